@@ -1,0 +1,277 @@
+//! Abalone on two 64-bit words.
+
+mod board;
+mod evaluate;
+mod geometry;
+mod lanes;
+mod layouts;
+mod move_text;
+mod movegen;
+#[cfg(test)]
+mod oracle;
+mod position_text;
+mod shapes;
+mod terms;
+#[cfg(test)]
+mod tests;
+
+use super::Mutation::{Add, Scale};
+use super::{Ending, Game, GameInfo, Leaf, Move, MoveList, Notation, Outcome, Searchable, Shade, Side, Square, mix};
+use board::{Board, LOSING_COUNT, Position, lost};
+use evaluate::{Factors, MATERIAL};
+use geometry::{BOARD, COORDINATES, cell_name, cells_of, row_cells, step};
+use lanes::CHOSEN;
+use shapes::Shape;
+
+pub struct Abalone;
+
+#[rustfmt::skip]
+const PRESETS: [(&str, &[f64]); 3] = [
+    ("origin", &[6.0, 4.0, 8.0, 2.0, 18.0, 14.0, 10.0, 20.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]),
+    ("kaah", &[6.0, 4.0, 8.0, 2.0, 18.0, 14.0, 10.0, 20.0, 200.0, 200.0, 1.0, 20.0, 20.0, 120.0, 60.0, 40.0]),
+    ("texel", &[24.3, 0.0, 4.1, 3.0, 11.0, 0.0, 0.7, 0.0, 8.0, 0.0, 0.8, 60.0, 19.4, 0.0, 5.5, 12.7]),
+];
+
+/// The cells as they are drawn, row i at the top.
+fn drawn_cells() -> impl Iterator<Item = usize> {
+    (0..9).rev().flat_map(row_cells)
+}
+
+/// The side that has lost six marbles.
+fn beaten(position: &Position) -> Option<Side> {
+    Side::BOTH.into_iter().find(|&side| lost(position.words()[side as usize]) == LOSING_COUNT)
+}
+
+impl Game for Abalone {
+    type Position = Position;
+
+    const INFO: &'static GameInfo = &GameInfo {
+        name: "abalone",
+        sides: ["Black", "White"],
+        terms: &terms::TERMS,
+        presets: &PRESETS,
+        mutations: &[
+            ("cohesion", Add(1.0)),
+            ("edge", Scale(0.75)),
+            ("mob", Scale(2.0)),
+            ("iso", Scale(0.8)),
+            ("dng", Scale(1.3)),
+            ("center", Add(2.0)),
+            ("cohesion", Add(2.0)),
+            ("iso", Scale(1.3)),
+            ("edge", Scale(1.25)),
+            ("chain", Add(2.0)),
+            ("chain", Scale(1.3)),
+            ("fortress", Add(4.0)),
+            ("fortress", Scale(0.75)),
+        ],
+        layouts: &layouts::NAMES,
+        defaults: include_str!("defaults.toml"),
+        drawing_repetition: None,
+        symmetries: 12,
+        move_bits: 12,
+        hexagonal: true,
+        glyphs: &[],
+    };
+
+    fn layout(name: &str) -> Vec<Position> {
+        let name = name.trim().to_ascii_lowercase().replace([' ', '-'], "_");
+        let name = if name == "belgian_daisy" { "belgian" } else { &name };
+        let index = layouts::NAMES.iter().position(|&known| known == name);
+        index.and_then(|index| position_text::parse(layouts::POSITIONS[index]).ok()).into_iter().collect()
+    }
+
+    fn parse_position(text: &str) -> Result<Position, String> {
+        position_text::parse(text)
+    }
+
+    fn format_position(position: &Position) -> String {
+        match position.turn {
+            Side::First => position_text::pos_ref(position),
+            Side::Second => position_text::rows(position),
+        }
+    }
+
+    fn book_key(position: &Position) -> String {
+        position_text::pos_ref(position)
+    }
+
+    fn turn(position: &Position) -> Side {
+        position.turn
+    }
+
+    fn legal_moves(position: &Position) -> Vec<Move> {
+        let mut list = MoveList::default();
+        if beaten(position).is_none() {
+            Self::moves(&position.board, &mut list);
+        }
+        list.to_vec()
+    }
+
+    fn is_legal(position: &Position, candidate: Move) -> bool {
+        beaten(position).is_none() && shapes::is_code(candidate) && shapes::allows(&position.board, candidate)
+    }
+
+    fn play(position: &Position, legal: Move) -> Position {
+        Position { board: shapes::play(&position.board, legal), turn: position.turn.other() }
+    }
+
+    fn result(position: &Position) -> Option<(Outcome, Ending)> {
+        if let Some(loser) = beaten(position) {
+            return Some((Outcome::win_for(loser.other()), Ending::Ejections));
+        }
+        let is_stuck = !movegen::has_single_step(&position.board) && Self::legal_moves(position).is_empty();
+        is_stuck.then(|| (Outcome::win_for(position.turn.other()), Ending::NoMove))
+    }
+
+    fn key(position: &Position) -> u64 {
+        Self::hash(&position.board)
+    }
+
+    fn losses(position: &Position) -> [u32; 2] {
+        position.words().map(lost)
+    }
+
+    fn lead(position: &Position) -> i64 {
+        let [black, white] = Self::losses(position);
+        i64::from(white) - i64::from(black)
+    }
+
+    fn mirror(position: &Position, symmetry: usize) -> Position {
+        Position { board: position.board.mirrored(symmetry), turn: position.turn }
+    }
+
+    fn mirror_move(original: Move, symmetry: usize) -> Move {
+        shapes::mirror(original, symmetry)
+    }
+
+    fn format_move(_position: &Position, legal: Move, notation: Notation) -> String {
+        move_text::format(legal, notation)
+    }
+
+    fn parse_move(position: &Position, text: &str, notation: Notation) -> Option<Move> {
+        move_text::parse(&Self::legal_moves(position), text, notation)
+    }
+
+    fn read_tags(tag: &dyn Fn(&str) -> Option<String>) -> Result<(Position, Notation), String> {
+        let notation = match tag("Notation").map(|name| name.to_ascii_lowercase()).as_deref() {
+            Some("aba-pro") => Notation::Standard,
+            Some("nacre") => Notation::Nacre,
+            _ => return Err("expected a Notation tag of Aba-Pro or Nacre".into()),
+        };
+        let start = match (tag("Position"), tag("Variant")) {
+            (Some(text), _) => position_text::parse(&text).map_err(|cause| format!("Position tag: {cause}"))?,
+            (None, Some(name)) => Self::layout(&name)
+                .pop()
+                .ok_or_else(|| format!("the Variant \"{name}\" is no known layout, and there is no Position tag"))?,
+            (None, None) => return Err("expected a Variant or a Position tag".into()),
+        };
+        Ok((start, notation))
+    }
+
+    fn write_tags(start: &Position, notation: Notation) -> [Vec<(&'static str, String)>; 2] {
+        let text = Self::format_position(start);
+        let layout = layouts::POSITIONS.iter().position(|&known| known == text);
+        let mut after = vec![("Notation", if notation == Notation::Nacre { "Nacre" } else { "Aba-Pro" }.into())];
+        if layout.is_none() {
+            after.extend([("SetUp", "1".into()), ("Position", position_text::rows(start))]);
+        }
+        [vec![("Variant", layout.map_or("custom", |index| layouts::NAMES[index]).into())], after]
+    }
+
+    fn squares() -> Vec<Square> {
+        let square = |cell: usize| {
+            let (row, diagonal) = COORDINATES[cell];
+            let (x, y) = ((2 * diagonal - row + 4) as usize, (8 - row) as usize);
+            Square { name: cell_name(cell), x, y, shade: Shade::Plain }
+        };
+        drawn_cells().map(square).collect()
+    }
+
+    fn pieces(position: &Position) -> String {
+        drawn_cells().map(|cell| position_text::letter(position, cell)).collect()
+    }
+
+    fn marks(_position: &Position, legal: Move) -> [Vec<usize>; 2] {
+        let (shape, needs) = (Shape::of(legal), shapes::needs(legal));
+        let index = |cell: usize| drawn_cells().position(|drawn| drawn == cell);
+        let ejected = cells_of(needs.enemy).filter(|&cell| step(cell, shape.direction, 1).is_none());
+        [cells_of(needs.own).filter_map(|cell| index(shape.ahead(cell))).collect(), ejected.filter_map(index).collect()]
+    }
+
+    /// In a KAA move base, the mover is whoever owns the move's first cell.
+    fn read_move_base(key: &str, text: &str) -> Result<(Position, Move), String> {
+        let mut position = position_text::parse(key)?;
+        if move_text::first_cell(text).is_some_and(|cell| position.board.waiter & 1 << cell != 0) {
+            position.board = position.board.swapped();
+        }
+        let legal = Self::parse_move(&position, text, Notation::Nacre);
+        Ok((position, legal.ok_or_else(|| format!("\"{text}\" is not a legal move in Nacre notation"))?))
+    }
+}
+
+impl Searchable for Abalone {
+    type Node = Board;
+    type Evaluator = [Factors; 2];
+
+    fn evaluator(weights: &[f64]) -> [Factors; 2] {
+        Factors::of(weights)
+    }
+
+    fn node(position: &Position) -> Board {
+        position.board
+    }
+
+    #[inline]
+    fn hash(board: &Board) -> u64 {
+        mix(board.mover, board.waiter)
+    }
+
+    #[inline]
+    fn is_lost(board: &Board) -> bool {
+        lost(board.mover) == LOSING_COUNT
+    }
+
+    #[inline]
+    fn moves(board: &Board, list: &mut MoveList) {
+        (CHOSEN.moves)(board, list);
+    }
+
+    #[inline]
+    fn captures(board: &Board, list: &mut MoveList) {
+        (CHOSEN.ejections)(board, list);
+    }
+
+    #[inline]
+    fn allows(board: &Board, candidate: Move) -> bool {
+        shapes::allows(board, candidate)
+    }
+
+    #[inline]
+    fn child(board: &Board, legal: Move) -> Board {
+        shapes::play(board, legal)
+    }
+
+    #[inline]
+    fn pass(board: &Board) -> Board {
+        board.swapped()
+    }
+
+    #[inline]
+    fn evaluate(factors: &[Factors; 2], searcher_moves: bool, boards: &[Board], count: usize, leaves: &mut [Leaf]) {
+        (CHOSEN.evaluate)(&factors[usize::from(searcher_moves)], boards, count, leaves);
+    }
+
+    fn terms(board: &Board) -> Vec<f64> {
+        evaluate::unweighted(board)
+    }
+
+    fn material(board: &Board) -> i64 {
+        let worth = |side: u64| i64::from((side & BOARD).count_ones()) - i64::from(lost(side));
+        MATERIAL * (worth(board.mover) - worth(board.waiter))
+    }
+
+    fn code_path() -> &'static str {
+        CHOSEN.name
+    }
+}

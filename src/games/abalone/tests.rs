@@ -1,0 +1,140 @@
+use super::oracle::Oracle;
+use super::*;
+use crate::games::testing::{check_laws, positions, table};
+use crate::games::{MAX_WEIGHT, POINT, perft};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+fn at(text: &str) -> Position {
+    Abalone::layout(text).pop().unwrap_or_else(|| Abalone::parse_position(text).unwrap())
+}
+
+/// Played positions, and marbles strewn at random, which are richer in pushes and traps.
+fn boards() -> Vec<Board> {
+    let mut rng = ChaCha8Rng::seed_from_u64(2);
+    let mut boards: Vec<Board> = positions::<Abalone>(400, 2).iter().map(|position| position.board).collect();
+    for _ in 0..800 {
+        let (spread, first) = (rng.random_range(28..=61), rng.random_range(0..61));
+        let cells: Vec<usize> = drawn_cells().chain(drawn_cells()).skip(first).take(spread).collect();
+        let picked: Vec<usize> = rand::seq::index::sample(&mut rng, spread, 28).iter().map(|index| cells[index]).collect();
+        let [mover, waiter] = [&picked[..14], &picked[14..]].map(|cells| {
+            let losses = rng.random_range(0..6);
+            board::word(cells[losses..].iter().map(|cell| 1u64 << cell).sum(), losses as u32)
+        });
+        boards.push(Board { mover, waiter });
+    }
+    boards
+}
+
+#[test]
+fn perft_matches_the_published_counts() {
+    for (layout, counts) in [("standard", [44, 1936, 98_912, 5_045_110, 283_320_928]), ("belgian", [52, 2692, 149_322, 8_270_666, 483_942_012])] {
+        assert_eq!([1, 2, 3, 4, 5].map(|depth| perft::<Abalone>(&at(layout), depth)), counts);
+    }
+}
+
+#[test]
+fn counts_and_terms_match_abalassembly() {
+    let rows = table(include_str!("../../../tests/data/abalone_terms.csv"));
+    assert_eq!(rows.len(), 400);
+    for row in rows {
+        let position = at(row[0]);
+        let mut found = vec![perft::<Abalone>(&position, 1) as f64, perft::<Abalone>(&position, 2) as f64];
+        found.push(Abalone::material(&position.board) as f64);
+        found.extend(Abalone::terms(&position.board));
+        assert_eq!(found.len(), row.len() - 1);
+        for (column, (found, expected)) in found.iter().zip(&row[1..]).enumerate() {
+            assert!((found - expected.parse::<f64>().unwrap()).abs() < 1e-4, "{} column {column}: {found}", row[0]);
+        }
+    }
+}
+
+#[test]
+fn layouts_match_the_published_positions() {
+    for row in table(include_str!("../../../tests/data/abalone_layouts.csv")) {
+        assert_eq!(position_text::pos_ref(&at(row[0])), row[1]);
+    }
+    assert_eq!(position_text::rows(&at("belgian")), "ww1bb/wwwbbb/1ww1bb1/8/9/8/1bb1ww1/bbbwww/bb1ww b");
+}
+
+#[test]
+fn every_code_path_lists_the_oracles_moves_in_one_order() {
+    let sorted = |mut boards: Vec<Board>| {
+        boards.sort_by_key(|board| (board.mover, board.waiter));
+        boards
+    };
+    for board in boards() {
+        let expected = sorted(Oracle::of(&board).children());
+        let ejecting: Vec<Board> = expected.iter().copied().filter(|child| lost(child.mover) > lost(board.waiter)).collect();
+        let mut orders = Vec::new();
+        for path in lanes::available() {
+            for (generate, expected) in [(path.moves, &expected), (path.ejections, &ejecting)] {
+                let mut list = MoveList::default();
+                generate(&board, &mut list);
+                assert_eq!(&sorted(list.iter().map(|&legal| shapes::play(&board, legal)).collect()), expected, "{}", path.name);
+                orders.push(list.to_vec());
+            }
+        }
+        assert!(orders.chunks(2).all(|order| order == &orders[..2]));
+    }
+}
+
+#[test]
+fn every_code_path_gives_the_same_scores_within_two_points_of_the_oracle() {
+    let mut rng = ChaCha8Rng::seed_from_u64(3);
+    for (round, batch) in boards().chunks(24).enumerate() {
+        let reach = [1.0, 100.0, MAX_WEIGHT][round % 3];
+        let used = if round % 4 == 0 { 11 } else { 16 };
+        let weights: Vec<f64> = (0..16).map(|term| if term < used { rng.random_range(-reach..=reach) } else { 0.0 }).collect();
+        for searcher_moves in [false, true] {
+            let scored = lanes::available().into_iter().map(|path| {
+                let mut leaves = [Leaf::default(); 24];
+                (path.evaluate)(&Factors::of(&weights)[usize::from(searcher_moves)], batch, 24, &mut leaves);
+                leaves
+            });
+            let scored: Vec<_> = scored.collect();
+            assert!(scored.iter().all(|leaves| leaves == &scored[0]));
+            for (board, leaf) in batch.iter().zip(scored[0]) {
+                let real = if searcher_moves { Oracle::of(board).score(&weights) } else { -Oracle::of(&board.swapped()).score(&weights) };
+                assert!((leaf.score() as f64 / POINT as f64 - real).abs() < 2.0, "{board:?}");
+                let can_eject = Oracle::of(board).children().iter().any(|child| lost(child.mover) > lost(board.waiter));
+                assert_eq!(leaf.is_unsettled(), can_eject);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_laws_of_all_games_hold() {
+    check_laws::<Abalone>(&[Notation::Standard, Notation::Nacre]);
+}
+
+#[test]
+fn moves_are_spelt_as_both_notations_define() {
+    for (position, aba_pro, nacre) in [
+        ("0c3_0i9", "c3d4", "c3d4"),
+        ("0a1b2c3_0i9", "a1b2", "a1d4"),
+        ("0g6h6_0f6", "h6g6", "h6f6"),
+        ("0c23_0i9", "c2c3d3", "c2d4"),
+        ("0f4g4h4_0i9", "f4h4e3", "h4e3"),
+    ] {
+        let legal = Abalone::parse_move(&at(position), aba_pro, Notation::Standard).unwrap();
+        assert_eq!([Notation::Standard, Notation::Nacre].map(|notation| move_text::format(legal, notation)), [aba_pro, nacre]);
+    }
+    let read = |text| Abalone::parse_move(&at("0c23_0i9"), text, Notation::Standard);
+    assert_eq!(read("C3C2D4"), read("c2c3d3"));
+}
+
+#[test]
+fn a_finished_game_has_no_moves() {
+    assert_eq!(Abalone::result(&at("0e5_6a1")), Some((Outcome::FirstWins, Ending::Ejections)));
+    assert_eq!(perft::<Abalone>(&at("0e5_6a1"), 1), 0);
+    assert_eq!(Abalone::result(&at("0a1_0a2b12")), Some((Outcome::SecondWins, Ending::NoMove)));
+}
+
+#[test]
+fn impossible_positions_are_refused() {
+    for text in ["", "_", "0a1_0a1", "0a11_0b1", "0a6_0b1", "7a1_0b1", "6a1_6b1", "0_0a1", "0j1_0a1", "1a12345b123456c345_0i5", "01_0a1", "5/6/7/8/9/8/7/6/5 b", "bw4/6/7/8/9/8/7/6/5 b"] {
+        assert!(Abalone::parse_position(text).is_err(), "{text}");
+    }
+}

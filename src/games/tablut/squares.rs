@@ -1,0 +1,92 @@
+//! Sets of squares. Square (row, column) is bit 10·row + column: the spare bit after each row
+//! stops a shift from wrapping.
+
+pub type Squares = u128;
+
+pub const STRIDE: usize = 10;
+
+/// The squares that hold `letter` in nine rows of nine letters.
+pub const fn drawn(rows: &str, letter: u8) -> Squares {
+    let (rows, mut squares, mut index) = (rows.as_bytes(), 0, 0);
+    while index < rows.len() {
+        squares |= ((rows[index] == letter) as Squares) << index;
+        index += 1;
+    }
+    squares
+}
+
+const MAP: &str = ".EE000EE./E...0...E/E.......E/1.......2/11..T..22/1.......2/E.......E/E...3...E/.EE333EE.";
+
+pub const CASTLE: Squares = drawn(MAP, b'T');
+pub const ESCAPES: Squares = drawn(MAP, b'E');
+pub const EACH_CAMP: [Squares; 4] = [drawn(MAP, b'0'), drawn(MAP, b'1'), drawn(MAP, b'2'), drawn(MAP, b'3')];
+pub const CAMPS: Squares = EACH_CAMP[0] | EACH_CAMP[1] | EACH_CAMP[2] | EACH_CAMP[3];
+pub const BOARD: Squares = CASTLE | ESCAPES | CAMPS | drawn(MAP, b'.');
+pub const EDGE: Squares = BOARD & !(shift(BOARD, 0) & shift(BOARD, 1) & shift(BOARD, 2) & shift(BOARD, 3));
+
+/// One step right, down, left or up. The result may hold bits off the board.
+#[inline(always)]
+pub const fn shift(squares: Squares, direction: usize) -> Squares {
+    match direction % 4 {
+        0 => squares << 1,
+        1 => squares << STRIDE,
+        2 => squares >> 1,
+        _ => squares >> STRIDE,
+    }
+}
+
+#[inline(always)]
+pub const fn beside(squares: Squares) -> Squares {
+    (shift(squares, 0) | shift(squares, 1) | shift(squares, 2) | shift(squares, 3)) & BOARD
+}
+
+/// Where pieces get by sliding over `open` squares in one direction.
+#[inline(always)]
+pub fn slide(pieces: Squares, open: Squares, direction: usize) -> Squares {
+    let far = |squares: Squares, steps: usize| (0..steps).fold(squares, |moved, _| shift(moved, direction));
+    let (mut reached, mut open) = (shift(pieces, direction) & open, open);
+    for steps in [1, 2, 4] {
+        reached |= open & far(reached, steps);
+        open &= far(open, steps);
+    }
+    reached
+}
+
+#[inline(always)]
+pub fn slide_anywhere(pieces: Squares, open: Squares) -> Squares {
+    slide(pieces, open, 0) | slide(pieces, open, 1) | slide(pieces, open, 2) | slide(pieces, open, 3)
+}
+
+pub fn each(mut squares: Squares) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let square = (squares != 0).then_some(squares.trailing_zeros() as usize);
+        squares &= squares.wrapping_sub(1);
+        square
+    })
+}
+
+/// The eight symmetries: bit 0 flips the columns, bit 1 the rows, and bit 2 swaps the two.
+pub const fn image(square: usize, symmetry: usize) -> usize {
+    let (row, column) = (square / STRIDE, square % STRIDE);
+    let column = if symmetry & 1 != 0 { 8 - column } else { column };
+    let row = if symmetry & 2 != 0 { 8 - row } else { row };
+    if symmetry & 4 != 0 { column * STRIDE + row } else { row * STRIDE + column }
+}
+
+pub const fn mirror(mut squares: Squares, symmetry: usize) -> Squares {
+    let mut mirrored = 0;
+    while squares != 0 {
+        mirrored |= 1 << image(squares.trailing_zeros() as usize, symmetry);
+        squares &= squares - 1;
+    }
+    mirrored
+}
+
+pub fn name(square: usize) -> String {
+    format!("{}{}", char::from(b'a' + (square % STRIDE) as u8), square / STRIDE + 1)
+}
+
+pub fn parse(letter: u8, digit: u8) -> Option<usize> {
+    let (column, row) = (letter.to_ascii_lowercase().wrapping_sub(b'a'), digit.wrapping_sub(b'1'));
+    (column < 9 && row < 9).then(|| usize::from(row) * STRIDE + usize::from(column))
+}

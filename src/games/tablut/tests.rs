@@ -1,0 +1,66 @@
+use super::*;
+use crate::games::perft;
+use crate::games::testing::{check_laws, positions, table};
+
+#[test]
+fn perft_matches_the_referee() {
+    let start = Tablut::layout("start")[0];
+    assert_eq!([1, 2, 3, 4].map(|depth| perft::<Tablut>(&start, depth)), [56, 4408, 248_456, 19_159_224]);
+    for row in table(include_str!("../../../tests/data/tablut_perft.csv")) {
+        let position = Tablut::parse_position(row[0]).unwrap();
+        assert_eq!(perft::<Tablut>(&position, row[1].parse().unwrap()).to_string(), row[2], "{row:?}");
+    }
+}
+
+#[test]
+fn moves_and_outcomes_match_the_referee() {
+    let rows = table(include_str!("../../../tests/data/tablut_moves.csv"));
+    assert_eq!(rows.len(), 300);
+    for row in rows {
+        let position = Tablut::parse_position(row[0]).unwrap();
+        let next = position.play(Tablut::parse_move(&position, row[1], Notation::Standard).unwrap());
+        let winner = Tablut::result(&next).and_then(|(outcome, _)| outcome.winner());
+        let outcome = winner.map_or("ongoing", |side| ["white", "black"][side as usize]);
+        assert_eq!([&Tablut::format_position(&next), outcome], row[2..], "{row:?}");
+    }
+}
+
+#[test]
+fn terms_match_the_oracle_under_every_symmetry() {
+    let mut seen = [false; 14];
+    for position in positions::<Tablut>(1500, 5) {
+        let expected = oracle::terms(&position);
+        for symmetry in 0..8 {
+            assert_eq!(terms::terms(&Tablut::mirror(&position, symmetry)).0, expected, "{}", Tablut::format_position(&position));
+        }
+        seen = std::array::from_fn(|term| seen[term] || expected[term] != 0);
+    }
+    assert_eq!(seen, [true; 14]);
+}
+
+#[test]
+fn captures_are_the_moves_that_take_or_win() {
+    for position in positions::<Tablut>(1500, 6) {
+        let is_forcing = |&legal: &Move| position.play(legal).is_over() || Tablut::losses(&position.play(legal)) != Tablut::losses(&position);
+        let mut expected: Vec<Move> = Tablut::legal_moves(&position).into_iter().filter(is_forcing).collect();
+        let mut list = MoveList::default();
+        position.captures(&mut list);
+        let mut found = list.to_vec();
+        expected.sort();
+        found.sort();
+        assert_eq!(found, expected, "{}", Tablut::format_position(&position));
+        assert_eq!(terms::terms(&position).1, !expected.is_empty());
+    }
+}
+
+#[test]
+fn the_laws_of_all_games_hold() {
+    check_laws::<Tablut>(&[Notation::Standard]);
+}
+
+#[test]
+fn impossible_positions_are_refused() {
+    for (old, new) in [("k", "."), ("wkw", "kkw"), ("wkw", "kww"), (" w", " x"), ("...bbb...", "b..bbb..."), ("/", "")] {
+        assert!(Tablut::parse_position(&START.replacen(old, new, 1)).is_err(), "{new}");
+    }
+}

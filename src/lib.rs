@@ -1,0 +1,6 @@
+#![allow(dead_code, unused_imports)]
+mod error;
+mod games;
+mod search;
+mod stats;
+mod text;

@@ -1,0 +1,162 @@
+//! Principal variation search with a transposition table, reductions and pruning.
+
+use super::table::Entry;
+use super::{Searcher, is_decisive, loss_at};
+use crate::games::{BATCH, Move, POINT, Score, Searchable};
+use std::sync::LazyLock;
+
+const HISTORY_LIMIT: i32 = 1 << 14;
+const FUTILITY_DEPTH: i32 = 6;
+
+/// Natural logarithms times 256, from `libm` so that they are the same on every system.
+static LOGARITHMS: LazyLock<[i64; BATCH]> =
+    LazyLock::new(|| std::array::from_fn(|n| (256.0 * libm::log(n.max(1) as f64)) as i64));
+
+/// One node's progress through its moves.
+struct Sweep {
+    depth: i32,
+    alpha: Score,
+    beta: Score,
+    ply: usize,
+    best: Score,
+    best_move: Move,
+    searched: usize,
+}
+
+impl<G: Searchable> Searcher<G> {
+    pub(super) fn selective(&mut self, node: &G::Node, depth: i32, alpha: Score, beta: Score, ply: usize) -> Score {
+        let is_principal = beta - alpha > 1;
+        let hash = G::hash(node);
+        let known = if self.knobs.table != 0 { self.table.probe(hash, ply) } else { None };
+        if let Some(entry) = known.filter(|entry| !is_principal && entry.depth >= depth)
+            && if entry.value >= beta { entry.is_lower_bound } else { entry.is_upper_bound }
+        {
+            return entry.value;
+        }
+        if !is_principal
+            && !is_decisive(beta)
+            && let Some(value) = self.prune(node, depth, beta, ply)
+        {
+            return value;
+        }
+        let hint = known.map(|entry| entry.best).filter(|&best| G::allows(node, best));
+        let (value, best) = if depth == 2 {
+            if let Some(hint) = hint {
+                self.remember(hint, ply);
+            }
+            (self.two_ply(node, alpha, beta, ply), self.killers[ply][0])
+        } else {
+            let mut sweep = Sweep { depth, alpha, beta, ply, best: loss_at(ply), best_move: Move(0), searched: 0 };
+            self.sweep(node, hint, &mut sweep);
+            (sweep.best, sweep.best_move)
+        };
+        if self.knobs.table != 0 && !self.budget.stopped {
+            let best = if value > alpha { best } else { hint.unwrap_or(Move(0)) };
+            let entry = Entry { value, best, depth, is_lower_bound: value > alpha, is_upper_bound: value < beta };
+            self.table.store(hash, ply, entry);
+        }
+        value
+    }
+
+    /// A value of at least `beta`, if the node looks too good to need a search.
+    fn prune(&mut self, node: &G::Node, depth: i32, beta: Score, ply: usize) -> Option<Score> {
+        if self.knobs.futility == 0 && self.knobs.null_move == 0 {
+            return None;
+        }
+        // The score if the other side moved now, and took what it could.
+        let passed = G::pass(node);
+        let idle = -self.quiescence(&passed, -super::INFINITY, 1 - beta, ply + 1);
+        if idle < beta {
+            return None;
+        }
+        let margin = self.knobs.futility_margin * POINT * Score::from(depth - 1);
+        if self.knobs.futility != 0 && depth <= FUTILITY_DEPTH && idle - margin >= beta {
+            return Some(idle - margin);
+        }
+        let reduced = depth - 1 - self.knobs.null_reduction as i32 - depth / 4;
+        let holds = self.knobs.null_move != 0 && -self.search(&passed, reduced.max(1), -beta, 1 - beta, ply + 1) >= beta;
+        holds.then_some(beta)
+    }
+
+    fn sweep(&mut self, node: &G::Node, hint: Option<Move>, sweep: &mut Sweep) {
+        let killer = Some(self.killers[sweep.ply][0]);
+        let killer = killer.filter(|&killer| self.knobs.killers != 0 && Some(killer) != hint && G::allows(node, killer));
+        for early in [hint, killer].into_iter().flatten() {
+            if self.visit(&G::child(node, early), early, sweep) {
+                return;
+            }
+        }
+        let mut frame = self.expand(node);
+        let count = frame.len;
+        self.score(&mut frame, 0, count, sweep.ply + 1);
+        let reach = self.knobs.history * self.knobs.history_points * POINT;
+        for index in 0..count {
+            let history = Score::from(*self.history_of(frame.moves[index], sweep.ply));
+            frame.values[index] = history * reach / Score::from(HISTORY_LIMIT) - frame.leaves[index].score();
+        }
+        let prunes = self.knobs.late_pruning != 0 && sweep.beta - sweep.alpha == 1;
+        let enough = if prunes { self.knobs.late_moves as usize * sweep.depth as usize } else { count };
+        for place in 0..count {
+            if place >= enough && !is_decisive(sweep.best) {
+                break;
+            }
+            let index = frame.take_best();
+            let next = frame.moves[index];
+            if ![hint, killer].contains(&Some(next)) && self.visit(&frame.nodes[index], next, sweep) {
+                break;
+            }
+        }
+        self.spare.push(frame);
+    }
+
+    /// Searches one move, and tells whether that ends the node.
+    fn visit(&mut self, child: &G::Node, played: Move, sweep: &mut Sweep) -> bool {
+        let floor = sweep.alpha.max(sweep.best);
+        let value = self.search_move(child, sweep.depth, sweep.searched, floor, sweep.beta, sweep.ply);
+        sweep.searched += 1;
+        if value > sweep.best {
+            (sweep.best, sweep.best_move) = (value, played);
+        }
+        let refutes = value >= sweep.beta;
+        if refutes {
+            self.remember(played, sweep.ply);
+        }
+        let change = sweep.depth * sweep.depth * if refutes { 64 } else { -8 };
+        let change = change.clamp(-HISTORY_LIMIT / 4, HISTORY_LIMIT / 4);
+        let history = self.history_of(played, sweep.ply);
+        *history += change - *history * change.abs() / HISTORY_LIMIT;
+        refutes || self.budget.stopped
+    }
+
+    fn history_of(&mut self, played: Move, ply: usize) -> &mut i32 {
+        &mut self.history[usize::from(played.0) * 2 + ply % 2]
+    }
+
+    /// The value of the move that is `place`th in its node's order. Later moves get a cheaper
+    /// search first, and the full one only if they look better than `alpha`.
+    pub(super) fn search_move(
+        &mut self,
+        child: &G::Node,
+        depth: i32,
+        place: usize,
+        alpha: Score,
+        beta: Score,
+        ply: usize,
+    ) -> Score {
+        if place > 0 {
+            let scout = if self.knobs.pvs != 0 { alpha + 1 } else { beta };
+            let growth = (self.knobs.reduction_scale * LOGARITHMS[depth as usize] * LOGARITHMS[place]) >> 16;
+            let reduction = (self.knobs.reductions * (self.knobs.reduction_base + growth) / 100) as i32;
+            let reduced = (depth - 1 - reduction).max(1);
+            for (depth, is_cheaper) in [(reduced, reduced < depth - 1), (depth - 1, scout < beta)] {
+                if is_cheaper {
+                    let value = -self.search(child, depth, -scout, -alpha, ply + 1);
+                    if value <= alpha {
+                        return value;
+                    }
+                }
+            }
+        }
+        -self.search(child, depth - 1, -beta, -alpha, ply + 1)
+    }
+}

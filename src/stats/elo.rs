@@ -1,0 +1,98 @@
+//! Elo differences and their intervals.
+
+use super::penta::{Penta, SCORES, log_ratio, moments, shares, tilt};
+use serde::Serialize;
+use statrs::distribution::{ContinuousCDF, Normal};
+
+/// Φ⁻¹(0.975).
+const Z_95: f64 = 1.959963984540054;
+
+/// Scores are kept this far from 0 and 1, as in Fishtest, which caps Elo near ±1200.
+const SCORE_LIMIT: f64 = 0.001;
+
+pub fn expected_score(elo: f64) -> f64 {
+    1.0 / (1.0 + libm::pow(10.0, -elo / 400.0))
+}
+
+fn elo_of(score: f64) -> f64 {
+    let score = score.clamp(SCORE_LIMIT, 1.0 - SCORE_LIMIT);
+    400.0 * libm::log10(score / (1.0 - score))
+}
+
+/// The z at which `comparisons` intervals all hold with 95% confidence, by Bonferroni's bound.
+pub fn z_for(comparisons: usize) -> f64 {
+    Normal::standard().inverse_cdf(1.0 - 0.025 / comparisons as f64)
+}
+
+/// An estimate with its likelihood-ratio interval, which stays honest for lopsided samples.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Elo {
+    pub elo: f64,
+    pub elo_low: f64,
+    pub elo_high: f64,
+    /// Half the interval's width.
+    pub elo_margin: f64,
+}
+
+impl Elo {
+    pub fn of(penta: &Penta) -> Elo {
+        Elo::with_z(penta, Z_95)
+    }
+
+    /// The interval holds the scores whose best fit loses at most z²/2 of log-likelihood.
+    pub fn with_z(penta: &Penta, z: f64) -> Elo {
+        let counts = penta.regular();
+        let sample = shares(counts);
+        let mean = moments(&sample).0.clamp(SCORE_LIMIT, 1.0 - SCORE_LIMIT);
+        let end = |mut outside: f64| {
+            let mut inside = mean;
+            for _ in 0..50 {
+                let score = f64::midpoint(inside, outside);
+                let loss = log_ratio(&counts, &sample, &tilt(&sample, SCORES.map(|cell| cell - score)));
+                *(if loss <= z * z / 2.0 { &mut inside } else { &mut outside }) = score;
+            }
+            elo_of(inside)
+        };
+        // An interval that lies wholly past the cap is widened to start below it.
+        let elo_low = end(SCORE_LIMIT).min(elo_of(1.0) - 1.0);
+        let elo_high = end(1.0 - SCORE_LIMIT).max(elo_of(0.0) + 1.0);
+        Elo { elo: elo_of(mean), elo_low, elo_high, elo_margin: (elo_high - elo_low) / 2.0 }
+    }
+}
+
+impl std::fmt::Display for Elo {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let cap = elo_of(1.0) - 0.001;
+        match (self.elo_low <= -cap, self.elo_high >= cap) {
+            (true, true) => write!(f, "unknown"),
+            (false, true) => write!(f, "at least {:+.0}", self.elo_low.floor()),
+            (true, false) => write!(f, "at most {:+.0}", self.elo_high.ceil()),
+            _ if self.elo_margin >= 10.0 => write!(f, "{:+.0} ± {:.0}", self.elo.round() + 0.0, self.elo_margin),
+            _ => write!(f, "{:+.1} ± {:.1}", (self.elo * 10.0).round() / 10.0 + 0.0, self.elo_margin.max(0.1)),
+        }
+    }
+}
+
+/// The figures that Fishtest shows, which assume that the mean is normally distributed.
+#[derive(Serialize)]
+pub struct NormalEstimate {
+    pub normal_low: f64,
+    pub normal_high: f64,
+    /// The likelihood of superiority.
+    pub los: f64,
+    pub nelo: f64,
+}
+
+impl NormalEstimate {
+    pub fn of(penta: &Penta) -> NormalEstimate {
+        let counts = penta.regular();
+        let (mean, variance) = moments(&shares(counts));
+        let error = (variance / counts.iter().sum::<f64>()).sqrt();
+        NormalEstimate {
+            normal_low: elo_of(mean - Z_95 * error),
+            normal_high: elo_of(mean + Z_95 * error),
+            los: Normal::standard().cdf((mean - 0.5) / error),
+            nelo: 800.0 / std::f64::consts::LN_10 * (mean - 0.5) / (2.0 * variance).sqrt(),
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! Statistics of paired games, following Fishtest's definitions.
+
+mod elo;
+mod penta;
+mod sprt;
+#[cfg(test)]
+mod tests;
+
+pub use elo::{Elo, NormalEstimate, expected_score, z_for};
+pub use penta::Penta;
+pub use sprt::{Model, Sprt, Verdict};

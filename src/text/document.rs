@@ -1,0 +1,35 @@
+//! TOML and JSON documents, read into one form.
+
+use toml::Table;
+
+/// JSON if the text opens with a brace, and TOML otherwise. Both parsers limit nesting.
+pub fn parse_document(text: &str) -> Result<Table, String> {
+    if text.trim_start().starts_with('{') {
+        return serde_json::from_str(text).map_err(|cause| format!("not valid JSON: {cause}"));
+    }
+    let first_error = match text.parse::<Table>() {
+        Ok(table) => return Ok(table),
+        Err(error) => error,
+    };
+    let repaired: String = text.lines().map(|line| as_toml(line) + "\n").collect();
+    repaired.parse().map_err(|_| {
+        let start = first_error.span().map_or(0, |span| span.start);
+        let line = text.as_bytes()[..start.min(text.len())].iter().filter(|&&byte| byte == b'\n').count();
+        let content = super::excerpt(text.lines().nth(line).unwrap_or_default());
+        format!("line {}: {} in: {content}", line + 1, first_error.message().trim())
+    })
+}
+
+/// Mends what editors and habits do to a line: curly quotes, capitals in true and false, and
+/// decimal commas, which become text for the reader of numbers to judge.
+fn as_toml(line: &str) -> String {
+    let line = line.replace(['“', '”'], "\"");
+    let Some((key, value)) = line.split_once('=') else { return line };
+    let value = value.split('#').next().unwrap_or_default().trim();
+    let is_number = value.contains([',', '−']) && value.chars().all(|symbol| symbol.is_ascii_digit() || ",.-−".contains(symbol));
+    match value.to_ascii_lowercase().as_str() {
+        flag @ ("true" | "false") => format!("{key}= {flag}"),
+        _ if is_number && !value.ends_with(',') => format!("{key}= \"{value}\""),
+        _ => line,
+    }
+}

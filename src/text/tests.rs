@@ -1,0 +1,49 @@
+use super::*;
+
+#[test]
+fn every_common_encoding_and_line_end_reads_alike() {
+    let text = "Déco = 1\nb = 2\n";
+    let utf16 = |text: &str, big: bool| -> Vec<u8> { text.encode_utf16().flat_map(|unit| if big { unit.to_be_bytes() } else { unit.to_le_bytes() }).collect() };
+    for bytes in [
+        text.replace('\n', "\r\n").into_bytes(),
+        text.replace('\n', "\r").replace(' ', "\u{a0}").into_bytes(),
+        format!("\u{feff}{text}").into_bytes(),
+        b"D\xe9co = 1\r\nb = 2\r\n".to_vec(),
+        utf16(text, false),
+        utf16(text, true),
+        utf16(&format!("\u{feff}{text}"), false),
+        utf16(&format!("\u{feff}{text}"), true),
+    ] {
+        assert_eq!(file::decode(bytes).as_deref(), Some(text));
+    }
+    assert_eq!(file::decode(b"SQLite format 3\0\x10\0\x01".to_vec()), None);
+}
+
+#[test]
+fn tables_read_alike_whatever_their_delimiter() {
+    for text in ["a,1.5\n\nb,2\n", "sep=;\n a ; 1,5 ;;\nb;2\n;;\n", "\"a\"\t1.5\n# note\nb\t2"] {
+        let read: Vec<_> = rows(text).map(|(line, cells)| (line == 3, cells[0].clone(), parse_number(&cells[1]).unwrap())).collect();
+        assert_eq!(read, [(false, "a".into(), 1.5), (true, "b".into(), 2.0)], "{text}");
+    }
+}
+
+#[test]
+fn doubtful_numbers_are_refused() {
+    assert!(["nan", "inf", "1e999", "1,234", "", "1,2,3"].iter().all(|text| parse_number(text).is_err()));
+    assert_eq!(["0,125", "−2", "24,3"].map(|text| parse_number(text).unwrap()), [0.125, -2.0, 24.3]);
+    assert_eq!(["1,234", "1.234", "1 234", "1234.0"].map(|text| parse_count(text).unwrap()), [1234; 4]);
+    assert!(["1.5", "-1", "x", ""].iter().all(|text| parse_count(text).is_err()));
+}
+
+#[test]
+fn deep_nesting_is_refused() {
+    assert!(parse_document(&format!("a = {}", "[".repeat(100_000))).is_err());
+    assert!(parse_document(&"{\"a\":".repeat(100_000)).is_err());
+}
+
+#[test]
+fn users_text_stays_text() {
+    assert_eq!([inert_cell("=1+1"), inert_cell(" @x"), inert_cell("kaah")], ["'=1+1", "' @x", "kaah"]);
+    assert_eq!([shell_word("a b'$(c)"), shell_word("-x"), shell_word("results/a")], [r"'a b'\''$(c)'", "./-x", "results/a"]);
+    assert_eq!(one_line("a\x1b[2J\nb"), "a [2J b");
+}
