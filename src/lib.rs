@@ -1,6 +1,22 @@
-#![allow(dead_code, unused_imports)]
+//! pentalab, a self-play tuning lab for board-game engines.
+//!
+//! The command line is the supported interface; `docs/architecture.md` maps the modules.
+
+mod arena;
+mod book;
+mod cli;
+mod config;
 mod error;
 mod games;
+mod plan;
+mod player;
+mod pool;
+mod records;
+mod report;
+mod run;
 mod search;
 mod stats;
+mod store;
 mod text;
+
+pub use cli::main;

@@ -82,9 +82,14 @@ pub trait Game: Sized + 'static {
     /// The game's own tags: those that go before `Result`, and those that go after it.
     fn write_tags(start: &Self::Position, notation: Notation) -> [Vec<(&'static str, String)>; 2];
 
-    /// The order in which a game file names its players.
-    fn header(first: String, second: String) -> Vec<(&'static str, String)> {
-        vec![(Self::INFO.sides[0], first), (Self::INFO.sides[1], second)]
+    /// The tags with which a game file opens.
+    fn header(event: String, date: String, first: String, second: String) -> Vec<(&'static str, String)> {
+        vec![("Event", event), ("Date", date), (Self::INFO.sides[0], first), (Self::INFO.sides[1], second)]
+    }
+
+    /// The number of the first move in a game file.
+    fn move_number(_start: &Self::Position) -> u32 {
+        1
     }
 
     fn squares() -> Vec<Square>;
@@ -101,9 +106,7 @@ pub trait Game: Sized + 'static {
 
 /// Equal for positions that a symmetry of the board maps to one another.
 pub fn symmetric_key<G: Game>(position: &G::Position) -> u64 {
-    (1..G::INFO.symmetries).fold(G::key(position), |least, symmetry| {
-        least.min(G::key(&G::mirror(position, symmetry)))
-    })
+    (1..G::INFO.symmetries).fold(G::key(position), |least, symmetry| least.min(G::key(&G::mirror(position, symmetry))))
 }
 
 /// Counts the move sequences of length `depth`.

@@ -126,6 +126,9 @@ pub fn analyze<G: Searchable>(position: &G::Position, request: &Analysis) -> Fin
 
     let nodes = searchers.iter().map(|searcher| searcher.budget.nodes).sum();
     searchers[0].budget.start(&Bounds::default(), &Pulse::default());
-    let line = |&(index, value): &Rated| Line { value, moves: searchers[0].principal_line(&root, frame.moves[index], finished) };
+    let line = |&(index, value): &Rated| Line {
+        value,
+        moves: searchers[0].principal_line(&root, frame.moves[index], finished),
+    };
     Findings { lines: order[..lines].iter().map(line).collect(), depth: finished, nodes, covered }
 }

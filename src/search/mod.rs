@@ -15,7 +15,7 @@ mod table;
 mod tests;
 mod two_ply;
 
-pub use analysis::{Analysis, analyze};
+pub use analysis::{Analysis, Line, analyze};
 pub use budget::{Bounds, Pulse};
 pub use settings::{Algorithm, KNOBS, Knob, Knobs};
 
@@ -98,6 +98,10 @@ impl<G: Searchable> Searcher<G> {
         self.killers = [[Move(0); 2]; MAX_PLY];
         self.history.fill(0);
         self.table.clear();
+    }
+
+    pub fn algorithm(&self) -> Algorithm {
+        self.algorithm
     }
 
     pub fn evaluator(&self) -> &G::Evaluator {

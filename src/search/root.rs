@@ -27,7 +27,12 @@ impl<G: Searchable> Searcher<G> {
             Choice { best: frame.moves[best.index], value: best.value, depth, nodes: self.budget.nodes }
         });
         if let Some(best) = drawing.filter(|_| choice.is_none_or(|choice| choice.value < 0)) {
-            choice = Some(Choice { best, value: 0, depth: choice.map_or(1, |choice| choice.depth), nodes: self.budget.nodes });
+            choice = Some(Choice {
+                best,
+                value: 0,
+                depth: choice.map_or(1, |choice| choice.depth),
+                nodes: self.budget.nodes,
+            });
         }
         self.spare.push(frame);
         choice

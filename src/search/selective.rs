@@ -74,13 +74,15 @@ impl<G: Searchable> Searcher<G> {
             return Some(idle - margin);
         }
         let reduced = depth - 1 - self.knobs.null_reduction as i32 - depth / 4;
-        let holds = self.knobs.null_move != 0 && -self.search(&passed, reduced.max(1), -beta, 1 - beta, ply + 1) >= beta;
+        let holds =
+            self.knobs.null_move != 0 && -self.search(&passed, reduced.max(1), -beta, 1 - beta, ply + 1) >= beta;
         holds.then_some(beta)
     }
 
     fn sweep(&mut self, node: &G::Node, hint: Option<Move>, sweep: &mut Sweep) {
         let killer = Some(self.killers[sweep.ply][0]);
-        let killer = killer.filter(|&killer| self.knobs.killers != 0 && Some(killer) != hint && G::allows(node, killer));
+        let killer =
+            killer.filter(|&killer| self.knobs.killers != 0 && Some(killer) != hint && G::allows(node, killer));
         for early in [hint, killer].into_iter().flatten() {
             if self.visit(&G::child(node, early), early, sweep) {
                 return;

@@ -56,7 +56,10 @@ fn the_plain_search_finds_the_first_move_of_the_exact_minimax_value() {
 #[test]
 fn the_selective_search_is_exact_with_its_guesses_switched_off() {
     let mut knobs = Knobs::default();
-    KNOBS.iter().filter(|knob| knob.is_switch() && !["pvs", "killers", "history"].contains(&knob.name)).for_each(|knob| knobs.set(knob, 0));
+    KNOBS
+        .iter()
+        .filter(|knob| knob.is_switch() && !["pvs", "killers", "history"].contains(&knob.name))
+        .for_each(|knob| knobs.set(knob, 0));
     check_against_minimax::<Abalone>(Algorithm::Selective, knobs, &[(3, 15), (4, 1)]);
 }
 
@@ -83,7 +86,10 @@ fn a_node_limit_is_kept_and_a_new_game_forgets_the_last() {
         let mut searcher = Searcher::<Abalone>::new(Abalone::INFO.presets[2].1, algorithm, Knobs::default(), &bounds);
         let mut play = || {
             searcher.new_game();
-            positions::<Abalone>(40, 9).iter().map(|at| searcher.choose(at, &[], &bounds, &Pulse::default()).unwrap()).collect::<Vec<_>>()
+            positions::<Abalone>(40, 9)
+                .iter()
+                .map(|at| searcher.choose(at, &[], &bounds, &Pulse::default()).unwrap())
+                .collect::<Vec<_>>()
         };
         let choices = play();
         assert_eq!(choices, play());
@@ -95,18 +101,24 @@ fn a_node_limit_is_kept_and_a_new_game_forgets_the_last() {
 fn a_cancelled_search_comes_back_with_a_legal_move() {
     let (pulse, start) = (Pulse::default(), Abalone::layout("belgian")[0]);
     pulse.cancel.store(true, std::sync::atomic::Ordering::Relaxed);
-    let mut searcher = Searcher::<Abalone>::new(Abalone::INFO.presets[0].1, Algorithm::Plain, Knobs::default(), &to_depth(40));
+    let mut searcher =
+        Searcher::<Abalone>::new(Abalone::INFO.presets[0].1, Algorithm::Plain, Knobs::default(), &to_depth(40));
     assert!(Abalone::is_legal(&start, searcher.choose(&start, &[], &to_depth(40), &pulse).unwrap().best));
 }
 
 #[test]
 fn a_quick_win_is_preferred_and_a_drawing_repetition_is_taken_only_when_behind() {
     let position = Abalone::parse_position("0c3d4e5_5b2a1i5").unwrap();
-    let mut searcher = Searcher::<Abalone>::new(Abalone::INFO.presets[0].1, Algorithm::Plain, Knobs::default(), &to_depth(3));
+    let mut searcher =
+        Searcher::<Abalone>::new(Abalone::INFO.presets[0].1, Algorithm::Plain, Knobs::default(), &to_depth(3));
     let choice = searcher.choose(&position, &[], &to_depth(3), &Pulse::default()).unwrap();
-    assert_eq!((Abalone::format_move(&position, choice.best, Notation::Standard), plies_to_end(choice.value)), ("e5d4".into(), Some(1)));
+    assert_eq!(
+        (Abalone::format_move(&position, choice.best, Notation::Standard), plies_to_end(choice.value)),
+        ("e5d4".into(), Some(1))
+    );
 
-    let mut searcher = Searcher::<Tablut>::new(Tablut::INFO.presets[0].1, Algorithm::Plain, Knobs::default(), &to_depth(2));
+    let mut searcher =
+        Searcher::<Tablut>::new(Tablut::INFO.presets[0].1, Algorithm::Plain, Knobs::default(), &to_depth(2));
     for position in positions::<Tablut>(40, 4) {
         let mut values = move_values::<Tablut>(Tablut::INFO.presets[0].1, &position, 2);
         let keys = [Tablut::key(&Tablut::play(&position, values[0].0)), 0];
@@ -124,12 +136,21 @@ fn analysis_covers_every_root_move_and_gives_legal_lines_on_any_number_of_thread
         exact.sort_by_key(|entry| -entry.1);
         for (threads, lines) in [(1, 3), (2, 200), (7, 4)] {
             for (algorithm, depth) in [(Algorithm::Plain, 3), (Algorithm::Selective, 6)] {
-                let request = Analysis { weights, algorithm, knobs: Knobs::default(), bounds: to_depth(depth), lines, threads };
+                let request =
+                    Analysis { weights, algorithm, knobs: Knobs::default(), bounds: to_depth(depth), lines, threads };
                 let found = analyze::<Abalone>(position, &request);
-                assert_eq!((found.covered, found.depth, found.lines.len()), (exact.len(), depth, lines.min(exact.len())));
-                assert!(found.lines.is_sorted_by_key(|line| -line.value) && found.lines.iter().all(|line| line.value > -INFINITY));
+                assert_eq!(
+                    (found.covered, found.depth, found.lines.len()),
+                    (exact.len(), depth, lines.min(exact.len()))
+                );
+                assert!(
+                    found.lines.is_sorted_by_key(|line| -line.value)
+                        && found.lines.iter().all(|line| line.value > -INFINITY)
+                );
                 for (line, expected) in found.lines.iter().zip(&exact) {
-                    let end = line.moves.iter().try_fold(*position, |at, &next| Abalone::is_legal(&at, next).then(|| Abalone::play(&at, next)));
+                    let end = line.moves.iter().try_fold(*position, |at, &next| {
+                        Abalone::is_legal(&at, next).then(|| Abalone::play(&at, next))
+                    });
                     assert!(end.is_some());
                     if algorithm == Algorithm::Plain {
                         assert_eq!((line.moves[0], line.value), *expected);
@@ -143,7 +164,8 @@ fn analysis_covers_every_root_move_and_gives_legal_lines_on_any_number_of_thread
 #[test]
 fn the_table_keeps_the_sides_apart_and_forced_results_relative() {
     let table = Table::new(256);
-    let entry = table::Entry { value: loss_at(9), best: Move(77), depth: 5, is_lower_bound: false, is_upper_bound: true };
+    let entry =
+        table::Entry { value: loss_at(9), best: Move(77), depth: 5, is_lower_bound: false, is_upper_bound: true };
     table.store(12345, 4, entry);
     assert_eq!(table.probe(12345, 5), None);
     assert_eq!(table.probe(12345, 2), Some(table::Entry { value: loss_at(7), ..entry }));

@@ -87,7 +87,8 @@ impl<G: Searchable> Searcher<G> {
             if open == 0 || reply.is_some() {
                 continue;
             }
-            let slot = if has_guide || floor > -INFINITY { (promising & 511) as usize } else { self.best_looking(frame, ply) };
+            let slot =
+                if has_guide || floor > -INFINITY { (promising & 511) as usize } else { self.best_looking(frame, ply) };
             let index = usize::from(frame.links[slot]);
             open -= 1;
             frame.links[slot] = frame.links[open];
@@ -113,7 +114,15 @@ impl<G: Searchable> Searcher<G> {
     }
 
     /// Lowers the bound of each open child that allows `reply`.
-    fn try_reply(&mut self, frame: &mut Frame<G::Node>, open: usize, reply: Move, alpha: Score, beta: Score, ply: usize) {
+    fn try_reply(
+        &mut self,
+        frame: &mut Frame<G::Node>,
+        open: usize,
+        reply: Move,
+        alpha: Score,
+        beta: Score,
+        ply: usize,
+    ) {
         let mut replies = self.frame();
         for &index in &frame.links[..open] {
             let child = &frame.nodes[usize::from(index)];

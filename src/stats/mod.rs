@@ -6,6 +6,6 @@ mod sprt;
 #[cfg(test)]
 mod tests;
 
-pub use elo::{Elo, NormalEstimate, expected_score, z_for};
+pub use elo::{Elo, NormalEstimate, expected_score, wilson_interval, z_for};
 pub use penta::Penta;
 pub use sprt::{Model, Sprt, Verdict};

@@ -60,7 +60,8 @@ pub(super) fn tilt(shares: &[f64; 5], offsets: [f64; 5]) -> [f64; 5] {
             break;
         }
         *(if value > 0.0 { &mut low } else { &mut high }) = x;
-        let is_inside = |next: &f64| low < *next && *next < high && offsets.iter().all(|offset| 1.0 + next * offset > 0.0);
+        let is_inside =
+            |next: &f64| low < *next && *next < high && offsets.iter().all(|offset| 1.0 + next * offset > 0.0);
         match [x + value / slope, f64::midpoint(low, high)].into_iter().find(is_inside) {
             Some(next) => x = next,
             None => break,

@@ -103,7 +103,8 @@ fn normalized_fit(shares: &[f64; 5], elo: f64) -> [f64; 5] {
     let mut fit = [0.2; 5];
     for _ in 0..10 {
         let (mean, variance) = moments(&fit);
-        let offset = |score: f64| score - 0.5 - t * variance.sqrt() / 2.0 * (1.0 + (score - mean) * (score - mean) / variance);
+        let offset =
+            |score: f64| score - 0.5 - t * variance.sqrt() / 2.0 * (1.0 + (score - mean) * (score - mean) / variance);
         let offsets = SCORES.map(offset);
         if offsets.iter().all(|&offset| offset <= 0.0) || offsets.iter().all(|&offset| offset >= 0.0) {
             break;

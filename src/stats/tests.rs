@@ -16,7 +16,14 @@ fn figures_match_fishtest() {
         let penta = Penta(std::array::from_fn(|cell| numbers[cell] as u64));
         let llr = |model| sprt(model, numbers[5], numbers[6]).llr(&penta);
         let normal = NormalEstimate::of(&penta);
-        let found = [llr(Model::Logistic), llr(Model::Normalized), Elo::of(&penta).elo, normal.normal_low, normal.normal_high, normal.los];
+        let found = [
+            llr(Model::Logistic),
+            llr(Model::Normalized),
+            Elo::of(&penta).elo,
+            normal.normal_low,
+            normal.normal_high,
+            normal.los,
+        ];
         for (found, expected) in found.iter().zip(&numbers[7..]) {
             assert!((found - expected).abs() <= 1e-6 * expected.abs().max(1.0), "{row:?}: {found} against {expected}");
         }
@@ -43,9 +50,16 @@ fn no_sample_gives_a_zero_margin_or_a_figure_that_is_not_finite() {
     for code in 0..1024 {
         let penta = Penta(std::array::from_fn(|cell| sizes[code >> (2 * cell) & 3]));
         let elo = Elo::of(&penta);
-        assert!(elo.elo_low <= elo.elo + 1e-9 && elo.elo <= elo.elo_high + 1e-9 && elo.elo_margin > 0.0, "{penta}: {elo:?}");
+        assert!(
+            elo.elo_low <= elo.elo + 1e-9 && elo.elo <= elo.elo_high + 1e-9 && elo.elo_margin > 0.0,
+            "{penta}: {elo:?}"
+        );
         assert!(!elo.to_string().ends_with("± 0") && !elo.to_string().ends_with("± 0.0"));
-        for test in [sprt(Model::Logistic, -1000.0, 1000.0), sprt(Model::Normalized, -230.0, 230.0), sprt(Model::Jeffreys, 0.0, 5.0)] {
+        for test in [
+            sprt(Model::Logistic, -1000.0, 1000.0),
+            sprt(Model::Normalized, -230.0, 230.0),
+            sprt(Model::Jeffreys, 0.0, 5.0),
+        ] {
             assert!(test.llr(&penta).is_finite(), "{penta} {test:?}");
         }
     }
@@ -77,7 +91,13 @@ fn the_interval_covers_the_truth_where_the_normal_one_fails() {
 fn senseless_tests_are_refused() {
     let good = sprt(Model::Logistic, 0.0, 5.0);
     assert!(good.validate().is_ok());
-    for bad in [Sprt { elo0: 5.0, ..good }, Sprt { elo1: f64::NAN, ..good }, Sprt { alpha: 0.0, ..good }, Sprt { beta: 0.5, ..good }, sprt(Model::Normalized, 0.0, 232.0)] {
+    for bad in [
+        Sprt { elo0: 5.0, ..good },
+        Sprt { elo1: f64::NAN, ..good },
+        Sprt { alpha: 0.0, ..good },
+        Sprt { beta: 0.5, ..good },
+        sprt(Model::Normalized, 0.0, 232.0),
+    ] {
         assert!(bad.validate().is_err(), "{bad:?}");
     }
 }

@@ -26,7 +26,8 @@ fn as_toml(line: &str) -> String {
     let line = line.replace(['“', '”'], "\"");
     let Some((key, value)) = line.split_once('=') else { return line };
     let value = value.split('#').next().unwrap_or_default().trim();
-    let is_number = value.contains([',', '−']) && value.chars().all(|symbol| symbol.is_ascii_digit() || ",.-−".contains(symbol));
+    let is_number =
+        value.contains([',', '−']) && value.chars().all(|symbol| symbol.is_ascii_digit() || ",.-−".contains(symbol));
     match value.to_ascii_lowercase().as_str() {
         flag @ ("true" | "false") => format!("{key}= {flag}"),
         _ if is_number && !value.ends_with(',') => format!("{key}= \"{value}\""),

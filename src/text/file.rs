@@ -24,7 +24,8 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String> {
 
 pub(super) fn decode(bytes: Vec<u8>) -> Option<String> {
     let head = &bytes[..bytes.len().min(1024)];
-    let mostly_zero = |first: usize| head.iter().skip(first).step_by(2).filter(|&&byte| byte == 0).count() * 4 > head.len();
+    let mostly_zero =
+        |first: usize| head.iter().skip(first).step_by(2).filter(|&&byte| byte == 0).count() * 4 > head.len();
     let (encoding, mark) = match Encoding::for_bom(&bytes) {
         Some(marked) => marked,
         None if mostly_zero(1) => (UTF_16LE, 0),
@@ -38,7 +39,15 @@ pub(super) fn decode(bytes: Vec<u8>) -> Option<String> {
         encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..])?.into_owned()
     };
     // Files that were joined carry a byte order mark in the middle.
-    let tidied = [("\r\r\n", "\n"), ("\r\n", "\n"), ("\r", "\n"), ("\u{a0}", " "), ("\u{feff}", ""), ("\u{200b}", ""), ("\u{1a}", "")];
+    let tidied = [
+        ("\r\r\n", "\n"),
+        ("\r\n", "\n"),
+        ("\r", "\n"),
+        ("\u{a0}", " "),
+        ("\u{feff}", ""),
+        ("\u{200b}", ""),
+        ("\u{1a}", ""),
+    ];
     for (odd, plain) in tidied {
         if text.contains(odd) {
             text = text.replace(odd, plain);

@@ -68,7 +68,8 @@ pub fn columns(rows: &[Vec<String>]) -> String {
     let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max();
     let widths: Vec<usize> = (0..).map_while(width).collect();
     let line = |row: &Vec<String>| {
-        let cells: String = row.iter().zip(&widths).map(|(cell, width)| format!("{:width$}  ", one_line(cell))).collect();
+        let cells: String =
+            row.iter().zip(&widths).map(|(cell, width)| format!("{:width$}  ", one_line(cell))).collect();
         cells.trim_end().to_owned() + "\n"
     };
     rows.iter().map(line).collect()

@@ -8,9 +8,11 @@ pub fn rows(text: &str) -> impl Iterator<Item = (u64, Vec<String>)> {
         sample.iter().filter(|line| line.trim().contains(char::from(*delimiter))).count() * 2 > sample.len()
     };
     let delimiter = [b';', b'\t', b'|'].into_iter().find(splits_most).unwrap_or(b',');
-    let reader = csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes());
+    let reader =
+        csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes());
     reader.into_records().flatten().filter_map(|record| {
-        let mut cells: Vec<String> = record.iter().map(|cell| cell.trim().trim_matches('"').trim().to_owned()).collect();
+        let mut cells: Vec<String> =
+            record.iter().map(|cell| cell.trim().trim_matches('"').trim().to_owned()).collect();
         while cells.last().is_some_and(String::is_empty) {
             cells.pop();
         }

@@ -3,7 +3,9 @@ use super::*;
 #[test]
 fn every_common_encoding_and_line_end_reads_alike() {
     let text = "Déco = 1\nb = 2\n";
-    let utf16 = |text: &str, big: bool| -> Vec<u8> { text.encode_utf16().flat_map(|unit| if big { unit.to_be_bytes() } else { unit.to_le_bytes() }).collect() };
+    let utf16 = |text: &str, big: bool| -> Vec<u8> {
+        text.encode_utf16().flat_map(|unit| if big { unit.to_be_bytes() } else { unit.to_le_bytes() }).collect()
+    };
     for bytes in [
         text.replace('\n', "\r\n").into_bytes(),
         text.replace('\n', "\r").replace(' ', "\u{a0}").into_bytes(),
@@ -22,7 +24,8 @@ fn every_common_encoding_and_line_end_reads_alike() {
 #[test]
 fn tables_read_alike_whatever_their_delimiter() {
     for text in ["a,1.5\n\nb,2\n", "sep=;\n a ; 1,5 ;;\nb;2\n;;\n", "\"a\"\t1.5\n# note\nb\t2"] {
-        let read: Vec<_> = rows(text).map(|(line, cells)| (line == 3, cells[0].clone(), parse_number(&cells[1]).unwrap())).collect();
+        let read: Vec<_> =
+            rows(text).map(|(line, cells)| (line == 3, cells[0].clone(), parse_number(&cells[1]).unwrap())).collect();
         assert_eq!(read, [(false, "a".into(), 1.5), (true, "b".into(), 2.0)], "{text}");
     }
 }
@@ -44,6 +47,9 @@ fn deep_nesting_is_refused() {
 #[test]
 fn users_text_stays_text() {
     assert_eq!([inert_cell("=1+1"), inert_cell(" @x"), inert_cell("kaah")], ["'=1+1", "' @x", "kaah"]);
-    assert_eq!([shell_word("a b'$(c)"), shell_word("-x"), shell_word("results/a")], [r"'a b'\''$(c)'", "./-x", "results/a"]);
+    assert_eq!(
+        [shell_word("a b'$(c)"), shell_word("-x"), shell_word("results/a")],
+        [r"'a b'\''$(c)'", "./-x", "results/a"]
+    );
     assert_eq!(one_line("a\x1b[2J\nb"), "a [2J b");
 }

@@ -136,7 +136,13 @@ pub fn unweighted(board: &Board) -> Vec<f64> {
         let own = word & BOARD;
         let (shape, threats) = (formation(own), tactics(own, other & BOARD));
         let [rings @ .., corners, links] = [
-            shape.rings[0], shape.rings[1], shape.rings[2], shape.rings[3], shape.rings[4], shape.corners, shape.links,
+            shape.rings[0],
+            shape.rings[1],
+            shape.rings[2],
+            shape.rings[3],
+            shape.rings[4],
+            shape.corners,
+            shape.links,
         ]
         .map(|count| count as f64);
         let marbles = f64::from(own.count_ones());

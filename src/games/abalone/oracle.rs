@@ -37,7 +37,12 @@ fn along(cell: Cell, step: Cell, count: i32) -> Cell {
 impl Oracle {
     pub fn of(board: &Board) -> Oracle {
         let cells = |side: u64| cells_of(side & BOARD).map(|cell| COORDINATES[cell]).collect();
-        Oracle { own: cells(board.mover), enemy: cells(board.waiter), suffered: lost(board.mover), made: lost(board.waiter) }
+        Oracle {
+            own: cells(board.mover),
+            enemy: cells(board.waiter),
+            suffered: lost(board.mover),
+            made: lost(board.waiter),
+        }
     }
 
     fn swapped(&self) -> Oracle {
@@ -51,7 +56,9 @@ impl Oracle {
     fn shifts(&self) -> Vec<Shift> {
         let mut shifts = Vec::new();
         for (&first, axis, length, step) in self.own.iter().flat_map(|first| {
-            (0..6).flat_map(move |axis| (1..=3).flat_map(move |length| DIRECTIONS.map(|step| (first, axis, length, step))))
+            (0..6).flat_map(move |axis| {
+                (1..=3).flat_map(move |length| DIRECTIONS.map(|step| (first, axis, length, step)))
+            })
         }) {
             let group: Vec<Cell> = (0..length).map(|index| along(first, DIRECTIONS[axis], index)).collect();
             if !group.iter().all(|cell| self.own.contains(cell)) {
@@ -79,22 +86,31 @@ impl Oracle {
             };
             let enemy = moved(&self.enemy, &shift.pushed);
             let ejected = self.enemy.len() as u32 - enemy.count_ones();
-            Board { mover: word(enemy, self.made + ejected), waiter: word(moved(&self.own, &shift.group), self.suffered) }
+            Board {
+                mover: word(enemy, self.made + ejected),
+                waiter: word(moved(&self.own, &shift.group), self.suffered),
+            }
         };
         self.shifts().iter().map(child).collect()
     }
 
     fn counts(&self) -> [f64; 16] {
         let sum = |value: &dyn Fn(Cell) -> i32| f64::from(self.own.iter().map(|&cell| value(cell)).sum::<i32>());
-        let around = |cell: Cell, test: &dyn Fn(Cell) -> bool| DIRECTIONS.iter().filter(|&&step| test(along(cell, step, 1))).count() as i32;
+        let around = |cell: Cell, test: &dyn Fn(Cell) -> bool| {
+            DIRECTIONS.iter().filter(|&&step| test(along(cell, step, 1))).count() as i32
+        };
         let allies = |cell: Cell| around(cell, &|next| self.own.contains(&next));
         let shifts = self.shifts();
         let pushes: BTreeSet<(Cell, Cell, bool)> = shifts
             .iter()
-            .filter_map(|shift| Some((*shift.pushed.first()?, shift.step, ring(along(*shift.pushed.last()?, shift.step, 1)) > 4)))
+            .filter_map(|shift| {
+                Some((*shift.pushed.first()?, shift.step, ring(along(*shift.pushed.last()?, shift.step, 1)) > 4))
+            })
             .collect();
         let can_retreat = |cell: Cell| {
-            shifts.iter().any(|shift| shift.in_line && shift.group.contains(&cell) && ring(along(cell, shift.step, 1)) < ring(cell))
+            shifts.iter().any(|shift| {
+                shift.in_line && shift.group.contains(&cell) && ring(along(cell, shift.step, 1)) < ring(cell)
+            })
         };
         let marbles = self.own.len() as f64;
         [
@@ -104,7 +120,9 @@ impl Oracle {
             sum(&|cell| around(cell, &|next| self.is_empty(next))),
             -sum(&|cell| i32::from(allies(cell) == 0)),
             -sum(&|cell| i32::from(ring(cell) == 4 && allies(cell) <= 1)),
-            sum(&|cell| DIRECTIONS[..3].iter().filter(|&&step| self.own.contains(&along(cell, step, 1))).count() as i32),
+            sum(&|cell| {
+                DIRECTIONS[..3].iter().filter(|&&step| self.own.contains(&along(cell, step, 1))).count() as i32
+            }),
             sum(&|cell| i32::from(allies(cell) >= 4)),
             0.0,
             0.0,
@@ -114,7 +132,8 @@ impl Oracle {
                 (4, _) => 10,
                 _ => 0,
             }),
-            -sum(&|cell| self.own.iter().map(|&other| distance(cell, other)).sum()) / (marbles * (marbles - 1.0)).max(1.0),
+            -sum(&|cell| self.own.iter().map(|&other| distance(cell, other)).sum())
+                / (marbles * (marbles - 1.0)).max(1.0),
             pushes.len() as f64,
             pushes.iter().filter(|push| push.2).count() as f64,
             pushes.len().saturating_sub(1) as f64,
@@ -131,7 +150,8 @@ impl Oracle {
     }
 
     pub fn score(&self, weights: &[f64]) -> f64 {
-        let material = self.own.len() as f64 - self.enemy.len() as f64 + f64::from(self.made) - f64::from(self.suffered);
+        let material =
+            self.own.len() as f64 - self.enemy.len() as f64 + f64::from(self.made) - f64::from(self.suffered);
         1000.0 * material + self.terms().iter().zip(weights).map(|(term, weight)| term * weight).sum::<f64>()
     }
 }

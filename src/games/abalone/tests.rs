@@ -16,7 +16,8 @@ fn boards() -> Vec<Board> {
     for _ in 0..800 {
         let (spread, first) = (rng.random_range(28..=61), rng.random_range(0..61));
         let cells: Vec<usize> = drawn_cells().chain(drawn_cells()).skip(first).take(spread).collect();
-        let picked: Vec<usize> = rand::seq::index::sample(&mut rng, spread, 28).iter().map(|index| cells[index]).collect();
+        let picked: Vec<usize> =
+            rand::seq::index::sample(&mut rng, spread, 28).iter().map(|index| cells[index]).collect();
         let [mover, waiter] = [&picked[..14], &picked[14..]].map(|cells| {
             let losses = rng.random_range(0..6);
             board::word(cells[losses..].iter().map(|cell| 1u64 << cell).sum(), losses as u32)
@@ -28,7 +29,10 @@ fn boards() -> Vec<Board> {
 
 #[test]
 fn perft_matches_the_published_counts() {
-    for (layout, counts) in [("standard", [44, 1936, 98_912, 5_045_110, 283_320_928]), ("belgian", [52, 2692, 149_322, 8_270_666, 483_942_012])] {
+    for (layout, counts) in [
+        ("standard", [44, 1936, 98_912, 5_045_110, 283_320_928]),
+        ("belgian", [52, 2692, 149_322, 8_270_666, 483_942_012]),
+    ] {
         assert_eq!([1, 2, 3, 4, 5].map(|depth| perft::<Abalone>(&at(layout), depth)), counts);
     }
 }
@@ -65,13 +69,19 @@ fn every_code_path_lists_the_oracles_moves_in_one_order() {
     };
     for board in boards() {
         let expected = sorted(Oracle::of(&board).children());
-        let ejecting: Vec<Board> = expected.iter().copied().filter(|child| lost(child.mover) > lost(board.waiter)).collect();
+        let ejecting: Vec<Board> =
+            expected.iter().copied().filter(|child| lost(child.mover) > lost(board.waiter)).collect();
         let mut orders = Vec::new();
         for path in lanes::available() {
             for (generate, expected) in [(path.moves, &expected), (path.ejections, &ejecting)] {
                 let mut list = MoveList::default();
                 generate(&board, &mut list);
-                assert_eq!(&sorted(list.iter().map(|&legal| shapes::play(&board, legal)).collect()), expected, "{}", path.name);
+                assert_eq!(
+                    &sorted(list.iter().map(|&legal| shapes::play(&board, legal)).collect()),
+                    expected,
+                    "{}",
+                    path.name
+                );
                 orders.push(list.to_vec());
             }
         }
@@ -85,7 +95,8 @@ fn every_code_path_gives_the_same_scores_within_two_points_of_the_oracle() {
     for (round, batch) in boards().chunks(24).enumerate() {
         let reach = [1.0, 100.0, MAX_WEIGHT][round % 3];
         let used = if round % 4 == 0 { 11 } else { 16 };
-        let weights: Vec<f64> = (0..16).map(|term| if term < used { rng.random_range(-reach..=reach) } else { 0.0 }).collect();
+        let weights: Vec<f64> =
+            (0..16).map(|term| if term < used { rng.random_range(-reach..=reach) } else { 0.0 }).collect();
         for searcher_moves in [false, true] {
             let scored = lanes::available().into_iter().map(|path| {
                 let mut leaves = [Leaf::default(); 24];
@@ -95,7 +106,11 @@ fn every_code_path_gives_the_same_scores_within_two_points_of_the_oracle() {
             let scored: Vec<_> = scored.collect();
             assert!(scored.iter().all(|leaves| leaves == &scored[0]));
             for (board, leaf) in batch.iter().zip(scored[0]) {
-                let real = if searcher_moves { Oracle::of(board).score(&weights) } else { -Oracle::of(&board.swapped()).score(&weights) };
+                let real = if searcher_moves {
+                    Oracle::of(board).score(&weights)
+                } else {
+                    -Oracle::of(&board.swapped()).score(&weights)
+                };
                 assert!((leaf.score() as f64 / POINT as f64 - real).abs() < 2.0, "{board:?}");
                 let can_eject = Oracle::of(board).children().iter().any(|child| lost(child.mover) > lost(board.waiter));
                 assert_eq!(leaf.is_unsettled(), can_eject);
@@ -119,7 +134,10 @@ fn moves_are_spelt_as_both_notations_define() {
         ("0f4g4h4_0i9", "f4h4e3", "h4e3"),
     ] {
         let legal = Abalone::parse_move(&at(position), aba_pro, Notation::Standard).unwrap();
-        assert_eq!([Notation::Standard, Notation::Nacre].map(|notation| move_text::format(legal, notation)), [aba_pro, nacre]);
+        assert_eq!(
+            [Notation::Standard, Notation::Nacre].map(|notation| move_text::format(legal, notation)),
+            [aba_pro, nacre]
+        );
     }
     let read = |text| Abalone::parse_move(&at("0c23_0i9"), text, Notation::Standard);
     assert_eq!(read("C3C2D4"), read("c2c3d3"));
@@ -134,7 +152,21 @@ fn a_finished_game_has_no_moves() {
 
 #[test]
 fn impossible_positions_are_refused() {
-    for text in ["", "_", "0a1_0a1", "0a11_0b1", "0a6_0b1", "7a1_0b1", "6a1_6b1", "0_0a1", "0j1_0a1", "1a12345b123456c345_0i5", "01_0a1", "5/6/7/8/9/8/7/6/5 b", "bw4/6/7/8/9/8/7/6/5 b"] {
+    for text in [
+        "",
+        "_",
+        "0a1_0a1",
+        "0a11_0b1",
+        "0a6_0b1",
+        "7a1_0b1",
+        "6a1_6b1",
+        "0_0a1",
+        "0j1_0a1",
+        "1a12345b123456c345_0i5",
+        "01_0a1",
+        "5/6/7/8/9/8/7/6/5 b",
+        "bw4/6/7/8/9/8/7/6/5 b",
+    ] {
         assert!(Abalone::parse_position(text).is_err(), "{text}");
     }
 }

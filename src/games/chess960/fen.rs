@@ -42,7 +42,8 @@ pub fn is_classic(board: &Board) -> bool {
     Color::ALL.into_iter().all(|color| {
         let rights = board.castle_rights(color);
         let can_castle = rights.short.is_some() || rights.long.is_some();
-        let rooks_at_home = rights.short.is_none_or(|file| file == File::H) && rights.long.is_none_or(|file| file == File::A);
+        let rooks_at_home =
+            rights.short.is_none_or(|file| file == File::H) && rights.long.is_none_or(|file| file == File::A);
         rooks_at_home && (!can_castle || board.king(color).file() == File::E)
     })
 }

@@ -25,7 +25,11 @@ fn encode(played: cozy_chess::Move) -> Move {
 fn decode(code: Move) -> cozy_chess::Move {
     let code = usize::from(code.0);
     let promotion = Piece::try_index(code >> 12).filter(|&piece| piece != Piece::Pawn);
-    cozy_chess::Move { from: cozy_chess::Square::index(code % 64), to: cozy_chess::Square::index(code / 64 % 64), promotion }
+    cozy_chess::Move {
+        from: cozy_chess::Square::index(code % 64),
+        to: cozy_chess::Square::index(code / 64 % 64),
+        promotion,
+    }
 }
 
 /// No series of moves leads to a mate.
@@ -57,8 +61,18 @@ impl Game for Chess960 {
         move_bits: 15,
         hexagonal: false,
         glyphs: &[
-            ('K', '♔'), ('Q', '♕'), ('R', '♖'), ('B', '♗'), ('N', '♘'), ('P', '♙'),
-            ('k', '♚'), ('q', '♛'), ('r', '♜'), ('b', '♝'), ('n', '♞'), ('p', '♟'),
+            ('K', '♔'),
+            ('Q', '♕'),
+            ('R', '♖'),
+            ('B', '♗'),
+            ('N', '♘'),
+            ('P', '♙'),
+            ('k', '♚'),
+            ('q', '♛'),
+            ('r', '♜'),
+            ('b', '♝'),
+            ('n', '♞'),
+            ('p', '♟'),
         ],
     };
 
@@ -159,8 +173,19 @@ impl Game for Chess960 {
         [vec![], vec![("Variant", "Chess960".into()), ("SetUp", "1".into()), ("FEN", Self::format_position(start))]]
     }
 
-    fn header(first: String, second: String) -> Vec<(&'static str, String)> {
-        vec![("Site", "?".into()), ("Round", "?".into()), ("White", first), ("Black", second)]
+    fn header(event: String, date: String, first: String, second: String) -> Vec<(&'static str, String)> {
+        vec![
+            ("Event", event),
+            ("Site", "?".into()),
+            ("Date", date),
+            ("Round", "?".into()),
+            ("White", first),
+            ("Black", second),
+        ]
+    }
+
+    fn move_number(start: &Board) -> u32 {
+        start.fullmove_number().into()
     }
 
     fn squares() -> Vec<Square> {

@@ -74,7 +74,10 @@ fn the_rules_own_endings() {
 
 #[test]
 fn an_en_passant_right_counts_only_if_it_can_be_used() {
-    let differs = |rank: &str| Chess960::key(&at(&format!("k7/8/8/8/{rank}/8/8/K7 b - e3"))) != Chess960::key(&at(&format!("k7/8/8/8/{rank}/8/8/K7 b - -")));
+    let differs = |rank: &str| {
+        Chess960::key(&at(&format!("k7/8/8/8/{rank}/8/8/K7 b - e3")))
+            != Chess960::key(&at(&format!("k7/8/8/8/{rank}/8/8/K7 b - -")))
+    };
     assert_eq!([differs("3pP3"), differs("2p1P3")], [true, false]);
 }
 

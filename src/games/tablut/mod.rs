@@ -9,7 +9,8 @@ mod terms;
 mod tests;
 
 use super::{
-    Ending, Game, GameInfo, Leaf, Move, MoveList, Notation, Outcome, Score, Searchable, Shade, Side, Square, mix, to_fixed,
+    Ending, Game, GameInfo, Leaf, Move, MoveList, Notation, Outcome, Score, Searchable, Shade, Side, Square, mix,
+    to_fixed,
 };
 use position::{BLACK_PAWNS, Position, WHITE_PAWNS, decode, encode};
 use squares::{BOARD, CAMPS, CASTLE, ESCAPES, STRIDE, drawn, each, image, mirror};
@@ -56,7 +57,9 @@ impl Game for Tablut {
         }
         let [black, white, king] = [b'b', b'w', b'k'].map(|letter| drawn(rows, letter));
         if king.count_ones() != 1 || black.count_ones() > BLACK_PAWNS || white.count_ones() > WHITE_PAWNS {
-            return Err(format!("expected one king, at most {BLACK_PAWNS} black pawns and at most {WHITE_PAWNS} white ones"));
+            return Err(format!(
+                "expected one king, at most {BLACK_PAWNS} black pawns and at most {WHITE_PAWNS} white ones"
+            ));
         }
         if (white | king) & CAMPS != 0 || (black | white) & CASTLE != 0 {
             return Err("only black pawns can stand in a camp, and only the king on the castle".into());
@@ -143,7 +146,8 @@ impl Game for Tablut {
     fn squares() -> Vec<Square> {
         let square = |square: usize| {
             let shades = [(CAMPS, Shade::Dark), (ESCAPES, Shade::Goal), (CASTLE, Shade::Special)];
-            let shade = shades.iter().find(|(squares, _)| squares & 1 << square != 0).map_or(Shade::Plain, |found| found.1);
+            let shade =
+                shades.iter().find(|(squares, _)| squares & 1 << square != 0).map_or(Shade::Plain, |found| found.1);
             Square { name: squares::name(square), x: 2 * (square % STRIDE), y: square / STRIDE, shade }
         };
         each(BOARD).map(square).collect()

@@ -7,7 +7,8 @@ use std::collections::BTreeSet;
 
 type Cell = (i32, i32);
 
-const CAMPS: [&str; 16] = ["d1", "e1", "f1", "e2", "a4", "a5", "a6", "b5", "i4", "i5", "i6", "h5", "d9", "e9", "f9", "e8"];
+const CAMPS: [&str; 16] =
+    ["d1", "e1", "f1", "e2", "a4", "a5", "a6", "b5", "i4", "i5", "i6", "h5", "d9", "e9", "f9", "e8"];
 const ZONE: [&str; 7] = ["b1", "c1", "a2", "b2", "c2", "a3", "b3"];
 const CROSS: [&str; 4] = ["c5", "d5", "e3", "e4"];
 const CASTLE: Cell = (4, 4);
@@ -17,7 +18,12 @@ fn cell(name: &str) -> Cell {
 }
 
 fn holding(position: &Position, letter: char) -> BTreeSet<Cell> {
-    Tablut::pieces(position).chars().zip(0..).filter(|found| found.0 == letter).map(|(_, index)| (index / 9, index % 9)).collect()
+    Tablut::pieces(position)
+        .chars()
+        .zip(0..)
+        .filter(|found| found.0 == letter)
+        .map(|(_, index)| (index / 9, index % 9))
+        .collect()
 }
 
 fn touches(a: Cell, b: Cell) -> bool {
@@ -64,7 +70,13 @@ pub fn terms(position: &Position) -> [i64; 14] {
         -blocking,
         if blocking == 0 { 0 } else { -i64::from((king.0 - 4).abs().max((king.1 - 4).abs())) },
         -black_where(&|pawn| (in_row && pawn.0 == king.0) || (in_column && pawn.1 == king.1)),
-        if king != CASTLE { 0 } else if around >= 2 { -2 * around } else { -around },
+        if king != CASTLE {
+            0
+        } else if around >= 2 {
+            -2 * around
+        } else {
+            -around
+        },
         -((&black & &region(&ZONE, true)).len() as i64),
         if king == CASTLE { 0 } else { -around },
         if king == CASTLE { 0 } else { (&white & &region(&CROSS, false)).len() as i64 },

@@ -1,6 +1,8 @@
 //! The rules of Ashton Tablut, as the University of Bologna's referee applies them.
 
-use super::squares::{BOARD, CAMPS, CASTLE, EACH_CAMP, EDGE, ESCAPES, STRIDE, Squares, beside, each, shift, slide_anywhere};
+use super::squares::{
+    BOARD, CAMPS, CASTLE, EACH_CAMP, EDGE, ESCAPES, STRIDE, Squares, beside, each, shift, slide_anywhere,
+};
 use crate::games::{Move, MoveList};
 
 pub const BLACK_PAWNS: u32 = 16;

@@ -85,7 +85,8 @@ pub fn terms(position: &Position) -> ([i64; 14], bool) {
         off_castle * count(white & crosses),
         i64::from(central_line != 0),
     ];
-    let can_take = if position.black_moves { takeable_white != 0 || attacks > 0 } else { takeable_black != 0 || escapes > 0 };
+    let can_take =
+        if position.black_moves { takeable_white != 0 || attacks > 0 } else { takeable_black != 0 || escapes > 0 };
     (terms, can_take)
 }
 

@@ -31,7 +31,12 @@ fn terms_match_the_oracle_under_every_symmetry() {
     for position in positions::<Tablut>(1500, 5) {
         let expected = oracle::terms(&position);
         for symmetry in 0..8 {
-            assert_eq!(terms::terms(&Tablut::mirror(&position, symmetry)).0, expected, "{}", Tablut::format_position(&position));
+            assert_eq!(
+                terms::terms(&Tablut::mirror(&position, symmetry)).0,
+                expected,
+                "{}",
+                Tablut::format_position(&position)
+            );
         }
         seen = std::array::from_fn(|term| seen[term] || expected[term] != 0);
     }
@@ -41,7 +46,9 @@ fn terms_match_the_oracle_under_every_symmetry() {
 #[test]
 fn captures_are_the_moves_that_take_or_win() {
     for position in positions::<Tablut>(1500, 6) {
-        let is_forcing = |&legal: &Move| position.play(legal).is_over() || Tablut::losses(&position.play(legal)) != Tablut::losses(&position);
+        let is_forcing = |&legal: &Move| {
+            position.play(legal).is_over() || Tablut::losses(&position.play(legal)) != Tablut::losses(&position)
+        };
         let mut expected: Vec<Move> = Tablut::legal_moves(&position).into_iter().filter(is_forcing).collect();
         let mut list = MoveList::default();
         position.captures(&mut list);
@@ -60,7 +67,8 @@ fn the_laws_of_all_games_hold() {
 
 #[test]
 fn impossible_positions_are_refused() {
-    for (old, new) in [("k", "."), ("wkw", "kkw"), ("wkw", "kww"), (" w", " x"), ("...bbb...", "b..bbb..."), ("/", "")] {
+    for (old, new) in [("k", "."), ("wkw", "kkw"), ("wkw", "kww"), (" w", " x"), ("...bbb...", "b..bbb..."), ("/", "")]
+    {
         assert!(Tablut::parse_position(&START.replacen(old, new, 1)).is_err(), "{new}");
     }
 }

@@ -4,8 +4,18 @@ use super::{Board, Lanes, Leaf, Move, vector_code_path, vector_operations};
 use std::arch::x86_64::*;
 
 vector_code_path!(
-    "avx512", Avx512, "avx512f", "avx512bw", "avx512dq", "avx512vl", "avx512vpopcntdq", "avx512vbmi2", "avx512ifma",
-    "bmi1", "bmi2", "popcnt"
+    "avx512",
+    Avx512,
+    "avx512f",
+    "avx512bw",
+    "avx512dq",
+    "avx512vl",
+    "avx512vpopcntdq",
+    "avx512vbmi2",
+    "avx512ifma",
+    "bmi1",
+    "bmi2",
+    "popcnt"
 );
 
 #[derive(Clone, Copy)]
@@ -78,7 +88,8 @@ impl Lanes for Avx512 {
         // SAFETY: the table is 64 bytes long and the slice 32, and any bits are a move's code.
         unsafe {
             let cells = _mm512_maskz_compress_epi8(anchors, _mm512_loadu_si512(CELL_NUMBERS.as_ptr().cast()));
-            let codes = _mm256_add_epi16(_mm256_cvtepu8_epi16(_mm512_castsi512_si128(cells)), _mm256_set1_epi16(code as i16));
+            let codes =
+                _mm256_add_epi16(_mm256_cvtepu8_epi16(_mm512_castsi512_si128(cells)), _mm256_set1_epi16(code as i16));
             _mm256_storeu_si256(slots[len..len + 16].as_mut_ptr().cast(), codes);
         }
         len + anchors.count_ones() as usize

@@ -1,0 +1,59 @@
+//! Replays a pair from its moves, and confirms that it ended as its record says.
+
+use super::referee::Call;
+use super::{FaultPolicy, GameRecord, Job, PairResult};
+use crate::games::{Ending, History, Side, with_game};
+use crate::player::{Playable, Player};
+
+/// On a fault, which of the two games has it and what it is.
+pub fn check_pair(job: &Job, result: &PairResult) -> Result<(), (usize, String)> {
+    let players = job.players();
+    for (game, record) in result.games.iter().enumerate() {
+        with_game!(job.matchup.game, G => check_game::<G>(job, &players, game, record))
+            .map_err(|fault| (game, fault))?;
+    }
+    Ok(())
+}
+
+fn check_game<G: Playable>(job: &Job, players: &[Player; 2], game: usize, record: &GameRecord) -> Result<(), String> {
+    let rules = &job.matchup.ending;
+    let mut history = History::<G>::new(G::parse_position(&job.opening.start)?);
+    history.try_play(&job.opening.moves)?;
+    let has_sane_opinions = record.opinions.iter().flatten().all(|opinion| opinion.unsigned_abs() < 1 << 50);
+    let scores = if job.matchup.keeps_scores() { record.moves.len() } else { 0 };
+    if record.scores.len() != scores || record.note.len() > 4096 || !has_sane_opinions {
+        return Err("the scores or the note do not fit the game".into());
+    }
+    let call_at =
+        |history: &History<G>, played: usize| rules.call(history, played, &record.scores[..played.min(scores)]);
+    for (played, &next) in record.moves.iter().enumerate() {
+        if call_at(&history, played).is_some() {
+            return Err(format!("ply {}: the game goes on after its end", history.moves.len() + 1));
+        }
+        history.try_play(&[next])?;
+    }
+    let at_end = |fault: String| Err(format!("ply {}: {fault}", history.moves.len()));
+    if record.ending.is_forfeit() {
+        let loser = record.outcome.winner().map(|winner| &players[Job::seat(game, winner.other())]);
+        let is_allowed = record.ending == Ending::Time || job.matchup.fault_policy == FaultPolicy::Forfeit;
+        let is_possible = is_allowed && loser.is_some_and(|loser| loser.as_external().is_some());
+        return if is_possible { Ok(()) } else { at_end("a forfeit that cannot happen in this match".into()) };
+    }
+    let Some(call) = call_at(&history, record.moves.len()) else {
+        return at_end("the game stops before its end".into());
+    };
+    for side in Side::BOTH.into_iter().filter(|_| call == Call::PlyLimit) {
+        let own = players[Job::seat(game, side)].as_built_in();
+        let opinion = own.map(|own| G::judge(&own.weights)(&history.position, side) * side.sign());
+        if opinion.is_some() && opinion != record.opinions[side as usize] {
+            return at_end(format!("{}'s evaluation is not the recorded one", G::INFO.sides[side as usize]));
+        }
+    }
+    let (outcome, ending) = rules.decide::<G>(call, &history.position, record.opinions);
+    if (outcome, ending) != (record.outcome, record.ending) {
+        let [found, recorded] = [(outcome, ending), (record.outcome, record.ending)]
+            .map(|(outcome, ending)| format!("{} ({})", outcome.text(), ending.name()));
+        return at_end(format!("the result is {found}, but the record says {recorded}"));
+    }
+    Ok(())
+}

@@ -1,0 +1,135 @@
+//! Plays a job's two games.
+
+use super::referee::Call;
+use super::{Effort, EndingRules, FaultPolicy, GameRecord, Job, PairResult};
+use crate::games::{Ending, History, Move, Outcome, POINT, Side, with_game};
+use crate::player::uci::{MATE_POINTS, Seat, UciBrain};
+use crate::player::{Brain, Clocks, Engine, Fault, Playable, Player};
+use crate::search::Pulse;
+use std::time::{Duration, Instant};
+
+/// One worker's place to play. It keeps external engines running between jobs.
+#[derive(Default)]
+pub struct Arena {
+    seats: [Seat; 2],
+}
+
+impl Arena {
+    pub fn play(&mut self, job: &Job, pulse: &Pulse) -> Result<PairResult, Fault> {
+        let players = job.players();
+        with_game!(job.matchup.game, G => {
+            let mut table = self.table::<G>(job, &players, pulse)?;
+            let games = [table.play(0, &[], &job.matchup.ending)?, table.play(1, &[], &job.matchup.ending)?];
+            Ok(PairResult { games, effort: table.effort })
+        })
+    }
+
+    /// Plays game 0 or 1 of a job on from `played`, under other rules. The record holds the new moves.
+    pub fn play_on(
+        &mut self,
+        job: &Job,
+        game: usize,
+        played: &[Move],
+        rules: &EndingRules,
+    ) -> Result<GameRecord, Fault> {
+        let (players, pulse) = (job.players(), Pulse::default());
+        with_game!(job.matchup.game, G => self.table::<G>(job, &players, &pulse)?.play(game, played, rules))
+    }
+
+    fn table<'a, G: Playable>(
+        &'a mut self,
+        job: &'a Job,
+        players: &'a [Player; 2],
+        pulse: &'a Pulse,
+    ) -> Result<Table<'a, G>, Fault> {
+        let brain = |seat: &'a mut Seat, index: usize| -> Result<Box<dyn Brain<G> + 'a>, Fault> {
+            let (limit, timeout) = (job.matchup.limit_of(index), Duration::from_millis(job.matchup.engine_timeout_ms));
+            match &players[index].engine {
+                Engine::External(engine) => Ok(Box::new(UciBrain::new(seat, engine, limit, timeout))),
+                Engine::BuiltIn(own) => match G::brain(own, &limit) {
+                    Some(brain) => Ok(brain),
+                    None => Err(Fault::Broken(format!("{} has no built-in players", G::INFO.name))),
+                },
+            }
+        };
+        let [first, second] = &mut self.seats;
+        let start = G::parse_position(&job.opening.start).map_err(Fault::Broken)?;
+        Ok(Table { job, start, brains: [brain(first, 0)?, brain(second, 1)?], effort: Default::default(), pulse })
+    }
+}
+
+struct Table<'a, G: Playable> {
+    job: &'a Job,
+    start: G::Position,
+    brains: [Box<dyn Brain<G> + 'a>; 2],
+    effort: [Effort; 2],
+    pulse: &'a Pulse,
+}
+
+impl<G: Playable> Table<'_, G> {
+    fn play(&mut self, game: usize, played: &[Move], rules: &EndingRules) -> Result<GameRecord, Fault> {
+        let mut history = History::<G>::new(self.start.clone());
+        history.try_play(&self.job.opening.moves).and_then(|()| history.try_play(played)).map_err(Fault::Broken)?;
+        let (given, mut scores) = (history.moves.len(), Vec::new());
+        let (call, note) = match self.play_out(game, &mut history, &mut scores, rules) {
+            Ok(call) => (call, String::new()),
+            Err((side, Fault::Forfeit(ending, cause))) => {
+                let note = format!("{} {cause}", self.job.matchup.players[Job::seat(game, side)].name);
+                if ending != Ending::Time && self.job.matchup.fault_policy == FaultPolicy::Replay {
+                    return Err(Fault::Forfeit(ending, note));
+                }
+                (Call::Decided(Outcome::win_for(side.other()), ending), note)
+            }
+            Err((_, fault)) => return Err(fault),
+        };
+        let is_adjudicated = !matches!(call, Call::Decided(_, ending) if !ending.is_adjudication());
+        let opinions = Side::BOTH.map(|side| {
+            let brain = is_adjudicated.then(|| &mut self.brains[Job::seat(game, side)])?;
+            // An engine that cannot be asked stands by the score of its last move.
+            let last_said = || scores.iter().rev().nth(usize::from(history.turn() == side)).copied().flatten();
+            let opinion = brain.appraise(&history, side, self.pulse).map(|score| score * side.sign());
+            opinion.or_else(|| last_said().map(|points| i64::from(points) * POINT))
+        });
+        let (outcome, ending) = rules.decide::<G>(call, &history.position, opinions);
+        Ok(GameRecord { moves: history.moves[given..].to_vec(), outcome, ending, opinions, scores, note })
+    }
+
+    /// Moves until the referee calls the game, or a side fails.
+    fn play_out(
+        &mut self,
+        game: usize,
+        history: &mut History<G>,
+        scores: &mut Vec<Option<i32>>,
+        rules: &EndingRules,
+    ) -> Result<Call, (Side, Fault)> {
+        let (matchup, given) = (&self.job.matchup, history.moves.len());
+        let (is_timed, keeps_scores) = (matchup.is_timed(), matchup.keeps_scores());
+        let mut clocks = Clocks(Side::BOTH.map(|side| matchup.limit_of(Job::seat(game, side)).tc));
+        for side in Side::BOTH {
+            self.brains[Job::seat(game, side)].new_game(self.pulse).map_err(|fault| (side, fault))?;
+        }
+        loop {
+            if let Some(call) = rules.call(history, history.moves.len() - given, scores) {
+                return Ok(call);
+            }
+            let (side, began) = (history.turn(), is_timed.then(Instant::now));
+            let seat = Job::seat(game, side);
+            let reply = self.brains[seat].think(history, &clocks, self.pulse).map_err(|fault| (side, fault))?;
+            if let Some(began) = began {
+                let spent = began.elapsed().saturating_sub(reply.frozen);
+                self.effort[seat].nodes += reply.nodes;
+                self.effort[seat].microseconds += spent.as_micros() as u64;
+                // The built-in search never overruns its clock unless the machine stalls.
+                if !clocks.charge(side, spent) && matchup.players[seat].as_external().is_some() {
+                    return Err((side, Fault::Forfeit(Ending::Time, "lost on time".into())));
+                }
+            }
+            if keeps_scores {
+                scores.push(
+                    reply.score.map(|score| (score * side.sign() / POINT).clamp(-MATE_POINTS, MATE_POINTS) as i32),
+                );
+            }
+            history.play(reply.best);
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! The engine signature: a digest of how this build plays.
+
+use super::{Arena, Dealer, EndingRules, FaultPolicy, Job, Matchup, OpeningRules};
+use crate::games::GameKind;
+use crate::player::{Limit, Player};
+use crate::search::Pulse;
+use std::hash::Hasher;
+use std::sync::Arc;
+
+/// Raise this for a change of play that the sample below does not show.
+const REVISION: u32 = 1;
+
+/// Deals openings and plays a short pair, with both searches and every term in use. Builds that
+/// play alike share a signature, whatever else differs between them.
+pub fn signature(game: GameKind) -> String {
+    let info = game.info();
+    let rules = OpeningRules {
+        layouts: info.layouts.iter().take(2).map(|&name| name.into()).collect(),
+        plies: 20,
+        balance: 0.0,
+        file: String::new(),
+    };
+    let opening = Dealer::random(game, &rules, 0, 0).ok().and_then(|mut dealer| dealer.deal(0)).map(|dealt| dealt.0);
+    let mut digest = fnv::FnvHasher::default();
+    digest.write(&postcard::to_stdvec(&(REVISION, &opening, info.presets)).unwrap_or_default());
+    if let Some(opening) = opening.filter(|_| info.has_built_in_players()) {
+        let weights: Vec<f64> = info.terms.iter().map(|term| term.range.1 / 3.0).collect();
+        let player = |limit: Limit| Player { limit: Some(limit), ..Player::built_in("sample", &weights) };
+        let matchup = Matchup {
+            game,
+            players: [
+                player(Limit { depth: 2, ..Limit::default() }),
+                player(Limit { nodes: 5000, ..Limit::default() }),
+            ],
+            limit: Limit::default(),
+            // A rule that reads scores puts each of them in the record.
+            ending: EndingRules { resign_moves: 99, ..EndingRules::natural(12) },
+            tuned: Vec::new(),
+            fault_policy: FaultPolicy::Forfeit,
+            engine_timeout_ms: 0,
+        };
+        let job = Job { epoch: 0, number: 0, matchup: Arc::new(matchup), opening, probe: Vec::new() };
+        digest.write(&postcard::to_stdvec(&Arena::default().play(&job, &Pulse::default()).ok()).unwrap_or_default());
+    }
+    format!("{:016x}", digest.finish())
+}

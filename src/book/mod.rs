@@ -1,0 +1,131 @@
+//! Opening books: trees of moves with their results, in a SQLite file.
+
+mod build;
+mod openings;
+
+pub use build::{BuildOptions, build};
+pub use openings::load_openings;
+
+use crate::error::{bad, require};
+use crate::games::{Game, GameKind, Move};
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+use rusqlite::{Connection, OpenFlags};
+use std::io::Read;
+use std::path::Path;
+
+const FORMAT_VERSION: i64 = 1;
+/// "PLBK".
+const APPLICATION_ID: i64 = 0x504c_424b;
+
+/// The games in which a move was played.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Counts {
+    pub wins: u64,
+    pub losses: u64,
+    pub draws: u64,
+    pub unknown: u64,
+}
+
+impl Counts {
+    pub fn games(&self) -> u64 {
+        self.wins + self.losses + self.draws + self.unknown
+    }
+
+    /// The share of wins among the games with a known result.
+    pub fn win_rate(&self) -> Option<f64> {
+        (self.games() > self.unknown).then(|| self.wins as f64 / (self.games() - self.unknown) as f64)
+    }
+}
+
+/// A book's move, with the others that give the same position up to symmetry.
+pub struct Entry {
+    pub played: Move,
+    pub twins: Vec<Move>,
+    pub counts: Counts,
+}
+
+pub struct Book {
+    connection: Connection,
+    pub game: GameKind,
+    /// Wins and losses are Black's and White's wins, as a KAA move base gives them, and not the mover's.
+    pub by_colour: bool,
+}
+
+fn is_database(path: &Path) -> bool {
+    let mut magic = [0; 16];
+    path.is_file()
+        && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+        && &magic == b"SQLite format 3\0"
+}
+
+impl Book {
+    pub fn open(path: &Path) -> Result<Book> {
+        let name = path.display();
+        let not_a_book = || bad!("{name} is not a book; expected a file that `pentalab book build` wrote");
+        let connection =
+            Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY).map_err(|_| not_a_book())?;
+        let number = |pragma: &str| {
+            connection.pragma_query_value(None, pragma, |row| row.get::<_, i64>(0)).map_err(|_| not_a_book())
+        };
+        if number("application_id")? != APPLICATION_ID {
+            return Err(not_a_book());
+        }
+        let version = number("user_version")?;
+        require!(
+            version <= FORMAT_VERSION,
+            "{name} has format version {version}, and this pentalab reads up to version {FORMAT_VERSION}"
+        );
+        let (game, by_colour): (String, bool) = connection
+            .query_row("SELECT game, by_colour FROM book", [], |row| row.try_into())
+            .with_context(|| format!("{name} is damaged"))?;
+        Ok(Book { connection, game: GameKind::from_str(&game, true).map_err(|_| not_a_book())?, by_colour })
+    }
+
+    /// The moves of a position in its own orientation, most played first.
+    pub fn probe<G: Game>(&self, position: &G::Position) -> Result<Vec<Entry>> {
+        let mut query = self
+            .connection
+            .prepare_cached("SELECT move, wins, losses, draws, unknown FROM moves WHERE position = ?")?;
+        let mut entries: Vec<Entry> = Vec::new();
+        // Trying each orientation makes a book independent of which one its builder chose.
+        for symmetry in 0..G::INFO.symmetries {
+            let key = G::book_key(&G::mirror(position, symmetry));
+            let rows = query.query_map([key], |row| <(u16, i64, i64, i64, i64)>::try_from(row))?;
+            for row in rows {
+                let (code, wins, losses, draws, unknown) = row.context("the book is damaged")?;
+                let [wins, losses, draws, unknown] =
+                    [wins, losses, draws, unknown].map(|count| count.clamp(0, 1 << 60) as u64);
+                let played =
+                    G::legal_moves(position).into_iter().find(|&legal| G::mirror_move(legal, symmetry) == Move(code));
+                let mut twins = twins::<G>(position, played.context("the book is damaged: it holds an illegal move")?);
+                twins.sort_by_key(|&twin| G::format_move(position, twin, crate::games::Notation::Standard));
+                entries.push(Entry { played: twins.remove(0), twins, counts: Counts { wins, losses, draws, unknown } });
+            }
+            if !entries.is_empty() {
+                break;
+            }
+        }
+        entries.sort_by_key(|entry| (std::cmp::Reverse(entry.counts.games()), entry.played));
+        Ok(entries)
+    }
+
+    /// The positions from which the book's games began.
+    fn starts(&self) -> Result<Vec<String>> {
+        Ok(self
+            .connection
+            .prepare("SELECT position FROM starts ORDER BY position")?
+            .query_map([], |row| row.get(0))?
+            .collect::<Result<_, _>>()?)
+    }
+}
+
+/// A move's images under the symmetries that leave the position as it is, itself among them.
+fn twins<G: Game>(position: &G::Position, played: Move) -> Vec<Move> {
+    let keeps = |&symmetry: &usize| G::key(&G::mirror(position, symmetry)) == G::key(position);
+    let mut twins: Vec<Move> =
+        (0..G::INFO.symmetries).filter(keeps).map(|symmetry| G::mirror_move(played, symmetry)).collect();
+    twins.sort();
+    twins.dedup();
+    twins
+}

@@ -1,0 +1,161 @@
+//! The best moves of a position, and why.
+
+use super::Printer;
+use super::flags::{GameFlag, LimitFlags, built_in_player, parse_threads};
+use super::games::NotationFlag;
+use super::position::position_named;
+use crate::error::{bad, require};
+use crate::games::{Notation, POINT, Searchable, with_searchable};
+use crate::player::{Limit, Playable};
+use crate::records::{Explainer, largest_changes};
+use crate::search::{Analysis, Line, analyze, plies_to_end};
+use crate::text::{columns, row};
+use anyhow::Result;
+use clap::Args;
+use serde::Serialize;
+use serde_json::json;
+
+#[derive(Args)]
+pub struct Analyze {
+    /// A layout's name or the game's position text
+    position: String,
+    /// The player whose weights and search to use [default: origin]
+    #[arg(long, value_name = "PLAYER")]
+    weights: Option<String>,
+    /// How many of the best moves to show
+    #[arg(long, value_name = "N", alias = "multipv", default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..))]
+    lines: u16,
+    /// Threads that share one transposition table
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = parse_threads)]
+    threads: usize,
+    #[command(flatten)]
+    game: GameFlag,
+    #[command(flatten)]
+    notation: NotationFlag,
+    #[command(flatten)]
+    limit: LimitFlags,
+}
+
+#[derive(Serialize)]
+struct TermChange {
+    term: &'static str,
+    before: f64,
+    after: f64,
+    change: f64,
+}
+
+/// The terms after the move add up to `static_score`, and with `lookahead` to `score`.
+#[derive(Serialize)]
+struct Explained {
+    #[serde(rename = "move")]
+    first: String,
+    score: f64,
+    /// Plies to a forced end: negative for a loss.
+    end_in: Option<i64>,
+    line: Vec<String>,
+    why: String,
+    static_score: f64,
+    lookahead: f64,
+    terms: Vec<TermChange>,
+}
+
+impl Explained {
+    fn of<G: Playable>(position: &G::Position, line: &Line, explainer: &Explainer<G>, notation: Notation) -> Explained {
+        let side = G::turn(position);
+        let (before, after) =
+            (explainer.parts(position, side), explainer.parts(&G::play(position, line.moves[0]), side));
+        let spell = |at: &mut G::Position, &next| {
+            Some(G::format_move(&std::mem::replace(at, G::play(at, next)), next, notation))
+        };
+        let moves: Vec<String> = line.moves.iter().scan(position.clone(), spell).collect();
+        let why = match &largest_changes(&before, &after)[..] {
+            [] => format!("{} changes no term.", moves[0]),
+            changes => format!("{} changes most: {}.", moves[0], changes.join(", ")),
+        };
+        let (score, static_score) = (line.value as f64 / POINT as f64, after.iter().map(|part| part.1).sum::<f64>());
+        let terms = before.iter().zip(&after).map(|(&(term, before), &(_, after))| TermChange {
+            term,
+            before,
+            after,
+            change: after - before,
+        });
+        Explained {
+            first: moves[0].clone(),
+            score,
+            end_in: plies_to_end(line.value),
+            line: moves,
+            why,
+            static_score,
+            lookahead: score - static_score,
+            terms: terms.collect(),
+        }
+    }
+
+    fn score_text(&self) -> String {
+        self.end_in.map_or(format!("{:+.1}", self.score), |plies| {
+            format!("{} in {} plies", if plies > 0 { "wins" } else { "loses" }, plies.abs())
+        })
+    }
+
+    fn table(&self) -> String {
+        let points = |value: f64| format!("{value:+9.1}");
+        let mut rows = vec![row![format!("why {}", self.first), "   before", "    after", "   change"]];
+        let shown = self.terms.iter().filter(|term| term.before != 0.0 || term.after != 0.0);
+        rows.extend(shown.map(|term| row![term.term, points(term.before), points(term.after), points(term.change)]));
+        let before: f64 = self.terms.iter().map(|term| term.before).sum();
+        rows.push(row!["all terms", points(before), points(self.static_score), points(self.static_score - before)]);
+        if self.end_in.is_none() {
+            rows.extend([
+                row!["seen by the search", "", points(self.lookahead)],
+                row!["score", "", points(self.score)],
+            ]);
+        }
+        columns(&rows)
+    }
+}
+
+impl Analyze {
+    pub(super) fn run(self, printer: Printer) -> Result<()> {
+        with_searchable!(self.game.game, G => self.analyze::<G>(printer), else Err(bad!("{} has no built-in search; it is played by external engines", self.game.game)))
+    }
+
+    fn analyze<G: Searchable + Playable>(&self, printer: Printer) -> Result<()> {
+        let ((player, own), position) =
+            (built_in_player(self.game.game, self.weights.as_deref())?, position_named::<G>(&self.position)?);
+        let notation = self.notation.for_game(self.game.game)?;
+        require!(G::result(&position).is_none(), "the game is over in this position, so there is no move to find");
+        let LimitFlags { depth, nodes, movetime } = self.limit;
+        let given = Limit {
+            depth: depth.unwrap_or(0),
+            nodes: nodes.unwrap_or(0),
+            movetime: movetime.unwrap_or(0),
+            ..Limit::default()
+        };
+        let limit =
+            player.limit.unwrap_or(if given == Limit::default() { Limit { movetime: 1000, ..given } } else { given });
+        let (algorithm, bounds) = (own.algorithm(&limit), limit.bounds(limit.tc));
+        let request = Analysis {
+            weights: &own.weights,
+            algorithm,
+            knobs: own.knobs,
+            bounds,
+            lines: self.lines.into(),
+            threads: self.threads,
+        };
+        let found = analyze::<G>(&position, &request);
+        let explainer = Explainer::<G>::new(&own.weights);
+        let lines: Vec<Explained> =
+            found.lines.iter().map(|line| Explained::of(&position, line, &explainer, notation)).collect();
+        let rows: Vec<_> = lines.iter().map(|line| row![line.first, line.score_text(), line.line.join(" ")]).collect();
+        let reasons: String = lines.iter().map(|line| format!("{}\n", line.why)).collect();
+        let side = G::INFO.sides[G::turn(&position) as usize];
+        let heading = format!(
+            "depth {}, {} nodes, all {} moves searched; scores for {side}",
+            found.depth, found.nodes, found.covered
+        );
+        printer.print(
+            format!("{heading}\n\n{}\n{reasons}\n{}", columns(&rows), lines[0].table()),
+            json!({"best": lines[0].first, "depth": found.depth, "nodes": found.nodes, "score": lines[0].score, "root_moves": found.covered, "lines": lines}),
+        )
+    }
+}

@@ -1,0 +1,144 @@
+//! Building and probing opening books.
+
+use super::Printer;
+use super::flags::positive;
+use super::games::NotationFlag;
+use super::position::position_named;
+use crate::book::{Book, BuildOptions, Entry, build};
+use crate::error::{bad, require};
+use crate::games::{Game, GameKind, Notation, with_game};
+use crate::text::{columns, row};
+use anyhow::Result;
+use clap::{Args, Subcommand};
+use serde_json::json;
+use std::path::PathBuf;
+
+#[derive(Subcommand)]
+pub enum BookCommand {
+    /// Make a book from APGN or PGN files and runs, or from KAA move bases
+    #[command(
+        after_help = "Examples:\n  pentalab book build games.apgn results/night --plies 20 --min-games 5 --out daisy.book"
+    )]
+    Build {
+        #[arg(required = true)]
+        sources: Vec<PathBuf>,
+        /// The book to write
+        #[arg(long, value_name = "BOOK")]
+        out: PathBuf,
+        /// Leave out moves played in fewer games
+        #[arg(long, value_name = "N", default_value_t = 1, value_parser = positive())]
+        min_games: u64,
+        /// Take only so many plies of each game [default: all]
+        #[arg(long, value_name = "N", value_parser = positive())]
+        plies: Option<u64>,
+        /// The game of the files [default: by their tags]
+        #[arg(long, value_enum, ignore_case = true)]
+        game: Option<GameKind>,
+    },
+    /// List a position's moves by frequency
+    #[command(
+        after_help = "Examples:\n  pentalab book probe daisy.book belgian\n  pentalab book probe daisy.book belgian a1b2 a5b5 --notation nacre"
+    )]
+    Probe(Probe),
+}
+
+#[derive(Args)]
+pub struct Probe {
+    book: PathBuf,
+    /// A layout's name or the game's position text
+    position: String,
+    /// Moves to follow from there, in either notation
+    moves: Vec<String>,
+    /// The book's game, which it knows itself
+    #[arg(long, value_enum, ignore_case = true)]
+    game: Option<GameKind>,
+    #[command(flatten)]
+    notation: NotationFlag,
+}
+
+impl BookCommand {
+    pub(super) fn run(self, printer: Printer) -> Result<()> {
+        match self {
+            BookCommand::Build { sources, out, min_games, plies, game } => {
+                let built = build(
+                    &sources,
+                    &out,
+                    &BuildOptions { game, min_games, plies: plies.map_or(usize::MAX, |plies| plies as usize) },
+                )?;
+                let text = format!(
+                    "{}: {} moves in {} positions, from {} games or rows; {} skipped",
+                    out.display(),
+                    built.moves,
+                    built.positions,
+                    built.games,
+                    built.skipped
+                );
+                printer.print(text, built)
+            }
+            BookCommand::Probe(probe) => {
+                let book = Book::open(&probe.book)?;
+                require!(
+                    probe.game.is_none_or(|game| game == book.game),
+                    "{} is a book of {}",
+                    probe.book.display(),
+                    book.game
+                );
+                with_game!(book.game, G => probe.run::<G>(printer, &book))
+            }
+        }
+    }
+}
+
+impl Probe {
+    fn run<G: Game>(&self, printer: Printer, book: &Book) -> Result<()> {
+        let (mut position, notation) = (position_named::<G>(&self.position)?, self.notation.for_game(book.game)?);
+        for (text, ply) in self.moves.iter().flat_map(|words| words.split_whitespace()).zip(1..) {
+            let next = [Notation::Standard, Notation::Nacre, Notation::Protocol]
+                .into_iter()
+                .find_map(|notation| G::parse_move(&position, text, notation));
+            position = G::play(
+                &position,
+                next.ok_or_else(|| bad!("move {ply}: \"{text}\" is not legal in {}", G::format_position(&position)))?,
+            );
+        }
+        let (entries, here) = (book.probe::<G>(&position)?, G::format_position(&position));
+        let spell = |played| G::format_move(&position, played, notation);
+        let twins = |entry: &Entry| entry.twins.iter().map(|&twin| spell(twin)).collect::<Vec<_>>();
+        let (heading, remark) = match book.by_colour {
+            true => (
+                ["Black won", "White won", "Black's rate"],
+                "Counts are the move base's own: wins of Black and of White, not of the mover.",
+            ),
+            false => (
+                ["won", "lost", "win rate"],
+                "Results are the mover's. The win rate leaves out games of unknown result.",
+            ),
+        };
+        let mut rows = vec![row!["move", "games", heading[0], heading[1], "drawn", "unknown", heading[2], "includes"]];
+        let mut moves = Vec::new();
+        for entry in &entries {
+            let (counts, name) = (entry.counts, spell(entry.played));
+            let rate = counts.win_rate().map_or("-".into(), |rate| format!("{:.1}%", 100.0 * rate));
+            rows.push(row![
+                name,
+                counts.games(),
+                counts.wins,
+                counts.losses,
+                counts.draws,
+                counts.unknown,
+                rate,
+                twins(entry).join(" ")
+            ]);
+            moves.push(json!({
+                "move": name, "games": counts.games(), "wins": counts.wins, "losses": counts.losses, "draws": counts.draws,
+                "unknown": counts.unknown, "win_rate": counts.win_rate(), "twins": twins(entry),
+            }));
+        }
+        let text = if entries.is_empty() {
+            format!("{here} is not in the book")
+        } else {
+            format!("{here}\n{}{remark}", columns(&rows))
+        };
+        printer.print(text, json!({"position": here, "in_book": !entries.is_empty(), "wins_of": if book.by_colour { "black" } else { "mover" }, "moves": moves}))
+    }
+}

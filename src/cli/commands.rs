@@ -1,0 +1,193 @@
+//! The list of commands, and the few that are too small for a file of their own.
+
+use super::flags::ClusterFlags;
+use super::{Printer, analyze, audit, bench, book, engine, games, position, replay, resume, start, statistics, verify};
+use crate::config::{PRESETS, preset_text};
+use crate::error::bad;
+use crate::report;
+use crate::store::RunFolder;
+use crate::text::unknown;
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+use std::path::PathBuf;
+
+/// A self-play tuning lab for board-game engines.
+///
+/// A PLAYER is a preset (origin, kaah, texel), a weights file, a run folder or uci:PATH, with
+/// optional changes: origin,sumito=20. A POSITION is a layout's name or the game's position text.
+#[derive(Parser)]
+#[command(name = "pentalab", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print the result as one JSON object
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+macro_rules! examples {
+    ($($line:literal),*) => {
+        concat!("Examples:", $("\n  pentalab ", $line),*)
+    };
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Tune weights or engine options, adopting only what passes a GSPRT
+    #[command(after_help = examples!("tune", "tune overnight --for 6h --out results/night", "tune --game chess960 --weights uci:stockfish,MultiPV=8 --only MultiPV --nodes 1000"))]
+    Tune(start::Tune),
+    /// Decide by GSPRT whether A is stronger than B
+    #[command(after_help = examples!("test kaah origin", "test origin,sumito=20 origin --elo1 20 --nodes 5000"))]
+    Test(start::Test),
+    /// Play a fixed number of pairs and estimate the Elo difference
+    #[command(after_help = examples!("match texel origin --pairs 500", "match uci:./new uci:./old --game chess960 --tc 10+0.1 --pairs 100"))]
+    Match(start::Match),
+    /// Find out whether the KAAH criteria help
+    #[command(after_help = examples!("kaah", "kaah --weights texel --for 1h"))]
+    Kaah(start::Kaah),
+    /// Go on with a run, perhaps with a larger budget
+    #[command(after_help = examples!("resume results/night", "resume results/night --for 12h --threads 8"))]
+    Resume(resume::Resume),
+    /// Measure a run's champion now
+    #[command(after_help = examples!("measure results/night --pairs 1000 --against kaah"))]
+    Measure(resume::Measure),
+    /// Show the state of a run
+    #[command(after_help = examples!("status results/night --json"))]
+    Status { run: PathBuf },
+    /// List a run's games
+    #[command(after_help = examples!("games results/night --ending consensus --limit 10", "games results/night --phase check --result draw"))]
+    Games(games::Games),
+    /// Show a game of a run or a file, ply by ply
+    #[command(after_help = examples!("replay results/night 17", "replay results/night 17 --play-on", "replay games.apgn 3 --html game.html"))]
+    Replay(replay::ReplayGame),
+    /// Write a run's games to standard output as APGN or PGN
+    #[command(after_help = examples!("export results/night --phase measure > games.apgn"))]
+    Export(games::Export),
+    /// Replay every game of a run or a file, and fail on a fault
+    #[command(after_help = examples!("verify results/night", "verify games.apgn"))]
+    Verify(verify::Verify),
+    /// Write report.html in a run's folder
+    #[command(after_help = examples!("report results/night"))]
+    Report { run: PathBuf },
+    /// Play adjudicated games on, to see how often the verdicts hold
+    #[command(after_help = examples!("audit results/night --games 500"))]
+    Audit(audit::Audit),
+    /// Show a position's terms and score
+    #[command(after_help = examples!("eval belgian --weights kaah"))]
+    Eval(position::Eval),
+    /// Find the best moves of a position, and say why
+    #[command(after_help = examples!("analyze belgian --weights texel --lines 3 --movetime 2000"))]
+    Analyze(analyze::Analyze),
+    /// Count the move sequences of a given length
+    #[command(after_help = examples!("perft belgian 4", "perft --game tablut start 3"))]
+    Perft(position::Perft),
+    /// Work out the statistics of five pair counts
+    #[command(after_help = examples!("sprt 10 40 100 55 14 --elo0 0 --elo1 5"))]
+    Sprt(statistics::Counts),
+    /// Simulate the error rates and length of a test
+    #[command(after_help = examples!("simulate --elo 5 --draws 0.3 --runs 2000 --elo1 10"))]
+    Simulate(statistics::Simulate),
+    /// Build or probe an opening book
+    #[command(subcommand, after_help = examples!("book build games.apgn --out daisy.book", "book probe daisy.book belgian a1b2"))]
+    Book(book::BookCommand),
+    /// Lend this machine to the runs on a NATS server
+    #[command(after_help = examples!("worker --cluster nats://127.0.0.1:4222 --threads 8"))]
+    Worker {
+        #[command(flatten)]
+        cluster: ClusterFlags,
+        /// A TOML file whose [engines.NAME] tables list the external engines that may be started
+        #[arg(long, value_name = "FILE")]
+        config: Option<String>,
+        /// The name shown in runs' progress [default: host and process id]
+        #[arg(long)]
+        name: Option<String>,
+    },
+    /// Speak the engine protocol on standard input and output
+    #[command(after_help = examples!("engine --weights texel", "match 'uci:pentalab engine' origin --nodes 5000 --pairs 20"))]
+    Engine(engine::Engine),
+    /// Time fixed work on this machine
+    #[command(after_help = examples!("bench"))]
+    Bench(bench::Bench),
+    /// Write a commented config to start from
+    #[command(after_help = examples!("init", "init night.toml --preset overnight"))]
+    Init {
+        /// The file to write, or - for standard output
+        #[arg(default_value = "pentalab.toml")]
+        file: PathBuf,
+        /// quick, overnight, labo-v4, tablut or kaah
+        #[arg(long, default_value = "quick")]
+        preset: String,
+    },
+    /// Print shell completions
+    #[command(after_help = examples!("completions bash > ~/.local/share/bash-completion/completions/pentalab"))]
+    Completions { shell: clap_complete::Shell },
+    /// Ends an engine's process group when the lab is gone. Only the lab starts it
+    #[command(hide = true)]
+    Guard,
+}
+
+impl Command {
+    pub(super) fn run(self, printer: Printer) -> Result<()> {
+        match self {
+            Command::Tune(command) => command.run(printer),
+            Command::Test(command) => command.run(printer),
+            Command::Match(command) => command.run(printer),
+            Command::Kaah(command) => command.run(printer),
+            Command::Resume(command) => command.run(printer),
+            Command::Measure(command) => command.run(printer),
+            Command::Games(command) => command.run(printer),
+            Command::Replay(command) => command.run(printer),
+            Command::Export(command) => command.run(printer),
+            Command::Verify(command) => command.run(printer),
+            Command::Audit(command) => command.run(printer),
+            Command::Eval(command) => command.run(printer),
+            Command::Analyze(command) => command.run(printer),
+            Command::Perft(command) => command.run(printer),
+            Command::Sprt(command) => command.run(printer),
+            Command::Simulate(command) => command.run(printer),
+            Command::Book(command) => command.run(printer),
+            Command::Engine(command) => command.run(printer),
+            Command::Bench(command) => command.run(printer),
+            Command::Status { run } => {
+                let folder = RunFolder::existing(&run)?;
+                start::print_summary(printer, &folder, &folder.read()?.1)
+            }
+            Command::Report { run } => {
+                let folder = RunFolder::existing(&run)?;
+                let (store, snapshot) = folder.read()?;
+                let page = report::write_all(&folder, &store, &snapshot)?;
+                printer.print(page.display(), serde_json::json!({"report": page.to_string_lossy()}))
+            }
+            Command::Worker { cluster, config, name } => {
+                printer.refuse_json("worker")?;
+                cluster.lend(config.as_deref(), name)
+            }
+            Command::Init { file, preset } => init(printer, &file, &preset),
+            Command::Completions { shell } => {
+                printer.refuse_json("completions")?;
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "pentalab", &mut script);
+                printer.print(String::from_utf8_lossy(&script), ())
+            }
+            Command::Guard => {
+                crate::player::uci::stand_guard();
+                Ok(())
+            }
+        }
+    }
+}
+
+fn init(printer: Printer, file: &std::path::Path, preset: &str) -> Result<()> {
+    let text =
+        preset_text(preset).ok_or_else(|| bad!("{}", unknown("preset", preset, PRESETS.map(|preset| preset.0))))?;
+    if file.as_os_str() == "-" {
+        return printer.print(text, serde_json::json!({"config": text}));
+    }
+    super::write_new(file, text)?;
+    let command = if preset == "kaah" { "kaah --config" } else { "tune" };
+    let name = crate::text::shell_word(&file.to_string_lossy());
+    printer.print(
+        format!("wrote {name}; edit it, then run: pentalab {command} {name}"),
+        serde_json::json!({"config": file.to_string_lossy()}),
+    )
+}

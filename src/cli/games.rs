@@ -1,0 +1,177 @@
+//! Listing and exporting a run's games.
+
+use super::Printer;
+use crate::arena::Job;
+use crate::error::{bad, require};
+use crate::games::{Ending, GameKind, Notation, Outcome, Side};
+use crate::plan::Role;
+use crate::records::{Transcript, to_pgn};
+use crate::store::{GameFilter, RunFolder, Snapshot, StoredPair};
+use crate::text::{note, one_line, unknown, variant_name};
+use anyhow::{Result, anyhow};
+use clap::{Args, ValueEnum};
+use std::io::{BufWriter, Write};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct Selection {
+    run: PathBuf,
+    /// A phase's number, or a role: match, test, tuning, screen, check, measure, transfer
+    #[arg(long)]
+    phase: Option<String>,
+    /// 1-0, 0-1, 1/2-1/2, draw, or the winning side: black, white
+    #[arg(long)]
+    result: Option<String>,
+    /// Endings such as consensus, lead or limit; adjudicated and forfeit stand for groups
+    #[arg(long, value_delimiter = ',')]
+    ending: Vec<String>,
+    /// Stop after this many games
+    #[arg(long, value_name = "N", value_parser = super::flags::positive())]
+    limit: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct NotationFlag {
+    /// How to write moves
+    #[arg(long, value_enum, ignore_case = true, default_value = "standard")]
+    notation: Notation,
+}
+
+impl NotationFlag {
+    pub fn for_game(&self, game: GameKind) -> Result<Notation> {
+        require!(
+            self.notation != Notation::Nacre || game == GameKind::Abalone,
+            "Nacre is a notation of abalone, not of {game}"
+        );
+        Ok(self.notation)
+    }
+}
+
+#[derive(Args)]
+pub struct Games {
+    #[command(flatten)]
+    selection: Selection,
+}
+
+#[derive(Args)]
+pub struct Export {
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    notation: NotationFlag,
+}
+
+fn endings_named(name: &str) -> Result<Vec<Ending>> {
+    let (all, name) = (Ending::value_variants(), name.trim().to_lowercase());
+    let is_meant = |ending: &Ending| match name.as_str() {
+        "adjudicated" => ending.is_adjudication(),
+        "forfeit" => ending.is_forfeit(),
+        _ => ending.name() == name,
+    };
+    let names: Vec<String> = all.iter().map(|ending| ending.name()).collect();
+    require!(
+        all.iter().any(is_meant),
+        "{}",
+        unknown("ending", &name, names.iter().map(String::as_str).chain(["adjudicated", "forfeit"]))
+    );
+    Ok(all.iter().copied().filter(is_meant).collect())
+}
+
+impl Selection {
+    fn filter(&self, snapshot: &Snapshot) -> Result<GameFilter> {
+        let epochs = self.phase.as_deref().map(|name| {
+            let (role, number) = (Role::from_str(name, true).ok(), name.parse::<u64>().ok());
+            let epochs: Vec<u64> = snapshot
+                .phases
+                .iter()
+                .filter(|phase| Some(phase.role) == role || Some(phase.epoch) == number)
+                .map(|phase| phase.epoch)
+                .collect();
+            let roles: Vec<String> = Role::value_variants().iter().map(variant_name).collect();
+            require!(
+                role.is_some() || !epochs.is_empty(),
+                "{} (or a number from tests.csv)",
+                unknown("phase", name, roles.iter().map(String::as_str))
+            );
+            Ok(epochs)
+        });
+        let sides = snapshot.header.setup.settings.game.info().sides;
+        let outcome = self.result.as_deref().map(|name| {
+            let side = Side::BOTH.into_iter().find(|&side| sides[side as usize].eq_ignore_ascii_case(name));
+            let outcome = Outcome::parse(name)
+                .or(side.map(Outcome::win_for))
+                .or(name.eq_ignore_ascii_case("draw").then_some(Outcome::Draw));
+            outcome
+                .ok_or_else(|| bad!("{}", unknown("result", name, ["1-0", "0-1", "1/2-1/2", "draw", "black", "white"])))
+        });
+        let endings: Vec<Vec<Ending>> = self.ending.iter().map(|name| endings_named(name)).collect::<Result<_>>()?;
+        Ok(GameFilter {
+            epochs: epochs.transpose()?,
+            outcome: outcome.transpose()?,
+            endings: (!endings.is_empty()).then(|| endings.concat()),
+        })
+    }
+
+    /// Streams the selected games between a head and a foot.
+    fn write(
+        &self,
+        frame: [&str; 2],
+        mut text_of: impl FnMut(&Snapshot, &StoredPair, usize, u64) -> Result<String>,
+    ) -> Result<()> {
+        let (store, snapshot) = RunFolder::existing(&self.run)?.read()?;
+        let (filter, limit) = (self.filter(&snapshot)?, self.limit.unwrap_or(u64::MAX));
+        let (mut output, mut written) = (BufWriter::with_capacity(1 << 16, std::io::stdout().lock()), 0);
+        output.write_all(frame[0].as_bytes())?;
+        store.each_pair(&snapshot, 1, &filter, |pair| {
+            for game in
+                (0..2).filter(|&game| filter.admits(&pair.result.games[game])).take((limit - written).min(2) as usize)
+            {
+                output.write_all(text_of(&snapshot, &pair, game, written)?.as_bytes())?;
+                written += 1;
+            }
+            Ok(if written < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+        })?;
+        output.write_all(frame[1].as_bytes())?;
+        output.flush()?;
+        if written == 0 {
+            note!("no game matches");
+        }
+        Ok(())
+    }
+}
+
+impl Games {
+    pub(super) fn run(self, printer: Printer) -> Result<()> {
+        let frame = if printer.json {
+            ["{\"games\": [", "\n]}\n"]
+        } else {
+            ["    game  phase        result   ending         plies  players, first side first\n", ""]
+        };
+        self.selection.write(frame, |snapshot, pair, game, written| {
+            let (record, id, role) = (&pair.result.games[game], pair.game_id(game), variant_name(&pair.phase.role));
+            let [first, second] = Side::BOTH.map(|side| &pair.job.matchup.players[Job::seat(game, side)].name);
+            let (result, ending, plies) = (record.outcome.text(), record.ending.name(), pair.job.opening.moves.len() + record.moves.len());
+            if !printer.json {
+                let phase = format!("{} {role}", pair.phase.epoch);
+                return Ok(one_line(&format!("{id:>8}  {phase:<12} {result:<8} {ending:<14} {plies:>5}  {first} - {second}")) + "\n");
+            }
+            let sides = snapshot.header.setup.settings.game.info().sides.map(str::to_lowercase);
+            let entry = serde_json::json!({
+                "id": id, "phase": pair.phase.epoch, "role": role, &sides[0]: first, &sides[1]: second, "result": result, "ending": ending, "plies": plies,
+            });
+            Ok(format!("{}\n{entry}", if written == 0 { "" } else { "," }))
+        })
+    }
+}
+
+impl Export {
+    pub(super) fn run(self, printer: Printer) -> Result<()> {
+        printer.refuse_json("export")?;
+        self.selection.write(["", ""], |snapshot, pair, game, _| {
+            let transcript = Transcript::of(pair, game, &snapshot.header.created);
+            to_pgn(&transcript, self.notation.for_game(transcript.game)?)
+                .map_err(|fault| anyhow!("game {} is damaged: {fault}", pair.game_id(game)))
+        })
+    }
+}

@@ -1,0 +1,62 @@
+//! The command line.
+
+mod analyze;
+mod audit;
+mod bench;
+mod book;
+mod commands;
+mod engine;
+mod flags;
+mod games;
+mod position;
+mod replay;
+mod resume;
+mod start;
+mod statistics;
+mod verify;
+
+use crate::error::BadInput;
+use crate::text::note;
+use anyhow::Result;
+use clap::Parser;
+use std::io::Write;
+use std::process::ExitCode;
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    let cli = commands::Cli::parse();
+    let Err(error) = cli.command.run(Printer { json: cli.json }) else { return ExitCode::SUCCESS };
+    let is_closed_pipe =
+        error.downcast_ref::<std::io::Error>().is_some_and(|cause| cause.kind() == std::io::ErrorKind::BrokenPipe);
+    if is_closed_pipe {
+        return ExitCode::SUCCESS;
+    }
+    format!("error: {error:#}").lines().for_each(|line| note!("{}", crate::text::one_line(line)));
+    ExitCode::from(if error.is::<BadInput>() { 2 } else { 1 })
+}
+
+/// Writes a command's result to standard output, which may be closed.
+#[derive(Clone, Copy)]
+struct Printer {
+    json: bool,
+}
+
+impl Printer {
+    fn print(self, text: impl std::fmt::Display, json: impl serde::Serialize) -> Result<()> {
+        let output = if self.json { serde_json::to_string_pretty(&json)? } else { text.to_string() };
+        Ok(writeln!(std::io::stdout(), "{}", output.trim_end_matches('\n'))?)
+    }
+
+    /// For a command whose output has a format of its own.
+    fn refuse_json(self, command: &str) -> Result<()> {
+        crate::error::require!(!self.json, "{command} has no JSON form; leave out --json");
+        Ok(())
+    }
+}
+
+/// Writes a file that must not exist yet.
+fn write_new(path: &std::path::Path, contents: &str) -> Result<()> {
+    let mut file = std::fs::File::create_new(path)
+        .map_err(|cause| crate::error::bad!("cannot create {}: {cause}; choose another name", path.display()))?;
+    Ok(file.write_all(contents.as_bytes())?)
+}

@@ -1,0 +1,136 @@
+//! Showing one game.
+
+use super::audit::{PLAY_ON_PLIES, play_on};
+use super::flags::built_in_player;
+use super::games::NotationFlag;
+use super::{Printer, write_new};
+use crate::arena::Arena;
+use crate::error::{bad, require};
+use crate::games::{Game, GameKind, with_game};
+use crate::records::{GameFile, Replay, Transcript};
+use crate::report::replay_page;
+use crate::search::Pulse;
+use crate::store::RunFolder;
+use anyhow::{Result, anyhow};
+use clap::Args;
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct ReplayGame {
+    /// A run folder, or an APGN or PGN file
+    source: PathBuf,
+    /// The game's number, from 1
+    #[arg(value_name = "GAME", required_unless_present = "failed")]
+    number: Option<u64>,
+    /// Write a page with a replay board
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Play an adjudicated game on to its natural end; the run does not change
+    #[arg(long)]
+    play_on: bool,
+    /// Play the pair that paused the run, here and without a watchdog
+    #[arg(long, conflicts_with_all = ["number", "html", "play_on"])]
+    failed: bool,
+    /// The weights that judge a file's game [default: origin]
+    #[arg(long, value_name = "PLAYER")]
+    weights: Option<String>,
+    /// The game of a file [default: by its tags]
+    #[arg(long, value_enum, ignore_case = true)]
+    game: Option<GameKind>,
+    #[command(flatten)]
+    notation: NotationFlag,
+}
+
+impl ReplayGame {
+    pub(super) fn run(self, printer: Printer) -> Result<()> {
+        let Some(number) = self.number else { return self.play_failed(printer) };
+        let transcript = if self.source.is_dir() { self.stored(number)? } else { self.filed(number)? };
+        let game = transcript.game;
+        let is_judged = transcript.lab.is_none() && (game.info().has_built_in_players() || self.weights.is_some());
+        let weights =
+            is_judged.then(|| built_in_player(game, self.weights.as_deref())).transpose()?.map(|(_, own)| own.weights);
+        let replay = Replay::of(&transcript, weights.as_deref(), self.notation.for_game(game)?)
+            .map_err(|fault| anyhow!("game {number} is damaged: {fault}"))?;
+        match &self.html {
+            Some(path) => {
+                let page = replay_page(game, replay)?;
+                // A page that this command wrote may be written again; any other file is the user's.
+                if std::fs::read_to_string(path).is_ok_and(|old| old.contains("<section id=\"replay\">")) {
+                    std::fs::remove_file(path)?;
+                }
+                write_new(path, &page)?;
+                printer.print(path.display(), serde_json::json!({"page": path.to_string_lossy()}))
+            }
+            None => printer.print(replay.to_text(game.info(), &with_game!(game, G => G::squares())), replay),
+        }
+    }
+
+    fn stored(&self, number: u64) -> Result<Transcript> {
+        require!(
+            self.weights.is_none(),
+            "--weights is for games from files; a run's games are judged by their own players"
+        );
+        let (store, snapshot) = RunFolder::existing(&self.source)?.read()?;
+        let own_game = snapshot.header.setup.settings.game;
+        require!(self.game.is_none_or(|game| game == own_game), "{} is a run of {own_game}", self.source.display());
+        let (pair, game) = store.game(&snapshot, number)?;
+        let mut transcript = Transcript::of(&pair, game, &snapshot.header.created);
+        let record = &pair.result.games[game];
+        if let Some(lab) = transcript.lab.as_mut().filter(|_| self.play_on) {
+            require!(
+                record.ending.is_adjudication(),
+                "game {number} was not adjudicated ({}), so there is nothing to play on",
+                record.ending.meaning()
+            );
+            let sequel = play_on(&mut Arena::default(), &pair.job, game, record, PLAY_ON_PLIES)?;
+            let end = match sequel.outcome {
+                Some(outcome) => format!(
+                    "{} ({}), so the verdict {}",
+                    outcome.text(),
+                    sequel.record.ending.meaning(),
+                    if outcome == record.outcome { "held" } else { "did not hold" }
+                ),
+                None => "no natural end".into(),
+            };
+            lab.verdict = format!(
+                "at ply {} it was {}, {}. Played on for {} plies: {end}",
+                transcript.moves.len(),
+                record.outcome.text(),
+                lab.verdict,
+                sequel.record.moves.len()
+            );
+            lab.scores.extend(sequel.record.scores);
+            transcript.moves.extend(sequel.record.moves);
+            transcript.outcome = sequel.outcome;
+        }
+        Ok(transcript)
+    }
+
+    fn filed(&self, number: u64) -> Result<Transcript> {
+        require!(!self.play_on, "--play-on needs a run, which knows the players");
+        let (file, name) = (GameFile::read(&self.source, self.game)?, self.source.display());
+        require!(
+            (1..=file.len() as u64).contains(&number),
+            "there is no game {number}; {name} has {} games, numbered from 1",
+            file.len()
+        );
+        file.transcript(number as usize - 1).map_err(|fault| bad!("{name}: {fault}"))
+    }
+
+    fn play_failed(&self, printer: Printer) -> Result<()> {
+        let (_, snapshot) = RunFolder::existing(&self.source)?.read()?;
+        let job = snapshot
+            .state
+            .failed_job
+            .ok_or_else(|| bad!("{} is not paused on a failed pair", self.source.display()))?;
+        crate::text::note!("playing job {} of phase {} from {}", job.number, job.epoch, job.opening.start);
+        let result = Arena::default()
+            .play(&job, &Pulse::default())
+            .map_err(|fault| anyhow!("the pair failed again: {fault}"))?;
+        let results = result.games.map(|game| game.outcome.text());
+        printer.print(
+            format!("the pair played through this time: {}", results.join(", ")),
+            serde_json::json!({"results": results}),
+        )
+    }
+}

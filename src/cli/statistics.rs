@@ -1,0 +1,115 @@
+//! Statistics without games: of given counts, and by simulation.
+
+use super::Printer;
+use super::flags::{SprtFlags, positive};
+use crate::config::{Layers, RunKind};
+use crate::error::bad;
+use crate::plan::simulate;
+use crate::stats::{Elo, NormalEstimate, Penta, Sprt, Verdict};
+use crate::text::variant_name;
+use anyhow::Result;
+use clap::{Args, value_parser};
+use serde::Serialize;
+
+#[derive(Args)]
+pub struct Counts {
+    /// Pairs in which the first player scored 0, ½, 1, 1½ and 2
+    #[arg(num_args = 5, required = true, value_names = ["P0", "P1", "P2", "P3", "P4"], value_parser = value_parser!(u64).range(..=1_000_000_000_000))]
+    counts: Vec<u64>,
+    #[command(flatten)]
+    sprt: SprtFlags,
+}
+
+#[derive(Args)]
+pub struct Simulate {
+    /// The true Elo difference
+    #[arg(long, allow_negative_numbers = true)]
+    elo: f64,
+    /// The share of drawn games
+    #[arg(long, default_value_t = 0.3)]
+    draws: f64,
+    /// Tests to simulate
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u64).range(1..=10_000_000))]
+    runs: u64,
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// No verdict before this many pairs [default: 6]
+    #[arg(long, value_name = "N")]
+    min_pairs: Option<u32>,
+    /// Undecided at this many pairs [default: never]
+    #[arg(long, value_name = "N", value_parser = positive())]
+    max_pairs: Option<u64>,
+    /// A TOML file or a preset whose [test] to simulate
+    #[arg(long)]
+    config: Option<String>,
+    #[command(flatten)]
+    sprt: SprtFlags,
+}
+
+fn test_of(flags: &SprtFlags, mut layers: Layers) -> Result<Sprt> {
+    flags.add_to(&mut layers);
+    Ok(layers.resolve(RunKind::Test)?.test)
+}
+
+#[derive(Serialize)]
+struct Figures {
+    llr: f64,
+    lower: f64,
+    upper: f64,
+    verdict: Verdict,
+    pairs: u64,
+    #[serde(flatten)]
+    elo: Elo,
+    #[serde(flatten)]
+    normal: NormalEstimate,
+}
+
+impl Counts {
+    pub(super) fn run(self, printer: Printer) -> Result<()> {
+        let sprt = test_of(&self.sprt, Layers::default())?;
+        let penta = Penta(self.counts.try_into().map_err(|_| bad!("expected five counts"))?);
+        let (llr, (lower, upper), pairs) = (sprt.llr(&penta), sprt.bounds(), penta.pairs());
+        let (verdict, elo, normal) =
+            (sprt.verdict(llr, pairs).unwrap_or(Verdict::Undecided), Elo::of(&penta), NormalEstimate::of(&penta));
+        let text = format!(
+            "LLR {llr:.4} in ({lower:.3}, {upper:.3}): {} ({}, [{}, {}], {pairs} pairs)\n\
+             Elo {elo}; 95% likelihood-ratio interval {:+.1} to {:+.1}\n\
+             normal interval, as Fishtest shows it: {:+.1} to {:+.1}; LOS {:.1}%; normalized Elo {:+.1}",
+            variant_name(&verdict),
+            variant_name(&sprt.model),
+            sprt.elo0,
+            sprt.elo1,
+            elo.elo_low,
+            elo.elo_high,
+            normal.normal_low,
+            normal.normal_high,
+            100.0 * normal.los,
+            normal.nelo,
+        );
+        printer.print(text, Figures { llr, lower, upper, verdict, pairs, elo, normal })
+    }
+}
+
+impl Simulate {
+    pub(super) fn run(self, printer: Printer) -> Result<()> {
+        let mut layers = Layers::default();
+        self.config.map(|config| layers.config(&config)).transpose()?;
+        layers.optional("test.min_pairs", self.min_pairs);
+        layers.optional("test.max_pairs", self.max_pairs.map(|pairs| pairs as i64));
+        let sprt = test_of(&self.sprt, layers)?;
+        let found = simulate(&sprt, self.elo, self.draws, self.runs, self.seed)
+            .map_err(|cause| bad!("--elo and --draws: {cause}"))?;
+        let [accepted, rejected, undecided] =
+            [found.accepted, found.rejected, found.undecided].map(|share| 100.0 * share);
+        let text = format!(
+            "{} tests ({}, [{}, {}]) at a true {:+} Elo:\naccepted {accepted:.1}%, rejected {rejected:.1}%, undecided {undecided:.1}%; {:.0} games on average",
+            self.runs,
+            variant_name(&sprt.model),
+            sprt.elo0,
+            sprt.elo1,
+            self.elo,
+            found.mean_games,
+        );
+        printer.print(text, found)
+    }
+}

@@ -1,0 +1,271 @@
+//! Lays defaults, a game's defaults, a config and flags over one another.
+
+use super::{Method, RunKind, Settings};
+use crate::error::bad;
+use crate::games::GameKind;
+use crate::text::{SETTINGS_LIMIT, note, parse_count, parse_document, parse_number, read_text, unknown, variant_name};
+use anyhow::Result;
+use clap::ValueEnum;
+use std::path::Path;
+use toml::{Table, Value};
+
+pub const PRESETS: [(&str, &str); 5] = [
+    ("quick", include_str!("../../configs/quick.toml")),
+    ("overnight", include_str!("../../configs/overnight.toml")),
+    ("labo-v4", include_str!("../../configs/labo-v4.toml")),
+    ("tablut", include_str!("../../configs/tablut.toml")),
+    ("kaah", include_str!("../../configs/kaah.toml")),
+];
+
+/// Keys whose text is a name from a fixed list, and so may be in any letter case.
+const CHOICES: [&str; 5] = ["game", "test.model", "tune.method", "spsa.schedule", "faults.policy"];
+/// Sections of which a layer that gives one key replaces them all.
+const WHOLE_SECTIONS: [&str; 2] = ["budget", "limit"];
+/// How deep openings from a book or a game file go, unless `opening.plies` is given.
+const FILE_PLIES: i64 = 12;
+const COMMAND_LINE: &str = "the command line";
+
+pub fn preset_text(name: &str) -> Option<&'static str> {
+    PRESETS.iter().find(|preset| preset.0.eq_ignore_ascii_case(name)).map(|preset| preset.1)
+}
+
+struct Entry {
+    source: String,
+    key: Vec<String>,
+    value: Value,
+}
+
+/// Settings in the order given. A later one wins.
+#[derive(Default)]
+pub struct Layers {
+    entries: Vec<Entry>,
+    /// The folder of the config file, against which its paths are read.
+    folder: Option<(String, std::path::PathBuf)>,
+}
+
+impl Layers {
+    /// Adds a preset or a TOML file.
+    pub fn config(&mut self, name: &str) -> Result<()> {
+        let path = Path::new(name);
+        let text = match preset_text(name).filter(|_| !path.is_file()) {
+            Some(text) => text.into(),
+            None if path.exists() || name.contains(['.', '/']) => read_text(path, SETTINGS_LIMIT)?,
+            None => {
+                return Err(bad!("{} (or give a TOML file)", unknown("preset", name, PRESETS.map(|preset| preset.0))));
+            }
+        };
+        self.folder = path.parent().filter(|_| path.is_file()).map(|folder| (name.into(), folder.into()));
+        self.add(name, Vec::new(), Value::Table(parse_document(&text).map_err(|cause| bad!("{name}: {cause}"))?));
+        Ok(())
+    }
+
+    /// Adds a dotted key from the command line.
+    pub fn flag(&mut self, key: &str, value: impl Into<Value>) {
+        self.add(COMMAND_LINE, key.split('.').map(|part| part.trim().into()).collect(), value.into());
+    }
+
+    pub fn optional(&mut self, key: &str, value: Option<impl Into<Value>>) {
+        if let Some(value) = value {
+            self.flag(key, value);
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// Adds a `key=value` from the command line.
+    pub fn assignment(&mut self, text: &str) -> Result<()> {
+        let (key, value) = text.split_once('=').ok_or_else(|| bad!("--set {text}: expected key=value"))?;
+        let parsed = value.trim().parse::<Value>().ok();
+        self.flag(key, parsed.unwrap_or_else(|| value.trim().into()));
+        Ok(())
+    }
+
+    fn add(&mut self, source: &str, key: Vec<String>, value: Value) {
+        match value {
+            Value::Table(table) => {
+                table.into_iter().for_each(|(name, value)| self.add(source, [&key[..], &[name]].concat(), value))
+            }
+            Value::Array(ends) if key.len() == 2 && key[0].eq_ignore_ascii_case("ranges") && ends.len() == 2 => {
+                self.add(source, key, Value::Table(["min".into(), "max".into()].into_iter().zip(ends).collect()));
+            }
+            value => self.entries.push(Entry { source: source.into(), key, value }),
+        }
+    }
+
+    fn game(&self) -> Result<GameKind> {
+        let entry = self.entries.iter().rfind(|entry| entry.key.join(".").eq_ignore_ascii_case("game"));
+        entry.map_or(Ok(GameKind::Abalone), |entry| game_named(&entry.source, entry.value.as_str().unwrap_or_default()))
+    }
+
+    pub fn resolve(self, kind: RunKind) -> Result<Settings> {
+        let game = self.game()?;
+        let template: Table = include_str!("defaults.toml").parse()?;
+        let mut layers = Layers::default();
+        layers.add("defaults", Vec::new(), Value::Table(game.info().defaults.parse()?));
+        layers.add("defaults", vec!["seed".into()], i64::from(rand::random::<u32>()).into());
+        layers.add(
+            "defaults",
+            vec!["threads".into()],
+            (std::thread::available_parallelism().map_or(1, usize::from) as i64).into(),
+        );
+        // What a config says for this game alone comes after the rest of it.
+        let (config, flags): (Vec<Entry>, Vec<Entry>) =
+            self.entries.into_iter().partition(|entry| entry.source != COMMAND_LINE);
+        let (for_games, general): (Vec<Entry>, Vec<Entry>) =
+            config.into_iter().partition(|entry| entry.key.len() > 2 && entry.key[0].eq_ignore_ascii_case("games"));
+        layers.entries.extend(general);
+        for mut entry in for_games {
+            let named = game_named(&entry.source, &entry.key[1])?;
+            entry.key.drain(..2);
+            locate(&template, &entry.key).map_err(|cause| bad!("{}: games.{named}: {cause}", entry.source))?;
+            layers.entries.extend((named == game).then_some(entry));
+        }
+        layers.entries.extend(flags);
+
+        let mut merged = template.clone();
+        let mut given: Vec<(String, String)> = Vec::new();
+        for Entry { source, key, value } in layers.entries {
+            let (key, example) = locate(&template, &key).map_err(|cause| bad!("{source}: {cause}"))?;
+            let dotted = key.join(".");
+            let mut value = coerce(value, &example).map_err(|cause| bad!("{source}: {dotted}: {cause}"))?;
+            if let Value::String(text) = &mut value {
+                if CHOICES.contains(&dotted.as_str()) {
+                    *text = text.to_lowercase();
+                }
+                let beside = self.folder.as_ref().filter(|(name, _)| *name == source && is_path(&key));
+                if let Some(path) = beside.map(|(_, folder)| folder.join(&text)).filter(|path| path.is_file()) {
+                    *text = path.to_string_lossy().into_owned();
+                }
+            }
+            let is_first = !given.iter().any(|(other, from)| *from == source && other.starts_with(&key[0]));
+            if is_first && WHOLE_SECTIONS.contains(&key[0].as_str()) {
+                merged[&key[0]] = template[&key[0]].clone();
+            }
+            insert(&mut merged, &key, value);
+            given.push((dotted, source));
+        }
+
+        let is_given = |key: &str| given.iter().any(|(other, source)| other == key && source != "defaults");
+        if merged["opening"]["file"].as_str() != Some("") && !is_given("opening.plies") {
+            merged["opening"]["plies"] = FILE_PLIES.into();
+        }
+
+        let blame = |key: &str, cause: &str| {
+            let source = given.iter().rfind(|(other, _)| other.starts_with(key)).map_or("defaults", |found| &found.1);
+            bad!("{source}: {key}: {cause}")
+        };
+        let settings: Settings = serde_path_to_error::deserialize(Value::Table(merged))
+            .map_err(|error| blame(&error.path().to_string(), error.inner().message()))?;
+        settings.validate().map_err(|(key, cause)| blame(key, &cause))?;
+        check_use(&given, kind, settings.tune.method)?;
+        Ok(settings)
+    }
+}
+
+fn game_named(source: &str, name: &str) -> Result<GameKind> {
+    let known = GameKind::value_variants().iter().map(|game| game.info().name);
+    GameKind::from_str(name.trim(), true).map_err(|_| bad!("{source}: {}", unknown("game", name, known)))
+}
+
+fn is_path(key: &[String]) -> bool {
+    key.last().is_some_and(|last| ["weights", "file", "parameters", "command"].contains(&last.as_str()))
+}
+
+/// A flag that would do nothing is an error. A config may serve several commands, so its idle
+/// keys are only named.
+fn check_use(given: &[(String, String)], kind: RunKind, method: Method) -> Result<()> {
+    let run = variant_name(&kind)
+        + &if kind == RunKind::Tune { format!(" by {}", variant_name(&method)) } else { String::new() };
+    let idle: Vec<_> = given.iter().filter(|(key, source)| source != "defaults" && !kind.uses(key, method)).collect();
+    if let Some((key, _)) = idle.iter().find(|(_, source)| source == COMMAND_LINE) {
+        return Err(bad!("{key} has no effect on `{run}`"));
+    }
+    if let Some((_, source)) = idle.first().filter(|(_, source)| preset_text(source).is_none()) {
+        let keys: Vec<&str> = idle.iter().map(|(key, _)| key.as_str()).collect();
+        note!("note: `{run}` does not use these keys of {source}: {}", keys.join(", "));
+    }
+    Ok(())
+}
+
+/// A key in its proper spelling, and a value of the type that it takes.
+fn locate(template: &Table, key: &[String]) -> Result<(Vec<String>, Value), String> {
+    let mut proper: Vec<String> = key.iter().map(|part| part.trim().to_lowercase().replace('-', "_")).collect();
+    let (example, own_names): (Option<Value>, &[usize]) = match &proper.iter().map(String::as_str).collect::<Vec<_>>()[..]
+    {
+        ["ranges", _, "min" | "max"] => (Some(0.0.into()), &[1]),
+        ["ranges", _, "hard"] => (Some(false.into()), &[1]),
+        ["ranges", ..] => {
+            return Err(format!("{}: expected ranges.NAME.min, .max or .hard, or [min, max]", key.join(".")));
+        }
+        ["engines", _, "command"] => (Some("".into()), &[1]),
+        ["engines", _, "args"] => (Some(Value::Array(Vec::new())), &[1]),
+        ["engines", _, "options", _] => (Some("".into()), &[1, 3]),
+        ["engines", ..] => {
+            return Err(format!("{}: expected engines.NAME.command, .args or .options.OPTION", key.join(".")));
+        }
+        [name] => (template.get(*name).filter(|value| !value.is_table()).cloned(), &[]),
+        [section, name] => (template.get(*section).and_then(|section| section.get(name)).cloned(), &[]),
+        _ => (None, &[]),
+    };
+    own_names.iter().for_each(|&index| proper[index] = key[index].trim().into());
+    example.map(|example| (proper.clone(), example)).ok_or_else(|| {
+        let known: Vec<String> = template
+            .iter()
+            .flat_map(|(section, value)| match value.as_table() {
+                Some(table) => table.keys().map(|name| format!("{section}.{name}")).collect(),
+                None => vec![section.clone()],
+            })
+            .collect();
+        // The right name in the wrong section is the likeliest slip.
+        let ending = format!(".{}", proper.last().map_or("", String::as_str));
+        let same_name: Vec<&str> =
+            known.iter().map(String::as_str).filter(|name| name.ends_with(&ending) || **name == ending[1..]).collect();
+        unknown(
+            "setting",
+            &key.join("."),
+            if same_name.is_empty() { known.iter().map(String::as_str).collect() } else { same_name },
+        )
+    })
+}
+
+fn coerce(value: Value, example: &Value) -> Result<Value, String> {
+    let text_of = |value: &Value| value.as_str().map_or_else(|| value.to_string(), |text| text.trim().to_owned());
+    let text = text_of(&value);
+    Ok(match (example, value) {
+        (Value::Integer(_), Value::Integer(whole @ 0..)) => whole.into(),
+        (Value::Integer(_), Value::Float(real)) if real.fract() != 0.0 => {
+            return Err(format!("expected a whole number, found {text}"));
+        }
+        (Value::Integer(_), _) => (parse_count(&text)? as i64).into(),
+        (Value::Float(_), _) => parse_number(&text)?.into(),
+        (Value::Boolean(_), _) => match text.to_lowercase().as_str() {
+            "true" | "on" | "yes" => true.into(),
+            "false" | "off" | "no" => false.into(),
+            _ => return Err(format!("expected true or false, found {text}")),
+        },
+        (Value::Array(_), Value::Array(items)) => items.iter().map(text_of).collect::<Vec<_>>().into(),
+        (Value::Array(_), _) => text
+            .trim_matches(['[', ']'])
+            .split(',')
+            .map(str::trim)
+            .filter(|item| !item.is_empty())
+            .collect::<Vec<_>>()
+            .into(),
+        (_, Value::Array(_)) => return Err(format!("expected one value, found the list {text}")),
+        _ => text.into(),
+    })
+}
+
+fn insert(table: &mut Table, key: &[String], value: Value) {
+    match key {
+        [name] => drop(table.insert(name.clone(), value)),
+        [section, rest @ ..] => {
+            if let Value::Table(inner) = table.entry(section).or_insert_with(|| Table::new().into()) {
+                insert(inner, rest, value);
+            }
+        }
+        [] => {}
+    }
+}

@@ -1,0 +1,214 @@
+//! The numbers that a run tunes, with their ranges.
+
+use super::{Method, Schedule, Settings};
+use crate::error::{bad, require};
+use crate::games::MAX_WEIGHT;
+use crate::player::Player;
+use crate::player::uci::{OptionKind, Profile};
+use crate::search::{KNOBS, Knob};
+use crate::text::{SETTINGS_LIMIT, parse_number, read_text, rows, unknown};
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use std::path::Path;
+
+const MAX_PARAMETERS: usize = 1000;
+/// Probes are stored as 32-bit floats, which hold whole numbers exactly up to here.
+const MAX_OPTION: f64 = 16_000_000.0;
+/// Fishtest's gains where no file gives any: a probe as a share of the range, and the rate.
+const C_END_SHARE: f64 = 0.12;
+const R_END: f64 = 0.02;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Parameter {
+    pub name: String,
+    pub range: (f64, f64),
+    /// What the range may never pass. The same as `range` if that is a hard limit.
+    pub limits: (f64, f64),
+    pub integer: bool,
+    pub c_end: f64,
+    pub r_end: f64,
+}
+
+/// A line of a Fishtest or OpenBench parameter list.
+#[derive(Debug, PartialEq)]
+pub(super) struct Line {
+    pub name: String,
+    pub integer: Option<bool>,
+    /// Start, min, max, c_end and r_end.
+    pub numbers: [f64; 5],
+}
+
+pub(super) fn parse_lines(text: &str) -> Result<Vec<Line>, String> {
+    let mut lines = Vec::new();
+    for (number, mut cells) in rows(text) {
+        let at = |cause: String| format!("line {number}: {cause}");
+        let is_heading = cells.iter().skip(1).all(|cell| parse_number(cell).is_err());
+        if is_heading && lines.is_empty() {
+            continue;
+        }
+        let integer = match cells.get(1).map(|kind| kind.to_lowercase()).as_deref() {
+            Some("int") => Some(true),
+            Some("float") => Some(false),
+            _ => None,
+        };
+        let values = cells.split_off(1 + usize::from(integer.is_some()));
+        let numbers: Vec<f64> = values.iter().map(|cell| parse_number(cell)).collect::<Result<_, _>>().map_err(at)?;
+        let expected = "expected name,start,min,max,c_end,r_end, perhaps with int or float after the name";
+        let numbers @ [start, min, max, c_end, r_end] = numbers.try_into().map_err(|_| at(expected.into()))?;
+        if !(min < max
+            && (min..=max).contains(&start)
+            && c_end > 0.0
+            && c_end <= max - min
+            && r_end > 0.0
+            && r_end < 1e3)
+        {
+            return Err(at("expected min < max with start between them, c_end within the range's width, and c_end and r_end above 0".into()));
+        }
+        lines.push(Line { name: cells.swap_remove(0), integer, numbers });
+    }
+    if lines.is_empty() { Err("no parameter lines; expected name,start,min,max,c_end,r_end".into()) } else { Ok(lines) }
+}
+
+/// The parameters of `settings`. Sets their starting values in `start`, where those are not its own.
+pub(super) fn resolve(settings: &Settings, start: &mut Player, profile: Option<&Profile>) -> Result<Vec<Parameter>> {
+    let (game, file) = (settings.game, &settings.tune.parameters);
+    let describe = |name: &str| profile.map_or_else(|| built_in(settings, name), |profile| external(profile, name));
+    let mut parameters = Vec::new();
+    if file.is_empty() {
+        let is_wanted = |term: &&crate::games::Term| settings.tune.criteria || term.criterion.is_none();
+        let all = game.info().terms.iter().filter(is_wanted).map(|term| term.name).filter(|_| profile.is_none());
+        let names: Vec<&str> = if settings.tune.only.is_empty() {
+            all.collect()
+        } else {
+            settings.tune.only.iter().map(String::as_str).collect()
+        };
+        for name in names {
+            parameters.push(describe(name).map_err(|cause| bad!("tune.only: {cause}"))?);
+        }
+    } else {
+        require!(settings.tune.only.is_empty(), "tune.only and tune.parameters both name what to tune; give one");
+        for line in
+            parse_lines(&read_text(Path::new(file), SETTINGS_LIMIT)?).map_err(|cause| bad!("{file}: {cause}"))?
+        {
+            let known = describe(&line.name).map_err(|cause| bad!("{file}: {cause}"))?;
+            let [first, min, max, c_end, r_end] = line.numbers;
+            let (name, (least, most)) = (known.name, known.limits);
+            require!(
+                least <= min && max <= most,
+                "{file}: {name} ranges from {min} to {max}, but only {least} to {most} is allowed"
+            );
+            require!(
+                !known.integer || line.integer != Some(false),
+                "{file}: {name} is marked float, but takes whole numbers"
+            );
+            let integer = known.integer || line.integer == Some(true);
+            start.set_value(game, &name, if integer { first.round() } else { first });
+            parameters.push(Parameter { name, range: (min, max), limits: (min, max), integer, c_end, r_end });
+        }
+    }
+    require!(
+        !parameters.is_empty(),
+        "nothing to tune: name the engine's options with --parameters FILE or --only NAME,NAME"
+    );
+    require!(
+        parameters.len() <= MAX_PARAMETERS,
+        "{} parameters are too many; the limit is {MAX_PARAMETERS}",
+        parameters.len()
+    );
+    apply_ranges(settings, &mut parameters)?;
+    for index in 0..parameters.len() {
+        let name = parameters[index].name.clone();
+        require!(
+            parameters[..index].iter().all(|other| other.name != name),
+            "{name} is to be tuned twice; name it once"
+        );
+        let default = profile.and_then(|profile| profile.option(&name).ok()?.default.parse().ok());
+        let value =
+            start.value(game, &name).or(default).ok_or_else(|| bad!("{name} has no numeric value to start from"))?;
+        start.set_value(game, &name, value);
+        parameters[index].fit(value)?;
+    }
+    Ok(parameters)
+}
+
+impl Parameter {
+    fn new(name: &str, range: (f64, f64), limits: (f64, f64), integer: bool) -> Parameter {
+        Parameter { name: name.into(), range, limits, integer, c_end: 0.0, r_end: R_END }
+    }
+
+    /// Makes the range hold the starting value, and sizes the probe if nothing has.
+    fn fit(&mut self, value: f64) -> Result<()> {
+        let (name, (least, most)) = (&self.name, self.limits);
+        require!((least..=most).contains(&value), "{name} starts at {value}, outside its limits of {least} to {most}");
+        if self.range == (-MAX_OPTION, MAX_OPTION) {
+            self.range = (value - value.abs().max(1.0), value + value.abs().max(1.0));
+        }
+        self.range = (self.range.0.min(value).max(least), self.range.1.max(value).min(most));
+        if self.integer {
+            self.range = (self.range.0.ceil(), self.range.1.floor());
+        }
+        require!(self.range.0 < self.range.1, "{name} has no room to move in its range; expected min below max");
+        if self.c_end == 0.0 {
+            self.c_end = C_END_SHARE * (self.range.1 - self.range.0);
+        }
+        Ok(())
+    }
+}
+
+fn built_in(settings: &Settings, name: &str) -> Result<Parameter, String> {
+    let info = settings.game.info();
+    if let Some(term) = info.term_index(name).map(|index| &info.terms[index]) {
+        return Ok(Parameter::new(term.name, term.range, (-MAX_WEIGHT, MAX_WEIGHT), false));
+    }
+    let numbers = KNOBS.iter().filter(|knob| !knob.is_switch());
+    let knob = Knob::find(name).filter(|knob| !knob.is_switch());
+    let knob =
+        knob.ok_or_else(|| unknown("weight or number", name, info.term_names().chain(numbers.map(|knob| knob.name))))?;
+    let range = (knob.min as f64, knob.max as f64);
+    Ok(Parameter::new(knob.name, range, range, true))
+}
+
+fn external(profile: &Profile, name: &str) -> Result<Parameter, String> {
+    let option = profile.option(name)?;
+    let (range, integer) = match option.kind {
+        OptionKind::Spin(min, max) => (((min as f64).max(-MAX_OPTION), (max as f64).min(MAX_OPTION)), true),
+        OptionKind::Text => ((-MAX_OPTION, MAX_OPTION), false),
+        _ => return Err(format!("option {name} is not a number, and cannot be tuned")),
+    };
+    Ok(Parameter::new(&option.name, range, range, integer))
+}
+
+fn apply_ranges(settings: &Settings, parameters: &mut [Parameter]) -> Result<()> {
+    for (name, range) in &settings.ranges {
+        let index = parameters.iter().position(|parameter| parameter.name.eq_ignore_ascii_case(name));
+        let names = parameters.iter().map(|parameter| parameter.name.as_str());
+        let parameter =
+            &mut parameters[index.ok_or_else(|| bad!("ranges: {}", unknown("tuned parameter", name, names)))?];
+        let (min, max) = (range.min.unwrap_or(parameter.range.0), range.max.unwrap_or(parameter.range.1));
+        let (least, most) = parameter.limits;
+        require!(
+            least <= min && min < max && max <= most,
+            "ranges.{name} is {min} to {max}; expected min below max, within {least} to {most}"
+        );
+        parameter.range = (min, max);
+        if range.hard {
+            parameter.limits = (min, max);
+        }
+    }
+    Ok(())
+}
+
+impl Settings {
+    /// The schedule in use, with `auto` settled.
+    pub fn schedule(&self) -> Schedule {
+        match self.spsa.schedule {
+            Schedule::Auto if self.tune.parameters.is_empty() => Schedule::Adaptive,
+            Schedule::Auto => Schedule::Fishtest,
+            chosen => chosen,
+        }
+    }
+
+    pub(super) fn needs_survey(&self) -> bool {
+        self.tune.method == Method::Spsa && self.schedule() == Schedule::Adaptive
+    }
+}

@@ -1,0 +1,228 @@
+//! Every setting of a run. `docs/settings.md` says what each one does.
+
+use crate::arena::{EndingRules, FaultPolicy, OpeningRules};
+use crate::games::GameKind;
+use crate::player::{External, Limit};
+use crate::stats::Sprt;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+pub const MAX_THREADS: usize = 1024;
+pub const MAX_LAG: u64 = 16_384;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RunKind {
+    Match,
+    Test,
+    Tune,
+    Kaah,
+}
+
+impl RunKind {
+    /// Whether a key, or a section as a whole, does anything in such a run.
+    pub fn uses(self, key: &str, method: Method) -> bool {
+        let is_tune = self == RunKind::Tune;
+        let is_tuning = is_tune || self == RunKind::Kaah;
+        match (key, key.split('.').next().unwrap_or(key)) {
+            ("budget.iterations" | "tune.checks" | "tune.check_every" | "tune.rounds", _) => {
+                is_tune && method == Method::Spsa
+            }
+            ("budget.generations", _) | (_, "ladder") => is_tune && method == Method::Ladder,
+            (_, "spsa") => is_tuning && method == Method::Spsa,
+            (_, "tune" | "measure") => is_tune,
+            (_, "weights" | "ranges") => is_tuning,
+            (_, "study") => self == RunKind::Kaah,
+            (_, "test") => self != RunKind::Match,
+            _ => true,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Settings {
+    pub game: GameKind,
+    pub seed: u64,
+    pub threads: usize,
+    pub weights: String,
+    pub budget: Budget,
+    pub limit: Limit,
+    pub opening: OpeningRules,
+    pub ending: EndingRules,
+    pub test: Sprt,
+    pub measure: Measure,
+    pub tune: Tune,
+    pub spsa: Spsa,
+    pub ladder: Ladder,
+    pub study: Study,
+    pub faults: Faults,
+    pub cluster: Cluster,
+    pub ranges: BTreeMap<String, Range>,
+    pub engines: BTreeMap<String, External>,
+}
+
+/// Zero means no limit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Budget {
+    pub max_pairs: u64,
+    pub time: Span,
+    pub iterations: u64,
+    pub generations: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Measure {
+    pub pairs: u64,
+    pub opponents: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Method {
+    Spsa,
+    Ladder,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Tune {
+    pub method: Method,
+    pub only: Vec<String>,
+    pub parameters: String,
+    pub criteria: bool,
+    pub checks: u64,
+    pub check_every: u64,
+    pub rounds: u64,
+    pub tighten: bool,
+    pub transfer_pairs: u64,
+    pub transfer_layouts: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Schedule {
+    /// Fishtest's with a parameter file, which gives its gains, and otherwise the adaptive one.
+    Auto,
+    Adaptive,
+    Fishtest,
+    Original,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Spsa {
+    pub schedule: Schedule,
+    pub lag: u64,
+    pub probe: f64,
+    pub step: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Ladder {
+    pub mutants: usize,
+    pub screen_pairs: u64,
+    pub screen_plies: u32,
+    pub screen_margin: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Study {
+    pub movetime: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Faults {
+    pub policy: FaultPolicy,
+    pub timeout: Span,
+    pub watchdog: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Cluster {
+    pub recheck: f64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Range {
+    pub min: Option<f64>,
+    pub max: Option<f64>,
+    pub hard: bool,
+}
+
+/// A length of time, written as `90s` or `8h`. The empty text is zero.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Span(pub Duration);
+
+impl TryFrom<String> for Span {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Span, String> {
+        if text.is_empty() {
+            return Ok(Span::default());
+        }
+        let span = humantime::parse_duration(&text.to_lowercase().replace(',', ".")).ok();
+        let span = span.filter(|span| (1..=366 * 86_400_000).contains(&span.as_millis()));
+        span.map(Span).ok_or_else(|| format!("expected a time such as 90s, 15m or 8h, up to a year; found \"{text}\""))
+    }
+}
+
+impl From<Span> for String {
+    fn from(span: Span) -> String {
+        if span.0.is_zero() { String::new() } else { humantime::format_duration(span.0).to_string() }
+    }
+}
+
+impl Settings {
+    /// What each value must satisfy by itself. A fault comes with its key.
+    pub fn validate(&self) -> Result<(), (&'static str, String)> {
+        const MANY: f64 = 1e12;
+        let plies = f64::from(EndingRules::MAX_PLIES);
+        let ranges = [
+            ("threads", self.threads as f64, 1.0, MAX_THREADS as f64),
+            ("budget.max_pairs", self.budget.max_pairs as f64, 0.0, MANY),
+            ("budget.iterations", self.budget.iterations as f64, 0.0, MANY),
+            ("limit.nodes", self.limit.nodes as f64, 0.0, MANY),
+            ("opening.plies", self.opening.plies.into(), 0.0, 200.0),
+            ("opening.balance", self.opening.balance, 0.0, 1e9),
+            ("ending.plies", self.ending.plies.into(), 1.0, plies),
+            ("ending.margin", self.ending.margin, 0.0, 1e9),
+            ("ending.resign_score", self.ending.resign_score.into(), 1.0, 1e6),
+            ("test.max_pairs", self.test.max_pairs as f64, 0.0, MANY),
+            ("measure.pairs", self.measure.pairs as f64, 1.0, MANY),
+            ("tune.checks", self.tune.checks as f64, 1.0, 1000.0),
+            ("tune.rounds", self.tune.rounds as f64, 1.0, 1000.0),
+            ("tune.transfer_pairs", self.tune.transfer_pairs as f64, 0.0, MANY),
+            ("spsa.lag", self.spsa.lag as f64, 1.0, MAX_LAG as f64),
+            ("spsa.probe", self.spsa.probe, 0.01, 100.0),
+            ("spsa.step", self.spsa.step, 0.01, 100.0),
+            ("ladder.mutants", self.ladder.mutants as f64, 1.0, 100.0),
+            ("ladder.screen_pairs", self.ladder.screen_pairs as f64, 1.0, MANY),
+            ("ladder.screen_plies", self.ladder.screen_plies.into(), 1.0, plies),
+            ("ladder.screen_margin", self.ladder.screen_margin, 0.0, 1e9),
+            ("study.movetime", self.study.movetime.into(), 1.0, 1e6),
+            ("faults.timeout", self.faults.timeout.0.as_secs_f64(), 0.1, 1e6),
+            ("faults.watchdog", self.faults.watchdog.0.as_secs_f64(), 0.5, 1e6),
+            ("cluster.recheck", self.cluster.recheck, 0.0, 1.0),
+        ];
+        for (key, value, min, max) in ranges {
+            if !(min..=max).contains(&value) {
+                return Err((key, format!("is {value}; expected {min} to {max}")));
+            }
+        }
+        if self.opening.layouts.is_empty() {
+            return Err(("opening.layouts", "is empty; expected at least one layout".into()));
+        }
+        self.limit.validate().map_err(|cause| ("limit", cause))?;
+        self.test.validate().map_err(|cause| ("test", cause))
+    }
+}

@@ -1,0 +1,169 @@
+//! Settings with everything that they name looked up: all that a run needs, with no file to read.
+
+use super::{Method, Parameter, RunKind, Settings, parameters};
+use crate::arena::{Dealer, Matchup, Opening, OpeningRules, starts_of, term_covariance};
+use crate::error::{bad, require};
+use crate::games::with_game;
+use crate::player::uci::Profile;
+use crate::player::{Engine, Limit, Player, Roster};
+use crate::search::{KNOBS, Knobs};
+use crate::text::variant_name;
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+/// An epoch that no phase has.
+const SURVEY_EPOCH: u64 = u64::MAX;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Setup {
+    pub kind: RunKind,
+    pub settings: Settings,
+    /// A and B; or the player to start from, and then the opponents of its measurements.
+    pub players: Vec<Player>,
+    pub parameters: Vec<Parameter>,
+    /// Of the game's terms among sibling moves. Empty unless the adaptive schedule tunes weights.
+    pub covariance: Vec<Vec<f64>>,
+    /// The openings of `opening.file`, which the store keeps apart.
+    #[serde(skip)]
+    pub openings: Arc<[Opening]>,
+}
+
+impl Setup {
+    /// `contestants` are A and B of a match or test.
+    pub fn resolve(
+        kind: RunKind,
+        settings: Settings,
+        contestants: &[String],
+        roster: &Roster,
+        openings: Vec<Opening>,
+    ) -> Result<Setup> {
+        let mut setup = Setup {
+            kind,
+            settings,
+            players: Vec::new(),
+            parameters: Vec::new(),
+            covariance: Vec::new(),
+            openings: openings.into(),
+        };
+        setup.check_rules()?;
+        if matches!(kind, RunKind::Match | RunKind::Test) {
+            for name in contestants {
+                setup.players.push(setup.checked_player(name, roster)?.0);
+            }
+            return Ok(setup);
+        }
+        let settings = &setup.settings;
+        require!(
+            !settings.weights.is_empty(),
+            "{} has no built-in players; name an engine with --weights uci:PATH",
+            settings.game
+        );
+        let (mut start, profile) = setup.checked_player(&settings.weights, roster)?;
+        let parameters = parameters::resolve(settings, &mut start, profile.as_ref())?;
+        setup.check_knobs(&start, |name| parameters.iter().any(|parameter| parameter.name == name))?;
+        let mut players = vec![start.clone()];
+        for name in settings.measure.opponents.iter().filter(|_| kind == RunKind::Tune) {
+            players.push(setup.checked_player(name, roster).context("measure.opponents")?.0);
+        }
+        // Users want the gain over where they began, whatever else they measure against.
+        if !players[1..].iter().any(|opponent| opponent.engine == start.engine) {
+            players.insert(1, start.named("start"));
+        }
+        if let Some(own) = start.as_built_in().filter(|_| settings.needs_survey()) {
+            let sample = Player::built_in("sample", &own.weights);
+            let matchup =
+                Matchup { limit: Limit { depth: 2, ..Limit::default() }, ..setup.matchup(sample.clone(), sample) };
+            setup.covariance = term_covariance(matchup, &mut setup.dealer(None, SURVEY_EPOCH)?);
+        }
+        (setup.players, setup.parameters) = (players, parameters);
+        Ok(setup)
+    }
+
+    fn check_rules(&self) -> Result<()> {
+        let Settings { game, budget, tune, opening, .. } = &self.settings;
+        for layout in opening.layouts.iter().chain(&tune.transfer_layouts) {
+            with_game!(*game, G => starts_of::<G>(layout).map(drop)).map_err(|cause| bad!("{cause}"))?;
+        }
+        require!(
+            self.dealer(None, SURVEY_EPOCH)?.deal(0).is_some(),
+            "no opening of {} plies is playable and within opening.balance = {}; raise that, or set it to 0",
+            opening.plies,
+            opening.balance
+        );
+        let own_count = if tune.method == Method::Spsa { budget.iterations } else { budget.generations };
+        let has_end = budget.max_pairs > 0 || !budget.time.0.is_zero() || (self.kind == RunKind::Tune && own_count > 0);
+        require!(has_end || self.kind == RunKind::Test, "this run would never end; give it --max-pairs or --for");
+        let has_criteria = game.info().terms.iter().any(|term| term.criterion.is_some());
+        require!(has_criteria || self.kind != RunKind::Kaah, "{game} has no KAAH criteria");
+        Ok(())
+    }
+
+    /// An external engine is started, and its options are checked against what it declares.
+    pub fn checked_player(&self, name: &str, roster: &Roster) -> Result<(Player, Option<Profile>)> {
+        let mut player = roster.player(name)?;
+        self.check_knobs(&player, |_| false)?;
+        let Engine::External(engine) = &mut player.engine else { return Ok((player, None)) };
+        require!(self.kind != RunKind::Kaah, "the KAAH study needs a built-in player, not {name}");
+        let profile = engine.profile(self.settings.faults.timeout.0).map_err(|cause| bad!("{cause}"))?;
+        engine.options = profile.check(&engine.options).map_err(|cause| bad!("player \"{name}\": {cause}"))?;
+        Ok((player, Some(profile)))
+    }
+
+    fn check_knobs(&self, player: &Player, is_tuned: impl Fn(&str) -> bool) -> Result<()> {
+        let Some(own) = player.as_built_in() else { return Ok(()) };
+        let algorithm = own.algorithm(&player.limit.unwrap_or(self.settings.limit));
+        for knob in KNOBS.iter().filter(|knob| !knob.acts_in(algorithm)) {
+            let is_set = own.knobs.get(knob.name) != Knobs::default().get(knob.name) || is_tuned(knob.name);
+            require!(
+                !is_set,
+                "player \"{}\": {} has no effect on the {} search; add search=selective, or give --nodes",
+                player.name,
+                knob.name,
+                variant_name(&algorithm)
+            );
+        }
+        Ok(())
+    }
+
+    pub fn matchup(&self, a: Player, b: Player) -> Matchup {
+        let Settings { game, limit, ending, faults, .. } = &self.settings;
+        Matchup {
+            game: *game,
+            players: [a, b],
+            limit: *limit,
+            ending: *ending,
+            tuned: Vec::new(),
+            fault_policy: faults.policy,
+            engine_timeout_ms: faults.timeout.0.as_millis() as u64,
+        }
+    }
+
+    /// Deals the run's own openings, or random ones from another layout.
+    pub fn dealer(&self, layout: Option<&str>, epoch: u64) -> Result<Dealer> {
+        let Settings { game, seed, opening, .. } = &self.settings;
+        if layout.is_none() && !self.openings.is_empty() {
+            return Ok(Dealer::listed(Arc::clone(&self.openings), *seed, epoch));
+        }
+        let layouts = layout.map_or_else(|| opening.layouts.clone(), |layout| vec![layout.into()]);
+        Dealer::random(*game, &OpeningRules { layouts, ..opening.clone() }, *seed, epoch)
+            .map_err(|cause| bad!("{cause}"))
+    }
+
+    pub fn tuned_names(&self) -> impl Iterator<Item = &str> {
+        self.parameters.iter().map(|parameter| parameter.name.as_str())
+    }
+
+    /// The settings that act in this run, as a config file.
+    pub fn config_toml(&self) -> Result<String> {
+        let uses = |key: &str| self.kind.uses(key, self.settings.tune.method);
+        let mut table = toml::Table::try_from(&self.settings)?;
+        table.retain(|section, value| {
+            if let toml::Value::Table(keys) = value {
+                keys.retain(|key, _| uses(&format!("{section}.{key}")));
+            }
+            uses(section) && value.as_table().is_none_or(|keys| !keys.is_empty())
+        });
+        Ok(table.to_string())
+    }
+}

@@ -1,0 +1,294 @@
+//! What a run plays next. A plan is a serialisable state machine with no threads, clock or I/O:
+//! it offers jobs, and takes their results in job order.
+
+mod campaign;
+mod ladder;
+mod meter;
+mod phase;
+mod simulate;
+mod spsa;
+mod study;
+#[cfg(test)]
+mod tests;
+
+pub use meter::Meter;
+pub use phase::{Phase, Role, Stop, Tally};
+pub use simulate::simulate;
+pub use study::Question;
+
+use crate::arena::{Job, Opening, PairResult};
+use crate::config::{Budget, RunKind, Setup};
+use crate::player::Player;
+use campaign::Campaign;
+use serde::{Deserialize, Serialize};
+use spsa::Tuning;
+use std::collections::VecDeque;
+use study::Study;
+
+/// Measurements on request take their epochs from here on, so that they leave the run's own
+/// random streams as they would have been.
+const REQUESTED_EPOCHS: u64 = 1 << 32;
+
+/// Whatever steers a plan besides results. Stored, so that a run can be repeated.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Decision {
+    /// The seconds that the run has used.
+    Clock(f64),
+    Budget(Budget),
+    /// Holds from the next phase on.
+    Lag(u64),
+    /// The engine has changed, so the open test or match starts afresh.
+    Restart,
+}
+
+/// What a plan leaves for the store.
+#[derive(Clone, Debug)]
+pub enum Output {
+    Closed(Box<Phase>),
+    Path(PathPoint),
+    Note { kind: &'static str, text: String },
+}
+
+/// The tuned values at one step, each with its range.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PathPoint {
+    pub step: u64,
+    pub pairs: u64,
+    pub values: Vec<(f32, f32, f32)>,
+}
+
+/// What a program sees of its plan.
+struct Context<'a> {
+    setup: &'a Setup,
+    meter: &'a Meter,
+    lag: u64,
+    outbox: &'a mut Vec<Output>,
+}
+
+impl Context<'_> {
+    fn note(&mut self, kind: &'static str, text: String) {
+        self.outbox.push(Output::Note { kind, text });
+    }
+}
+
+/// Chooses the phases.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Program {
+    Single,
+    Campaign(Box<Campaign>),
+    Study(Box<Study>),
+}
+
+impl Program {
+    fn tuning(&mut self) -> Option<&mut Tuning> {
+        match self {
+            Program::Single => None,
+            Program::Campaign(campaign) => campaign.tuning.as_mut(),
+            Program::Study(study) => study.tuning.as_mut(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Plan {
+    pub meter: Meter,
+    pub lag: u64,
+    /// All the results taken, in the run's own phases and in all.
+    pub own_pairs: u64,
+    pub all_pairs: u64,
+    epochs: u64,
+    requests: u64,
+    program: Program,
+    open: Option<Phase>,
+    /// Measurements on request, which go before the run's own phase.
+    requested: VecDeque<Phase>,
+    #[serde(skip)]
+    pub outbox: Vec<Output>,
+}
+
+impl Plan {
+    pub fn new(setup: &Setup) -> Plan {
+        let program = match setup.kind {
+            RunKind::Match | RunKind::Test => Program::Single,
+            RunKind::Tune => Program::Campaign(Box::new(Campaign::new(setup))),
+            RunKind::Kaah => Program::Study(Box::default()),
+        };
+        let mut plan = Plan {
+            meter: Meter { budget: setup.settings.budget, ..Meter::default() },
+            lag: setup.settings.spsa.lag,
+            own_pairs: 0,
+            all_pairs: 0,
+            epochs: 0,
+            requests: 0,
+            program,
+            open: None,
+            requested: VecDeque::new(),
+            outbox: Vec::new(),
+        };
+        plan.open_next(setup, None);
+        plan.advance(setup);
+        plan
+    }
+
+    /// The phase in play. None once the run is finished.
+    pub fn phase(&self) -> Option<&Phase> {
+        self.requested.front().or(self.open.as_ref().filter(|_| !self.meter.is_spent()))
+    }
+
+    /// Phases that are not closed. A match or test that spent its budget stays open for a larger one.
+    pub fn open_phases(&self) -> impl Iterator<Item = &Phase> {
+        self.open.iter().chain(&self.requested)
+    }
+
+    pub fn has_requests(&self) -> bool {
+        !self.requested.is_empty()
+    }
+
+    pub fn champion(&self) -> Option<&Player> {
+        if let Program::Campaign(campaign) = &self.program { Some(&campaign.champion) } else { None }
+    }
+
+    /// Jobs of the phase in play with numbers below this one can be made now.
+    pub fn horizon(&mut self) -> u64 {
+        let Some(phase) = self.phase() else { return 0 };
+        let (played, is_tuning) = (phase.pairs(), phase.role == Role::Tuning);
+        let allowed = if self.has_requests() { u64::MAX } else { played.saturating_add(self.meter.pairs_left()) };
+        let wanted = phase.most_pairs().min(allowed);
+        self.program.tuning().filter(|_| is_tuning).map_or(wanted, |tuning| wanted.min(played + tuning.in_flight()))
+    }
+
+    /// `number` lies between the pairs that the phase has taken and the horizon.
+    pub fn job(&mut self, setup: &Setup, number: u64, opening: Opening) -> Option<Job> {
+        let phase = self.phase()?;
+        let (ahead, is_tuning) = (number - phase.pairs(), phase.role == Role::Tuning);
+        let mut job = Job { epoch: phase.epoch, number, matchup: phase.matchup.clone(), opening, probe: Vec::new() };
+        if is_tuning {
+            job.probe = self.program.tuning()?.probe(setup, ahead as usize, (job.epoch, number));
+        }
+        Some(job)
+    }
+
+    /// Takes the result of the next job of the phase in play.
+    pub fn accept(&mut self, setup: &Setup, result: &PairResult) {
+        self.all_pairs += 1;
+        if let Some(phase) = self.requested.front_mut() {
+            phase.record(result, self.all_pairs);
+        } else if let Some(phase) = &mut self.open {
+            (self.own_pairs, self.meter.pairs) = (self.own_pairs + 1, self.meter.pairs + 1);
+            if let Some(tuning) = self.program.tuning().filter(|_| phase.role == Role::Tuning) {
+                let mut context = Context { setup, meter: &self.meter, lag: self.lag, outbox: &mut self.outbox };
+                tuning.learn(&mut context, result.cell(), (phase.epoch, phase.pairs()));
+            }
+            phase.record(result, self.all_pairs);
+        }
+        self.advance(setup);
+    }
+
+    pub fn decide(&mut self, setup: &Setup, decision: Decision) {
+        match decision {
+            Decision::Clock(seconds) => self.meter.seconds = seconds,
+            Decision::Lag(lag) => self.lag = lag,
+            Decision::Budget(budget) => {
+                self.meter.budget = budget;
+                if self.open.is_none() && matches!(self.program, Program::Campaign(_)) {
+                    if let Program::Campaign(campaign) = &mut self.program {
+                        campaign.reopen();
+                    }
+                    self.open_next(setup, None);
+                }
+            }
+            Decision::Restart => self.restart(),
+        }
+        self.advance(setup);
+    }
+
+    fn restart(&mut self) {
+        let unfinished = self.open.take_if(|phase| phase.role != Role::Tuning && phase.pairs() > 0);
+        if let Some(phase) = &unfinished {
+            self.meter.pairs -= phase.pairs();
+            self.start(Phase { tally: Tally::default(), ..phase.clone() });
+        }
+        for phase in unfinished.into_iter().chain(self.requested.drain(..)) {
+            self.outbox.push(Output::Closed(Box::new(Phase { stop: Some(Stop::EngineChanged), ..phase })));
+        }
+    }
+
+    /// Ends the phase in play, whose openings have run out.
+    pub fn exhaust(&mut self, setup: &Setup) {
+        if let Some(phase) = self.requested.front_mut().or(self.open.as_mut()) {
+            phase.stop = Some(Stop::Openings);
+            let text = format!(
+                "{}: the distinct openings ran out after {} pairs, and repeats would add no information; give more openings or more opening plies",
+                phase.label,
+                phase.pairs()
+            );
+            self.outbox.push(Output::Note { kind: "warning", text });
+        }
+        self.advance(setup);
+    }
+
+    /// The champion alone, with no phase or game of its run, for measuring beside a live run.
+    pub fn detached(&self) -> Plan {
+        // Its requests get epochs, and so openings, that the run's own do not.
+        let requests = REQUESTED_EPOCHS + self.all_pairs;
+        Plan { all_pairs: 0, open: None, requested: VecDeque::new(), requests, ..self.clone() }
+    }
+
+    /// Measures the champion now, outside the budget, and returns the epochs that will.
+    pub fn request_measurements(&mut self, setup: &Setup, opponents: &[Player], pairs: u64) -> std::ops::Range<u64> {
+        let first = REQUESTED_EPOCHS + self.requests;
+        let Program::Campaign(campaign) = &self.program else { return first..first };
+        for opponent in opponents {
+            let epoch = REQUESTED_EPOCHS + self.requests;
+            let phase = campaign.measurement(setup, opponent, pairs);
+            self.requested.push_back(Phase { epoch, opening_epoch: Some(epoch), began_at: self.own_pairs, ..phase });
+            self.requests += 1;
+        }
+        first..REQUESTED_EPOCHS + self.requests
+    }
+
+    /// Closes phases that have ended, and opens those that follow.
+    fn advance(&mut self, setup: &Setup) {
+        if self.requested.front().is_some_and(|phase| phase.stop.is_some()) {
+            self.outbox.extend(self.requested.pop_front().map(|phase| Output::Closed(Box::new(phase))));
+        }
+        while let Some(phase) = &mut self.open {
+            let is_single = matches!(self.program, Program::Single);
+            let is_drained =
+                phase.role == Role::Tuning && self.program.tuning().is_none_or(|tuning| tuning.in_flight() == 0);
+            let is_cut = self.meter.clock_share() >= phase.allowance.until || (self.meter.is_spent() && !is_single);
+            phase.stop = phase.stop.or(is_drained.then_some(Stop::Done)).or(is_cut.then_some(Stop::Budget));
+            let Some(closed) = self.open.take_if(|phase| phase.stop.is_some()) else { break };
+            self.outbox.push(Output::Closed(Box::new(closed.clone())));
+            self.open_next(setup, Some(&closed));
+        }
+    }
+
+    fn open_next(&mut self, setup: &Setup, closed: Option<&Phase>) {
+        let mut context = Context { setup, meter: &self.meter, lag: self.lag, outbox: &mut self.outbox };
+        let next = match &mut self.program {
+            Program::Single => closed.is_none().then(|| single(setup)),
+            Program::Campaign(campaign) => campaign.next(&mut context, closed),
+            Program::Study(study) => study.next(&mut context, closed),
+        };
+        if let Some(phase) = next {
+            self.start(phase);
+        }
+    }
+
+    fn start(&mut self, phase: Phase) {
+        let opening_epoch = phase.opening_epoch.or(Some(self.epochs));
+        self.open = Some(Phase { epoch: self.epochs, opening_epoch, began_at: self.own_pairs, ..phase });
+        self.epochs += 1;
+    }
+}
+
+fn single(setup: &Setup) -> Phase {
+    let matchup = setup.matchup(setup.players[0].clone(), setup.players[1].clone());
+    match setup.kind {
+        RunKind::Test => Phase { sprt: Some(setup.settings.test), ..Phase::new(Role::Test, matchup) },
+        _ => Phase::new(Role::Match, matchup),
+    }
+}

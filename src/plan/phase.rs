@@ -1,0 +1,159 @@
+//! One stretch of a run between two players, and its running counts.
+
+use super::Question;
+use super::meter::Allowance;
+use crate::arena::{Effort, Matchup, PairResult};
+use crate::games::Ending;
+use crate::stats::{Elo, Penta, Sprt, Verdict};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// A test keeps at most this many points of its LLR's path.
+const TRACE_POINTS: usize = 128;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    Match,
+    /// A GSPRT that adopts nothing
+    Test,
+    /// SPSA iterations
+    #[value(alias = "spsa", alias = "tune")]
+    Tuning,
+    /// A mutant's short match
+    Screen,
+    /// A GSPRT of a candidate against the champion
+    Check,
+    /// The champion against a fixed opponent
+    #[value(alias = "measurement")]
+    Measure,
+    /// The champion against the start, on another layout or at a deeper search
+    Transfer,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Stop {
+    Done,
+    Budget,
+    Openings,
+    EngineChanged,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Phase {
+    pub epoch: u64,
+    /// The epoch whose random stream deals the openings. Mutants share one.
+    pub opening_epoch: Option<u64>,
+    pub role: Role,
+    pub label: String,
+    pub matchup: Arc<Matchup>,
+    /// Replaces the run's openings.
+    pub layout: Option<String>,
+    pub sprt: Option<Sprt>,
+    pub allowance: Allowance,
+    /// The run's own pairs before this phase.
+    pub began_at: u64,
+    /// The adoptions before this phase.
+    pub generation: u64,
+    pub question: Option<Question>,
+    pub tally: Tally,
+    pub stop: Option<Stop>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Tally {
+    pub penta: Penta,
+    /// Games by `Outcome`, for player A on the first side and on the second.
+    pub outcomes: [[u64; 3]; 2],
+    /// How many games ended so, and the number of the last one.
+    pub endings: BTreeMap<Ending, (u64, u64)>,
+    pub effort: [Effort; 2],
+    /// The run's number for this phase's first pair.
+    pub first_pair: u64,
+    pub llr: f64,
+    /// Pairs and LLR, at evenly spaced counts of pairs.
+    pub trace: Vec<(u64, f32)>,
+    pub verdict: Option<Verdict>,
+}
+
+impl Tally {
+    /// Counts a pair, and tells whether that ends the test. Real and simulated tests both end here.
+    pub fn count(&mut self, cell: usize, sprt: Option<&Sprt>) -> bool {
+        self.penta.0[cell] += 1;
+        let (Some(sprt), pairs) = (sprt, self.penta.pairs()) else { return false };
+        self.llr = sprt.llr(&self.penta);
+        self.verdict = sprt.verdict(self.llr, pairs);
+        let spacing = self.trace.first().map_or(1, |point| point.0);
+        if pairs.is_multiple_of(spacing) {
+            self.trace.push((pairs, self.llr as f32));
+        }
+        if self.trace.len() == TRACE_POINTS {
+            self.trace.retain(|point| point.0.is_multiple_of(2 * spacing));
+        }
+        self.verdict.is_some()
+    }
+}
+
+impl Phase {
+    pub(super) fn new(role: Role, matchup: Matchup) -> Phase {
+        Phase {
+            epoch: 0,
+            opening_epoch: None,
+            role,
+            label: format!("{} vs {}", matchup.players[0].name, matchup.players[1].name),
+            matchup: Arc::new(matchup),
+            layout: None,
+            sprt: None,
+            allowance: Allowance::UNLIMITED,
+            began_at: 0,
+            generation: 0,
+            question: None,
+            tally: Tally::default(),
+            stop: None,
+        }
+    }
+
+    pub fn pairs(&self) -> u64 {
+        self.tally.penta.pairs()
+    }
+
+    pub fn most_pairs(&self) -> u64 {
+        let own = self.sprt.map(|sprt| sprt.max_pairs).filter(|&pairs| pairs > 0);
+        own.into_iter().chain(self.allowance.pairs).min().unwrap_or(u64::MAX)
+    }
+
+    pub fn elo(&self) -> Elo {
+        Elo::of(&self.tally.penta)
+    }
+
+    /// For a test. One that was cut short, or still goes on, is undecided.
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.sprt.map(|_| self.tally.verdict.unwrap_or(Verdict::Undecided))
+    }
+
+    /// Its pairs say something about its players.
+    pub fn counts(&self) -> bool {
+        self.pairs() > 0 && self.stop != Some(Stop::EngineChanged)
+    }
+
+    /// `pair` is the run's number for this pair, from 1.
+    pub(super) fn record(&mut self, result: &PairResult, pair: u64) {
+        if self.pairs() == 0 {
+            self.tally.first_pair = pair;
+        }
+        let tally = &mut self.tally;
+        for (index, game) in result.games.iter().enumerate() {
+            tally.outcomes[index][game.outcome as usize] += 1;
+            let ending = tally.endings.entry(game.ending).or_default();
+            *ending = (ending.0 + 1, 2 * pair - 1 + index as u64);
+            tally.effort[index].nodes = tally.effort[index].nodes.saturating_add(result.effort[index].nodes);
+            tally.effort[index].microseconds =
+                tally.effort[index].microseconds.saturating_add(result.effort[index].microseconds);
+        }
+        if tally.count(result.cell(), self.sprt.as_ref()) || self.pairs() >= self.most_pairs() {
+            self.stop = Some(Stop::Done);
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! The error rates and length of a test, on simulated games.
+
+use super::Tally;
+use crate::arena::{Stream, stream};
+use crate::stats::{Sprt, Verdict, expected_score};
+use rand::RngExt;
+use rayon::prelude::*;
+use serde::Serialize;
+
+#[derive(Debug, Serialize)]
+pub struct Simulation {
+    pub accepted: f64,
+    pub rejected: f64,
+    pub undecided: f64,
+    pub mean_games: f64,
+}
+
+/// Runs tests on independent games, of which a share `draws` is drawn.
+pub fn simulate(sprt: &Sprt, elo: f64, draws: f64, runs: u64, seed: u64) -> Result<Simulation, String> {
+    let wins = expected_score(elo) - draws / 2.0;
+    if !(0.0..=1.0).contains(&draws) || !(0.0..=1.0 - draws).contains(&wins) {
+        return Err(format!("no match has an Elo difference of {elo} with a share of {draws} drawn games"));
+    }
+    let one_test = |run: u64| {
+        let (mut rng, mut tally) = (stream(seed, 0, run, Stream::Opening), Tally::default());
+        let mut half_points = || {
+            let luck: f64 = rng.random();
+            usize::from(luck < wins) + usize::from(luck < wins + draws)
+        };
+        while !tally.count(half_points() + half_points(), Some(sprt)) {}
+        let mut totals = [0, 0, 0, 2 * tally.penta.pairs()];
+        totals[tally.verdict.unwrap_or(Verdict::Undecided) as usize] = 1;
+        totals
+    };
+    let totals = (0..runs)
+        .into_par_iter()
+        .map(one_test)
+        .reduce(|| [0; 4], |a, b| std::array::from_fn(|index| a[index] + b[index]));
+    let [accepted, rejected, undecided, mean_games] = totals.map(|total| total as f64 / runs as f64);
+    Ok(Simulation { accepted, rejected, undecided, mean_games })
+}

@@ -1,0 +1,113 @@
+//! The directions in which the adaptive schedule probes.
+//!
+//! A player's choice depends on how its score differs between sibling moves. So weights are
+//! measured by the covariance of their terms among siblings, and probes are whitened against
+//! it: each changes the choices about equally, whatever the terms' units and however they overlap.
+
+use crate::config::Setup;
+use crate::player::Player;
+use crate::text::short_number;
+use nalgebra::{DMatrix, DVector};
+use serde::{Deserialize, Serialize};
+
+/// A term with less than this share of its variance to itself repeats the others.
+const REDUNDANT: f64 = 1e-8;
+/// Added to each eigenvalue of the correlations, so that near twins get bounded probes.
+const RIDGE: f64 = 0.02;
+/// The least strength, as a share of what weights as wide as their ranges would have.
+const LEAST_STRENGTH: f64 = 0.02;
+
+pub enum Direction {
+    /// The weight's part in a probe of strength one.
+    Whitened(f64),
+    /// Nothing is known of the parameter but its range.
+    Own,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Basis {
+    /// For each tuned parameter, its row of the whitening matrix. Empty if it has no term that varies.
+    rows: Vec<Vec<f64>>,
+    /// The squared strength is θᵀ·quadratic·θ + linear·θ + constant. The last two come from untuned weights.
+    quadratic: Vec<Vec<f64>>,
+    linear: Vec<f64>,
+    constant: f64,
+    least_strength: f64,
+}
+
+impl Basis {
+    /// Takes the parameters whose terms repeat others out of `tuned`, and describes each.
+    pub fn new(setup: &Setup, start: &Player, tuned: &mut Vec<usize>) -> (Basis, Vec<String>) {
+        let (info, covariance) = (setup.settings.game.info(), &setup.covariance);
+        let Some(own) = start.as_built_in().filter(|_| !covariance.is_empty()) else { return Default::default() };
+        let term_of =
+            |index: usize| info.term_index(&setup.parameters[index].name).filter(|&term| covariance[term][term] > 0.0);
+        let deviation = |term: usize| covariance[term][term].sqrt();
+        let correlation = |a: usize, b: usize| covariance[a][b] / (deviation(a) * deviation(b));
+        let correlations = |terms: &[usize]| {
+            DMatrix::from_fn(terms.len(), terms.len(), |row, column| correlation(terms[row], terms[column]))
+        };
+
+        let (mut terms, mut redundancies): (Vec<usize>, Vec<String>) = Default::default();
+        tuned.retain(|&index| {
+            let Some(term) = term_of(index) else { return true };
+            let shared = DVector::from_fn(terms.len(), |row, _| correlation(terms[row], term));
+            let factors = correlations(&terms).cholesky().map(|known| known.solve(&shared));
+            let Some(factors) = factors.filter(|factors| 1.0 - factors.dot(&shared) < REDUNDANT) else {
+                terms.push(term);
+                return true;
+            };
+            let parts = terms.iter().zip(&factors).filter(|(_, factor)| factor.abs() > 1e-5);
+            let parts = parts.map(|(&other, factor)| {
+                format!("{} × {}", short_number(factor * deviation(term) / deviation(other)), info.terms[other].name)
+            });
+            let (name, sum) = (info.terms[term].name, parts.collect::<Vec<_>>().join(" + "));
+            redundancies
+                .push(format!("{name} is redundant: its term equals {sum}. It keeps its weight and costs no games."));
+            false
+        });
+        if terms.is_empty() {
+            return (Basis::default(), redundancies);
+        }
+
+        let mut eigen = correlations(&terms).symmetric_eigen();
+        eigen.eigenvalues.apply(|value| *value = 1.0 / ((value.max(0.0) + RIDGE) * terms.len() as f64).sqrt());
+        let whitening = eigen.recompose();
+        let own_terms: Vec<Option<usize>> = tuned.iter().map(|&index| term_of(index)).collect();
+        let table = |cell: &dyn Fn(usize, usize) -> f64| -> Vec<Vec<f64>> {
+            let row = |a: usize| own_terms.iter().map(|b| b.map_or(0.0, |b| cell(a, b))).collect();
+            own_terms.iter().map(|a| a.map(row).unwrap_or_default()).collect()
+        };
+        let place = |term: usize| terms.iter().position(|&other| other == term).unwrap_or_default();
+        let fixed = || (0..covariance.len()).filter(|term| !terms.contains(term));
+        let pull = |term: usize| fixed().map(|other| covariance[term][other] * own.weights[other]).sum::<f64>();
+        let widths = tuned.iter().filter_map(|&index| {
+            Some(deviation(term_of(index)?) * (setup.parameters[index].range.1 - setup.parameters[index].range.0))
+        });
+        let basis = Basis {
+            rows: table(&|a, b| whitening[(place(a), place(b))] / deviation(a)),
+            quadratic: table(&|a, b| covariance[a][b]),
+            linear: own_terms.iter().map(|term| term.map_or(0.0, |term| 2.0 * pull(term))).collect(),
+            constant: fixed().map(|term| own.weights[term] * pull(term)).sum(),
+            least_strength: LEAST_STRENGTH * widths.map(|width| width * width).sum::<f64>().sqrt(),
+        };
+        (basis, redundancies)
+    }
+
+    /// The standard deviation of the weighted terms among sibling moves.
+    pub fn strength(&self, theta: &[f64]) -> f64 {
+        let quadratic: f64 = self.quadratic.iter().zip(theta).map(|(row, value)| value * dot(row, theta)).sum();
+        (quadratic + dot(&self.linear, theta) + self.constant).max(0.0).sqrt().max(self.least_strength)
+    }
+
+    pub fn direction(&self, index: usize, signs: &[f64]) -> Direction {
+        self.rows
+            .get(index)
+            .filter(|row| !row.is_empty())
+            .map_or(Direction::Own, |row| Direction::Whitened(dot(row, signs)))
+    }
+}
+
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}

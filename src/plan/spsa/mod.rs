@@ -1,0 +1,289 @@
+//! Asynchronous SPSA. Iteration k plays θ + cΔ against θ − cΔ, with θ as it stood after result
+//! k − lag, so the games do not depend on how many are played at once.
+
+mod basis;
+mod schedule;
+
+use super::meter::Meter;
+use super::{Context, Output, PathPoint, Phase, Role};
+use crate::arena::{Matchup, Stream, stream};
+use crate::config::{Parameter, Schedule, Setup};
+use crate::player::Player;
+use crate::text::short_number;
+use basis::Basis;
+use rand::RngExt;
+use schedule::Gains;
+use serde::{Deserialize, Serialize};
+use std::collections::VecDeque;
+
+/// When a round of SPSA ends, and where it pauses for checks.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Goal {
+    /// The share of the budget by which the round, with its last check, is over.
+    pub end: f64,
+    /// What is kept for that check and its measurements, and the most that this may be as a share.
+    pub reserved_pairs: u64,
+    pub most_reserved: f64,
+    /// Zero leaves the length to the budget.
+    pub iterations: u64,
+    pub checks: u64,
+    pub check_every: u64,
+    pub least_between_checks: u64,
+}
+
+/// An iteration in flight, as things stood when it was sent.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Dispatch {
+    centre: Vec<f32>,
+    gains: Gains,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Tuning {
+    pub goal: Goal,
+    /// Indices into the setup's parameters. The vectors below run parallel to this one.
+    tuned: Vec<usize>,
+    theta: Vec<f64>,
+    /// The mean of the recent iterates, which is steadier than the last one.
+    average: Vec<f64>,
+    ranges: Vec<(f64, f64)>,
+    basis: Basis,
+    in_flight: VecDeque<Dispatch>,
+    lag: u64,
+    /// Iterations sent in this round and since its last pause, and results taken in this round.
+    sent: u64,
+    sent_since_pause: u64,
+    learnt: u64,
+    /// How far through the round the schedule stands, from 0 to 1, and where it pauses next.
+    progress: f64,
+    next_pause: f64,
+    /// Where this round's steps start in the weights' path, if it is to be drawn.
+    first_step: Option<u64>,
+}
+
+/// A job's epoch and number.
+type JobId = (u64, u64);
+
+impl Tuning {
+    pub(super) fn new(
+        context: &mut Context,
+        start: &Player,
+        mut tuned: Vec<usize>,
+        goal: Goal,
+        first_step: Option<u64>,
+    ) -> Tuning {
+        let setup = context.setup;
+        let (basis, redundancies) = Basis::new(setup, start, &mut tuned);
+        for text in redundancies.into_iter().filter(|_| first_step == Some(0)) {
+            context.note("redundancy", text);
+        }
+        let (info, schedule) = (setup.settings.game.info(), setup.settings.schedule());
+        let (mut theta, mut ranges) = (Vec::new(), Vec::new());
+        for parameter in tuned.iter().map(|&index| &setup.parameters[index]) {
+            let value = start.value(setup.settings.game, &parameter.name).unwrap_or_default();
+            let criterion = info.term_index(&parameter.name).and_then(|term| info.terms[term].criterion);
+            let value =
+                criterion.filter(|_| value == 0.0 && schedule == Schedule::Original).map_or(value, |on| on / 2.0);
+            let value = value.clamp(parameter.limits.0, parameter.limits.1);
+            theta.push(value);
+            ranges.push((parameter.range.0.min(value), parameter.range.1.max(value)));
+        }
+        let tuning = Tuning {
+            goal,
+            tuned,
+            average: theta.clone(),
+            theta,
+            ranges,
+            basis,
+            in_flight: VecDeque::new(),
+            lag: context.lag,
+            sent: 0,
+            sent_since_pause: 0,
+            learnt: 0,
+            progress: 0.0,
+            next_pause: 1.0,
+            first_step,
+        };
+        tuning.mark(context);
+        tuning
+    }
+
+    pub fn in_flight(&self) -> u64 {
+        self.in_flight.len() as u64
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.progress >= 1.0
+    }
+
+    /// The first step of the weights' path that this round has not used.
+    pub fn step(&self) -> u64 {
+        self.first_step.unwrap_or_default() + self.learnt
+    }
+
+    /// The share of the budget that is kept for the last check and its measurements.
+    pub fn reserve(&self, meter: &Meter) -> f64 {
+        meter.cost(self.goal.reserved_pairs).min(self.goal.most_reserved)
+    }
+
+    fn parameters<'a>(&self, setup: &'a Setup) -> impl Iterator<Item = &'a Parameter> {
+        self.tuned.iter().map(|&index| &setup.parameters[index])
+    }
+
+    /// The phase of iterations up to the next check.
+    pub(super) fn resume(&mut self, context: &mut Context, base: &Player, label: String) -> Phase {
+        (self.lag, self.sent_since_pause) = (context.lag, 0);
+        let checks = self.goal.checks.max(1) as f64;
+        self.next_pause = ((self.progress * checks + 1e-6).floor() + 1.0) / checks;
+        self.dispatch(context);
+        let tuned = self.parameters(context.setup).map(|parameter| parameter.name.clone()).collect();
+        let matchup = Matchup { tuned, ..context.setup.matchup(base.named("plus"), base.named("minus")) };
+        // Slow iterations still in flight may not eat the time of the check.
+        let room =
+            self.goal.end - 0.75 * self.goal.most_reserved.min(self.reserve(context.meter)) - context.meter.share();
+        let allowance = super::meter::Allowance { pairs: None, ..context.meter.allow(room.max(1e-9)) };
+        Phase { label, allowance, ..Phase::new(Role::Tuning, matchup) }
+    }
+
+    /// Sends iterations until `lag` are in flight or a check is due.
+    fn dispatch(&mut self, context: &Context) {
+        let (meter, goal) = (context.meter, &self.goal);
+        while self.in_flight() < self.lag && self.progress < 1.0 {
+            let is_check_due = match goal.check_every {
+                0 => {
+                    self.progress >= self.next_pause - 1e-9
+                        && (goal.iterations > 0 || self.sent_since_pause >= goal.least_between_checks)
+                }
+                every => self.sent_since_pause >= every,
+            };
+            if is_check_due {
+                break;
+            }
+            let mut left =
+                if goal.iterations > 0 { goal.iterations.saturating_sub(self.sent) as f64 } else { f64::MAX };
+            if meter.is_limited() {
+                let room = goal.end - self.reserve(meter) - meter.share();
+                left = left.min((room / meter.cost(1) + 1e-6).floor() - self.in_flight() as f64);
+            }
+            self.progress = if left <= 1.0 { 1.0 } else { self.progress + (1.0 - self.progress) / left };
+            if left >= 1.0 {
+                (self.sent, self.sent_since_pause) = (self.sent + 1, self.sent_since_pause + 1);
+                let gains =
+                    Gains::at(context.setup, self.sent, self.progress, self.lag, self.basis.strength(&self.theta));
+                self.in_flight
+                    .push_back(Dispatch { centre: self.theta.iter().map(|&value| value as f32).collect(), gains });
+            }
+        }
+    }
+
+    /// For each tuned parameter: how far the plus side is moved, how far a net win moves θ, and
+    /// the draw that rounds it if it is an integer.
+    fn moves(&self, setup: &Setup, gains: &Gains, (epoch, number): JobId) -> Vec<(f64, f64, f64)> {
+        let mut rng = stream(setup.settings.seed, epoch, number, Stream::Probe);
+        let signs: Vec<f64> = self.tuned.iter().map(|_| if rng.random() { 1.0 } else { -1.0 }).collect();
+        let each = self.parameters(setup).enumerate().map(|(index, parameter)| {
+            let (probe, step) = gains.apply(setup, parameter, signs[index], self.basis.direction(index, &signs));
+            (probe, step, rng.random())
+        });
+        each.collect()
+    }
+
+    /// The plus side's values and then the minus side's, for the iteration `ahead` places past the oldest in flight.
+    pub fn probe(&self, setup: &Setup, ahead: usize, job: JobId) -> Vec<f32> {
+        let Dispatch { centre, gains } = &self.in_flight[ahead];
+        let moves = self.moves(setup, gains, job);
+        let sides = self.parameters(setup).zip(centre).zip(moves).map(|((parameter, &centre), (probe, _, luck))| {
+            let [plus, minus] = schedule::sides(parameter, bounds(setup, parameter), centre.into(), probe, luck);
+            (plus as f32, minus as f32)
+        });
+        let (plus, minus): (Vec<f32>, Vec<f32>) = sides.unzip();
+        [plus, minus].concat()
+    }
+
+    /// Takes the result of the oldest iteration: the plus side's half points.
+    pub(super) fn learn(&mut self, context: &mut Context, cell: usize, job: JobId) {
+        let Some(Dispatch { gains, .. }) = self.in_flight.pop_front() else { return };
+        let setup = context.setup;
+        self.learnt += 1;
+        let blend = schedule::blend(setup, self.learnt);
+        for (index, (probe, step, _)) in self.moves(setup, &gains, job).into_iter().enumerate() {
+            let (least, most) = bounds(setup, &setup.parameters[self.tuned[index]]);
+            let value = (self.theta[index] + step * (cell as f64 - 2.0)).clamp(least, most);
+            self.theta[index] = value;
+            self.average[index] += (value - self.average[index]) * blend;
+            // A range grows by half on the side on which a probe would leave it.
+            let (min, max) = self.ranges[index];
+            let grown = |is_leaned_on: bool| if is_leaned_on { (max - min) / 2.0 } else { 0.0 };
+            let reach = probe.abs().min((max - min) / 50.0);
+            self.ranges[index] = (
+                (min - grown(value - reach < min)).max(least).min(min),
+                (max + grown(value + reach > max)).min(most).max(max),
+            );
+        }
+        self.mark(context);
+        self.dispatch(context);
+    }
+
+    /// The path gets sparser as it grows, and the store thins it further.
+    fn mark(&self, context: &mut Context) {
+        if self.first_step.is_none()
+            || !self
+                .step()
+                .is_multiple_of((self.step() / 512 + 1).next_power_of_two() / 2 + u64::from(self.step() < 512))
+        {
+            return;
+        }
+        let setup = context.setup;
+        let point = |(index, parameter): (usize, &Parameter)| {
+            let (value, range) = match self.tuned.iter().position(|&tuned| tuned == index) {
+                Some(own) => (self.average[own], self.ranges[own]),
+                None => {
+                    (setup.players[0].value(setup.settings.game, &parameter.name).unwrap_or_default(), parameter.range)
+                }
+            };
+            (value as f32, range.0 as f32, range.1 as f32)
+        };
+        let values = setup.parameters.iter().enumerate().map(point).collect();
+        context.outbox.push(Output::Path(PathPoint { step: self.step(), pairs: context.meter.pairs, values }));
+    }
+
+    /// Ends a phase of iterations, and gives the player that they have arrived at.
+    pub(super) fn pause(&mut self, context: &mut Context, base: &Player) -> Player {
+        if !self.in_flight.is_empty() {
+            self.in_flight.clear();
+            self.progress = 1.0;
+        }
+        let (setup, mut player) = (context.setup, base.clone());
+        for ((parameter, &value), range) in self.parameters(setup).zip(&self.average).zip(&self.ranges) {
+            let (least, most) = bounds(setup, parameter);
+            let rounded =
+                if parameter.integer { value.round() } else { format!("{value:.5e}").parse().unwrap_or(value) };
+            player.set_value(setup.settings.game, &parameter.name, rounded.clamp(least, most));
+            let closeness = (range.1 - range.0) / 50.0;
+            if let Some(limit) =
+                [least, most].into_iter().find(|limit| (value - limit).abs() < closeness && self.is_finished())
+            {
+                let advice = if parameter.limits == (least, most) {
+                    "a hard limit"
+                } else {
+                    "the end of its range, which this schedule does not grow"
+                };
+                context.note(
+                    "limit",
+                    format!(
+                        "{} ended at {}, by {}: {advice}. Widen it if it can be.",
+                        parameter.name,
+                        short_number(rounded),
+                        short_number(limit)
+                    ),
+                );
+            }
+        }
+        player
+    }
+}
+
+/// What a value must stay within. Only the adaptive schedule grows ranges.
+fn bounds(setup: &Setup, parameter: &Parameter) -> (f64, f64) {
+    if setup.settings.schedule() == Schedule::Adaptive { parameter.limits } else { parameter.range }
+}

@@ -1,0 +1,149 @@
+//! Who plays: a player as plain data, and the brains that make its moves.
+
+mod built_in;
+mod limit;
+mod parse;
+pub mod uci;
+mod weights_file;
+
+pub use built_in::{Judge, Playable};
+pub use limit::{Clocks, Limit, TimeControl};
+pub use parse::Roster;
+pub use weights_file::champion_toml;
+
+use crate::games::{Ending, Game, GameKind, History, MAX_WEIGHT, Move, Score, Side};
+use crate::search::{Algorithm, Knob, Knobs, Pulse};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Player {
+    pub name: String,
+    /// Replaces the run's limit for this player.
+    pub limit: Option<Limit>,
+    pub engine: Engine,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Engine {
+    BuiltIn(BuiltIn),
+    External(External),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BuiltIn {
+    /// In the order of the game's terms.
+    pub weights: Vec<f64>,
+    /// None leaves the choice to the limit.
+    pub search: Option<Algorithm>,
+    pub knobs: Knobs,
+}
+
+impl BuiltIn {
+    pub fn algorithm(&self, limit: &Limit) -> Algorithm {
+        let is_depth_alone = *limit == Limit { depth: limit.depth, ..Limit::default() };
+        self.search.unwrap_or(if is_depth_alone { Algorithm::Plain } else { Algorithm::Selective })
+    }
+}
+
+/// A program that speaks UCI.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct External {
+    pub command: String,
+    pub args: Vec<String>,
+    pub options: BTreeMap<String, String>,
+}
+
+impl Player {
+    pub fn built_in(name: &str, weights: &[f64]) -> Player {
+        let engine = BuiltIn { weights: weights.to_vec(), search: None, knobs: Knobs::default() };
+        Player { name: name.into(), limit: None, engine: Engine::BuiltIn(engine) }
+    }
+
+    pub fn named(&self, name: impl Into<String>) -> Player {
+        Player { name: name.into(), ..self.clone() }
+    }
+
+    pub fn as_built_in(&self) -> Option<&BuiltIn> {
+        if let Engine::BuiltIn(built_in) = &self.engine { Some(built_in) } else { None }
+    }
+
+    pub fn as_external(&self) -> Option<&External> {
+        if let Engine::External(external) = &self.engine { Some(external) } else { None }
+    }
+
+    /// A weight, a number of the search, or an engine's numeric option.
+    pub fn value(&self, game: GameKind, name: &str) -> Option<f64> {
+        match &self.engine {
+            Engine::BuiltIn(own) => match game.info().term_index(name) {
+                Some(index) => own.weights.get(index).copied(),
+                None => own.knobs.get(name).map(|value| value as f64),
+            },
+            Engine::External(own) => own.options.get(name)?.parse().ok(),
+        }
+    }
+
+    pub fn set_value(&mut self, game: GameKind, name: &str, value: f64) {
+        match &mut self.engine {
+            Engine::BuiltIn(own) => {
+                if let Some(weight) = game.info().term_index(name).and_then(|index| own.weights.get_mut(index)) {
+                    *weight = value.clamp(-MAX_WEIGHT, MAX_WEIGHT);
+                } else if let Some(knob) = Knob::find(name) {
+                    own.knobs.set(knob, value.round() as i64);
+                }
+            }
+            Engine::External(own) => {
+                own.options.insert(name.into(), (value as f32 + 0.0).to_string());
+            }
+        }
+    }
+
+    /// Every weight, and whatever else is named in `tuned`.
+    pub fn values<'a>(&self, game: GameKind, tuned: impl IntoIterator<Item = &'a str>) -> Vec<(String, f64)> {
+        let mut names: Vec<&str> = game.info().term_names().filter(|_| self.as_built_in().is_some()).collect();
+        for name in tuned {
+            if !names.contains(&name) {
+                names.push(name);
+            }
+        }
+        names.into_iter().filter_map(|name| Some((name.to_owned(), self.value(game, name)?))).collect()
+    }
+}
+
+/// Why a brain gave no move.
+#[derive(Debug)]
+pub enum Fault {
+    Cancelled,
+    /// The engine misbehaved in a game.
+    Forfeit(Ending, String),
+    /// The game could not be played at all.
+    Broken(String),
+}
+
+impl std::fmt::Display for Fault {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Fault::Cancelled => f.write_str("cancelled"),
+            Fault::Forfeit(_, cause) | Fault::Broken(cause) => f.write_str(cause),
+        }
+    }
+}
+
+pub struct Reply {
+    pub best: Move,
+    /// For the mover.
+    pub score: Option<Score>,
+    pub nodes: u64,
+    /// Time that passed while the machine was not running.
+    pub frozen: std::time::Duration,
+}
+
+pub trait Brain<G: Game> {
+    fn new_game(&mut self, pulse: &Pulse) -> Result<(), Fault>;
+    /// A legal move. The game is not over.
+    fn think(&mut self, game: &History<G>, clocks: &Clocks, pulse: &Pulse) -> Result<Reply, Fault>;
+    /// The static score of the position for `side`, which this brain plays, if it can give one.
+    fn appraise(&mut self, game: &History<G>, side: Side, pulse: &Pulse) -> Option<Score>;
+}

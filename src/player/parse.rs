@@ -1,0 +1,123 @@
+//! Players as users name them: a preset, file, run or engine, then changes after commas.
+
+use super::{Engine, External, Limit, Player, TimeControl, weights_file};
+use crate::error::{bad, require};
+use crate::games::{GameKind, MAX_WEIGHT};
+use crate::search::{Algorithm, KNOBS, Knob};
+use crate::text::{parse_count, parse_number, unknown};
+use anyhow::{Context, Result};
+use std::collections::BTreeMap;
+use std::path::Path;
+
+const LIMIT_KEYS: [&str; 4] = ["depth", "nodes", "movetime", "tc"];
+
+/// What names can stand for.
+pub struct Roster<'a> {
+    pub game: GameKind,
+    pub engines: &'a BTreeMap<String, External>,
+    /// The game and the champion of a run folder.
+    pub champion_of: fn(&Path) -> Result<(GameKind, Player)>,
+}
+
+impl Roster<'_> {
+    pub fn player(&self, text: &str) -> Result<Player> {
+        let text = text.trim();
+        // A path may hold commas of its own.
+        let ends = text.match_indices(',').map(|(index, _)| index).chain([text.len()]);
+        let is_path = |&end: &usize| Path::new(text[..end].trim_start_matches("uci:")).exists();
+        let end = ends.clone().rfind(is_path).or(ends.clone().next()).unwrap_or(text.len());
+        let mut player = self.source(text[..end].trim())?;
+        for change in text[end..].split(',').filter(|change| !change.trim().is_empty()) {
+            let applied = change.split_once('=').ok_or_else(|| format!("expected name=value, found \"{change}\""));
+            let applied = applied.and_then(|(key, value)| player.change(self.game, key.trim(), value.trim()));
+            applied.map_err(|cause| bad!("player \"{text}\": {cause}"))?;
+        }
+        if let Engine::External(external) = &mut player.engine {
+            external.locate().with_context(|| format!("player \"{text}\""))?;
+        }
+        Ok(player.named(text))
+    }
+
+    fn source(&self, name: &str) -> Result<Player> {
+        let external = |engine: External| Player { name: name.into(), limit: None, engine: Engine::External(engine) };
+        let (info, path) = (self.game.info(), Path::new(name));
+        if let Some(command) = name.strip_prefix("uci:") {
+            return Ok(external(External::from_command_line(command)));
+        }
+        if let Some(engine) = self.engines.get(name) {
+            return Ok(external(engine.clone()));
+        }
+        if let Some((_, weights)) = info.presets.iter().find(|preset| preset.0.eq_ignore_ascii_case(name)) {
+            return Ok(Player::built_in(name, weights));
+        }
+        if path.is_dir() {
+            let (game, champion) = (self.champion_of)(path)?;
+            require!(game == self.game, "{name} is a run of {game}, not of {}; add --game {game}", self.game);
+            return Ok(champion);
+        }
+        if path.exists() {
+            return weights_file::read(path, self.game);
+        }
+        let known = info.presets.iter().map(|preset| preset.0).chain(self.engines.keys().map(String::as_str));
+        Err(bad!("{} (a player can also be a weights file, a run folder or uci:PATH)", unknown("player", name, known)))
+    }
+}
+
+impl Player {
+    /// Sets a weight, a setting of the search, a limit or an engine's option from text.
+    pub fn change(&mut self, game: GameKind, key: &str, value: &str) -> Result<(), String> {
+        let in_key = |cause: String| format!("{key}: {cause}");
+        // An engine may have an option called Depth or Nodes, so only small letters name its limit.
+        let lower = if self.as_external().is_some() { key.to_owned() } else { key.to_ascii_lowercase() };
+        if LIMIT_KEYS.contains(&lower.as_str()) {
+            return change_limit(self.limit.get_or_insert_default(), &lower, value).map_err(in_key);
+        }
+        let own = match &mut self.engine {
+            Engine::BuiltIn(own) => own,
+            Engine::External(own) => {
+                own.options.retain(|name, _| !name.eq_ignore_ascii_case(key));
+                own.options.insert(key.into(), value.into());
+                return Ok(());
+            }
+        };
+        if let Some(index) = game.info().term_index(key) {
+            own.weights[index] = parse_number(value).map_err(in_key)?;
+            if own.weights[index].abs() > MAX_WEIGHT {
+                return Err(in_key(format!(
+                    "{value} would overflow the score; expected -{MAX_WEIGHT} to {MAX_WEIGHT}"
+                )));
+            }
+        } else if let Some(knob) = Knob::find(key) {
+            let number = match value.to_ascii_lowercase().as_str() {
+                "on" | "true" if knob.is_switch() => Some(1),
+                "off" | "false" if knob.is_switch() => Some(0),
+                _ => parse_count(value).ok().map(|count| count as i64),
+            };
+            let number = number.filter(|number| (knob.min..=knob.max).contains(number));
+            let expected = if knob.is_switch() { "on or off".into() } else { format!("{} to {}", knob.min, knob.max) };
+            own.knobs.set(knob, number.ok_or_else(|| in_key(format!("expected {expected}, found \"{value}\"")))?);
+        } else if lower == "search" {
+            own.search = match value.to_ascii_lowercase().as_str() {
+                "plain" => Some(Algorithm::Plain),
+                "selective" => Some(Algorithm::Selective),
+                "auto" => None,
+                _ => return Err(unknown("search", value, ["plain", "selective", "auto"])),
+            };
+        } else {
+            let names = game.info().term_names().chain(KNOBS.iter().map(|knob| knob.name));
+            return Err(unknown("weight or setting", key, names.chain(["search"]).chain(LIMIT_KEYS)));
+        }
+        Ok(())
+    }
+}
+
+fn change_limit(limit: &mut Limit, key: &str, value: &str) -> Result<(), String> {
+    let small = || u32::try_from(parse_count(value)?).map_err(|_| format!("{value} is too large"));
+    match key {
+        "depth" => limit.depth = small()?,
+        "nodes" => limit.nodes = parse_count(value)?,
+        "movetime" => limit.movetime = small()?,
+        _ => limit.tc = TimeControl::try_from(value.to_owned())?,
+    }
+    limit.validate()
+}

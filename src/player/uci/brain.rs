@@ -1,0 +1,162 @@
+//! An external engine as a player.
+
+use super::output::Message;
+use super::process::{Patience, Process};
+use super::{OptionKind, Profile};
+use crate::games::{Ending, Game, History, Notation, Score, Side};
+use crate::player::{Brain, Clocks, External, Fault, Limit, Reply};
+use crate::search::Pulse;
+use crate::text::excerpt;
+use std::fmt::Write;
+use std::time::Duration;
+
+/// An engine slower than this under a node limit must show life with `info` lines.
+const SLOWEST_NODES_A_SECOND: u64 = 10_000;
+/// An engine that keeps talking gets this many times the patience that a silent one does.
+const TALKER_FACTOR: u32 = 30;
+
+/// Keeps a process from game to game, with what was last sent to it.
+#[derive(Default)]
+pub struct Seat(Option<(Process, External)>);
+
+impl External {
+    /// Starts the engine to learn its options.
+    pub fn profile(&self, timeout: Duration) -> Result<Profile, String> {
+        Process::start(self, timeout, &Pulse::default())
+            .map(|process| process.profile.clone())
+            .map_err(|fault| fault.to_string())
+    }
+}
+
+pub struct UciBrain<'a, G: Game> {
+    seat: &'a mut Seat,
+    engine: &'a External,
+    limit: Limit,
+    timeout: Duration,
+    notation: Notation,
+    /// The `position` line so far, and the game that it spells.
+    line: String,
+    spelt: Option<History<G>>,
+}
+
+impl<'a, G: Game> UciBrain<'a, G> {
+    pub fn new(seat: &'a mut Seat, engine: &'a External, limit: Limit, timeout: Duration) -> Self {
+        UciBrain { seat, engine, limit, timeout, notation: Notation::Protocol, line: String::new(), spelt: None }
+    }
+
+    /// After any fault the process is dropped, and the next game starts another.
+    fn ask<T>(
+        &mut self,
+        lines: &str,
+        patience: Patience,
+        pulse: &Pulse,
+        pick: fn(Message) -> Option<T>,
+    ) -> Result<T, Fault> {
+        let (process, _) = self.seat.0.as_mut().ok_or_else(|| Fault::Broken("the engine is not running".into()))?;
+        process.ask(lines, patience, pulse, pick).inspect_err(|_| self.seat.0 = None)
+    }
+
+    fn position_line(&mut self, game: &History<G>) -> Result<String, Fault> {
+        if self.spelt.is_none() {
+            let start = match self.notation {
+                Notation::ClassicProtocol => G::classic_position(&game.start),
+                _ => Some(G::format_position(&game.start)),
+            };
+            let lacking =
+                || format!("{} lacks the option {}", self.engine.command, G::PROTOCOL_OPTION.unwrap_or_default());
+            self.line = format!("position fen {}", start.ok_or_else(|| Fault::Broken(lacking()))?);
+        }
+        let spelt = self.spelt.get_or_insert_with(|| History::new(game.start.clone()));
+        for &next in &game.moves[spelt.moves.len()..] {
+            self.line += if spelt.moves.is_empty() { " moves " } else { " " };
+            self.line += &G::format_move(&spelt.position, next, self.notation);
+            spelt.play(next);
+        }
+        Ok(format!("{}\n", self.line))
+    }
+
+    fn go_line(&self, clocks: &Clocks) -> String {
+        let mut line = String::from("go");
+        if self.limit.tc.is_set() {
+            for side in Side::BOTH {
+                let (letter, clock) = (G::INFO.sides[side as usize][..1].to_lowercase(), clocks.of(side));
+                let _ = write!(
+                    line,
+                    " {letter}time {} {letter}inc {}",
+                    clock.base.as_millis().max(1),
+                    clock.increment.as_millis()
+                );
+            }
+        }
+        for (name, value) in
+            [("depth", self.limit.depth.into()), ("nodes", self.limit.nodes), ("movetime", self.limit.movetime.into())]
+        {
+            if value > 0 {
+                let _ = write!(line, " {name} {value}");
+            }
+        }
+        line + "\n"
+    }
+}
+
+impl<G: Game> Brain<G> for UciBrain<'_, G> {
+    fn new_game(&mut self, pulse: &Pulse) -> Result<(), Fault> {
+        let engine = self.engine;
+        let kept =
+            self.seat.0.take().filter(|(_, sent)| (&sent.command, &sent.args) == (&engine.command, &engine.args));
+        let (process, sent) = match kept {
+            Some(kept) => kept,
+            None => (Process::start(engine, self.timeout, pulse)?, External::default()),
+        };
+        let mut wanted = engine.clone();
+        let variants = process.profile.option("UCI_Variant").map(|option| &option.kind);
+        if matches!(variants, Ok(OptionKind::Choice(names)) if names.iter().any(|name| name == G::INFO.name)) {
+            wanted.options.entry("UCI_Variant".into()).or_insert(G::INFO.name.into());
+        }
+        if let Some(name) = G::PROTOCOL_OPTION {
+            let is_on = process.profile.option(name).is_ok()
+                && wanted.options.entry(name.into()).or_insert("true".into()) == "true";
+            self.notation = if is_on { Notation::Protocol } else { Notation::ClassicProtocol };
+        }
+        // What the last player set, and this one does not, goes back to its default.
+        let stale = sent.options.keys().filter(|name| !wanted.options.contains_key(*name));
+        let stale = stale.filter_map(|name| Some((name, &process.profile.option(name).ok()?.default)));
+        let changed = wanted.options.iter().filter(|(name, value)| sent.options.get(*name) != Some(value));
+        let lines: String =
+            stale.chain(changed).map(|(name, value)| format!("setoption name {name} value {value}\n")).collect();
+        self.seat.0 = Some((process, wanted));
+        self.spelt = None;
+        let is_ready = |message: Message| (message == Message::ReadyOk).then_some(());
+        self.ask(&(lines + "ucinewgame\nisready\n"), Patience::of(self.timeout), pulse, is_ready)
+    }
+
+    fn think(&mut self, game: &History<G>, clocks: &Clocks, pulse: &Pulse) -> Result<Reply, Fault> {
+        let lines = self.position_line(game)? + &self.go_line(clocks);
+        let patience = if self.limit.tc.is_set() {
+            Patience::of(clocks.of(game.turn()).base + self.timeout.min(Duration::from_secs(1)))
+        } else if self.limit.movetime > 0 {
+            Patience::of(Duration::from_millis(self.limit.movetime.into()) + self.timeout)
+        } else {
+            let silent = self.timeout + Duration::from_secs(self.limit.nodes / SLOWEST_NODES_A_SECOND);
+            Patience { silent, total: silent * TALKER_FACTOR }
+        };
+        let (text, score, nodes) = self.ask(&lines, patience, pulse, |message| match message {
+            Message::Best { text, score, nodes } => Some((text, score, nodes)),
+            _ => None,
+        })?;
+        let Some(best) = G::parse_move(&game.position, &text, self.notation) else {
+            self.seat.0 = None;
+            return Err(Fault::Forfeit(Ending::Illegal, format!("played the illegal move \"{}\"", excerpt(&text))));
+        };
+        let frozen = self.seat.0.as_mut().map(|(process, _)| std::mem::take(&mut process.frozen)).unwrap_or_default();
+        pulse.beat();
+        Ok(Reply { best, score, nodes, frozen })
+    }
+
+    fn appraise(&mut self, game: &History<G>, side: Side, pulse: &Pulse) -> Option<Score> {
+        self.seat.0.as_ref().filter(|(process, _)| process.profile.evaluates)?;
+        let lines = format!("{}eval {}\n", self.position_line(game).ok()?, G::INFO.sides[side as usize].to_lowercase());
+        let pick = |message: Message| if let Message::Eval(score) = message { Some(score) } else { None };
+        self.ask(&lines, Patience::of(self.timeout), pulse, pick).ok()?
+    }
+}

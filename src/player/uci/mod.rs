@@ -1,0 +1,54 @@
+//! External engines that speak UCI.
+
+mod brain;
+mod guard;
+mod options;
+mod output;
+mod process;
+
+pub use brain::{Seat, UciBrain};
+pub use guard::stand_guard;
+pub use options::{OptionKind, Profile};
+
+use super::External;
+use crate::error::{bad, require};
+use crate::games::{POINT, Score};
+use anyhow::Result;
+use std::path::{Path, PathBuf};
+
+/// What a reported mate counts for, in points.
+pub const MATE_POINTS: i64 = 1_000_000;
+
+fn points(score: i64) -> Score {
+    score.clamp(-MATE_POINTS, MATE_POINTS) * POINT
+}
+
+impl External {
+    /// A program and then its arguments, split at spaces. The program is the longest run of
+    /// words that names a file. No shell reads any of it.
+    pub fn from_command_line(line: &str) -> External {
+        let ends = line.match_indices(' ').map(|(index, _)| index).chain([line.len()]);
+        let end = ends.clone().rfind(|&end| Path::new(&line[..end]).is_file()).or(ends.clone().next()).unwrap_or(0);
+        let args = line[end..].split_whitespace().map(String::from).collect();
+        External { command: line[..end].into(), args, ..External::default() }
+    }
+
+    /// Makes the command an absolute path, so that a run can be resumed from any folder.
+    pub fn locate(&mut self) -> Result<()> {
+        let command = Path::new(&self.command);
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        // Debian installs engines outside the usual PATH.
+        let folders = std::env::split_paths(&path).chain([PathBuf::from("/usr/games")]);
+        let elsewhere = folders.filter(|_| command.components().count() == 1).map(|folder| folder.join(command));
+        let found = std::iter::once(command.to_owned()).chain(elsewhere).find(|candidate| candidate.is_file());
+        let found =
+            found.ok_or_else(|| bad!("no program \"{}\" was found; expected an engine's path", self.command))?;
+        self.command = std::path::absolute(found)?.to_string_lossy().into_owned();
+        let is_one_line = |text: &String| !text.contains(char::is_control);
+        require!(
+            self.options.iter().all(|(name, value)| is_one_line(name) && is_one_line(value)),
+            "an option holds a line break or another control character"
+        );
+        Ok(())
+    }
+}

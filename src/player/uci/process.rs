@@ -1,0 +1,131 @@
+//! One running engine: starting it, writing to it and waiting for it.
+
+use super::Profile;
+use super::guard::Guard;
+use super::output::{Message, read_output};
+use crate::games::Ending;
+use crate::player::{External, Fault};
+use crate::search::Pulse;
+use crossbeam_channel::{Receiver, RecvTimeoutError};
+use std::io::Write;
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+const SLICE: Duration = Duration::from_millis(50);
+/// A slice of waiting that lasts this long means that the machine or the lab stood still.
+const FROZEN: Duration = Duration::from_secs(1);
+
+pub struct Process {
+    child: Child,
+    input: ChildStdin,
+    messages: Receiver<Message>,
+    lines: Arc<AtomicU64>,
+    pub profile: Profile,
+    /// Time lost to freezes since it was last taken.
+    pub frozen: Duration,
+    _guard: Option<Guard>,
+}
+
+/// How long to wait: without a line of output, and in all.
+#[derive(Clone, Copy)]
+pub struct Patience {
+    pub silent: Duration,
+    pub total: Duration,
+}
+
+impl Patience {
+    pub fn of(total: Duration) -> Patience {
+        Patience { silent: total, total }
+    }
+}
+
+impl Process {
+    pub fn start(engine: &External, timeout: Duration, pulse: &Pulse) -> Result<Process, Fault> {
+        let broken = |cause: String| Fault::Broken(format!("cannot start the engine {}: {cause}", engine.command));
+        let mut command = Command::new(&engine.command);
+        command.args(&engine.args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let guard = Guard::over(&mut command).map_err(|cause| broken(cause.to_string()))?;
+        let mut child = command.spawn().map_err(|cause| broken(cause.to_string()))?;
+        let (input, output) = child.stdin.take().zip(child.stdout.take()).expect("both ends were piped");
+        let (sender, messages) = crossbeam_channel::bounded(64);
+        let lines = Arc::new(AtomicU64::new(0));
+        let counter = Arc::clone(&lines);
+        std::thread::spawn(move || read_output(output, &sender, &counter));
+        let mut process = Process {
+            child,
+            input,
+            messages,
+            lines,
+            profile: Profile::default(),
+            frozen: Duration::ZERO,
+            _guard: guard,
+        };
+        let mut profile = Profile::default();
+        let greeted = process.ask("uci\n", Patience::of(timeout), pulse, |message| {
+            if let Message::Declaration(line) = &message {
+                profile.declare(line);
+            }
+            (message == Message::UciOk).then_some(())
+        });
+        process.profile = profile;
+        match greeted {
+            Err(Fault::Forfeit(_, cause)) => Err(broken(format!("it {cause} before it said uciok"))),
+            other => other.map(|()| process),
+        }
+    }
+
+    /// Sends lines, and waits for the first message that `pick` takes.
+    pub fn ask<T>(
+        &mut self,
+        lines: &str,
+        patience: Patience,
+        pulse: &Pulse,
+        mut pick: impl FnMut(Message) -> Option<T>,
+    ) -> Result<T, Fault> {
+        // An engine that is gone shows below, as the end of its output.
+        let _ = self.input.write_all(lines.as_bytes());
+        let (mut waited, mut heard_at, mut heard) = (Duration::ZERO, Duration::ZERO, self.lines.load(Relaxed));
+        loop {
+            let began = Instant::now();
+            let received = self.messages.recv_timeout(SLICE);
+            *(if began.elapsed() < FROZEN { &mut waited } else { &mut self.frozen }) += began.elapsed();
+            match received {
+                Ok(Message::Flood) => return Err(Fault::Forfeit(Ending::Flood, "flooded its output".into())),
+                Ok(message) => {
+                    if let Some(answer) = pick(message) {
+                        return Ok(answer);
+                    }
+                }
+                Err(RecvTimeoutError::Disconnected) => return Err(self.crashed()),
+                // Something that the engine started may hold its output open.
+                Err(_) if self.messages.is_empty() && self.child.try_wait().is_ok_and(|status| status.is_some()) => {
+                    return Err(self.crashed());
+                }
+                Err(_) => {}
+            }
+            if !pulse.beat() {
+                return Err(Fault::Cancelled);
+            }
+            if std::mem::replace(&mut heard, self.lines.load(Relaxed)) != heard {
+                heard_at = waited;
+            }
+            if waited > patience.total || waited - heard_at > patience.silent {
+                return Err(Fault::Forfeit(Ending::Hang, format!("gave no answer in {:.1} s", waited.as_secs_f64())));
+            }
+        }
+    }
+
+    fn crashed(&mut self) -> Fault {
+        let status = self.child.try_wait().ok().flatten();
+        Fault::Forfeit(Ending::Crash, status.map_or("closed its output".into(), |status| format!("ended ({status})")))
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}

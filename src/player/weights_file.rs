@@ -1,0 +1,64 @@
+//! Weights files: flat TOML or JSON, under the names that Abalassembly uses.
+
+use super::{Engine, External, Limit, Player};
+use crate::error::{bad, require};
+use crate::games::GameKind;
+use crate::search::{KNOBS, Knobs};
+use crate::text::{SETTINGS_LIMIT, one_line, parse_document, read_text, variant_name};
+use anyhow::Result;
+use std::collections::HashSet;
+use std::path::Path;
+use toml::{Table, Value};
+
+/// A weight that the file leaves out keeps the game's default. A file with a `command`
+/// describes an external engine.
+pub fn read(path: &Path, game: GameKind) -> Result<Player> {
+    let name = path.display().to_string();
+    let mut table = parse_document(&read_text(path, SETTINGS_LIMIT)?).map_err(|cause| bad!("{name}: {cause}"))?;
+    require!(!table.is_empty(), "{name} is empty; expected weights such as center = 6");
+    let mut player = match (table.remove("command"), game.info().presets.first()) {
+        (Some(command), _) => {
+            let args = table.remove("args").map_or(Ok(Vec::new()), Value::try_into);
+            let args = args.map_err(|_| bad!("{name}: args: expected a list of strings"))?;
+            if let Some(Value::Table(options)) = table.remove("options") {
+                table.extend(options);
+            }
+            let engine = External { command: plain_text(&command), args, ..External::default() };
+            Player { name: name.clone(), limit: None, engine: Engine::External(engine) }
+        }
+        (None, Some((_, defaults))) => Player::built_in(&name, defaults),
+        (None, None) => return Err(bad!("{name}: {game} has no built-in players; expected an engine's command")),
+    };
+    let mut seen = HashSet::new();
+    for (key, value) in &table {
+        require!(seen.insert(key.trim().to_lowercase()), "{name}: {key} is given twice");
+        player.change(game, key.trim(), plain_text(value).trim()).map_err(|cause| bad!("{name}: {cause}"))?;
+    }
+    Ok(player)
+}
+
+fn plain_text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), String::from)
+}
+
+/// A file that `read` turns back into the same player.
+pub fn champion_toml(player: &Player, game: GameKind) -> String {
+    let mut text = format!("# {}\n", one_line(&player.name));
+    let mut table = Table::new();
+    match &player.engine {
+        Engine::BuiltIn(own) => {
+            if game == GameKind::Abalone && own.weights.iter().any(|&weight| weight < 0.0) {
+                text += "# Some weights are negative. Abalassembly replaces a negative weight by its default.\n";
+            }
+            table.extend(player.values(game, []).into_iter().map(|(name, weight)| (name, weight.into())));
+            table.extend(own.search.map(|search| ("search".into(), variant_name(&search).into())));
+            let changed = KNOBS.iter().filter(|knob| own.knobs.get(knob.name) != Knobs::default().get(knob.name));
+            table.extend(changed.filter_map(|knob| Some((knob.name.into(), own.knobs.get(knob.name)?.into()))));
+        }
+        Engine::External(own) => table = Table::try_from(own).unwrap_or_default(),
+    }
+    let [limit, unset] =
+        [player.limit.unwrap_or_default(), Limit::default()].map(|limit| Table::try_from(limit).unwrap_or_default());
+    table.extend(limit.into_iter().filter(|(key, value)| unset.get(key) != Some(value)));
+    text + &table.to_string()
+}

@@ -1,0 +1,132 @@
+//! A run's side of the server: its stream, and the traffic to and from it.
+
+use super::access::{Access, REQUEST_TIMEOUT};
+use super::wire::{CALLS, Call, MAX_MESSAGE, WORKERS, encode, stream_name, subject};
+use anyhow::{Context, Result};
+use async_nats::Client;
+use async_nats::jetstream::{self, consumer::pull, stream};
+use crossbeam_channel::Sender;
+use futures_util::StreamExt;
+use std::time::{Duration, Instant};
+use tokio::sync::{mpsc::UnboundedReceiver, oneshot};
+
+const CALL_INTERVAL: Duration = Duration::from_millis(500);
+/// A batch whose worker shows no progress for this long goes to another.
+const LEASE: Duration = Duration::from_secs(5);
+pub const FAREWELL: Duration = Duration::from_secs(1);
+
+pub enum Outbound {
+    Batch(Vec<u8>),
+    /// The jobs sent so far are not wanted.
+    Turn(u64),
+}
+
+pub enum Inbound {
+    Waiting(String),
+    Refused(anyhow::Error),
+    /// The queue is new, so whatever was sent before is lost.
+    Ready,
+    Queue {
+        is_empty: bool,
+        round_trip: Duration,
+    },
+    Greeting(Vec<u8>),
+    Reply(Vec<u8>),
+}
+
+pub struct Link {
+    pub access: Access,
+    pub call: Call,
+    pub outbound: UnboundedReceiver<Outbound>,
+    pub inbound: Sender<Inbound>,
+}
+
+impl Link {
+    /// Serves until `closed`, and then removes the run's stream.
+    pub async fn run(mut self, closed: oneshot::Receiver<()>) {
+        let mut context = None;
+        tokio::select! {
+            _ = closed => {}
+            error = self.serve_forever(&mut context) => drop(self.inbound.send(Inbound::Refused(error))),
+        }
+        if let Some((client, context)) = context {
+            self.call.turn = u64::MAX;
+            let farewell = async {
+                let _ = client.publish(CALLS, encode(&self.call).into()).await;
+                context.delete_stream(stream_name(&self.call.run)).await
+            };
+            let _ = tokio::time::timeout(FAREWELL, farewell).await;
+        }
+    }
+
+    async fn serve_forever(&mut self, kept: &mut Option<(Client, jetstream::Context)>) -> anyhow::Error {
+        let client = match self.access.connect(|what| drop(self.inbound.send(Inbound::Waiting(what)))).await {
+            Ok(client) => client,
+            Err(error) => return error,
+        };
+        let mut context = jetstream::new(client.clone());
+        context.set_timeout(REQUEST_TIMEOUT);
+        *kept = Some((client.clone(), context.clone()));
+        loop {
+            let Err(error) = self.serve(&client, &context).await;
+            let _ = self
+                .inbound
+                .send(Inbound::Waiting(format!("the NATS server at {}, with JetStream ({error})", self.access.url)));
+            tokio::time::sleep(CALL_INTERVAL).await;
+        }
+    }
+
+    /// The stream lives in memory: the store is the record, so after any fault it starts afresh.
+    async fn serve(&mut self, client: &Client, context: &jetstream::Context) -> Result<std::convert::Infallible> {
+        let (name, [jobs, results, greetings]) =
+            (stream_name(&self.call.run), ["jobs", "results", "greetings"].map(|topic| subject(&self.call.run, topic)));
+        let _ = context.delete_stream(&name).await;
+        let config = stream::Config {
+            name,
+            subjects: vec![jobs.clone(), results.clone()],
+            retention: stream::RetentionPolicy::WorkQueue,
+            storage: stream::StorageType::Memory,
+            max_message_size: MAX_MESSAGE as i32,
+            ..Default::default()
+        };
+        let mut queue = context.create_stream(config).await?;
+        let consumer = |name: &str, filter: &String| pull::Config {
+            durable_name: Some(name.into()),
+            filter_subject: filter.clone(),
+            ack_wait: LEASE,
+            max_ack_pending: -1,
+            ..Default::default()
+        };
+        queue.create_consumer(consumer(WORKERS, &jobs)).await?;
+        let mut replies = queue.create_consumer(consumer("run", &results)).await?.messages().await?;
+        let mut greetings = client.subscribe(greetings).await?;
+        let mut ticks = tokio::time::interval(CALL_INTERVAL);
+        ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
+        self.inbound.send(Inbound::Ready)?;
+        loop {
+            tokio::select! {
+                Some(order) = self.outbound.recv() => match order {
+                    // The receipt is not awaited: a batch that is lost is noticed, and sent again.
+                    Outbound::Batch(bytes) => client.publish(jobs.clone(), bytes.into()).await?,
+                    Outbound::Turn(turn) => {
+                        self.call.turn = turn;
+                        client.publish(CALLS, encode(&self.call).into()).await?;
+                        queue.purge().filter(&jobs).await?;
+                    }
+                },
+                reply = replies.next() => {
+                    let reply = reply.context("the results ended")??;
+                    self.inbound.send(Inbound::Reply(reply.payload.to_vec()))?;
+                    reply.ack().await.map_err(anyhow::Error::from_boxed)?;
+                }
+                Some(greeting) = greetings.next() => self.inbound.send(Inbound::Greeting(greeting.payload.to_vec()))?,
+                _ = ticks.tick() => {
+                    client.publish(CALLS, encode(&self.call).into()).await?;
+                    let began = Instant::now();
+                    let is_empty = queue.info().await?.state.messages == 0;
+                    self.inbound.send(Inbound::Queue { is_empty, round_trip: began.elapsed() })?;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! The JSON messages between a run and its workers, and the names that they travel under.
+
+use crate::arena::{Matchup, Opening, PairResult};
+use crate::games::GameKind;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+/// Raise this when a batch or a reply changes. Calls and greetings keep their form, so that
+/// unlike builds can still tell each other why they do not fit.
+const REVISION: u32 = 1;
+/// The server's default limit.
+pub const MAX_MESSAGE: usize = 1 << 20;
+pub const CALLS: &str = "pentalab.calls";
+pub const WORKERS: &str = "workers";
+
+pub fn signature(game: GameKind) -> String {
+    format!("{}.{REVISION}", crate::arena::signature(game))
+}
+
+pub fn stream_name(run: &str) -> String {
+    format!("pentalab-{run}")
+}
+
+/// `topic` is jobs, results or greetings.
+pub fn subject(run: &str, topic: &str) -> String {
+    format!("pentalab.{run}.{topic}")
+}
+
+pub fn encode(message: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec(message).unwrap_or_default()
+}
+
+pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+    serde_json::from_slice(Some(bytes).filter(|bytes| bytes.len() <= MAX_MESSAGE)?).ok()
+}
+
+/// A run calls for workers twice a second.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Call {
+    pub run: String,
+    pub game: String,
+    pub signature: String,
+    /// The names of the external engines that it needs.
+    pub engines: Vec<String>,
+    /// Rises whenever the run drops the jobs that it has sent.
+    pub turn: u64,
+}
+
+/// A worker's answer to a call.
+#[derive(Serialize, Deserialize)]
+pub struct Greeting {
+    pub worker: String,
+    pub threads: u16,
+    pub refusal: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Batch {
+    pub turn: u64,
+    pub epoch: u64,
+    /// An external engine's command is only its name here.
+    pub matchup: Matchup,
+    /// Each job's number, opening and probe.
+    pub jobs: Vec<(u64, Opening, Vec<f32>)>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Reply {
+    pub worker: String,
+    pub signature: String,
+    pub epoch: u64,
+    pub microseconds: u32,
+    pub results: Vec<(u64, Result<PairResult, String>)>,
+}

@@ -1,0 +1,266 @@
+//! A machine lent to the runs on a server. It keeps nothing between batches.
+
+use super::access::REQUEST_TIMEOUT;
+use super::engines::Stable;
+use super::wire::{self, Batch, CALLS, Call, Greeting, Reply, WORKERS, stream_name, subject};
+use super::{Access, runtime};
+use crate::arena::{Arena, Job};
+use crate::games::GameKind;
+use crate::player::{External, Fault};
+use crate::pool::threads::panic_text;
+use crate::search::Pulse;
+use crate::text::{excerpt, note};
+use anyhow::Result;
+use async_nats::Client;
+use async_nats::jetstream::{self, AckKind, Message, consumer::PullConsumer};
+use clap::ValueEnum;
+use futures_util::StreamExt;
+use std::collections::{BTreeMap, HashMap};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+use tokio::runtime::Handle;
+
+/// A run that has not called for this long is gone.
+const RUN_SILENCE: Duration = Duration::from_secs(4);
+const MAX_RUNS: usize = 256;
+const PAUSE: Duration = Duration::from_millis(50);
+
+struct Run {
+    heard_at: Instant,
+    turn: u64,
+    /// Raised when the turn ends or the run goes.
+    cancel: Arc<AtomicBool>,
+    /// None if the run is refused.
+    signature: Option<String>,
+    queue: Option<PullConsumer>,
+}
+
+impl Run {
+    fn begin(&mut self, turn: u64) {
+        if std::mem::replace(&mut self.turn, turn) != turn {
+            std::mem::take(&mut self.cancel).store(true, Relaxed);
+        }
+    }
+}
+
+impl Drop for Run {
+    fn drop(&mut self) {
+        self.cancel.store(true, Relaxed);
+    }
+}
+
+struct Worker {
+    name: String,
+    threads: usize,
+    stable: Stable,
+    signatures: HashMap<String, String>,
+    client: Client,
+    context: jetstream::Context,
+    runs: Mutex<BTreeMap<String, Run>>,
+    stop: Arc<AtomicBool>,
+}
+
+/// Serves until `stop` is raised.
+pub fn lend(
+    access: Access,
+    name: String,
+    threads: usize,
+    engines: BTreeMap<String, External>,
+    stop: Arc<AtomicBool>,
+) -> Result<()> {
+    let (runtime, stable, has_said) = (runtime()?, Stable::new(engines)?, AtomicBool::new(false));
+    let stopped = || async {
+        while !stop.load(Relaxed) {
+            tokio::time::sleep(PAUSE).await;
+        }
+    };
+    let waiting = |what: String| {
+        if !has_said.swap(true, Relaxed) {
+            note!("waiting for {what}");
+        }
+    };
+    runtime.block_on(async {
+        let client = tokio::select! {
+            client = access.connect(waiting) => client?,
+            () = stopped() => return Ok(()),
+        };
+        let signatures =
+            GameKind::value_variants().iter().map(|&game| (game.to_string(), wire::signature(game))).collect();
+        let mut context = jetstream::new(client.clone());
+        context.set_timeout(REQUEST_TIMEOUT);
+        let mut calls = client.subscribe(CALLS).await?;
+        note!("worker {name} with {threads} threads is waiting for runs on {}", access.url);
+        let worker = Arc::new(Worker {
+            name,
+            threads,
+            stable,
+            signatures,
+            client,
+            context,
+            runs: Mutex::default(),
+            stop: Arc::clone(&stop),
+        });
+        for _ in 0..threads {
+            let (worker, handle) = (Arc::clone(&worker), Handle::current());
+            std::thread::Builder::new().spawn(move || worker.work(&handle))?;
+        }
+        while !stop.load(Relaxed) {
+            if let Ok(Some(message)) = tokio::time::timeout(4 * PAUSE, calls.next()).await
+                && let Some(call) = wire::decode(&message.payload)
+            {
+                worker.answer(call).await;
+            }
+            worker.runs().retain(|_, run| run.heard_at.elapsed() < RUN_SILENCE);
+        }
+        // The threads now hand their batches back.
+        worker.runs().clear();
+        tokio::time::sleep(4 * PAUSE).await;
+        Ok(())
+    })
+}
+
+impl Worker {
+    fn runs(&self) -> MutexGuard<'_, BTreeMap<String, Run>> {
+        self.runs.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn refusal(&self, call: &Call) -> Option<String> {
+        let own = self.signatures.get(&call.game).map_or("none", String::as_str);
+        if own != call.signature {
+            return Some(format!(
+                "its engine signature is {own} and the run's is {}; use the same build",
+                excerpt(&call.signature)
+            ));
+        }
+        call.engines.iter().find_map(|name| self.stable.find(name).err())
+    }
+
+    async fn answer(&self, call: Call) {
+        let refusal = self.refusal(&call);
+        {
+            let mut runs = self.runs();
+            let is_name =
+                (1..=32).contains(&call.run.len()) && call.run.bytes().all(|byte| byte.is_ascii_alphanumeric());
+            if call.turn == u64::MAX || !is_name || (runs.len() >= MAX_RUNS && !runs.contains_key(&call.run)) {
+                return drop(runs.remove(&call.run));
+            }
+            let run = runs.entry(call.run.clone()).or_insert_with(|| {
+                note!(
+                    "run {}: {}",
+                    call.run,
+                    refusal
+                        .as_ref()
+                        .map_or("serving it".into(), |refusal| format!("this worker is refused: {refusal}"))
+                );
+                Run { heard_at: Instant::now(), turn: call.turn, cancel: Arc::default(), signature: None, queue: None }
+            });
+            (run.heard_at, run.signature) = (Instant::now(), refusal.is_none().then_some(call.signature));
+            run.begin(call.turn);
+        }
+        let greeting = Greeting { worker: self.name.clone(), threads: self.threads as u16, refusal };
+        let sending = self.client.publish(subject(&call.run, "greetings"), wire::encode(&greeting).into());
+        let _ = tokio::time::timeout(PAUSE, sending).await;
+    }
+
+    /// One thread takes one batch at a time, from each run in turn.
+    fn work(self: Arc<Self>, runtime: &Handle) {
+        let mut arena = Arena::default();
+        while !self.stop.load(Relaxed) {
+            let served: Vec<String> =
+                self.runs().iter().filter(|(_, run)| run.signature.is_some()).map(|(id, _)| id.clone()).collect();
+            if served.is_empty() {
+                arena = Arena::default();
+                std::thread::sleep(PAUSE);
+            }
+            let patience = if served.len() == 1 { 10 * PAUSE } else { PAUSE / 5 };
+            for id in served {
+                match runtime.block_on(async {
+                    tokio::time::timeout(patience + REQUEST_TIMEOUT / 2, self.pull(&id, patience)).await
+                }) {
+                    Ok(Ok(Some(message))) => self.play(&id, message, &mut arena, runtime),
+                    Ok(Ok(None)) => {}
+                    _ => {
+                        self.runs().entry(id).and_modify(|run| run.queue = None);
+                        std::thread::sleep(PAUSE);
+                    }
+                }
+            }
+        }
+    }
+
+    async fn pull(&self, id: &str, patience: Duration) -> Result<Option<Message>> {
+        let known = self.runs().get(id).and_then(|run| run.queue.clone());
+        let queue = match known {
+            Some(queue) => queue,
+            None => {
+                let queue: PullConsumer = self.context.get_consumer_from_stream(WORKERS, stream_name(id)).await?;
+                self.runs().entry(id.into()).and_modify(|run| run.queue = Some(queue.clone()));
+                queue
+            }
+        };
+        let mut messages = queue.batch().max_messages(1).expires(patience).messages().await?;
+        messages.next().await.transpose().map_err(anyhow::Error::from_boxed)
+    }
+
+    fn play(self: &Arc<Self>, id: &str, message: Message, arena: &mut Arena, runtime: &Handle) {
+        let message = Arc::new(message);
+        let settle = |how: AckKind| {
+            let message = Arc::clone(&message);
+            runtime.spawn(async move { message.ack_with(how).await });
+        };
+        let Some(batch) = wire::decode::<Batch>(&message.payload) else {
+            note!("run {id}: a malformed message of {} bytes was dropped", message.payload.len());
+            return settle(AckKind::Ack);
+        };
+        let (cancel, signature) = match self.runs().get_mut(id) {
+            Some(run) if batch.turn < run.turn => return settle(AckKind::Ack),
+            Some(run) => (Arc::clone(&run.cancel), run.signature.clone().unwrap_or_default()),
+            None => return settle(AckKind::Nak(None)),
+        };
+        let pulse = Pulse { cancel, ..Pulse::default() };
+        let lease = runtime.spawn(keep_lease(Arc::clone(&message), pulse.clone()));
+        let reply = self.play_batch(batch, signature, arena, &pulse);
+        lease.abort();
+        let Some(reply) = reply else { return settle(AckKind::Nak(None)) };
+        let (worker, results) = (Arc::clone(self), subject(id, "results"));
+        // The job is given up only once the server has its result.
+        runtime.spawn(async move {
+            worker.context.publish(results, wire::encode(&reply).into()).await?.await?;
+            message.ack().await
+        });
+    }
+
+    /// None if the batch was cancelled.
+    fn play_batch(&self, batch: Batch, signature: String, arena: &mut Arena, pulse: &Pulse) -> Option<Reply> {
+        let (began, matchup, epoch) = (Instant::now(), self.stable.admit(batch.matchup).map(Arc::new), batch.epoch);
+        let mut results = Vec::new();
+        for (number, opening, probe) in batch.jobs {
+            let job = matchup.clone().map(|matchup| Job { epoch, number, matchup, opening, probe });
+            let played = catch_unwind(AssertUnwindSafe(|| arena.play(&job.map_err(Fault::Broken)?, pulse)));
+            let result = match played {
+                Ok(Err(Fault::Cancelled)) => return None,
+                Ok(result) => result.map_err(|fault| fault.to_string()),
+                Err(panic) => {
+                    *arena = Arena::default();
+                    Err(format!("the worker panicked ({})", panic_text(panic)))
+                }
+            };
+            results.push((number, result));
+        }
+        let microseconds = began.elapsed().as_micros().min(u32::MAX.into()) as u32;
+        Some(Reply { worker: self.name.clone(), signature, epoch, microseconds, results })
+    }
+}
+
+/// Renews a batch's lease while its search shows life, so a hung thread loses its batch.
+async fn keep_lease(message: Arc<Message>, pulse: Pulse) {
+    let mut seen = 0;
+    loop {
+        tokio::time::sleep(Duration::from_secs(1)).await;
+        if std::mem::replace(&mut seen, pulse.beats.load(Relaxed)) != seen {
+            let _ = message.ack_with(AckKind::Progress).await;
+        }
+    }
+}

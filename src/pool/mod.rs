@@ -1,0 +1,51 @@
+//! Where jobs are played: on this machine's threads, or on a cluster.
+
+pub mod cluster;
+mod threads;
+
+pub use threads::{ThreadPool, arenas};
+
+use crate::arena::{Job, PairResult};
+use std::time::Duration;
+
+pub enum PoolEvent {
+    Played {
+        epoch: u64,
+        number: u64,
+        result: Box<PairResult>,
+    },
+    /// The job was not played, and may be submitted again.
+    Failed {
+        epoch: u64,
+        number: u64,
+        kind: &'static str,
+        cause: String,
+    },
+    /// Something for the run's record.
+    Notice {
+        kind: &'static str,
+        text: String,
+    },
+}
+
+/// What a pool is doing, for progress and `status`.
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
+pub struct PoolStatus {
+    /// How many jobs can be played at once.
+    pub threads: usize,
+    /// Remote workers by name, with their games a second.
+    pub workers: Vec<(String, f64)>,
+    pub waiting_for: Option<String>,
+}
+
+/// Results may come in any order, twice, or after their jobs were cancelled.
+pub trait Pool {
+    /// How many jobs it wants ahead of the oldest unfinished one.
+    fn appetite(&self) -> u64;
+    fn submit(&mut self, job: Job);
+    /// Drops every job submitted so far.
+    fn cancel(&mut self);
+    /// Waits at most `patience` for something to happen. An error ends the run.
+    fn poll(&mut self, patience: Duration) -> anyhow::Result<Vec<PoolEvent>>;
+    fn status(&self) -> PoolStatus;
+}

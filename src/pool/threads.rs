@@ -1,0 +1,225 @@
+//! Worker threads fed over channels, and the watchdog that replaces those that fail.
+
+use super::{Pool, PoolEvent, PoolStatus};
+use crate::arena::{Arena, Job, PairResult};
+use crate::player::Fault;
+use crate::search::Pulse;
+use anyhow::{Context, Result, ensure};
+use crossbeam_channel::{Receiver, Sender};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+/// A thread cannot be killed, so a hung one is left behind. Only so many may be.
+const MAX_DETACHED: usize = 8;
+const WATCH_INTERVAL: Duration = Duration::from_millis(50);
+
+/// Plays the jobs of one worker.
+pub type Play = Box<dyn FnMut(&Job, &Pulse) -> Result<PairResult, Fault>>;
+
+/// Real play, for `ThreadPool::new`.
+pub fn arenas() -> Play {
+    let mut arena = Arena::default();
+    Box::new(move |job, pulse| arena.play(job, pulse))
+}
+
+/// What a worker shares with the watchdog.
+#[derive(Default)]
+struct Desk {
+    beats: Arc<AtomicU64>,
+    /// The epoch and number of the job in hand.
+    job: Mutex<Option<(u64, u64)>>,
+    dismissed: AtomicBool,
+}
+
+impl Desk {
+    fn job(&self) -> MutexGuard<'_, Option<(u64, u64)>> {
+        self.job.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+struct Worker {
+    thread: JoinHandle<()>,
+    desk: Arc<Desk>,
+    beats_seen: u64,
+    silent_for: Duration,
+}
+
+/// A job and its cancel flag.
+type Order = (Job, Arc<AtomicBool>);
+
+/// An event, and the time that its job took.
+type Timed = (PoolEvent, Duration);
+
+pub struct ThreadPool {
+    hire: Arc<dyn Fn() -> Play + Send + Sync>,
+    orders: (Sender<Order>, Receiver<Order>),
+    events: (Sender<Timed>, Receiver<Timed>),
+    cancel: Arc<AtomicBool>,
+    workers: Vec<Worker>,
+    detached: Vec<JoinHandle<()>>,
+    watchdog: Duration,
+    watched_at: Instant,
+    job_time: Duration,
+}
+
+impl ThreadPool {
+    /// A worker whose heartbeat stops for `watchdog` is replaced.
+    pub fn new(
+        threads: usize,
+        watchdog: Duration,
+        hire: impl Fn() -> Play + Send + Sync + 'static,
+    ) -> Result<ThreadPool> {
+        let mut pool = ThreadPool {
+            hire: Arc::new(hire),
+            orders: crossbeam_channel::unbounded(),
+            events: crossbeam_channel::unbounded(),
+            cancel: Arc::default(),
+            workers: Vec::new(),
+            detached: Vec::new(),
+            watchdog,
+            watched_at: Instant::now(),
+            job_time: Duration::ZERO,
+        };
+        pool.workers = (0..threads).map(|_| pool.spawn()).collect::<Result<_>>()?;
+        Ok(pool)
+    }
+
+    fn spawn(&self) -> Result<Worker> {
+        let desk = Arc::new(Desk::default());
+        let (own_desk, hire) = (Arc::clone(&desk), Arc::clone(&self.hire));
+        let (orders, events) = (self.orders.1.clone(), self.events.0.clone());
+        let thread =
+            std::thread::Builder::new().name("worker".into()).spawn(move || work(hire(), &own_desk, &orders, &events));
+        Ok(Worker {
+            thread: thread.context("cannot start a worker thread")?,
+            desk,
+            beats_seen: 0,
+            silent_for: Duration::ZERO,
+        })
+    }
+
+    fn watch(&mut self, events: &mut Vec<PoolEvent>) -> Result<()> {
+        if self.watched_at.elapsed() < WATCH_INTERVAL {
+            return Ok(());
+        }
+        // Time in which the watchdog did not run either, as when the machine slept, hardly counts.
+        let passed = self.watched_at.elapsed().min(WATCH_INTERVAL * 2);
+        self.watched_at = Instant::now();
+        for index in 0..self.workers.len() {
+            let worker = &mut self.workers[index];
+            let (beats, job) = (worker.desk.beats.load(Relaxed), *worker.desk.job());
+            let is_silent = std::mem::replace(&mut worker.beats_seen, beats) == beats && job.is_some();
+            worker.silent_for = if is_silent { worker.silent_for + passed } else { Duration::ZERO };
+            if !worker.thread.is_finished() && worker.silent_for < self.watchdog {
+                continue;
+            }
+            worker.desk.dismissed.store(true, Relaxed);
+            let successor = self.spawn()?;
+            let Worker { thread, desk, .. } = std::mem::replace(&mut self.workers[index], successor);
+            let cause = if thread.is_finished() {
+                format!(
+                    "a worker panicked ({}) and was replaced",
+                    thread.join().err().map(panic_text).unwrap_or_default()
+                )
+            } else {
+                self.detached.push(thread);
+                format!(
+                    "a worker's heartbeat stopped for {} and it was replaced",
+                    humantime::format_duration(self.watchdog)
+                )
+            };
+            events.extend(desk.job().map(|(epoch, number)| PoolEvent::Failed {
+                epoch,
+                number,
+                kind: "watchdog",
+                cause,
+            }));
+        }
+        self.detached.retain(|thread| !thread.is_finished());
+        let most = MAX_DETACHED.max(self.workers.len());
+        ensure!(self.detached.len() <= most, "more than {most} workers have hung and cannot be stopped");
+        Ok(())
+    }
+}
+
+pub(super) fn panic_text(payload: Box<dyn std::any::Any + Send>) -> String {
+    let literal = payload.downcast_ref::<&str>().map(|&text| text.to_owned());
+    literal.or_else(|| payload.downcast_ref::<String>().cloned()).unwrap_or_default()
+}
+
+fn work(mut play: Play, desk: &Desk, orders: &Receiver<Order>, events: &Sender<Timed>) {
+    while !desk.dismissed.load(Relaxed) {
+        let Ok((job, cancel)) = orders.recv() else { return };
+        let pulse = Pulse { beats: Arc::clone(&desk.beats), cancel };
+        if !pulse.beat() {
+            continue;
+        }
+        let (epoch, number, began) = (job.epoch, job.number, Instant::now());
+        *desk.job() = Some((epoch, number));
+        let event = match play(&job, &pulse) {
+            Ok(result) => Some(PoolEvent::Played { epoch, number, result: Box::new(result) }),
+            Err(Fault::Forfeit(_, cause) | Fault::Broken(cause)) => {
+                Some(PoolEvent::Failed { epoch, number, kind: "engine", cause })
+            }
+            Err(Fault::Cancelled) => None,
+        };
+        *desk.job() = None;
+        if event.is_some_and(|event| events.send((event, began.elapsed())).is_err()) {
+            return;
+        }
+    }
+}
+
+impl Pool for ThreadPool {
+    fn appetite(&self) -> u64 {
+        let jobs_each = if self.job_time > Duration::from_millis(5) { 32 } else { 128 };
+        self.workers.len() as u64 * jobs_each
+    }
+
+    fn submit(&mut self, job: Job) {
+        self.orders.0.send((job, Arc::clone(&self.cancel))).expect("the pool holds a receiver");
+    }
+
+    fn cancel(&mut self) {
+        std::mem::take(&mut self.cancel).store(true, Relaxed);
+        self.orders.1.try_iter().for_each(drop);
+    }
+
+    fn poll(&mut self, patience: Duration) -> Result<Vec<PoolEvent>> {
+        // Waking for each result would cost as much as a tenth of a quick pair. So while the queue
+        // is long, sleep through half of it and take the results in a heap.
+        let backlog = self.job_time * (self.orders.0.len() / self.workers.len()) as u32;
+        let mut timed = Vec::new();
+        if backlog > Duration::from_micros(500) && self.job_time < Duration::from_millis(5) {
+            std::thread::sleep((backlog / 2).min(patience).min(Duration::from_millis(10)));
+        } else {
+            timed.extend(self.events.1.recv_timeout(patience));
+        }
+        timed.extend(self.events.1.try_iter());
+        let mut events = Vec::with_capacity(timed.len());
+        for (event, took) in timed {
+            self.job_time = (self.job_time * 7 + took) / 8;
+            events.push(event);
+        }
+        self.watch(&mut events)?;
+        Ok(events)
+    }
+
+    fn status(&self) -> PoolStatus {
+        PoolStatus { threads: self.workers.len(), ..PoolStatus::default() }
+    }
+}
+
+impl Drop for ThreadPool {
+    /// Gives the workers a moment to end their engines, and never waits for a hung one.
+    fn drop(&mut self) {
+        self.cancel();
+        self.orders = crossbeam_channel::unbounded();
+        let deadline = Instant::now() + Duration::from_millis(300);
+        while self.workers.iter().any(|worker| !worker.thread.is_finished()) && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+    }
+}

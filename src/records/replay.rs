@@ -1,0 +1,150 @@
+//! A game ply by ply, for the terminal and for the page. The page holds no rules of its own.
+
+use super::{Explainer, Transcript, largest_changes};
+use crate::games::{GameInfo, History, Notation, Shade, Side, Square, with_game};
+use crate::player::Playable;
+use crate::text::one_line;
+use serde::Serialize;
+use std::fmt::Write;
+
+#[derive(Serialize)]
+pub struct Replay {
+    pub title: String,
+    pub players: [String; 2],
+    pub result: String,
+    pub verdict: String,
+    pub opening_plies: usize,
+    /// The ply of the first frame, which is 0 unless earlier ones were left out.
+    pub first_ply: usize,
+    /// The start, and then the position after each move.
+    pub frames: Vec<Frame>,
+}
+
+#[derive(Serialize)]
+pub struct Frame {
+    pub position: String,
+    pub pieces: String,
+    #[serde(rename = "move")]
+    pub played: String,
+    /// Who played it, by the index of the side.
+    pub mover: usize,
+    pub landed: Vec<usize>,
+    pub removed: Vec<usize>,
+    pub losses: [u32; 2],
+    /// How far each side's player puts the first side ahead.
+    pub evaluations: [Option<f64>; 2],
+    /// The terms that the move changed most, by the mover's weights.
+    pub changes: Vec<String>,
+}
+
+impl Replay {
+    /// `weights` judge a game from a file, whose players' own are unknown.
+    pub fn of(transcript: &Transcript, weights: Option<&[f64]>, notation: Notation) -> Result<Replay, String> {
+        let lab = transcript.lab.as_ref();
+        let sides = transcript.game.info().sides;
+        let winner = transcript
+            .outcome
+            .map(|outcome| outcome.winner().map_or("a draw".into(), |side| format!("{} wins", sides[side as usize])));
+        Ok(Replay {
+            title: lab.map_or(format!("{}, {}", transcript.event, transcript.date), |lab| {
+                format!("Game {}, {}, {}", lab.id, transcript.event, lab.limit)
+            }),
+            players: transcript.players.clone(),
+            result: format!("{} ({})", transcript.result_text(), winner.unwrap_or("unknown".into())),
+            verdict: lab.map_or(&transcript.termination, |lab| &lab.verdict).clone(),
+            opening_plies: lab.map_or(0, |lab| lab.opening_plies),
+            first_ply: 0,
+            frames: with_game!(transcript.game, G => frames::<G>(transcript, weights, notation))?,
+        })
+    }
+
+    pub fn to_text(&self, info: &GameInfo, squares: &[Square]) -> String {
+        let mut text = format!("{}\n", one_line(&self.title));
+        for (side, player) in info.sides.iter().zip(&self.players) {
+            let _ = writeln!(text, "{side}: {}", one_line(player));
+        }
+        for (ply, frame) in self.frames.iter().enumerate() {
+            let opening = if ply <= self.opening_plies { " (opening)" } else { "" };
+            let heading = if ply == 0 {
+                "Start".into()
+            } else {
+                format!("Ply {ply}: {} plays {}{opening}", info.sides[frame.mover], frame.played)
+            };
+            let _ = write!(text, "\n{heading}\n{}", draw_board(squares, &frame.pieces, &frame.landed));
+            let _ = writeln!(
+                text,
+                "{}\nLost: {} {}, {} {}",
+                frame.position, info.sides[0], frame.losses[0], info.sides[1], frame.losses[1]
+            );
+            if frame.evaluations != [None; 2] {
+                let [first, second] =
+                    frame.evaluations.map(|value| value.map_or("none".into(), |value| format!("{value:+.1}")));
+                let _ = writeln!(text, "For {}: {first} and {second}. {}", info.sides[0], frame.changes.join(", "));
+            }
+        }
+        format!("{text}\nResult: {}. {}\n", self.result, one_line(&self.verdict))
+    }
+}
+
+fn frames<G: Playable>(
+    transcript: &Transcript,
+    weights: Option<&[f64]>,
+    notation: Notation,
+) -> Result<Vec<Frame>, String> {
+    let lab = transcript.lab.as_ref();
+    let explainers =
+        [0, 1].map(|side| lab.map_or(weights, |lab| lab.weights[side].as_deref()).map(Explainer::<G>::new));
+    let mut game = History::<G>::new(G::parse_position(&transcript.start)?);
+    let (mut frames, mut reported) = (Vec::new(), [None; 2]);
+    let mut last_parts: [Option<Vec<_>>; 2] = [None, None];
+    for next in std::iter::once(None).chain(transcript.moves.iter().map(Some)) {
+        let (mover, before) = (game.turn() as usize, game.position.clone());
+        game.try_play(next.map_or(&[], std::slice::from_ref))?;
+        let score = lab.and_then(|lab| *lab.scores.get(game.moves.len().checked_sub(lab.opening_plies + 1)?)?);
+        reported[mover] = score.map(f64::from).or(reported[mover]);
+        let parts = Side::BOTH
+            .map(|side| explainers[side as usize].as_ref().map(|explainer| explainer.parts(&game.position, side)));
+        let evaluation = |side: Side| {
+            let sum = parts[side as usize].as_ref().map(|parts| parts.iter().map(|part| part.1).sum::<f64>());
+            sum.map(|sum| (sum * side.sign() as f64 * 10.0).round() / 10.0 + 0.0).or(reported[side as usize])
+        };
+        let [landed, removed] = next.map(|&next| G::marks(&before, next)).unwrap_or_default();
+        frames.push(Frame {
+            position: G::format_position(&game.position),
+            pieces: G::pieces(&game.position),
+            played: next.map(|&next| G::format_move(&before, next, notation)).unwrap_or_default(),
+            mover,
+            landed,
+            removed,
+            losses: G::losses(&game.position),
+            evaluations: Side::BOTH.map(evaluation),
+            changes: last_parts[mover]
+                .as_ref()
+                .zip(parts[mover].as_ref())
+                .map(|(before, after)| largest_changes(before, after))
+                .unwrap_or_default(),
+        });
+        last_parts = parts;
+    }
+    Ok(frames)
+}
+
+/// The board in text, with the pieces that just moved in brackets and each row's ends named.
+pub fn draw_board(squares: &[Square], pieces: &str, marked: &[usize]) -> String {
+    let cells: Vec<(usize, (&Square, char))> = squares.iter().zip(pieces.chars()).enumerate().collect();
+    let width = 2 * squares.iter().map(|square| square.x).max().unwrap_or_default() + 3;
+    let draw_row = |row: &[(usize, (&Square, char))]| {
+        let mut line = String::new();
+        for &(index, (square, piece)) in row {
+            let symbol = match (piece, square.shade) {
+                ('.', Shade::Dark) => ':',
+                ('.', Shade::Special) => '+',
+                _ => piece,
+            };
+            let [open, close] = if marked.contains(&index) { ['(', ')'] } else { [' ', ' '] };
+            line = format!("{line:0$}{open}{symbol}{close}", 2 * square.x);
+        }
+        format!("{} {line:width$} {}\n", row[0].1.0.name, row[row.len() - 1].1.0.name)
+    };
+    cells.chunk_by(|a, b| a.1.0.y == b.1.0.y).map(draw_row).collect()
+}

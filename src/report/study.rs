@@ -1,0 +1,103 @@
+//! The findings of a KAAH study.
+
+use crate::plan::{Phase, Question, Role};
+use crate::stats::{Elo, Verdict, z_for};
+use crate::store::Snapshot;
+use crate::text::{row, variant_name};
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct Finding {
+    #[serde(skip)]
+    question: Question,
+    pub comparison: String,
+    pub pairs: u64,
+    /// Always for the side that has the criteria.
+    #[serde(flatten)]
+    pub elo: Elo,
+    pub finding: &'static str,
+    /// Of the GSPRT on the same question, if there was one.
+    pub verdict: Option<Verdict>,
+}
+
+impl Finding {
+    pub fn cells(&self) -> Vec<String> {
+        let verdict = self.verdict.map_or(String::new(), |verdict| format!(" (GSPRT {})", variant_name(&verdict)));
+        row![self.comparison, self.elo, self.pairs, format!("{}{verdict}", self.finding)]
+    }
+}
+
+/// The one-by-one intervals are widened so that all of them hold together with 95% confidence.
+pub fn findings(snapshot: &Snapshot) -> Vec<Finding> {
+    let terms = snapshot.header.setup.settings.game.info().terms;
+    let comparisons = 2 * terms.iter().filter(|term| term.criterion.is_some()).count();
+    let finding = |phase: &Phase| {
+        let question = phase.question?;
+        let (comparison, comparisons) = match question {
+            Question::EqualDepth => (format!("as shipped, at {}", phase.matchup.limit), 1),
+            Question::EqualTime => (format!("as shipped, at equal time ({})", phase.matchup.limit), 1),
+            Question::Added(term) => (format!("{} added to the base", terms.get(term)?.name), comparisons),
+            Question::Removed(term) => (format!("{} kept in the full set", terms.get(term)?.name), comparisons),
+            _ => ("all weights against the base weights, both tuned".into(), 1),
+        };
+        let elo = Elo::with_z(&phase.tally.penta, z_for(comparisons));
+        let finding = if elo.elo_low > 0.0 {
+            "helps"
+        } else if elo.elo_high < 0.0 {
+            "hurts"
+        } else {
+            "no clear effect"
+        };
+        let verdict =
+            snapshot.counted(Role::Test).rfind(|test| test.question == phase.question).and_then(Phase::verdict);
+        Some(Finding { question, comparison, pairs: phase.pairs(), elo, finding, verdict })
+    };
+    snapshot.counted(Role::Match).filter_map(finding).collect()
+}
+
+/// The share of its nodes a second that a player loses to the criteria, in the games at equal time.
+pub fn speed_cost(snapshot: &Snapshot) -> Option<f64> {
+    let timed = snapshot.counted(Role::Match).rfind(|phase| phase.question == Some(Question::EqualTime))?;
+    let [full, base] = timed.tally.effort.map(|effort| effort.nodes as f64 / effort.microseconds as f64);
+    Some(1.0 - full / base).filter(|cost| cost.is_finite())
+}
+
+pub fn answer(snapshot: &Snapshot) -> String {
+    let findings = findings(snapshot);
+    let on = |question: Question| findings.iter().find(|finding| finding.question == question);
+    let mut answer = match on(Question::Fair) {
+        None => "The study has not reached its deciding match, between two sets tuned with the same budget.".to_owned(),
+        Some(fair) => {
+            let opening = match fair.finding {
+                "helps" => "Yes, the KAAH criteria help",
+                "hurts" => "No, the KAAH criteria hurt",
+                _ => "It is not clear that the KAAH criteria help",
+            };
+            format!(
+                "{opening}: tuned with the same budget, all the weights score {} Elo against the base weights alone (95%).",
+                fair.elo
+            )
+        }
+    };
+    if let (Some(depth), Some(time), Some(cost)) =
+        (on(Question::EqualDepth), on(Question::EqualTime), speed_cost(snapshot))
+    {
+        answer += &format!(
+            " As shipped they score {} at equal depth and {} at equal time, where they cost {:.0}% of the speed.",
+            depth.elo,
+            time.elo,
+            100.0 * cost
+        );
+    }
+    let terms = snapshot.header.setup.settings.game.info().terms;
+    for (effect, verb) in [("helps", "help"), ("hurts", "hurt")] {
+        let named = |finding: &Finding| {
+            if let Question::Added(term) = finding.question { Some(terms[term].name) } else { None }
+        };
+        let names: Vec<&str> = findings.iter().filter(|finding| finding.finding == effect).filter_map(named).collect();
+        if !names.is_empty() {
+            answer += &format!(" Added alone, these {verb}: {}.", names.join(", "));
+        }
+    }
+    answer
+}

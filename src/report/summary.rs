@@ -1,0 +1,258 @@
+//! A run's answer and state, in words and as JSON.
+
+use super::study;
+use super::warnings::warnings;
+use crate::config::RunKind;
+use crate::games::Outcome;
+use crate::plan::{Phase, Role, Stop};
+use crate::stats::{NormalEstimate, Verdict};
+use crate::store::{RunFolder, Snapshot, Status};
+use crate::text::{columns, one_line, row, short_number, variant_name};
+use serde_json::{Map, Value, json};
+use std::fmt::Write;
+
+/// One line on a match or test.
+pub fn describe(phase: &Phase) -> String {
+    let head = format!("{} {}: {} pairs, Elo {}", variant_name(&phase.role), phase.label, phase.pairs(), phase.elo());
+    let Some(sprt) = phase.sprt else { return head };
+    let (lower, upper) = sprt.bounds();
+    let verdict = phase
+        .verdict()
+        .filter(|_| phase.stop.is_some())
+        .map_or(String::new(), |verdict| format!(", {}", variant_name(&verdict)));
+    format!("{head} (biased by stopping), LLR {:.2} in ({lower:.2}, {upper:.2}){verdict}", phase.tally.llr)
+}
+
+/// The phase of a match or test. Earlier ones were set aside when the engine changed.
+pub(super) fn only_phase(snapshot: &Snapshot) -> Option<&Phase> {
+    let is_single = matches!(snapshot.header.setup.kind, RunKind::Match | RunKind::Test);
+    snapshot.phases.iter().rfind(|phase| is_single && phase.stop != Some(Stop::EngineChanged))
+}
+
+pub(super) fn adoptions(snapshot: &Snapshot) -> u64 {
+    snapshot.counted(Role::Check).filter(|check| check.verdict() == Some(Verdict::Accepted)).count() as u64
+}
+
+/// The latest measurement of the present champion against each opponent.
+pub(super) fn latest_measurements(snapshot: &Snapshot) -> Vec<&Phase> {
+    let (mut latest, generation): (Vec<&Phase>, u64) = (Vec::new(), adoptions(snapshot));
+    for phase in snapshot.counted(Role::Measure).filter(|phase| phase.generation == generation) {
+        match latest.iter_mut().find(|known| known.label == phase.label) {
+            Some(known) => *known = phase,
+            None => latest.push(phase),
+        }
+    }
+    latest
+}
+
+/// What changed, by how much, and how surely.
+pub(super) fn answer(snapshot: &Snapshot) -> String {
+    if let Some(phase) = only_phase(snapshot) {
+        let [a, b] = phase.matchup.players.each_ref().map(|player| &player.name);
+        let estimate = format!("{} Elo (95%) over {} pairs", phase.elo(), phase.pairs());
+        return match (phase.sprt, phase.verdict()) {
+            _ if phase.pairs() == 0 => format!("{a} has not finished a pair against {b} yet."),
+            (Some(sprt), Some(verdict)) => {
+                let unit = if sprt.model == crate::stats::Model::Normalized { "normalized Elo" } else { "Elo" };
+                let (h0, h1) = (format!("{:+} {unit}", sprt.elo0), format!("{:+} {unit}", sprt.elo1));
+                let finding = match verdict {
+                    Verdict::Accepted => format!(
+                        "{a} passed against {b}: H1 ({h1}) is accepted over H0 ({h0}), with a false-pass rate of {}%",
+                        short_number(100.0 * sprt.alpha)
+                    ),
+                    Verdict::Rejected => format!(
+                        "{a} failed against {b}: H1 ({h1}) is rejected for H0 ({h0}), with a false-fail rate of {}%",
+                        short_number(100.0 * sprt.beta)
+                    ),
+                    Verdict::Undecided => format!("{a} against {b} is undecided between H0 ({h0}) and H1 ({h1})"),
+                };
+                format!("{finding}. The estimate, biased by stopping, is {estimate}.")
+            }
+            _ => format!("{a} scored {:.1}% against {b}: {estimate}.", 100.0 * phase.tally.penta.score()),
+        };
+    }
+    if snapshot.header.setup.kind == RunKind::Kaah {
+        return study::answer(snapshot);
+    }
+    let start = &snapshot.header.setup.players[0].name;
+    let gain = |phase: &&Phase| {
+        format!("{} Elo against {} over {} pairs", phase.elo(), phase.matchup.players[1].name, phase.pairs())
+    };
+    let gains: Vec<String> = latest_measurements(snapshot).iter().map(gain).collect();
+    match adoptions(snapshot) {
+        0 => format!("No candidate has passed its test, so the champion is still {start}."),
+        count => {
+            let changed = format!(
+                "Tuning from {start} adopted a new champion {}",
+                if count == 1 { "once".into() } else { format!("{count} times") }
+            );
+            if gains.is_empty() {
+                format!("{changed}; it has not been measured yet.")
+            } else {
+                format!("{changed}; it measures {} (95%, fresh openings).", gains.join(" and "))
+            }
+        }
+    }
+}
+
+/// Player A's wins, draws and losses on each side.
+pub(super) fn by_side(phase: &Phase) -> [(&'static str, [u64; 3]); 2] {
+    let [[lost, drawn, won], second] = phase.tally.outcomes;
+    let sides = phase.matchup.game.info().sides;
+    [(sides[0], [won, drawn, lost]), (sides[1], second)]
+}
+
+/// The games of the whole run by `Outcome`.
+pub(super) fn outcomes(snapshot: &Snapshot) -> [u64; 3] {
+    Outcome::ALL.map(|outcome| {
+        snapshot.phases.iter().flat_map(|phase| &phase.tally.outcomes).map(|counts| counts[outcome as usize]).sum()
+    })
+}
+
+pub(super) fn sides_line(snapshot: &Snapshot) -> String {
+    let ([second, draws, first], sides) = (outcomes(snapshot), snapshot.header.setup.settings.game.info().sides);
+    format!("{} won {first}, {} won {second}, {draws} drawn", sides[0], sides[1])
+}
+
+pub(super) fn state_line(snapshot: &Snapshot) -> String {
+    let (Snapshot { header, plan, state, .. }, settings) = (snapshot, &snapshot.header.setup.settings);
+    let time = if state.seconds < 100.0 {
+        format!("{:.1}s", state.seconds)
+    } else {
+        humantime::format_duration(std::time::Duration::from_secs(state.seconds as u64)).to_string()
+    };
+    let (status, kind, rate) =
+        (variant_name(&state.status), variant_name(&header.setup.kind), games_per_second(snapshot));
+    format!(
+        "{status}: {kind} of {}, {}, seed {}; {} games in {time}, {rate:.1} a second",
+        settings.game,
+        settings.limit,
+        settings.seed,
+        2 * plan.all_pairs
+    )
+}
+
+fn games_per_second(snapshot: &Snapshot) -> f64 {
+    2.0 * snapshot.plan.own_pairs as f64 / snapshot.state.seconds.max(1e-3)
+}
+
+/// Each value's name, at the start and in the champion.
+pub(super) fn champion_rows(snapshot: &Snapshot) -> Vec<Vec<String>> {
+    let setup = &snapshot.header.setup;
+    let values = snapshot
+        .plan
+        .champion()
+        .map(|champion| champion.values(setup.settings.game, setup.tuned_names()))
+        .unwrap_or_default();
+    let start = |name: &str| setup.players[0].value(setup.settings.game, name).map_or(String::new(), short_number);
+    values.into_iter().map(|(name, value)| row![name, start(&name), short_number(value)]).collect()
+}
+
+pub(super) fn transfer_rows(snapshot: &Snapshot) -> Vec<Vec<String>> {
+    let generation = adoptions(snapshot);
+    let latest = snapshot.counted(Role::Transfer).filter(|phase| phase.generation == generation);
+    latest.map(|phase| row![phase.label, phase.elo(), phase.pairs()]).collect()
+}
+
+pub fn summary_text(folder: &RunFolder, snapshot: &Snapshot) -> String {
+    let mut text = format!("{}\n", one_line(&answer(snapshot)));
+    let mut table = |heading: Vec<String>, rows: Vec<Vec<String>>| {
+        if !rows.is_empty() {
+            text += &format!("\n{}", columns(&[vec![heading], rows].concat()));
+        }
+    };
+    table(row!["weight", "start", "champion"], champion_rows(snapshot));
+    table(row!["champion against start", "Elo", "pairs"], transfer_rows(snapshot));
+    table(
+        row!["comparison", "Elo", "pairs", "finding"],
+        study::findings(snapshot).iter().map(study::Finding::cells).collect(),
+    );
+    let sides = only_phase(snapshot).into_iter().flat_map(by_side);
+    table(
+        row!["first player as", "won", "drawn", "lost"],
+        sides.map(|(side, [won, drawn, lost])| row![side, won, drawn, lost]).collect(),
+    );
+    let is_running = snapshot.state.status == Status::Running;
+    let workers = snapshot.state.pool.workers.iter().filter(|_| is_running);
+    table(row!["worker", "games a second"], workers.map(|(name, rate)| row![name, format!("{rate:.1}")]).collect());
+    text.push('\n');
+    if let Some(phase) = only_phase(snapshot).or(snapshot.plan.phase()) {
+        let line = if phase.role == Role::Tuning {
+            format!("{}: {} pairs", phase.label, phase.pairs())
+        } else {
+            describe(phase)
+        };
+        let _ = writeln!(text, "{}; pairs scoring 0 to 2: {}", one_line(&line), phase.tally.penta);
+    }
+    let _ = writeln!(text, "{}\n{}", state_line(snapshot), sides_line(snapshot));
+    if let Some(what) = snapshot.state.pool.waiting_for.as_ref().filter(|_| is_running) {
+        let _ = writeln!(text, "waiting for {}", one_line(what));
+    }
+    for warning in warnings(folder, snapshot) {
+        let _ = writeln!(text, "note: {}", one_line(&warning));
+    }
+    text + &format!("report: {}\n", folder.path().join("report.html").display())
+}
+
+fn phase_json(phase: &Phase) -> Map<String, Value> {
+    let (elo, penta) = (phase.elo(), &phase.tally.penta);
+    let sides: Map<String, Value> = by_side(phase)
+        .into_iter()
+        .map(|(side, [wins, draws, losses])| {
+            (side.to_lowercase(), json!({"wins": wins, "draws": draws, "losses": losses}))
+        })
+        .collect();
+    let mut parts = vec![
+        json!({"a": phase.matchup.players[0].name, "b": phase.matchup.players[1].name, "penta": penta, "by_side": sides}),
+        json!(elo),
+        json!({"los": NormalEstimate::of(penta).los}),
+    ];
+    parts.extend(phase.sprt.map(|sprt| json!({"llr": phase.tally.llr, "lower": sprt.bounds().0, "upper": sprt.bounds().1, "verdict": phase.verdict()})));
+    parts.iter().filter_map(Value::as_object).flatten().map(|(key, value)| (key.clone(), value.clone())).collect()
+}
+
+/// A measurement as an entry of a list.
+pub fn listed_json(phase: &Phase) -> Value {
+    let mut entry = Value::Object(phase_json(phase));
+    (entry["label"], entry["generation"], entry["pairs"]) =
+        (json!(phase.label), json!(phase.generation), json!(phase.pairs()));
+    entry
+}
+
+pub fn summary_json(folder: &RunFolder, snapshot: &Snapshot) -> Value {
+    let (setup, plan, state) = (&snapshot.header.setup, &snapshot.plan, &snapshot.state);
+    let [second_wins, draws, first_wins] = outcomes(snapshot);
+    let sides = setup.settings.game.info().sides.map(str::to_lowercase);
+    let pool = Some(&state.pool).filter(|_| state.status == Status::Running);
+    let mut summary = json!({
+        "state": state.status,
+        "games": 2 * plan.all_pairs,
+        "pairs": plan.all_pairs,
+        "run": folder.path().to_string_lossy(),
+        "kind": setup.kind,
+        "game": setup.settings.game,
+        "seed": setup.settings.seed,
+        "seconds": state.seconds,
+        "games_per_second": games_per_second(snapshot),
+        "answer": answer(snapshot),
+        "phase": plan.phase().map(|phase| phase.role),
+        "results": {&sides[0]: first_wins, &sides[1]: second_wins, "draws": draws},
+        "events": snapshot.event_counts,
+        "warnings": warnings(folder, snapshot),
+        "workers": pool.iter().flat_map(|pool| &pool.workers).map(|(name, rate)| json!({"name": name, "games_per_second": rate})).collect::<Vec<_>>(),
+        "waiting_for": pool.and_then(|pool| pool.waiting_for.as_ref()),
+    });
+    only_phase(snapshot).into_iter().flat_map(phase_json).for_each(|(key, value)| summary[key] = value);
+    if let Some(champion) = plan.champion() {
+        summary["champion"] = champion.values(setup.settings.game, setup.tuned_names()).into_iter().collect();
+        summary["adoptions"] = adoptions(snapshot).into();
+        for (key, role) in [("measurements", Role::Measure), ("transfer", Role::Transfer)] {
+            summary[key] = snapshot.counted(role).map(listed_json).collect();
+        }
+    }
+    if setup.kind == RunKind::Kaah {
+        (summary["findings"], summary["speed_cost"]) =
+            (json!(study::findings(snapshot)), json!(study::speed_cost(snapshot)));
+    }
+    summary
+}

@@ -1,0 +1,99 @@
+//! The TOML, CSV and SVG files beside the store.
+
+use super::{chart, render, study};
+use crate::config::{RunKind, Setup};
+use crate::plan::{Phase, Role};
+use crate::player::champion_toml;
+use crate::stats::Elo;
+use crate::store::{RunFolder, Snapshot};
+use crate::text::{inert_cell, row, variant_name};
+use anyhow::Result;
+
+const ELO_COLUMNS: &str = "elo,elo_low,elo_high,elo_margin";
+
+fn elo_cells(elo: Elo) -> Vec<String> {
+    [elo.elo, elo.elo_low, elo.elo_high, elo.elo_margin].map(|value| format!("{value:.2}")).into()
+}
+
+fn count_cells(phase: &Phase) -> Vec<String> {
+    [row![phase.pairs()], phase.tally.penta.0.map(|count| count.to_string()).into(), elo_cells(phase.elo())].concat()
+}
+
+fn csv(columns: Vec<String>, rows: impl Iterator<Item = Vec<String>>) -> Result<Vec<u8>> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    std::iter::once(columns).chain(rows).try_for_each(|row| writer.write_record(row))?;
+    Ok(writer.into_inner()?)
+}
+
+fn named(columns: &str) -> Vec<String> {
+    columns.split(',').map(String::from).collect()
+}
+
+pub fn write_tables(folder: &RunFolder, snapshot: &Snapshot) -> Result<()> {
+    let setup = &snapshot.header.setup;
+    let counts = format!("pairs,p0,p1,p2,p3,p4,{ELO_COLUMNS}");
+    let mut settings = setup.settings.clone();
+    (settings.budget, settings.spsa.lag) = (snapshot.plan.meter.budget, snapshot.plan.lag);
+    folder.publish("config.toml", Setup { settings, ..setup.clone() }.config_toml()?)?;
+
+    let test_row = |phase: &Phase| {
+        let [a, b] = phase.matchup.players.each_ref().map(|player| inert_cell(&player.name));
+        let test = phase.sprt.map_or(vec![String::new(); 7], |sprt| {
+            let [llr, lower, upper] =
+                [phase.tally.llr, sprt.bounds().0, sprt.bounds().1].map(|value| format!("{value:.4}"));
+            row![variant_name(&sprt.model), sprt.elo0, sprt.elo1, llr, lower, upper, variant_name(&phase.verdict())]
+        });
+        [row![phase.epoch, variant_name(&phase.role), phase.began_at, a, b], count_cells(phase), test].concat()
+    };
+    let tests = snapshot.phases.iter().filter(|phase| phase.counts() && phase.role != Role::Tuning);
+    folder.publish(
+        "tests.csv",
+        csv(
+            named(&format!("phase,role,run_pairs,a,b,{counts},model,elo0,elo1,llr,lower,upper,verdict")),
+            tests.map(test_row),
+        )?,
+    )?;
+
+    if let Some(champion) = snapshot.plan.champion() {
+        folder.publish("champion.toml", champion_toml(champion, setup.settings.game))?;
+        let point = |phase: &Phase, name: &str| {
+            [row![phase.began_at, phase.generation, inert_cell(name)], count_cells(phase)].concat()
+        };
+        let curve = snapshot.counted(Role::Measure).map(|phase| point(phase, &phase.matchup.players[1].name));
+        folder.publish("elo.csv", csv(named(&format!("run_pairs,generation,opponent,{counts}")), curve)?)?;
+        folder.publish(
+            "elo.svg",
+            render("chart.svg", &serde_json::json!({"chart": chart::elo_curve(snapshot), "standalone": true}))?,
+        )?;
+        if setup.settings.tune.transfer_pairs > 0 {
+            let transfers = snapshot.counted(Role::Transfer).map(|phase| point(phase, &phase.label));
+            folder
+                .publish("transfer.csv", csv(named(&format!("run_pairs,generation,condition,{counts}")), transfers)?)?;
+        }
+    }
+    if !setup.parameters.is_empty() {
+        let columns = [named("step,run_pairs"), setup.tuned_names().map(inert_cell).collect()].concat();
+        let rows = snapshot.path.iter().map(|point| {
+            [row![point.step, point.pairs], point.values.iter().map(|value| value.0.to_string()).collect()].concat()
+        });
+        folder.publish("weights.csv", csv(columns, rows)?)?;
+    }
+    if setup.kind == RunKind::Kaah {
+        let cells = |finding: study::Finding| {
+            [
+                row![finding.comparison, finding.pairs],
+                elo_cells(finding.elo),
+                row![finding.finding, variant_name(&finding.verdict)],
+            ]
+            .concat()
+        };
+        folder.publish(
+            "kaah.csv",
+            csv(
+                named(&format!("comparison,pairs,{ELO_COLUMNS},finding,verdict")),
+                study::findings(snapshot).into_iter().map(cells),
+            )?,
+        )?;
+    }
+    Ok(())
+}

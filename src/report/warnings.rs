@@ -1,0 +1,72 @@
+//! What is doubtful about a run, and what to try next.
+
+use super::summary::{adoptions, latest_measurements, only_phase, outcomes};
+use crate::config::RunKind;
+use crate::plan::{Role, Stop};
+use crate::stats::Verdict;
+use crate::store::{RunFolder, Snapshot, Status};
+
+const MANY_DRAWS: f64 = 0.6;
+const FEW_PAIRS: u64 = 100;
+const MOST_NOTES: usize = 20;
+
+pub fn warnings(folder: &RunFolder, snapshot: &Snapshot) -> Vec<String> {
+    let mut found: Vec<String> = Vec::new();
+    for event in
+        snapshot.events.iter().filter(|event| ["warning", "limit", "redundancy"].contains(&event.kind.as_str()))
+    {
+        if !found.contains(&event.text) && found.len() < MOST_NOTES {
+            found.push(event.text.clone());
+        }
+    }
+    for (kind, what) in [("engine", "engine faults"), ("watchdog", "replaced workers"), ("cluster", "cluster faults")] {
+        let last = snapshot.events.iter().rfind(|event| event.kind == kind);
+        found.extend(
+            last.zip(snapshot.event_counts.get(kind))
+                .map(|(last, count)| format!("{what}: {count}. The last: {}", last.text)),
+        );
+    }
+    let (games, draws) = (2 * snapshot.plan.all_pairs, outcomes(snapshot)[1]);
+    if games >= 40 && draws as f64 > MANY_DRAWS * games as f64 {
+        found.push(format!(
+            "{}% of the games were drawn, so each tells little. Try more --plies or another --layout.",
+            100 * draws / games
+        ));
+    }
+    let (resume, setup) = (folder.command("resume"), &snapshot.header.setup);
+    if snapshot.state.status != Status::Finished {
+        return found;
+    }
+    if let Some(phase) = only_phase(snapshot).filter(|phase| phase.stop != Some(Stop::Openings)) {
+        match phase.verdict() {
+            Some(Verdict::Undecided) if phase.stop.is_none() => found.push(format!(
+                "The budget ran out before a verdict. Go on with `{resume} --max-pairs N` or `--for TIME`."
+            )),
+            Some(Verdict::Undecided) => {
+                found.push("The test reached test.max_pairs undecided. Raise that, or widen the bounds.".into())
+            }
+            None if phase.pairs() < FEW_PAIRS => {
+                found.push(format!("{} pairs are few. Narrow the margin with `{resume} --max-pairs N`.", phase.pairs()))
+            }
+            _ => {}
+        }
+    }
+    if setup.kind == RunKind::Tune {
+        let measured = latest_measurements(snapshot);
+        if adoptions(snapshot) == 0 {
+            found.push(format!("Nothing was adopted. Try a larger budget: `{resume} --max-pairs N` or `--for TIME`."));
+        } else if measured.is_empty() || measured.iter().any(|phase| phase.pairs() < FEW_PAIRS) {
+            found.push(format!(
+                "The champion's measurement has few pairs. Take a better one with `{} --pairs 500`.",
+                folder.command("measure")
+            ));
+        }
+        let last = snapshot.counted(Role::Transfer).filter(|phase| phase.generation == adoptions(snapshot));
+        let flat: Vec<&str> =
+            last.filter(|phase| phase.elo().elo_low <= 0.0).map(|phase| phase.label.as_str()).collect();
+        if !flat.is_empty() {
+            found.push(format!("The gain is not proven {}. If that matters, tune there too.", flat.join(", nor ")));
+        }
+    }
+    found
+}

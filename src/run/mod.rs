@@ -1,0 +1,25 @@
+//! Running a plan: its jobs go to a pool, and its results to the store.
+
+mod progress;
+mod runner;
+mod scheduler;
+#[cfg(test)]
+mod tests;
+
+pub use runner::{Runner, full_signature};
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+/// A flag that Ctrl-C and SIGTERM raise.
+pub fn stop_flag() -> std::io::Result<Arc<AtomicBool>> {
+    use signal_hook::{consts, flag};
+    let stop = Arc::new(AtomicBool::new(false));
+    for signal in [consts::SIGINT, consts::SIGTERM] {
+        flag::register(signal, Arc::clone(&stop))?;
+    }
+    // With this caught, a limit on file size fails the write as a full disk would.
+    #[cfg(unix)]
+    flag::register(consts::SIGXFSZ, Arc::default())?;
+    Ok(stop)
+}

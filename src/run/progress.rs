@@ -1,0 +1,118 @@
+//! Progress on standard error: a bar on a terminal, and an occasional line in a log.
+
+use crate::plan::{Output, Phase, Plan, Role};
+use crate::report::describe;
+use crate::store::{Batch, RunState, Status};
+use crate::text::{note, one_line, variant_name};
+use indicatif::{ProgressBar, ProgressStyle};
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+const LOG_INTERVAL: Duration = Duration::from_secs(10);
+/// The rate is taken over this many commits.
+const RATE_SAMPLES: usize = 40;
+
+pub struct Progress {
+    bar: ProgressBar,
+    began: Instant,
+    logged_at: Instant,
+    /// Times, with the pairs played by then.
+    samples: VecDeque<(Instant, u64)>,
+    waiting_for: Option<String>,
+}
+
+impl Progress {
+    pub fn new(plan: &Plan) -> Progress {
+        let style = ProgressStyle::with_template("{wide_bar} {prefix}\n{wide_msg}")
+            .unwrap_or_else(|_| ProgressStyle::default_bar());
+        let now = Instant::now();
+        Progress {
+            bar: ProgressBar::new(1000).with_style(style),
+            began: now,
+            logged_at: now,
+            samples: [(now, plan.all_pairs)].into(),
+            waiting_for: None,
+        }
+    }
+
+    pub fn show(&mut self, batch: &Batch, plan: &Plan, state: &RunState) {
+        for (_, output) in &batch.outputs {
+            let line = match output {
+                Output::Closed(phase) if phase.counts() && ![Role::Tuning, Role::Screen].contains(&phase.role) => {
+                    describe(phase)
+                }
+                Output::Note { kind, text } if *kind != "pause" => format!("{kind}: {text}"),
+                _ => continue,
+            };
+            self.bar.suspend(|| note!("{}", one_line(&line)));
+        }
+        let Some(phase) = plan.phase().filter(|_| state.status == Status::Running) else {
+            return self.bar.finish_and_clear();
+        };
+        self.samples.push_back((Instant::now(), plan.all_pairs));
+        if self.samples.len() > RATE_SAMPLES {
+            self.samples.pop_front();
+        }
+        let (since, pairs_then) = self.samples[0];
+        let pair_rate = (plan.all_pairs - pairs_then) as f64 / since.elapsed().as_secs_f64().max(1e-3);
+        let left = seconds_left(plan, phase, state, pair_rate);
+        let time = left.map_or(String::new(), |left| {
+            format!(", {} left", humantime::format_duration(Duration::from_secs(left as u64)))
+        });
+        let summary = format!(
+            "{} games, {:.*} a second{time}",
+            2 * plan.all_pairs,
+            usize::from(pair_rate < 5.0),
+            2.0 * pair_rate
+        );
+        let workers = state.pool.workers.iter().map(|(name, rate)| format!(" | {name} {rate:.0}/s"));
+        let detail = state
+            .pool
+            .waiting_for
+            .as_ref()
+            .map_or_else(|| doing(phase) + &workers.collect::<String>(), |what| format!("waiting for {what}"));
+        let is_news = std::mem::replace(&mut self.waiting_for, state.pool.waiting_for.clone()) != self.waiting_for;
+        if !self.bar.is_hidden() {
+            let spent = self.began.elapsed().as_secs_f64();
+            let share = if plan.meter.is_limited() {
+                plan.meter.share()
+            } else {
+                left.map_or(0.0, |left| spent / (spent + left))
+            };
+            self.bar.set_position((1000.0 * share) as u64);
+            self.bar.set_prefix(summary);
+            self.bar.set_message(one_line(&detail));
+        } else if is_news
+            || self.logged_at.elapsed() >= LOG_INTERVAL.max(self.began.elapsed() / 10).min(30 * LOG_INTERVAL)
+        {
+            self.logged_at = Instant::now();
+            note!("{summary} | {}", one_line(&detail));
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+fn doing(phase: &Phase) -> String {
+    match phase.role {
+        Role::Tuning => format!("{}: {} iterations since the last check", phase.label, phase.pairs()),
+        _ if phase.pairs() == 0 => format!("{} {}", variant_name(&phase.role), phase.label),
+        _ => describe(phase),
+    }
+}
+
+/// By the budget, or for a test by the pace at which its LLR nears a bound.
+fn seconds_left(plan: &Plan, phase: &Phase, state: &RunState, pair_rate: f64) -> Option<f64> {
+    let meter = &plan.meter;
+    let to_verdict = phase.sprt.filter(|_| phase.role == Role::Test && phase.question.is_none()).map(|sprt| {
+        let bound = if phase.tally.llr > 0.0 { sprt.bounds().1 } else { sprt.bounds().0 };
+        (phase.pairs() as f64 * (bound / phase.tally.llr - 1.0)).min((phase.most_pairs() - phase.pairs()) as f64)
+    });
+    let by_pairs = to_verdict.into_iter().chain([meter.pairs_left() as f64]).map(|pairs| pairs / pair_rate);
+    let by_clock = meter.is_timed().then_some(meter.budget.time.0.as_secs_f64() - state.seconds);
+    by_pairs.chain(by_clock).filter(|left| (0.0..1e8).contains(left)).reduce(f64::min)
+}

@@ -1,0 +1,208 @@
+//! The loop of a run: its clock, its commits and the files derived from them.
+
+use super::progress::Progress;
+use super::scheduler::{Pause, Scheduler};
+use crate::arena::signature;
+use crate::config::Setup;
+use crate::plan::{Decision, Output, Plan};
+use crate::pool::Pool;
+use crate::report;
+use crate::store::{Batch, RunFolder, RunState, Snapshot, Status, Store};
+use anyhow::Result;
+use std::hash::Hasher;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+const COMMIT_INTERVAL: Duration = Duration::from_millis(250);
+/// Commits that only bring the clock up to date.
+const IDLE_COMMIT_INTERVAL: Duration = Duration::from_secs(1);
+const POLL_PATIENCE: Duration = Duration::from_millis(50);
+/// The plan hears the clock at most this many times in a run.
+const CLOCK_TICKS: f64 = 1000.0;
+/// A turn of the loop that takes longer means that the machine slept, which uses no budget.
+const LONGEST_TURN: Duration = Duration::from_secs(5);
+/// The derived files are rewritten at most this often, and take at most a hundredth of the time.
+const TABLES_INTERVAL: Duration = Duration::from_secs(1);
+const PAGE_INTERVAL: Duration = Duration::from_secs(5);
+
+/// The built-in engine's signature, and a digest of each external engine's program.
+pub fn full_signature(setup: &Setup) -> String {
+    let programs: std::collections::BTreeSet<&String> =
+        setup.players.iter().filter_map(|player| Some(&player.as_external()?.command)).collect();
+    programs.into_iter().fold(signature(setup.settings.game), |signature, program| {
+        let mut digest = fnv::FnvHasher::default();
+        if let Ok(file) = std::fs::File::open(program) {
+            let mut reader = std::io::BufReader::new(file);
+            while let Ok(bytes @ [_, ..]) = std::io::BufRead::fill_buf(&mut reader) {
+                digest.write(bytes);
+                let length = bytes.len();
+                std::io::BufRead::consume(&mut reader, length);
+            }
+        }
+        format!("{signature}+{:016x}", digest.finish())
+    })
+}
+
+pub struct Runner {
+    pub id: String,
+    pub setup: Setup,
+    pub plan: Plan,
+    pub state: RunState,
+    store: Store,
+    /// None for work that is only shown.
+    folder: Option<RunFolder>,
+    batch: Batch,
+    tables_due: Instant,
+    page_due: Instant,
+    warned_threads: u64,
+}
+
+impl Runner {
+    pub fn open(store: Store, folder: Option<RunFolder>) -> Result<Runner> {
+        let Snapshot { header, plan, state, .. } = store.snapshot()?;
+        let setup = Setup { openings: store.openings()?.into(), ..header.setup };
+        let now = Instant::now();
+        Ok(Runner {
+            id: header.id,
+            setup,
+            plan,
+            state,
+            store,
+            folder,
+            batch: Batch::default(),
+            tables_due: now,
+            page_due: now + TABLES_INTERVAL,
+            warned_threads: 0,
+        })
+    }
+
+    pub fn decide(&mut self, decision: Decision) {
+        self.batch.decisions.push((self.plan.own_pairs, decision));
+        self.plan.decide(&self.setup, decision);
+    }
+
+    pub fn note(&mut self, kind: &'static str, text: String) {
+        self.plan.outbox.push(Output::Note { kind, text });
+    }
+
+    /// Plays until the plan ends, `stop` is raised or the run pauses. With `requests_only`, plays
+    /// just the measurements that were asked for.
+    pub fn run(
+        mut self,
+        pool: Box<dyn Pool>,
+        stop: &AtomicBool,
+        requests_only: bool,
+    ) -> Result<(Snapshot, Option<String>)> {
+        (self.state.status, self.state.failed_job) = (Status::Running, None);
+        let (mut scheduler, mut progress) = (Scheduler::new(pool), Progress::new(&self.plan));
+        let (mut turned_at, mut committed_at) = (Instant::now(), Instant::now());
+        self.commit(&scheduler, &mut progress)?;
+        let pause = loop {
+            let turn = std::mem::replace(&mut turned_at, Instant::now()).elapsed();
+            if turn < LONGEST_TURN && !self.plan.has_requests() {
+                self.state.seconds += turn.as_secs_f64();
+            }
+            self.steer();
+            if self.plan.phase().is_none() || stop.load(Relaxed) || (requests_only && !self.plan.has_requests()) {
+                break None;
+            }
+            let pause = self.exchange(&mut scheduler).unwrap_or_else(|error| Some((None, format!("{error:#}"))));
+            if pause.is_some() {
+                break pause;
+            }
+            if committed_at.elapsed() >= if self.batch.is_empty() { IDLE_COMMIT_INTERVAL } else { COMMIT_INTERVAL } {
+                self.commit(&scheduler, &mut progress)?;
+                committed_at = Instant::now();
+            }
+        };
+        scheduler.pool.cancel();
+        let unfinished = if pause.is_some() { Status::Paused } else { Status::Interrupted };
+        self.state.status = if self.plan.phase().is_none() { Status::Finished } else { unfinished };
+        let cause = pause.map(|(job, cause)| {
+            self.state.failed_job = job;
+            self.note("pause", format!("the run paused: {cause}"));
+            cause
+        });
+        (self.tables_due, self.page_due) = (Instant::now(), Instant::now());
+        self.commit(&scheduler, &mut progress)?;
+        let snapshot = self.store.snapshot()?;
+        self.store.finish_writing();
+        Ok((snapshot, cause))
+    }
+
+    /// Tells the plan the time, or in a repeat what the original run told it at this point.
+    fn steer(&mut self) {
+        if self.plan.has_requests() {
+            return;
+        }
+        while let Some(&(_, decision)) = self.state.script.front().filter(|(pairs, _)| *pairs <= self.plan.own_pairs) {
+            self.state.script.pop_front();
+            self.decide(decision);
+            if self.state.script.is_empty() && self.plan.phase().is_some() {
+                self.state.seconds = self.state.seconds.max(self.plan.meter.seconds);
+            }
+        }
+        let (meter, seconds) = (self.plan.meter, self.state.seconds);
+        let limit = meter.budget.time.0.as_secs_f64();
+        let is_due = seconds >= limit.min(meter.seconds + limit / CLOCK_TICKS);
+        if meter.is_timed() && is_due && self.state.script.is_empty() && self.plan.phase().is_some() {
+            self.decide(Decision::Clock(seconds));
+        }
+    }
+
+    /// One round trip to the pool. Returns the job and the cause that pause the run, if any.
+    fn exchange(&mut self, scheduler: &mut Scheduler) -> Result<Option<(Option<crate::arena::Job>, String)>> {
+        scheduler.feed(&mut self.plan, &self.setup, |phase| self.store.opening_keys(phase))?;
+        let pause = scheduler.collect(POLL_PATIENCE, &mut self.plan.outbox)?;
+        while let Some((job, key, result)) = scheduler.next_result(&self.plan) {
+            self.plan.accept(&self.setup, &result);
+            for (game, id) in
+                result.games.iter().zip(2 * self.plan.all_pairs - 1..).filter(|(game, _)| game.ending.is_forfeit())
+            {
+                self.note("engine", format!("game {id} was forfeited: {}", game.note));
+            }
+            self.batch.pairs.push((job, key, result));
+            self.steer();
+            self.empty_outbox();
+        }
+        self.empty_outbox();
+        Ok(pause.map(|Pause { job, cause }| (Some(job), format!("three failures in a row; the last: {cause}"))))
+    }
+
+    /// Warns once for each size of the pool that the lag cannot keep busy.
+    fn check_lag(&mut self) {
+        let (threads, lag) = (self.state.pool.threads as u64, self.plan.lag);
+        if self.setup.kind.uses("spsa.lag", self.setup.settings.tune.method)
+            && lag < 2 * threads
+            && threads > self.warned_threads.max(1)
+        {
+            self.warned_threads = threads;
+            let advice = format!("--set spsa.lag={} would, also at a resume", 4 * threads);
+            self.note("warning", format!("spsa.lag is {lag}, too small to keep {threads} threads busy; {advice}"));
+        }
+    }
+
+    fn empty_outbox(&mut self) {
+        self.batch.outputs.extend(self.plan.outbox.drain(..).map(|output| (self.plan.all_pairs, output)));
+    }
+
+    /// Nothing is shown before it is stored.
+    fn commit(&mut self, scheduler: &Scheduler, progress: &mut Progress) -> Result<()> {
+        self.empty_outbox();
+        self.state.pool = scheduler.pool.status();
+        self.store.commit(&self.batch, &self.plan, &self.state)?;
+        let batch = std::mem::take(&mut self.batch);
+        self.check_lag();
+        progress.show(&batch, &self.plan, &self.state);
+        let began = Instant::now();
+        let Some(folder) = self.folder.as_ref().filter(|_| began >= self.tables_due) else { return Ok(()) };
+        let snapshot = self.store.snapshot()?;
+        report::write_tables(folder, &snapshot)?;
+        self.tables_due = began + TABLES_INTERVAL.max(100 * began.elapsed());
+        if began >= self.page_due {
+            report::write_page(folder, &self.store, &snapshot)?;
+            self.page_due = began + PAGE_INTERVAL.max(200 * began.elapsed());
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,142 @@
+//! Keeps a pool fed with a plan's jobs, and hands the results back in job order.
+
+use crate::arena::{Dealer, Job, PairResult};
+use crate::config::Setup;
+use crate::plan::{Output, Phase, Plan, Role};
+use crate::pool::{Pool, PoolEvent};
+use anyhow::Result;
+use std::collections::{HashSet, VecDeque};
+use std::time::Duration;
+
+const FAILURES_TO_PAUSE: u32 = 3;
+
+/// A job that the plan has not taken yet.
+struct Slot {
+    job: Job,
+    opening_key: Option<u64>,
+    result: Option<PairResult>,
+    failures: u32,
+}
+
+/// The dealing of one epoch.
+struct Round {
+    epoch: u64,
+    dealer: Dealer,
+    /// The reorder buffer, oldest first.
+    slots: VecDeque<Slot>,
+    next_number: u64,
+    is_dry: bool,
+    /// Timed games differ each time, so their openings may come round again.
+    may_repeat: bool,
+}
+
+/// Too many failures in a row.
+pub struct Pause {
+    pub job: Job,
+    pub cause: String,
+}
+
+pub struct Scheduler {
+    pub pool: Box<dyn Pool>,
+    round: Option<Round>,
+    failures_in_a_row: u32,
+}
+
+impl Scheduler {
+    pub fn new(pool: Box<dyn Pool>) -> Scheduler {
+        Scheduler { pool, round: None, failures_in_a_row: 0 }
+    }
+
+    /// Submits what the plan offers. `played` gives the keys of a phase's stored openings.
+    pub fn feed(
+        &mut self,
+        plan: &mut Plan,
+        setup: &Setup,
+        played: impl Fn(&Phase) -> Result<HashSet<u64>>,
+    ) -> Result<()> {
+        let Some(phase) = plan.phase() else { return Ok(()) };
+        let taken = phase.pairs();
+        let round = match self.round.take().filter(|round| round.epoch == phase.epoch) {
+            Some(round) => self.round.insert(round),
+            None => {
+                self.pool.cancel();
+                let mut dealer = setup.dealer(phase.layout.as_deref(), phase.opening_epoch.unwrap_or(phase.epoch))?;
+                if phase.role != Role::Tuning {
+                    dealer.keep_distinct(played(phase)?);
+                }
+                let may_repeat = phase.matchup.is_timed();
+                self.round.insert(Round {
+                    epoch: phase.epoch,
+                    dealer,
+                    slots: VecDeque::new(),
+                    next_number: taken,
+                    is_dry: false,
+                    may_repeat,
+                })
+            }
+        };
+        let horizon = plan.horizon().min(taken + self.pool.appetite());
+        while round.next_number < horizon && !round.is_dry {
+            let Some((opening, opening_key)) = round.dealer.deal(round.next_number) else {
+                round.is_dry = !std::mem::take(&mut round.may_repeat);
+                if !round.is_dry {
+                    round.dealer.allow_repeats();
+                    let text = format!(
+                        "the distinct openings ran out after {} pairs; these timed games now repeat them",
+                        round.next_number
+                    );
+                    plan.outbox.push(Output::Note { kind: "warning", text });
+                }
+                continue;
+            };
+            let Some(job) = plan.job(setup, round.next_number, opening) else { break };
+            self.pool.submit(job.clone());
+            round.slots.push_back(Slot { job, opening_key, result: None, failures: 0 });
+            round.next_number += 1;
+        }
+        if round.is_dry && round.slots.is_empty() {
+            plan.exhaust(setup);
+        }
+        Ok(())
+    }
+
+    /// Waits for the pool, files its results and plays failed jobs again.
+    pub fn collect(&mut self, patience: Duration, notes: &mut Vec<Output>) -> Result<Option<Pause>> {
+        let is_idle = self.round.as_ref().is_none_or(|round| round.slots.is_empty());
+        for event in self.pool.poll(if is_idle { Duration::ZERO } else { patience })? {
+            match event {
+                PoolEvent::Notice { kind, text } => notes.push(Output::Note { kind, text }),
+                PoolEvent::Played { epoch, number, result } => {
+                    if let Some(slot) = awaited(&mut self.round, epoch, number) {
+                        slot.result = Some(*result);
+                        self.failures_in_a_row = 0;
+                    }
+                }
+                PoolEvent::Failed { epoch, number, kind, cause } => {
+                    notes.push(Output::Note { kind, text: format!("job {number} of phase {epoch}: {cause}") });
+                    let Some(slot) = awaited(&mut self.round, epoch, number) else { continue };
+                    (slot.failures, self.failures_in_a_row) = (slot.failures + 1, self.failures_in_a_row + 1);
+                    if slot.failures.max(self.failures_in_a_row) >= FAILURES_TO_PAUSE {
+                        return Ok(Some(Pause { job: slot.job.clone(), cause }));
+                    }
+                    self.pool.submit(slot.job.clone());
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// The next result in order, if it has come and its phase is still in play.
+    pub fn next_result(&mut self, plan: &Plan) -> Option<(Job, Option<u64>, PairResult)> {
+        let round = self.round.as_mut().filter(|round| plan.phase().is_some_and(|phase| phase.epoch == round.epoch))?;
+        let result = round.slots.front_mut()?.result.take()?;
+        round.slots.pop_front().map(|slot| (slot.job, slot.opening_key, result))
+    }
+}
+
+/// None for a job of an ended epoch, or one whose result is in already.
+fn awaited(round: &mut Option<Round>, epoch: u64, number: u64) -> Option<&mut Slot> {
+    let round = round.as_mut().filter(|round| round.epoch == epoch)?;
+    let place = number.checked_sub(round.slots.front()?.job.number)?;
+    round.slots.get_mut(usize::try_from(place).ok()?).filter(|slot| slot.result.is_none())
+}

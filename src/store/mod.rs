@@ -1,0 +1,130 @@
+//! A run's one record: a SQLite file. `docs/run-folder.md` describes the format.
+
+mod codec;
+mod folder;
+mod games;
+mod read;
+mod write;
+
+pub use folder::RunFolder;
+pub use games::{GameFilter, StoredPair};
+pub use read::Snapshot;
+pub use write::Batch;
+
+use crate::arena::Job;
+use crate::config::Setup;
+use crate::error::bad;
+use crate::plan::Decision;
+use crate::pool::PoolStatus;
+use anyhow::{Context, Result};
+use rusqlite::{Connection, ErrorCode, OpenFlags};
+use serde::{Deserialize, Serialize};
+use std::path::Path;
+
+pub const FORMAT_VERSION: i64 = 1;
+/// "PLAB".
+const APPLICATION_ID: i64 = 0x504c_4142;
+
+/// What never changes in a run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Header {
+    /// Tells runs apart on a cluster.
+    pub id: String,
+    pub created: String,
+    pub version: String,
+    pub command: String,
+    pub setup: Setup,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    #[default]
+    Running,
+    Interrupted,
+    Paused,
+    Finished,
+}
+
+/// What the runner keeps beside the plan.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RunState {
+    pub status: Status,
+    pub seconds: f64,
+    pub signature: String,
+    pub pool: PoolStatus,
+    /// The job whose failure paused the run.
+    pub failed_job: Option<Job>,
+    /// In a repeat, the original's decisions that are still to come, each with the pairs before it.
+    pub script: std::collections::VecDeque<(u64, Decision)>,
+}
+
+pub struct Store {
+    connection: Connection,
+    name: String,
+    /// The last start that was stored, and its row.
+    last_start: Option<(std::sync::Arc<str>, i64)>,
+}
+
+impl Store {
+    fn new(connection: Connection, name: String) -> Store {
+        Store { connection, name, last_start: None }
+    }
+
+    /// A reader sees the run as it stood when it was opened.
+    fn open(path: &Path, writes: bool) -> Result<Store> {
+        let access = if writes { OpenFlags::SQLITE_OPEN_READ_WRITE } else { OpenFlags::SQLITE_OPEN_READ_ONLY };
+        let name = path.display().to_string();
+        let connection = Connection::open_with_flags(path, access | OpenFlags::SQLITE_OPEN_NO_MUTEX)
+            .with_context(|| format!("cannot open {name}"))?;
+        let store = Store::new(connection, name);
+        let [application, version] = store.attempt(|connection| {
+            connection.busy_timeout(std::time::Duration::from_secs(5))?;
+            if !writes {
+                connection.execute_batch("BEGIN")?;
+            }
+            let number = |pragma: &str| connection.pragma_query_value(None, pragma, |row| row.get::<_, i64>(0));
+            Ok([number("application_id")?, number("user_version")?])
+        })?;
+        if version > FORMAT_VERSION {
+            return Err(bad!(
+                "{} has format version {version}, and this pentalab reads up to version {FORMAT_VERSION}; use a newer one",
+                store.name
+            ));
+        }
+        if application != APPLICATION_ID || version < 1 {
+            return Err(store.damaged("it has no run in it"));
+        }
+        Ok(store)
+    }
+
+    fn damaged(&self, cause: impl std::fmt::Display) -> anyhow::Error {
+        anyhow::anyhow!(
+            "the store {} is damaged: {cause}. It has been left as it is; restore it from a copy",
+            self.name
+        )
+    }
+
+    /// Runs SQL, and puts a failure in the user's terms.
+    fn attempt<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+        work(&self.connection).map_err(|error| match error.sqlite_error_code() {
+            Some(
+                ErrorCode::DiskFull
+                | ErrorCode::SystemIoFailure
+                | ErrorCode::ReadOnly
+                | ErrorCode::CannotOpen
+                | ErrorCode::PermissionDenied,
+            ) => {
+                anyhow::anyhow!(
+                    "cannot use {}: {error}. Is the disk full, or the folder read-only? What was stored is safe",
+                    self.name
+                )
+            }
+            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
+                anyhow::anyhow!("another program is holding {}: {error}", self.name)
+            }
+            _ => self.damaged(error),
+        })
+    }
+}

@@ -1,0 +1,114 @@
+//! Reading a run's state. Nothing here takes longer as the games grow in number.
+
+use super::{Header, RunState, Store};
+use crate::arena::Opening;
+use crate::plan::{Decision, PathPoint, Phase, Plan, Role};
+use anyhow::Result;
+use rusqlite::Row;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use std::collections::BTreeMap;
+
+const RECENT_EVENTS: i64 = 100;
+
+#[derive(Clone, Serialize)]
+pub struct Event {
+    pub pairs: u64,
+    pub kind: String,
+    pub text: String,
+}
+
+/// All of a run but its games.
+pub struct Snapshot {
+    pub header: Header,
+    pub plan: Plan,
+    pub state: RunState,
+    /// In the order in which they began.
+    pub phases: Vec<Phase>,
+    pub path: Vec<PathPoint>,
+    /// The latest of each kind.
+    pub events: Vec<Event>,
+    pub event_counts: BTreeMap<String, u64>,
+}
+
+impl Snapshot {
+    pub fn counted(&self, role: Role) -> impl DoubleEndedIterator<Item = &Phase> {
+        self.phases.iter().filter(move |phase| phase.role == role && phase.counts())
+    }
+}
+
+fn unreadable(column: usize, error: impl std::error::Error + Send + Sync + 'static) -> rusqlite::Error {
+    rusqlite::Error::FromSqlConversionFailure(column, rusqlite::types::Type::Blob, Box::new(error))
+}
+
+fn json<T: DeserializeOwned>(row: &Row, column: usize) -> rusqlite::Result<T> {
+    serde_json::from_slice(row.get_ref(column)?.as_bytes()?).map_err(|error| unreadable(column, error))
+}
+
+pub(super) fn blob<T: DeserializeOwned>(row: &Row, column: usize) -> rusqlite::Result<T> {
+    postcard::from_bytes(row.get_ref(column)?.as_bytes()?).map_err(|error| unreadable(column, error))
+}
+
+pub(super) fn count(row: &Row, column: usize) -> rusqlite::Result<u64> {
+    row.get::<_, i64>(column).map(|value| value as u64)
+}
+
+impl Store {
+    pub(super) fn rows<T, All: FromIterator<T>>(
+        &self,
+        sql: &str,
+        read: impl FnMut(&Row) -> rusqlite::Result<T>,
+    ) -> Result<All> {
+        self.attempt(|connection| connection.prepare(sql)?.query_map([], read)?.collect())
+    }
+
+    fn meta<T>(&self, key: &str, read: fn(&Row, usize) -> rusqlite::Result<T>) -> Result<T> {
+        self.attempt(|connection| {
+            connection.query_row("SELECT value FROM meta WHERE key = ?", [key], |row| read(row, 0))
+        })
+    }
+
+    pub fn snapshot(&self) -> Result<Snapshot> {
+        let mut phases: Vec<Phase> = self.rows("SELECT json FROM phases", |row| json(row, 0))?;
+        phases.sort_by_key(|phase| phase.began_at);
+        let recent = format!(
+            "SELECT pairs, kind, text FROM (SELECT *, row_number() OVER (PARTITION BY kind ORDER BY id DESC) AS age FROM events)
+             WHERE age <= {RECENT_EVENTS} ORDER BY id"
+        );
+        let snapshot = Snapshot {
+            header: self.meta("header", json)?,
+            plan: self.meta("plan", json)?,
+            state: self.meta("state", json)?,
+            phases,
+            path: self.rows("SELECT * FROM path ORDER BY step", |row| {
+                Ok(PathPoint { step: count(row, 0)?, pairs: count(row, 1)?, values: blob(row, 2)? })
+            })?,
+            events: self
+                .rows(&recent, |row| Ok(Event { pairs: count(row, 0)?, kind: row.get(1)?, text: row.get(2)? }))?,
+            event_counts: self
+                .rows("SELECT kind, count(*) FROM events GROUP BY kind", |row| Ok((row.get(0)?, count(row, 1)?)))?,
+        };
+        let last_ids = "SELECT coalesce(max(id), 0) * 2 FROM pairs UNION ALL SELECT coalesce(max(id), 0) FROM games";
+        let mut totals: Vec<u64> = self.rows(last_ids, |row| count(row, 0))?;
+        totals.push(snapshot.phases.iter().map(|phase| 2 * phase.pairs()).sum());
+        if totals != [2 * snapshot.plan.all_pairs; 3] {
+            return Err(self.damaged("its games and its counts disagree"));
+        }
+        Ok(snapshot)
+    }
+
+    /// The list that the run draws its openings from, if it has one.
+    pub fn openings(&self) -> Result<Vec<Opening>> {
+        self.meta("openings", blob)
+    }
+
+    pub fn decisions(&self) -> Result<Vec<(u64, Decision)>> {
+        self.rows("SELECT pairs, json FROM decisions ORDER BY id", |row| Ok((count(row, 0)?, json(row, 1)?)))
+    }
+
+    /// Reads every page, so it takes as long as the file is large.
+    pub fn check_integrity(&self) -> Result<()> {
+        let findings: Vec<String> = self.rows("PRAGMA quick_check(1)", |row| row.get(0))?;
+        if findings == ["ok"] { Ok(()) } else { Err(self.damaged(crate::text::one_line(&findings.join(" ")))) }
+    }
+}

@@ -1,0 +1,166 @@
+//! Writing to the store. Games and the plan that counts them commit together.
+
+use super::codec::pack;
+use super::{APPLICATION_ID, FORMAT_VERSION, Header, RunState, Store};
+use crate::arena::{Job, PairResult};
+use crate::plan::{Decision, Output, Phase, Plan};
+use anyhow::Result;
+use rusqlite::{Connection, ToSql, params};
+use serde::Serialize;
+use std::path::Path;
+
+/// The weights' path keeps about this many points, evenly spaced.
+const PATH_POINTS: u64 = 400;
+
+/// What has happened since the last commit.
+#[derive(Default)]
+pub struct Batch {
+    /// Each with its opening's key, if the phase must not repeat that.
+    pub pairs: Vec<(Job, Option<u64>, PairResult)>,
+    /// Each with the run's pairs before it.
+    pub outputs: Vec<(u64, Output)>,
+    pub decisions: Vec<(u64, Decision)>,
+}
+
+impl Batch {
+    pub fn is_empty(&self) -> bool {
+        self.pairs.is_empty() && self.outputs.is_empty() && self.decisions.is_empty()
+    }
+}
+
+fn unwritable(error: impl std::error::Error + Send + Sync + 'static) -> rusqlite::Error {
+    rusqlite::Error::ToSqlConversionFailure(Box::new(error))
+}
+
+fn json(value: &impl Serialize) -> rusqlite::Result<String> {
+    serde_json::to_string(value).map_err(unwritable)
+}
+
+fn blob(value: &(impl Serialize + ?Sized)) -> rusqlite::Result<Vec<u8>> {
+    postcard::to_stdvec(value).map_err(unwritable)
+}
+
+fn put(connection: &Connection, key: &str, value: impl ToSql) -> rusqlite::Result<()> {
+    connection.prepare_cached("INSERT OR REPLACE INTO meta VALUES (?, ?)")?.execute(params![key, value]).map(drop)
+}
+
+fn put_phase(connection: &Connection, phase: &Phase) -> rusqlite::Result<()> {
+    let mut statement = connection.prepare_cached("INSERT OR REPLACE INTO phases VALUES (?, ?)")?;
+    statement.execute(params![phase.epoch as i64, json(phase)?]).map(drop)
+}
+
+impl Store {
+    /// A store with a run that has not begun. Without a path it lives in memory.
+    pub fn create(path: Option<&Path>, header: &Header, plan: &Plan, state: &RunState) -> Result<Store> {
+        let connection = path.map_or_else(Connection::open_in_memory, Connection::open)?;
+        let mut store = Store::new(connection, path.map_or("memory".into(), |path| path.display().to_string()));
+        store.attempt(|connection| {
+            connection.execute_batch(&format!(
+                "PRAGMA page_size = 8192; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
+                 PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION}; {}",
+                include_str!("schema.sql")
+            ))?;
+            put(connection, "header", json(header)?)?;
+            put(connection, "openings", blob(&header.setup.openings[..])?)
+        })?;
+        let outputs = plan.outbox.iter().map(|output| (0, output.clone())).collect();
+        store.commit(&Batch { outputs, ..Batch::default() }, plan, state)?;
+        Ok(store)
+    }
+
+    /// Lets readers work beside the writer. Commits then outlast a killed process at once, and
+    /// a power cut from the next checkpoint on.
+    pub(super) fn start_writing(&self) -> Result<()> {
+        let pragmas = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 16000000";
+        self.attempt(|connection| connection.execute_batch(pragmas))
+    }
+
+    /// Leaves one plain file, which can be read from a read-only place. A reader may prevent that.
+    pub fn finish_writing(self) {
+        let _ = self.connection.execute_batch("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE");
+    }
+
+    pub fn commit(&mut self, batch: &Batch, plan: &Plan, state: &RunState) -> Result<()> {
+        let mut last_start = self.last_start.take();
+        self.attempt(|connection| {
+            let transaction = connection.unchecked_transaction()?;
+            let mut add_pair = connection.prepare_cached("INSERT INTO pairs VALUES (?, ?, ?, ?, ?, ?, ?)")?;
+            let mut add_game = connection.prepare_cached("INSERT INTO games VALUES (?, ?, ?, ?, ?)")?;
+            let first_id = (plan.all_pairs - batch.pairs.len() as u64 + 1) as i64;
+            for (id, (job, key, result)) in (first_id..).zip(&batch.pairs) {
+                let start = match last_start.take().filter(|(text, _)| *text == job.opening.start) {
+                    Some(known) => known,
+                    None => (job.opening.start.clone(), start_id(connection, &job.opening.start)?),
+                };
+                let bits = job.matchup.game.info().move_bits;
+                let probe: Vec<u8> = job.probe.iter().flat_map(|value| value.to_le_bytes()).collect();
+                let key = key.map(|key| key as i64);
+                add_pair.execute(params![
+                    id,
+                    job.epoch as i64,
+                    job.number as i64,
+                    start.1,
+                    pack(&job.opening.moves, bits),
+                    key,
+                    probe
+                ])?;
+                for (id, game) in (2 * id - 1..).zip(&result.games) {
+                    let details = blob(&(game.opinions, &game.scores, &game.note))?;
+                    add_game.execute(params![
+                        id,
+                        game.outcome as u8,
+                        game.ending as u8,
+                        pack(&game.moves, bits),
+                        details
+                    ])?;
+                }
+                last_start = Some(start);
+            }
+            write_outputs(connection, &batch.outputs)?;
+            for (pairs, decision) in &batch.decisions {
+                connection
+                    .prepare_cached("INSERT INTO decisions VALUES (NULL, ?, ?)")?
+                    .execute(params![*pairs as i64, json(decision)?])?;
+            }
+            plan.open_phases().try_for_each(|phase| put_phase(connection, phase))?;
+            put(connection, "plan", json(plan)?)?;
+            put(connection, "state", json(state)?)?;
+            transaction.commit()
+        })?;
+        self.last_start = last_start;
+        Ok(())
+    }
+}
+
+fn start_id(connection: &Connection, position: &str) -> rusqlite::Result<i64> {
+    connection.prepare_cached("INSERT OR IGNORE INTO starts VALUES (NULL, ?)")?.execute([position])?;
+    connection.prepare_cached("SELECT id FROM starts WHERE position = ?")?.query_row([position], |row| row.get(0))
+}
+
+fn write_outputs(connection: &Connection, outputs: &[(u64, Output)]) -> rusqlite::Result<()> {
+    let mut last_step = None;
+    for (pairs, output) in outputs {
+        match output {
+            Output::Closed(phase) => put_phase(connection, phase)?,
+            Output::Note { kind, text } => {
+                connection.prepare_cached("INSERT INTO events VALUES (NULL, ?, ?, ?)")?.execute(params![
+                    *pairs as i64,
+                    kind,
+                    text
+                ])?;
+            }
+            Output::Path(point) => {
+                let mut statement = connection.prepare_cached("INSERT OR REPLACE INTO path VALUES (?, ?, ?)")?;
+                statement.execute(params![point.step as i64, point.pairs as i64, blob(&point.values)?])?;
+                last_step = Some(point.step);
+            }
+        }
+    }
+    if let Some(step) = last_step.filter(|&step| step > PATH_POINTS) {
+        let spacing = step.div_ceil(PATH_POINTS).next_power_of_two() as i64;
+        let thinning =
+            "DELETE FROM path WHERE step NOT IN (SELECT min(step) FROM path GROUP BY step / ?1) AND step < ?2";
+        connection.prepare_cached(thinning)?.execute([spacing, step as i64])?;
+    }
+    Ok(())
+}
