@@ -22,8 +22,14 @@
  * @property {number} first_ply
  * @property {Frame[]} frames
  *
+ * @typedef {object} Square
+ * @property {string} name
+ * @property {number} x
+ * @property {number} y
+ * @property {string} shade
+ *
  * @typedef {object} Data
- * @property {{name: string, x: number, y: number, shade: string}[]} squares
+ * @property {Square[]} squares
  * @property {boolean} hexagonal
  * @property {Record<string, string>} glyphs
  * @property {string[]} sides
