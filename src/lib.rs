@@ -7,6 +7,8 @@ mod book;
 mod cli;
 mod config;
 mod error;
+#[cfg(test)]
+mod fuzz;
 mod games;
 mod plan;
 mod player;

@@ -1,1 +1,131 @@
+use super::referee::Call;
+use super::*;
+use crate::config::RunKind;
+use crate::config::testing::setup;
+use crate::games::abalone::Abalone;
+use crate::games::{Ending, Game, History, Move, Outcome, POINT, Side, symmetric_key};
+use crate::player::Playable;
+use crate::search::Pulse;
+use std::collections::HashSet;
+use std::sync::Arc;
 
+const RULES: EndingRules = EndingRules {
+    plies: 80,
+    lead: 3,
+    margin: 300.0,
+    confirm_lead: false,
+    repetition: false,
+    resign_moves: 0,
+    resign_score: 1000,
+    draw_moves: 0,
+    draw_score: 10,
+    draw_after: 0,
+};
+
+fn at_limit(rules: EndingRules, position: &str, opinions: [i64; 2]) -> (Outcome, Ending) {
+    rules.decide::<Abalone>(
+        Call::PlyLimit,
+        &Abalone::parse_position(position).unwrap(),
+        opinions.map(|points| Some(points * POINT)),
+    )
+}
+
+#[test]
+fn one_sides_evaluation_alone_cannot_win_an_adjudication() {
+    let level = "0e45_0a12";
+    for opinions in [[99_999, 300], [300, 99_999], [5000, -5000], [-99_999, 0], [-300, -301]] {
+        assert_eq!(at_limit(RULES, level, opinions), (Outcome::Draw, Ending::NoConsensus), "{opinions:?}");
+    }
+    assert_eq!(at_limit(RULES, level, [301, 301]), (Outcome::FirstWins, Ending::Consensus));
+    assert_eq!(at_limit(RULES, level, [-301, -900]), (Outcome::SecondWins, Ending::Consensus));
+    let silent =
+        RULES.decide::<Abalone>(Call::PlyLimit, &Abalone::parse_position(level).unwrap(), [Some(9999 * POINT), None]);
+    assert_eq!(silent.0, Outcome::Draw);
+}
+
+#[test]
+fn more_ejections_win_at_the_limit_unless_a_lead_of_one_is_doubted() {
+    let (one_up, doubting) = ("0e45_1a1", EndingRules { confirm_lead: true, ..RULES });
+    assert_eq!(at_limit(RULES, one_up, [-5000, -5000]), (Outcome::FirstWins, Ending::Limit));
+    assert_eq!(at_limit(doubting, one_up, [2000, 2500]), (Outcome::FirstWins, Ending::Limit));
+    assert_eq!(at_limit(doubting, one_up, [1999, 2500]), (Outcome::Draw, Ending::NoConsensus));
+    assert_eq!(at_limit(doubting, "0e45_2a1", [0, 0]), (Outcome::FirstWins, Ending::Limit));
+}
+
+#[test]
+fn leads_repetitions_and_scores_end_games_by_their_rules() {
+    let call = |rules: EndingRules, game: &History<Abalone>, scores: &[i32]| {
+        rules.call(game, 8, &scores.iter().copied().map(Some).collect::<Vec<_>>())
+    };
+    let from = |text: &str| History::<Abalone>::new(Abalone::parse_position(text).unwrap());
+    assert_eq!(call(RULES, &from("4e5_1a1"), &[]), Some(Call::Decided(Outcome::SecondWins, Ending::Lead)));
+    assert_eq!(call(RULES, &from("4e5_2a1"), &[]), None);
+
+    let (mut game, repeating) = (from("0e5_0a1"), EndingRules { repetition: true, ..RULES });
+    for text in ["e5e6", "a1a2", "e6e5", "a2a1"].repeat(2) {
+        assert_eq!(call(repeating, &game, &[]), None);
+        game.play(Abalone::parse_move(&game.position, text, crate::games::Notation::Standard).unwrap());
+    }
+    assert_eq!(
+        [repeating, RULES].map(|rules| call(rules, &game, &[])),
+        [Some(Call::Decided(Outcome::Draw, Ending::Repetition)), None]
+    );
+
+    let scored = EndingRules { resign_moves: 2, draw_moves: 2, ..RULES };
+    assert_eq!(
+        call(scored, &game, &[0, -1000, -1500, -1000, -2000]),
+        Some(Call::Decided(Outcome::SecondWins, Ending::Resign))
+    );
+    assert_eq!(call(scored, &game, &[5000, 900, 5000, 1000]), None);
+    assert_eq!(call(scored, &game, &[10, -10, 0, 3]), Some(Call::Decided(Outcome::Draw, Ending::AgreedDraw)));
+    assert_eq!(call(EndingRules { draw_after: 9, ..scored }, &game, &[0; 4]), None);
+}
+
+fn end_of(opening: &Opening) -> <Abalone as Game>::Position {
+    let mut game = History::<Abalone>::new(Abalone::parse_position(&opening.start).unwrap());
+    game.try_play(&opening.moves).unwrap();
+    game.position
+}
+
+#[test]
+fn openings_are_balanced_distinct_up_to_symmetry_and_run_out() {
+    let deal_all = |changes: &[&str], most: u64| {
+        let mut dealer = setup(RunKind::Test, "quick", changes).dealer(None, 0).unwrap();
+        dealer.keep_distinct(HashSet::new());
+        (0..most).map_while(|number| dealer.deal(number)).map(|(opening, _)| end_of(&opening)).collect::<Vec<_>>()
+    };
+    let ends = deal_all(&["opening.balance=20"], 2000);
+    let judge = Abalone::judge(Abalone::INFO.presets[0].1);
+    assert!(ends.iter().all(|end| judge(end, Side::First).abs() <= 20 * POINT && Abalone::losses(end) == [0, 0]));
+    assert_eq!(ends.iter().map(symmetric_key::<Abalone>).collect::<HashSet<_>>().len(), 2000);
+    // The daisy is the same after a half turn, so its 52 moves come in twins.
+    assert_eq!(deal_all(&["opening.plies=1"], 100).len(), 26);
+}
+
+#[test]
+fn a_played_pair_passes_its_check_and_any_forgery_of_it_fails() {
+    let setup = setup(RunKind::Test, "quick", &[]);
+    let (matchup, mut dealer) =
+        (Arc::new(setup.matchup(setup.players[0].clone(), setup.players[1].clone())), setup.dealer(None, 0).unwrap());
+    let mut endings = HashSet::new();
+    for number in 0..150 {
+        let job =
+            Job { epoch: 0, number, matchup: matchup.clone(), opening: dealer.deal(number).unwrap().0, probe: vec![] };
+        let result = Arena::default().play(&job, &Pulse::default()).unwrap();
+        assert_eq!(check_pair(&job, &result), Ok(()));
+        endings.extend(result.games.iter().map(|game| game.ending.name()));
+        let forgeries: [fn(&mut GameRecord); 5] = [
+            |game| game.moves[3] = Move(4095),
+            |game| game.moves.truncate(game.moves.len() - 1),
+            |game| game.outcome = Outcome::ALL[(game.outcome as usize + 1) % 3],
+            |game| (game.ending, game.outcome) = (Ending::Crash, Outcome::FirstWins),
+            |game| (game.ending, game.opinions) = (Ending::Consensus, [Some(1 << 30); 2]),
+        ];
+        for forge in forgeries {
+            let mut forged = result.clone();
+            forge(&mut forged.games[1]);
+            assert_eq!(check_pair(&job, &forged).map_err(|fault| fault.0), Err(1));
+        }
+    }
+    assert!(["lead", "limit", "consensus", "no-consensus"].iter().all(|&name| endings.contains(name)), "{endings:?}");
+}

@@ -5,9 +5,13 @@ mod parameters;
 mod settings;
 mod setup;
 #[cfg(test)]
+pub mod testing;
+#[cfg(test)]
 mod tests;
 
 pub use layers::{Layers, PRESETS, preset_text};
 pub use parameters::Parameter;
+#[cfg(test)]
+pub use parameters::parse_lines;
 pub use settings::{Budget, MAX_LAG, MAX_THREADS, Method, RunKind, Schedule, Settings, Span};
 pub use setup::Setup;

@@ -31,14 +31,14 @@ pub struct Parameter {
 
 /// A line of a Fishtest or OpenBench parameter list.
 #[derive(Debug, PartialEq)]
-pub(super) struct Line {
+pub struct Line {
     pub name: String,
     pub integer: Option<bool>,
     /// Start, min, max, c_end and r_end.
     pub numbers: [f64; 5],
 }
 
-pub(super) fn parse_lines(text: &str) -> Result<Vec<Line>, String> {
+pub fn parse_lines(text: &str) -> Result<Vec<Line>, String> {
     let mut lines = Vec::new();
     for (number, mut cells) in rows(text) {
         let at = |cause: String| format!("line {number}: {cause}");

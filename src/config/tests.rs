@@ -1,1 +1,48 @@
+use super::parameters::{Line, parse_lines};
+use super::testing::setup;
+use super::*;
 
+#[test]
+fn every_preset_resolves_and_a_resolved_config_reads_back() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, _) in PRESETS {
+        let kind = if name == "kaah" { RunKind::Kaah } else { RunKind::Tune };
+        let first = setup(kind, name, &[]);
+        let path = folder.path().join("config.toml");
+        std::fs::write(&path, first.config_toml().unwrap()).unwrap();
+        assert_eq!(setup(kind, path.to_str().unwrap(), &[]).config_toml().unwrap(), first.config_toml().unwrap());
+    }
+}
+
+#[test]
+fn a_limit_or_budget_replaces_the_presets_whole_section() {
+    let settings = setup(RunKind::Tune, "overnight", &["limit.depth=3", "budget.max_pairs=50"]).settings;
+    assert_eq!((settings.limit.nodes, settings.budget.time), (0, Span::default()));
+}
+
+#[test]
+fn every_setting_is_documented() {
+    let (manual, defaults) =
+        (include_str!("../../docs/settings.md"), include_str!("defaults.toml").parse::<toml::Table>().unwrap());
+    for (section, value) in &defaults {
+        let keys = value
+            .as_table()
+            .map_or(vec![section.clone()], |table| table.keys().map(|key| format!("{section}.{key}")).collect());
+        keys.iter().for_each(|key| assert!(manual.contains(&format!("`{key}`")), "{key}"));
+    }
+}
+
+#[test]
+fn parameter_lines_read_alike_in_both_formats_and_from_spreadsheets() {
+    let expected =
+        |integer| vec![Line { name: "Move Overhead".into(), integer, numbers: [10.0, 0.0, 50.0, 2.5, 0.002] }];
+    assert_eq!(parse_lines("Move Overhead,10,0,50,2.5,0.002\n"), Ok(expected(None)));
+    assert_eq!(parse_lines("Move Overhead, INT, 10.0, 0, 50, 2.5, 0.002"), Ok(expected(Some(true))));
+    assert_eq!(
+        parse_lines("My list\n\nname;start;min;max;c_end;r_end\nMove Overhead;10;0;50;2,5;0,002;\n;;\n"),
+        Ok(expected(None))
+    );
+    for bad in ["", "a,1,2", "a,9,0,5,1,0.1", "a,1,0,5,0,0.1", "a,1,0,5,nan,0.1", "a,1,0,5,1,0.1\nb,x,y,z,w,v"] {
+        assert!(parse_lines(bad).is_err(), "{bad}");
+    }
+}

@@ -179,7 +179,7 @@ impl Plan {
             (self.own_pairs, self.meter.pairs) = (self.own_pairs + 1, self.meter.pairs + 1);
             if let Some(tuning) = self.program.tuning().filter(|_| phase.role == Role::Tuning) {
                 let mut context = Context { setup, meter: &self.meter, lag: self.lag, outbox: &mut self.outbox };
-                tuning.learn(&mut context, result.cell(), (phase.epoch, phase.pairs()));
+                tuning.learn(&mut context, result, (phase.epoch, phase.pairs()));
             }
             phase.record(result, self.all_pairs);
         }

@@ -1,1 +1,114 @@
+use super::*;
+use crate::arena::Job;
+use crate::config::RunKind;
+use crate::config::testing::setup;
+use crate::plan::Plan;
+use crate::pool::{ThreadPool, arenas};
+use crate::search::Pulse;
+use crate::store::{Header, RunState, Snapshot, Status, Store};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::thread::sleep;
+use std::time::Duration;
 
+const WATCHDOG: Duration = Duration::from_millis(400);
+
+/// A tuning run on three threads, with `sabotage` called before each job.
+fn run(sabotage: impl Fn(&Job, &Pulse) + Send + Sync + 'static) -> (Snapshot, Option<String>) {
+    let setup = setup(RunKind::Tune, "quick", &["budget.max_pairs=300", "limit.depth=1"]);
+    let header =
+        Header { id: "0".into(), created: String::new(), version: String::new(), command: String::new(), setup };
+    let store = Store::create(None, &header, &Plan::new(&header.setup), &RunState::default()).unwrap();
+    let sabotage = Arc::new(sabotage);
+    let pool = ThreadPool::new(3, WATCHDOG, move || {
+        let (sabotage, mut play) = (sabotage.clone(), arenas());
+        Box::new(move |job, pulse| {
+            sabotage(job, pulse);
+            // A worker that does not notice that it was cancelled.
+            play(job, &Pulse { cancel: Arc::default(), ..pulse.clone() })
+        })
+    });
+    Runner::open(store, None).unwrap().run(Box::new(pool.unwrap()), &AtomicBool::new(false), false).unwrap()
+}
+
+fn on_job(
+    epoch: u64,
+    number: u64,
+    times: u32,
+    fault: impl Fn(&Pulse) + Send + Sync,
+) -> impl Fn(&Job, &Pulse) + Send + Sync {
+    let count = AtomicU32::new(0);
+    move |job, pulse| {
+        if (job.epoch, job.number) == (epoch, number) && count.fetch_add(1, Relaxed) < times {
+            fault(pulse);
+        }
+    }
+}
+
+fn assert_undisturbed(snapshot: &Snapshot, watchdog_events: &[&str]) {
+    let record = |snapshot: &Snapshot| serde_json::json!([snapshot.plan, snapshot.phases, snapshot.state.status]);
+    assert_eq!(record(snapshot), record(&run(|_, _| ()).0));
+    let events: Vec<_> = snapshot.events.iter().filter(|event| event.kind == "watchdog").collect();
+    assert_eq!(events.len(), watchdog_events.len());
+    assert!(events.iter().zip(watchdog_events).all(|(event, part)| event.text.contains(part)));
+}
+
+#[test]
+fn a_panicking_worker_is_replaced_and_its_job_played_again() {
+    assert_undisturbed(&run(on_job(0, 5, 2, |_| panic!("injected"))).0, &["panicked (injected)"; 2]);
+}
+
+#[test]
+fn a_hung_worker_is_replaced_and_never_waited_for() {
+    assert_undisturbed(&run(on_job(0, 5, 1, |_| sleep(Duration::from_secs(3600)))).0, &["heartbeat stopped"]);
+}
+
+#[test]
+fn a_slow_but_living_search_is_no_failure() {
+    let slow = |pulse: &Pulse| (0..150).filter(|_| pulse.beat()).for_each(|_| sleep(WATCHDOG / 50));
+    assert_undisturbed(&run(on_job(0, 5, 1, slow)).0, &[]);
+}
+
+#[test]
+fn a_result_that_comes_after_its_epoch_is_ignored() {
+    let (undisturbed, late) = (run(|_, _| ()).0, Arc::new(AtomicU32::new(0)));
+    let check = undisturbed.phases[1].clone();
+    assert!(check.pairs() < check.most_pairs());
+    let stage = late.clone();
+    // The job after the check's last is held until the next phase is under way, which then waits for it.
+    let (snapshot, _) = run(move |job, pulse| {
+        let wait_for = |wanted: u32| {
+            (0..2000).take_while(|_| stage.load(Relaxed) < wanted).for_each(|_| {
+                pulse.beat();
+                sleep(Duration::from_millis(1))
+            })
+        };
+        match (job.epoch, job.number) {
+            (1, number) if number == check.pairs() - 1 => wait_for(1),
+            (1, number) if number == check.pairs() => {
+                stage.store(1, Relaxed);
+                wait_for(2);
+                stage.store(3, Relaxed);
+            }
+            (2, 0) => {
+                stage.store(2, Relaxed);
+                wait_for(3);
+                sleep(Duration::from_millis(30));
+            }
+            _ => {}
+        }
+    });
+    assert_eq!(late.load(Relaxed), 3);
+    assert_undisturbed(&snapshot, &[]);
+}
+
+#[test]
+fn three_failures_in_a_row_pause_the_run_with_the_job_kept() {
+    let (snapshot, cause) = run(on_job(0, 5, 3, |_| panic!("injected")));
+    assert!(cause.unwrap().contains("three failures in a row"));
+    assert_eq!(
+        (snapshot.state.status, snapshot.state.failed_job.unwrap().number, snapshot.plan.all_pairs),
+        (Status::Paused, 5, 5)
+    );
+    let (snapshot, _) = run(|_, _| panic!("injected"));
+    assert_eq!((snapshot.state.status, snapshot.event_counts["watchdog"]), (Status::Paused, 3));
+}

@@ -33,6 +33,8 @@ pub struct Basis {
     linear: Vec<f64>,
     constant: f64,
     least_strength: f64,
+    /// The standard deviation of the part of the score that has no weight.
+    pub material: f64,
 }
 
 impl Basis {
@@ -71,7 +73,9 @@ impl Basis {
         }
 
         let mut eigen = correlations(&terms).symmetric_eigen();
-        eigen.eigenvalues.apply(|value| *value = 1.0 / ((value.max(0.0) + RIDGE) * terms.len() as f64).sqrt());
+        eigen.eigenvalues.apply(|value| {
+            *value = 1.0 / ((value.max(0.0) + super::schedule::knob("RIDGE", RIDGE)) * terms.len() as f64).sqrt()
+        });
         let whitening = eigen.recompose();
         let own_terms: Vec<Option<usize>> = tuned.iter().map(|&index| term_of(index)).collect();
         let table = |cell: &dyn Fn(usize, usize) -> f64| -> Vec<Vec<f64>> {
@@ -79,12 +83,13 @@ impl Basis {
             own_terms.iter().map(|a| a.map(row).unwrap_or_default()).collect()
         };
         let place = |term: usize| terms.iter().position(|&other| other == term).unwrap_or_default();
-        let fixed = || (0..covariance.len()).filter(|term| !terms.contains(term));
+        let fixed = || (0..info.terms.len()).filter(|term| !terms.contains(term));
         let pull = |term: usize| fixed().map(|other| covariance[term][other] * own.weights[other]).sum::<f64>();
         let widths = tuned.iter().filter_map(|&index| {
             Some(deviation(term_of(index)?) * (setup.parameters[index].range.1 - setup.parameters[index].range.0))
         });
         let basis = Basis {
+            material: deviation(info.terms.len()),
             rows: table(&|a, b| whitening[(place(a), place(b))] / deviation(a)),
             quadratic: table(&|a, b| covariance[a][b]),
             linear: own_terms.iter().map(|term| term.map_or(0.0, |term| 2.0 * pull(term))).collect(),
@@ -98,6 +103,30 @@ impl Basis {
     pub fn strength(&self, theta: &[f64]) -> f64 {
         let quadratic: f64 = self.quadratic.iter().zip(theta).map(|(row, value)| value * dot(row, theta)).sum();
         (quadratic + dot(&self.linear, theta) + self.constant).max(0.0).sqrt().max(self.least_strength)
+    }
+
+    /// How far to move both sides of a probe around `centre` so that each is turned away from it by
+    /// the same angle. Otherwise the larger side would be the less disturbed one, would win for
+    /// that alone, and the weights would grow without end.
+    pub fn evening(&self, centre: &[f64], probe: &[f64], strength: f64) -> Vec<f64> {
+        let along: f64 = self.quadratic.iter().zip(centre).map(|(row, value)| value * dot(row, probe)).sum();
+        let growth = (along + dot(&self.linear, probe) / 2.0) / strength.powi(2);
+        let shift = |index: usize| growth * (probe[index] - growth * centre[index]);
+        (0..centre.len()).map(|index| if self.is_whitened(index) { shift(index) } else { 0.0 }).collect()
+    }
+
+    /// Takes back the strength that a step adds merely by being a step aside, so that noise alone
+    /// does not blow the weights up.
+    pub fn shrinking(&self, theta: &[f64], step: &[f64], strength: f64) -> Vec<f64> {
+        let squared: f64 = self.quadratic.iter().zip(step).map(|(row, value)| value * dot(row, step)).sum();
+        let excess = super::schedule::knob("ITO", 1.0) * squared / (2.0 * strength.powi(2));
+        (0..theta.len())
+            .map(|index| if self.is_whitened(index) { -excess.min(0.5) * theta[index] } else { 0.0 })
+            .collect()
+    }
+
+    fn is_whitened(&self, index: usize) -> bool {
+        self.rows.get(index).is_some_and(|row| !row.is_empty())
     }
 
     pub fn direction(&self, index: usize, signs: &[f64]) -> Direction {

@@ -168,8 +168,17 @@ impl Tuning {
             self.progress = if left <= 1.0 { 1.0 } else { self.progress + (1.0 - self.progress) / left };
             if left >= 1.0 {
                 (self.sent, self.sent_since_pause) = (self.sent + 1, self.sent_since_pause + 1);
-                let gains =
-                    Gains::at(context.setup, self.sent, self.progress, self.lag, self.basis.strength(&self.theta));
+                let gains = Gains::at(
+                    context.setup,
+                    self.sent,
+                    self.progress,
+                    self.lag,
+                    self.basis.strength(&self.theta).max(
+                        self.basis.material
+                            * schedule::knob("FL", 1.0)
+                            * (1.0 - self.progress / schedule::knob("FF", 0.5)),
+                    ),
+                );
                 self.in_flight
                     .push_back(Dispatch { centre: self.theta.iter().map(|&value| value as f32).collect(), gains });
             }
@@ -192,23 +201,29 @@ impl Tuning {
     pub fn probe(&self, setup: &Setup, ahead: usize, job: JobId) -> Vec<f32> {
         let Dispatch { centre, gains } = &self.in_flight[ahead];
         let moves = self.moves(setup, gains, job);
-        let sides = self.parameters(setup).zip(centre).zip(moves).map(|((parameter, &centre), (probe, _, luck))| {
-            let [plus, minus] = schedule::sides(parameter, bounds(setup, parameter), centre.into(), probe, luck);
+        let centre: Vec<f64> = centre.iter().map(|&value| value.into()).collect();
+        let shifts = self.basis.evening(&centre, &moves.iter().map(|each| each.0).collect::<Vec<_>>(), gains.strength);
+        let sides = self.parameters(setup).zip(moves).enumerate().map(|(index, (parameter, (probe, _, luck)))| {
+            let [plus, minus] =
+                schedule::sides(parameter, bounds(setup, parameter), centre[index] + shifts[index], probe, luck);
             (plus as f32, minus as f32)
         });
         let (plus, minus): (Vec<f32>, Vec<f32>) = sides.unzip();
         [plus, minus].concat()
     }
 
-    /// Takes the result of the oldest iteration: the plus side's half points.
-    pub(super) fn learn(&mut self, context: &mut Context, cell: usize, job: JobId) {
+    /// Takes the result of the oldest iteration.
+    pub(super) fn learn(&mut self, context: &mut Context, result: &crate::arena::PairResult, job: JobId) {
         let Some(Dispatch { gains, .. }) = self.in_flight.pop_front() else { return };
         let setup = context.setup;
         self.learnt += 1;
-        let blend = schedule::blend(setup, self.learnt);
-        for (index, (probe, step, _)) in self.moves(setup, &gains, job).into_iter().enumerate() {
+        let (blend, wins) = (schedule::blend(setup, self.learnt), schedule::net_wins(setup, result));
+        let moves = self.moves(setup, &gains, job);
+        let steps: Vec<f64> = moves.iter().map(|each| each.1 * wins).collect();
+        let shrinking = self.basis.shrinking(&self.theta, &steps, gains.strength);
+        for (index, (probe, _, _)) in moves.into_iter().enumerate() {
             let (least, most) = bounds(setup, &setup.parameters[self.tuned[index]]);
-            let value = (self.theta[index] + step * (cell as f64 - 2.0)).clamp(least, most);
+            let value = (self.theta[index] + steps[index] + shrinking[index]).clamp(least, most);
             self.theta[index] = value;
             self.average[index] += (value - self.average[index]) * blend;
             // A range grows by half on the side on which a probe would leave it.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 const ALPHA: f64 = 0.602;
 const GAMMA: f64 = 0.101;
 
-fn knob(name: &str, default: f64) -> f64 {
+pub fn knob(name: &str, default: f64) -> f64 {
     static ALL: std::sync::LazyLock<std::collections::HashMap<String, f64>> =
         std::sync::LazyLock::new(|| std::env::vars().filter_map(|(k, v)| Some((k, v.parse().ok()?))).collect());
     *ALL.get(name).unwrap_or(&default)
@@ -21,7 +21,7 @@ pub struct Gains {
     probe: f64,
     step: f64,
     /// How much the evaluation varies between sibling moves.
-    strength: f64,
+    pub strength: f64,
 }
 
 impl Gains {
@@ -38,7 +38,7 @@ impl Gains {
                 let step = knob("ETA", 0.05)
                     * pow(1.0 + k / knob("K0", 1000.0), -knob("AL", 0.6))
                     * (1.0 - knob("FADE", 0.5) * progress);
-                (knob("RHO", 0.4), step.min(knob("LAGC", 4.0) / lag as f64))
+                (knob("RHO", 0.4) * (1.0 - knob("RF", 0.0) * progress), step.min(knob("LAGC", 4.0) / lag as f64))
             }
         };
         Gains { probe: probe * setup.settings.spsa.probe, step: step * setup.settings.spsa.step, strength }
@@ -64,6 +64,20 @@ impl Gains {
         };
         (if parameter.integer { probe.abs().max(0.5).copysign(probe) } else { probe }, step)
     }
+}
+
+pub fn net_wins(setup: &Setup, result: &crate::arena::PairResult) -> f64 {
+    use crate::games::{Ending, Side};
+    let worth = |game: usize| {
+        let record = &result.games[game];
+        let grade = match record.ending {
+            Ending::Limit => knob("G1", 1.0),
+            Ending::Consensus => knob("G2", 1.0),
+            _ => 1.0 + knob("G3", 0.0) * (1.0 - record.moves.len() as f64 / setup.settings.ending.plies as f64),
+        };
+        grade * (record.outcome.half_points(Side::BOTH[game]) as f64 - 1.0)
+    };
+    worth(0) + worth(1)
 }
 
 /// The weight of the `k`th iterate in the running average. Only the adaptive schedule averages.

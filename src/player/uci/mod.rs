@@ -23,6 +23,15 @@ fn points(score: i64) -> Score {
     score.clamp(-MATE_POINTS, MATE_POINTS) * POINT
 }
 
+/// Reads text as an engine's output, declarations included, and counts the messages.
+#[cfg(test)]
+pub fn messages_in(text: &str) -> usize {
+    let (sender, receiver) = crossbeam_channel::unbounded();
+    output::read_output(text.as_bytes(), &sender, &Default::default());
+    text.lines().for_each(|line| Profile::default().declare(line));
+    receiver.len()
+}
+
 impl External {
     /// A program and then its arguments, split at spaces. The program is the longest run of
     /// words that names a file. No shell reads any of it.

@@ -1,0 +1,169 @@
+//! Feeds mutated text to every parser that the lab has of its own. None may panic, and what one
+//! accepts must be playable. `PENTALAB_FUZZ_CASES` sets the cases for each; the seed is fixed.
+
+use crate::config::{Layers, PRESETS, RunKind};
+use crate::games::{Game, GameKind, Notation, with_game};
+use crate::player::Roster;
+use crate::records::{GameFile, Replay};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+use std::path::Path;
+
+const SPLINTERS: &[&str] = &[
+    "",
+    "0",
+    "9",
+    "-1",
+    "1e999",
+    "nan",
+    "18446744073709551615",
+    "é",
+    "♔",
+    "\u{0}",
+    "\n",
+    " ",
+    "\"",
+    "\\",
+    ",",
+    ";",
+    "=",
+    ".",
+    "/",
+    "_",
+    "[",
+    "]",
+    "{",
+    "}",
+    "(",
+    "+",
+    "#",
+    "k",
+    "K",
+    "O-O",
+    "w",
+    "b",
+    "x",
+];
+
+fn fuzz(samples: &[&str], check: impl Fn(&str)) {
+    let cases = std::env::var("PENTALAB_FUZZ_CASES").ok().and_then(|cases| cases.parse().ok()).unwrap_or(1500);
+    let splinter = prop_oneof![
+        prop::sample::select(SPLINTERS).prop_map(String::from),
+        any::<char>().prop_map(String::from),
+        (32u8..127).prop_map(|byte| char::from(byte).to_string())
+    ];
+    let edits = prop::collection::vec((any::<prop::sample::Index>(), 0..3usize, splinter), 0..5);
+    let mut runner =
+        TestRunner::new(Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() });
+    let outcome = runner.run(&(0..samples.len(), edits), |(sample, edits)| {
+        let mut text: Vec<char> = samples[sample].chars().collect();
+        for (place, removed, inserted) in edits {
+            let start = place.index(text.len() + 1);
+            text.splice(start..text.len().min(start + removed), inserted.chars());
+        }
+        check(&text.into_iter().collect::<String>());
+        Ok(())
+    });
+    outcome.unwrap();
+}
+
+fn with_file(text: &str, read: impl Fn(&str)) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(file.path(), text).unwrap();
+    read(file.path().to_str().unwrap());
+}
+
+const POSITIONS: [&str; 5] = [
+    "0a12b123c23g78h789i89_0a45b456c56g45h456i56",
+    "ww1bb/wwwbbb/1ww1bb1/8/9/8/1bb1ww1/bbbwww/5-2b2w w",
+    "...bbb.../....b..../....w..../b...w...b/bbwwkwwbb/b...w...b/....w..../....b..../...bbb... w",
+    "bqnb1rkr/pp3ppp/3ppn2/2p5/5P2/P2P4/NPP1P1PP/BQ1BNRKR w HFhf - 2 9",
+    "r3k2r/8/8/3pP3/8/8/8/R3K2R w KQkq d6 bm O-O;",
+];
+const GAMES: [GameKind; 3] = [GameKind::Abalone, GameKind::Tablut, GameKind::Chess960];
+
+#[test]
+fn positions_and_moves() {
+    fn check<G: Game>(text: &str) {
+        if let Ok(position) = G::parse_position(text) {
+            assert_eq!(G::key(&G::parse_position(&G::format_position(&position)).unwrap()), G::key(&position));
+            crate::games::perft::<G>(&position, 2);
+        }
+    }
+    fuzz(&POSITIONS, |text| GAMES.into_iter().for_each(|game| with_game!(game, G => check::<G>(text))));
+    fuzz(&["a1b2", "c2c3d3", "e3h3", "Nxf3+", "e8=Q#", "e1g1", "0-0-0"], |text| {
+        for (game, position) in GAMES.into_iter().zip([0, 2, 4]) {
+            with_game!(game, G => for notation in [Notation::Standard, Notation::Nacre, Notation::Protocol, Notation::ClassicProtocol] {
+                let position = G::parse_position(POSITIONS[position]).unwrap();
+                assert!(G::parse_move(&position, text, notation).is_none_or(|legal| G::is_legal(&position, legal)));
+            });
+        }
+    });
+}
+
+#[test]
+fn game_files_and_move_bases() {
+    let samples = [
+        "[Variant \"belgian\"]\n[Result \"*\"]\n[Notation \"Nacre\"]\n\n1. a1d4 {c} a5d5 (a4c4) *\n[Event \"x\"]\n",
+        "[Variant \"tablut\"]\n[Plies \"2\"]\n1. e3h3 d1d2 1/2-1/2",
+        "[FEN \"r3k2r/8/8/3pP3/8/8/8/R3K2R w KQkq d6 0 9\"]\n9. exd6 O-O-O $2 10. O-O 1-0",
+        "full_posRef,next_move_Ref,nb_W,nb_L,nb_D\n0a12b123c23g78h789i89_0a45b456c56g45h456i56,a1d4,133,140,6\n",
+    ];
+    fuzz(&samples, |text| {
+        for game in GameFile::parse(text.into(), None).transcripts().flatten() {
+            assert_eq!(Replay::of(&game, None, Notation::Standard).unwrap().frames.len(), game.moves.len() + 1);
+        }
+        for (_, cells) in crate::text::rows(text).filter(|(_, cells)| cells.len() > 2) {
+            let read = crate::games::abalone::Abalone::read_move_base(&cells[0], &cells[1]);
+            assert!(read.iter().all(|(position, played)| crate::games::abalone::Abalone::is_legal(position, *played)));
+            assert!(crate::text::parse_count(&cells[2]).iter().all(|&count| count < 1 << 48));
+        }
+    });
+}
+
+#[test]
+fn configs() {
+    let mut samples: Vec<&str> = PRESETS.iter().map(|preset| preset.1).collect();
+    samples.push("limit.tc='1+0.1'\nranges.edge=[-1,2]\nengines.a={command='x',options={b=1}}\ntest={elo1=2,5}");
+    fuzz(&samples, |text| {
+        with_file(text, |path| {
+            let mut layers = Layers::default();
+            let settings = layers.config(path).and_then(|()| layers.resolve(RunKind::Tune));
+            assert!(settings.map_or_else(
+                |error| error.is::<crate::error::BadInput>(),
+                |settings| settings.test.elo0 < settings.test.elo1
+            ));
+        });
+    });
+}
+
+#[test]
+fn players_weights_and_parameter_lines() {
+    let roster = Roster {
+        game: GameKind::Abalone,
+        engines: &Default::default(),
+        champion_of: |_: &Path| anyhow::bail!("no run"),
+    };
+    let check = |name: &str| {
+        let own = roster.player(name).ok().and_then(|player| player.as_built_in().cloned());
+        assert!(own.iter().flat_map(|own| &own.weights).all(|weight| weight.abs() <= crate::games::MAX_WEIGHT));
+    };
+    fuzz(&["origin,sumito=20,search=plain,pvs=off,tc=1+0.1", "texel,depth=3,compac=-1e3"], check);
+    fuzz(&["center = 24,3\nedge = -4\nnodes = 100", "{\"center\": 1.5, \"piege\": \"7\"}"], |text| {
+        with_file(text, check)
+    });
+    fuzz(&["a,1,0,5,0.5,0.002\nb, float, 1.5, 0, 5, 1, 0.1", "a;1;0;5;0,5;0,002"], |text| {
+        assert!(
+            crate::config::parse_lines(text)
+                .iter()
+                .flatten()
+                .all(|line| line.numbers.iter().all(|number| number.is_finite()))
+        );
+    });
+}
+
+#[test]
+fn engine_output() {
+    let sample = "option name A b type combo default x var x var y\noption name N type spin default 1 min 0 max 9\ninfo score mate -3 nodes 5\nbestmove a1\neval 1.5\n";
+    fuzz(&[sample], |text| assert!(crate::player::uci::messages_in(text) <= text.lines().count()));
+}

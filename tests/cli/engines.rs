@@ -1,0 +1,137 @@
+use crate::lab::{Lab, PROGRAM, assert_has, project_file, wait_until};
+
+const CHESS: &str = "--game chess960 --layout 518 --set opening.plies=0 --threads 1";
+
+/// The engine's name would do harm if a shell ever read it.
+fn scripted_lab() -> (Lab, &'static str) {
+    let lab = Lab::new();
+    std::os::unix::fs::symlink(project_file("tests/scripted-engine.sh"), lab.path("my engine;touch pwned")).unwrap();
+    (lab, "uci:./my~engine;touch~pwned")
+}
+
+fn assert_engines_end(lab: &Lab) {
+    for pid in lab.read("engine.pids").lines() {
+        let state = || std::process::Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout;
+        wait_until("every engine has ended", || state().trim_ascii().first().is_none_or(|&letter| letter == b'Z'));
+    }
+    assert!(!lab.path("pwned").exists());
+}
+
+#[test]
+fn engines_are_reused_and_get_their_options_and_clocks() {
+    let (lab, engine) = scripted_lab();
+    let run = lab.json(&format!("match {engine},some~number=7 {engine} --pairs 3 --tc 60+0.5 {CHESS} --out run"));
+    assert_eq!(run["results"]["draws"], 6);
+    assert_has(&lab.run("games run"), "repetition");
+    // Each is started once to check its options, and once to play.
+    assert_eq!(lab.read("engine.pids").lines().count(), 4);
+    assert_eq!(lab.read("engine.log").matches("setoption name Some Number value 7").count(), 1);
+    assert_has(&lab.read("engine.log"), "go wtime 60000 winc 500 btime 60000 binc 500");
+    assert_has(&lab.run("export run"), "1. Nf3 Nf6 2. Ng1 Ng8");
+    assert_engines_end(&lab);
+}
+
+#[test]
+fn a_faulty_engine_is_restarted_and_its_game_forfeited_or_replayed() {
+    for (fault, ending) in [("crash", "crash"), ("hang", "hang"), ("flood", "flood"), ("illegal", "illegal")] {
+        for policy in ["forfeit", "replay"] {
+            let (lab, engine) = scripted_lab();
+            let timeout = if fault == "hang" { "1500ms" } else { "60s" };
+            let run = lab.json(&format!("match {engine},Fault={fault},Once=true {engine} --pairs 1 --nodes 9 {CHESS} --set faults.timeout={timeout} --set faults.policy={policy} --out run"));
+            let games = lab.json("games run")["games"].clone();
+            let first =
+                if policy == "forfeit" { (Some(ending), Some("0-1")) } else { (Some("repetition"), Some("1/2-1/2")) };
+            assert_eq!(
+                ((games[0]["ending"].as_str(), games[0]["result"].as_str()), games[1]["ending"].as_str()),
+                (first, Some("repetition"))
+            );
+            assert_eq!(run["events"]["engine"], 1);
+            lab.run("verify run");
+            assert_engines_end(&lab);
+        }
+    }
+}
+
+#[test]
+fn an_engine_can_lose_on_time() {
+    let (lab, engine) = scripted_lab();
+    lab.run(&format!(
+        "match {engine},Fault=slow,tc=0.9 {engine} --pairs 1 --nodes 9 {CHESS} --set faults.policy=replay --out run"
+    ));
+    assert_eq!(lab.json("games run --ending time")["games"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn an_engine_that_keeps_failing_pauses_the_run_with_a_command_that_reproduces_it() {
+    let (lab, engine) = scripted_lab();
+    let message = lab.stderr(
+        &format!(
+            "match {engine},Fault=crash {engine} --pairs 1 --nodes 9 {CHESS} --set faults.policy=replay --out run"
+        ),
+        1,
+    );
+    assert_has(&message, "pentalab replay run --failed");
+    assert_eq!(lab.status("run")["state"], "paused");
+    assert_has(&lab.stderr("replay run --failed", 1), "failed again");
+}
+
+#[test]
+fn no_engine_outlives_a_killed_lab() {
+    let (lab, engine) = scripted_lab();
+    let running =
+        lab.spawn(&format!("match {engine},Fault=hang {engine} --pairs 1 --nodes 9 {CHESS} --set faults.timeout=10m"));
+    wait_until("the engine hangs", || lab.path("hanging").exists());
+    drop(running);
+    assert_engines_end(&lab);
+}
+
+#[test]
+fn options_are_checked_against_the_engine_before_the_first_game() {
+    let (lab, engine) = scripted_lab();
+    lab.write("lines.txt", "Some Number, int, 5, 0, 9, 1, 0.002");
+    for (line, message) in [
+        (format!("test {engine},Falt=hang {engine}"), "did you mean \"Fault\""),
+        (format!("test {engine},Some~Number=10 {engine}"), "from 1 to 9"),
+        (format!("tune --weights {engine} --parameters lines.txt"), "only 1 to 9 is allowed"),
+        (format!("tune --weights {engine} --only Once"), "cannot be tuned"),
+        (format!("test uci:true {engine}"), "before it said uciok"),
+    ] {
+        assert_has(&lab.stderr(&format!("{line} {CHESS}"), 2), message);
+    }
+    assert!(!lab.read("engine.log").contains("go"));
+}
+
+#[test]
+fn a_match_through_the_engine_protocol_gives_the_built_in_players_games() {
+    let lab = Lab::new();
+    lab.write("engines.toml", format!("[engines.own]\ncommand = {PROGRAM:?}\nargs = [\"engine\"]\n"));
+    for (game, change, limit) in [
+        ("abalone", "compac=300.5", "--nodes 3000"),
+        ("abalone", "sumito=40", "--depth 2"),
+        ("tablut", "pawnsEaten=70", "--nodes 400"),
+    ] {
+        let [inside, outside] =
+            [format!("origin,{change} origin"), format!("own,{change} uci:$LAB~engine")].map(|players| {
+                let run = lab
+                    .json(&format!("match {players} --game {game} {limit} --pairs 6 --seed 1 --config engines.toml"));
+                lab.games(run["run"].as_str().unwrap())
+                    .into_iter()
+                    .filter(|line| !line.starts_with("[Black") && !line.starts_with("[White"))
+                    .collect::<Vec<_>>()
+            });
+        assert_eq!(inside, outside);
+    }
+}
+
+#[test]
+fn an_external_engines_options_are_tuned_and_its_champion_plays_again() {
+    let lab = Lab::new();
+    lab.write("lines.txt", "compac, float, 0, -100, 2000, 200, 0.02\nrepetition, int, 140, 0, 500, 20, 0.002");
+    let run = lab.json("tune --weights uci:$LAB~engine --parameters lines.txt --depth 1 --plies 40 --max-pairs 300 --elo1 60 --set measure.opponents= --seed 1 --out run");
+    assert!(
+        run["champion"]["compac"].as_f64() > Some(50.0)
+            && run["champion"]["repetition"].as_f64().unwrap().fract() == 0.0,
+        "{run}"
+    );
+    assert!(lab.json("match run/champion.toml origin --depth 1 --pairs 40 --seed 1")["elo"].as_f64() > Some(0.0));
+}

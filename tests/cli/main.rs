@@ -1,0 +1,19 @@
+//! Tests of the real binary. Those that need Stockfish, a NATS server or Chromium are ignored
+//! unless `.ci/run` asks for them.
+
+mod bad_input;
+mod books;
+#[cfg(unix)]
+mod browser;
+#[cfg(unix)]
+mod cluster;
+mod commands;
+#[cfg(unix)]
+mod engines;
+#[cfg(unix)]
+mod faults;
+mod formats;
+mod lab;
+mod runs;
+#[cfg(unix)]
+mod stockfish;

@@ -1,0 +1,38 @@
+use crate::lab::Lab;
+use std::process::Command;
+
+#[test]
+#[ignore = "needs stockfish and pgn-extract"]
+fn real_games_are_reproducible_and_pgn_extract_reads_them_without_complaint() {
+    let lab = Lab::new();
+    lab.write("book.epd", "rnbqkbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - id \"open\";\r\nrk5r/pppppppp/8/8/8/8/PPPPPPPP/RK5R b KQkq -\r\n");
+    for (run, flags) in [
+        ("random", "--nodes 500 --threads 1"),
+        ("again", "--nodes 500 --threads 3"),
+        ("book", "--depth 4 --openings book.epd"),
+        ("clock", "--layout 518 --tc 2+0.02 --plies 12"),
+    ] {
+        let summary = lab.json(&format!("match uci:stockfish,Hash=1 uci:stockfish,Hash=1,MultiPV=3 --game chess960 --pairs 6 --seed 1 {flags} --out {run}"));
+        assert!(summary["events"]["engine"].is_null(), "{summary}");
+        lab.write("games.pgn", lab.run(&format!("export {run}")));
+        assert_eq!(lab.json("verify games.pgn")["games"], summary["games"]);
+        let path = format!("{}:/usr/games", std::env::var("PATH").unwrap());
+        let read = Command::new("pgn-extract").env("PATH", path).arg("-s").arg(lab.path("games.pgn")).output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&read.stderr), "");
+        assert_eq!(summary["games"], String::from_utf8_lossy(&read.stdout).matches("[Event ").count());
+    }
+    lab.assert_same_runs("random", "again");
+    assert!(
+        lab.json("match uci:stockfish uci:stockfish --game chess960 --depth 1 --pairs 50 --openings games.pgn")["pairs"]
+            .as_u64() <= Some(12)
+    );
+}
+
+#[test]
+#[ignore = "needs stockfish"]
+fn tuning_multipv_from_eight_arrives_at_one() {
+    let lab = Lab::new();
+    lab.write("lines.txt", "MultiPV,8,1,8,1.5,0.1\n");
+    let run = lab.json("tune --game chess960 --weights uci:stockfish,Hash=1 --parameters lines.txt --nodes 1000 --max-pairs 240 --elo1 100 --set spsa.lag=4 --seed 1");
+    assert_eq!(run["champion"]["MultiPV"], 1.0, "{run}");
+}

@@ -1,0 +1,52 @@
+#!/bin/sh
+# A UCI engine for ordinary chess that shuffles its knights, and misbehaves on request.
+# Fault says how; with Once=true it does so only the first time. It logs to the working folder.
+fault=none
+once=false
+plies=0
+echo "$$" >>engine.pids
+echo "Scripted engine, with a banner"
+while read -r line; do
+  echo "$line" >>engine.log
+  case "$line" in
+  uci)
+    echo "option name Fault type combo default none var none var crash var hang var flood var illegal var slow"
+    echo "option name Once type check default false"
+    echo "option name Some Number type spin default 5 min 1 max 9"
+    echo uciok
+    ;;
+  isready) echo readyok ;;
+  "setoption name Fault value "*) fault=${line##* } ;;
+  "setoption name Once value "*) once=${line##* } ;;
+  position*)
+    plies=0
+    case "$line" in *moves*) for _ in ${line#*moves}; do plies=$((plies + 1)); done ;; esac
+    ;;
+  go*)
+    if [ "$plies" -ge 2 ] && [ "$fault" != none ] && { [ "$once" = false ] || mkdir spent 2>/dev/null; }; then
+      case "$fault" in
+      crash) exit 3 ;;
+      hang)
+        sleep 600 &
+        echo "$!" >>engine.pids
+        touch hanging
+        wait
+        ;;
+      flood) yes "info string and so on and so on and so on and so on and so on and so on and so on" ;;
+      illegal)
+        echo "bestmove e1e8"
+        continue
+        ;;
+      slow) sleep 1 ;;
+      esac
+    fi
+    echo "info depth 1 score cp 20"
+    case $((plies % 4)) in
+    0) echo "bestmove g1f3" ;;
+    1) echo "bestmove g8f6" ;;
+    2) echo "bestmove f3g1" ;;
+    3) echo "bestmove f6g8 " ;;
+    esac
+    ;;
+  esac
+done
