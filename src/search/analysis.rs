@@ -93,6 +93,7 @@ pub fn analyze<G: Searchable>(position: &G::Position, request: &Analysis) -> Fin
     let searcher = |_| {
         let mut searcher = Searcher::<G>::sharing(request.weights, request.algorithm, request.knobs, table.clone());
         searcher.budget.start(&share, &Pulse::default());
+        searcher.measure_stride(&G::node(position));
         searcher
     };
     let mut searchers: Vec<Searcher<G>> = (0..request.threads).map(searcher).collect();

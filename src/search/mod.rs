@@ -66,6 +66,8 @@ pub struct Searcher<G: Searchable> {
     /// By side and move, how often it refuted.
     history: Vec<i32>,
     table: Arc<Table>,
+    /// What one move is worth in this position, to this evaluation. Margins are shares of it.
+    stride: Score,
     /// What each root move costs for repeating a position.
     handicaps: [Score; BATCH],
     #[allow(clippy::vec_box, reason = "frames are large and are moved in and out")]
@@ -89,6 +91,7 @@ impl<G: Searchable> Searcher<G> {
             killers: [[Move(0); 2]; MAX_PLY],
             history: vec![0; counters],
             table,
+            stride: 0,
             handicaps: [0; BATCH],
             spare: Vec::new(),
         }
@@ -114,7 +117,8 @@ impl<G: Searchable> Searcher<G> {
         }
         match (depth, self.algorithm) {
             (..=0, _) => self.quiescence(node, alpha, beta, ply),
-            (1, _) => self.one_ply_after_killer(node, alpha, beta, ply),
+            (1, Algorithm::Plain) => self.one_ply_after_killer(node, alpha, beta, ply),
+            (1, Algorithm::Selective) => self.last_move(node, alpha, beta, ply),
             (2, Algorithm::Plain) => self.two_ply(node, alpha, beta, ply),
             (_, Algorithm::Plain) => self.plain(node, depth, alpha, beta, ply),
             (_, Algorithm::Selective) => self.selective(node, depth, alpha, beta, ply),

@@ -20,6 +20,9 @@ impl<G: Searchable> Searcher<G> {
     /// `keys` has `G::key` of each position of the game, this one last. None if there is no move.
     pub fn choose(&mut self, position: &G::Position, keys: &[u64], bounds: &Bounds, pulse: &Pulse) -> Option<Choice> {
         self.budget.start(bounds, pulse);
+        if self.algorithm == Algorithm::Selective {
+            self.measure_stride(&G::node(position));
+        }
         let mut frame = self.expand(&G::node(position));
         let drawing = self.weigh_repetitions(&mut frame, keys);
         let mut choice = (frame.len > 0).then(|| {

@@ -7,6 +7,8 @@ use std::sync::LazyLock;
 
 const HISTORY_LIMIT: i32 = 1 << 14;
 const FUTILITY_DEPTH: i32 = 6;
+const LEAST_STRIDE: Score = 10 * POINT;
+const MOST_STRIDE: Score = 100_000 * POINT;
 
 /// Natural logarithms times 256, from `libm` so that they are the same on every system.
 static LOGARITHMS: LazyLock<[i64; BATCH]> =
@@ -24,6 +26,31 @@ struct Sweep {
 }
 
 impl<G: Searchable> Searcher<G> {
+    /// Sets the stride: the spread of the root moves' static scores, without the tenth at each end.
+    pub(super) fn measure_stride(&mut self, root: &G::Node) {
+        let mut frame = self.expand(root);
+        let count = frame.len;
+        self.score(&mut frame, 0, count, 1);
+        let leaves = &mut frame.leaves[..count];
+        leaves.sort_unstable_by_key(|leaf| leaf.score());
+        let spread = leaves.get(count / 10).map_or(0, |low| leaves[count - 1 - count / 10].score() - low.score());
+        self.stride = spread.clamp(LEAST_STRIDE, MOST_STRIDE);
+        if self.knobs.fixed != 0 { self.stride = 100 * POINT; }
+        self.spare.push(frame);
+    }
+
+    fn strides(&self, hundredths: i64) -> Score {
+        self.stride * hundredths / 100
+    }
+
+    /// Whoever moves last in a line looks too well off. Reduced lines end on either side's move,
+    /// so that side is charged for it.
+    pub(super) fn last_move(&mut self, node: &G::Node, alpha: Score, beta: Score, ply: usize) -> Score {
+        let charge = self.knobs.tempo * self.strides(self.knobs.tempo_size);
+        let raised = |score: Score, by: Score| if is_decisive(score) { score } else { score + by };
+        raised(self.one_ply_after_killer(node, raised(alpha, charge), raised(beta, charge), ply), -charge)
+    }
+
     pub(super) fn selective(&mut self, node: &G::Node, depth: i32, alpha: Score, beta: Score, ply: usize) -> Score {
         let is_principal = beta - alpha > 1;
         let hash = G::hash(node);
@@ -69,7 +96,7 @@ impl<G: Searchable> Searcher<G> {
         if idle < beta {
             return None;
         }
-        let margin = self.knobs.futility_margin * POINT * Score::from(depth - 1);
+        let margin = self.strides(self.knobs.futility_base + self.knobs.futility_margin * Score::from(depth - 1));
         if self.knobs.futility != 0 && depth <= FUTILITY_DEPTH && idle - margin >= beta {
             return Some(idle - margin);
         }
@@ -91,7 +118,7 @@ impl<G: Searchable> Searcher<G> {
         let mut frame = self.expand(node);
         let count = frame.len;
         self.score(&mut frame, 0, count, sweep.ply + 1);
-        let reach = self.knobs.history * self.knobs.history_points * POINT;
+        let reach = self.knobs.history * self.strides(self.knobs.history_points);
         for index in 0..count {
             let history = Score::from(*self.history_of(frame.moves[index], sweep.ply));
             frame.values[index] = history * reach / Score::from(HISTORY_LIMIT) - frame.leaves[index].score();

@@ -65,6 +65,10 @@ macro_rules! knobs {
 knobs! {
     /// Points that a root move costs, times n², for reaching a position seen n times lately.
     repetition = 140 in 0..=2000;
+    fixed = 0 in 0..=1;
+    tempo = 1 in 0..=1;
+    tempo_size = 50 in 0..=400;
+    futility_base = 0 in -300..=300;
     table = 1 in 0..=1;
     pvs = 1 in 0..=1;
     killers = 1 in 0..=1;

@@ -27,7 +27,7 @@ impl<G: Searchable> Searcher<G> {
     pub(super) fn two_ply(&mut self, node: &G::Node, alpha: Score, beta: Score, ply: usize) -> Score {
         let killer = self.killers[ply][0];
         if beta < INFINITY && G::allows(node, killer) {
-            let value = -self.search(&G::child(node, killer), 1, -beta, 1 - beta, ply + 1);
+            let value = -self.after_own_move(&G::child(node, killer), -beta, 1 - beta, ply + 1);
             if value >= beta {
                 return value;
             }
@@ -39,6 +39,10 @@ impl<G: Searchable> Searcher<G> {
         }
         self.spare.push(frame);
         best.value.max(loss_at(ply))
+    }
+
+    fn after_own_move(&mut self, node: &G::Node, alpha: Score, beta: Score, ply: usize) -> Score {
+        if G::is_lost(node) { loss_at(ply) } else { self.one_ply_after_killer(node, alpha, beta, ply) }
     }
 
     /// `frame.values` holds an upper bound for each child, and `frame.links` lists the open ones.

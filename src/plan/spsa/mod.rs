@@ -217,7 +217,7 @@ impl Tuning {
         let Some(Dispatch { gains, .. }) = self.in_flight.pop_front() else { return };
         let setup = context.setup;
         self.learnt += 1;
-        let (blend, wins) = (schedule::blend(setup, self.learnt), schedule::net_wins(setup, result));
+        let (blend, wins) = (schedule::blend(setup, self.learnt), result.cell() as f64 - 2.0);
         let moves = self.moves(setup, &gains, job);
         let steps: Vec<f64> = moves.iter().map(|each| each.1 * wins).collect();
         let shrinking = self.basis.shrinking(&self.theta, &steps, gains.strength);

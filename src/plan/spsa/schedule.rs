@@ -66,20 +66,6 @@ impl Gains {
     }
 }
 
-pub fn net_wins(setup: &Setup, result: &crate::arena::PairResult) -> f64 {
-    use crate::games::{Ending, Side};
-    let worth = |game: usize| {
-        let record = &result.games[game];
-        let grade = match record.ending {
-            Ending::Limit => knob("G1", 1.0),
-            Ending::Consensus => knob("G2", 1.0),
-            _ => 1.0 + knob("G3", 0.0) * (1.0 - record.moves.len() as f64 / setup.settings.ending.plies as f64),
-        };
-        grade * (record.outcome.half_points(Side::BOTH[game]) as f64 - 1.0)
-    };
-    worth(0) + worth(1)
-}
-
 /// The weight of the `k`th iterate in the running average. Only the adaptive schedule averages.
 pub fn blend(setup: &Setup, k: u64) -> f64 {
     let averaging = knob("AVG", 6.0);
