@@ -105,7 +105,8 @@ impl Setup {
         self.check_knobs(&player, |_| false)?;
         let Engine::External(engine) = &mut player.engine else { return Ok((player, None)) };
         require!(self.kind != RunKind::Kaah, "the KAAH study needs a built-in player, not {name}");
-        let profile = engine.profile(self.settings.faults.timeout.0).map_err(|cause| bad!("{cause}"))?;
+        let profile =
+            engine.profile(self.settings.game, self.settings.faults.timeout.0).map_err(|cause| bad!("{cause}"))?;
         engine.options = profile.check(&engine.options).map_err(|cause| bad!("player \"{name}\": {cause}"))?;
         Ok((player, Some(profile)))
     }

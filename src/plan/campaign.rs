@@ -14,6 +14,8 @@ use std::sync::Arc;
 
 /// The most of a round that its last check and measurements may take.
 const CLOSING_SHARE: f64 = 0.25;
+/// Of a room too small for a check and its measurements, the check may take this much.
+const CHECK_SHARE: f64 = 0.8;
 /// The most of a run that the transfer table may take.
 const TRANSFER_SHARE: f64 = 0.1;
 /// What a check is expected to take if its test has no `max_pairs`.
@@ -133,7 +135,7 @@ impl Campaign {
             None => self.work_end(context),
         };
         let room = self.queue_end - meter.share();
-        let allowance = meter.allow((room - meter.cost(Campaign::measuring_pairs(setup))).max(room / 2.0));
+        let allowance = meter.allow((room - meter.cost(Campaign::measuring_pairs(setup))).max(room * CHECK_SHARE));
         (candidate.engine != self.champion.engine && allowance.pairs != Some(0)).then(|| Phase {
             sprt: Some(self.sprt),
             allowance,

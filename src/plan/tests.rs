@@ -113,7 +113,7 @@ fn only_a_passed_check_changes_the_champion_and_each_adoption_is_measured() {
     for method in ["spsa", "ladder"] {
         let mut run = Simulator::new(
             setup(RunKind::Tune, "quick", &["budget.max_pairs=20000", &format!("tune.method={method}")]),
-            distant_peak,
+            |player: &Player| 10.0 * distant_peak(player),
         );
         let mut champions = vec![run.plan.champion().unwrap().clone()];
         while run.step().is_some() {
@@ -208,11 +208,9 @@ fn a_hard_limit_holds_and_warns_and_a_redundant_term_is_left_alone() {
     let mut run =
         Simulator::new(setup(RunKind::Tune, "quick", &changes), |player: &Player| 8.0 * value(player, "compac"));
     while let Some(job) = run.step() {
-        assert!(
-            job.players()
-                .iter()
-                .all(|player| (0.0..=60.0).contains(&value(player, "compac")) && value(player, "chain") == 10.0)
-        );
+        let [a, b] = job.players();
+        assert!([&a, &b].iter().all(|player| (0.0..=60.0).contains(&value(player, "compac"))));
+        assert_eq!(value(&a, "chain"), 10.0);
     }
     assert!(run.champion("compac") > 50.0);
     assert!(

@@ -35,7 +35,9 @@ impl<G: Searchable> Searcher<G> {
         leaves.sort_unstable_by_key(|leaf| leaf.score());
         let spread = leaves.get(count / 10).map_or(0, |low| leaves[count - 1 - count / 10].score() - low.score());
         self.stride = spread.clamp(LEAST_STRIDE, MOST_STRIDE);
-        if self.knobs.fixed != 0 { self.stride = 100 * POINT; }
+        if self.knobs.fixed != 0 {
+            self.stride = 100 * POINT;
+        }
         self.spare.push(frame);
     }
 

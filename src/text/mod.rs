@@ -21,7 +21,9 @@ pub fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a s
     let name = excerpt(name);
     let likeness = |other: &str| strsim::jaro_winkler(&name.to_lowercase(), &other.to_lowercase());
     match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(nearest) if likeness(nearest) > 0.8 => format!("unknown {kind} \"{name}\"; did you mean \"{nearest}\"?"),
+        Some(nearest) if known.len() == 1 || likeness(nearest) > 0.8 => {
+            format!("unknown {kind} \"{name}\"; did you mean \"{nearest}\"?")
+        }
         Some(_) => format!("unknown {kind} \"{name}\"; expected one of: {}", known.join(", ")),
         None => format!("unknown {kind} \"{name}\""),
     }
@@ -86,7 +88,12 @@ macro_rules! row {
 macro_rules! note {
     ($($message:tt)*) => {{
         use std::io::Write as _;
-        let _ = writeln!(std::io::stderr(), $($message)*);
+        // The test harness captures only `eprintln`, which panics on a closed pipe.
+        if cfg!(test) {
+            eprintln!($($message)*);
+        } else {
+            let _ = writeln!(std::io::stderr(), $($message)*);
+        }
     }};
 }
 

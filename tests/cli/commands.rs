@@ -24,7 +24,7 @@ fn positions_are_counted_evaluated_and_analysed() {
 #[test]
 fn adjudicated_games_are_found_replayed_played_on_and_audited() {
     let lab = Lab::new();
-    lab.run("match kaah origin --pairs 60 --seed 1 --out run");
+    lab.run("match kaah origin --pairs 60 --plies 40 --set ending.margin=50 --seed 1 --out run");
     let stored = std::fs::read(lab.path("run/run.sqlite")).unwrap();
     let listed = |filter: &str| lab.json(&format!("games run {filter}"))["games"].as_array().unwrap().clone();
     assert_eq!(
@@ -36,10 +36,10 @@ fn adjudicated_games_are_found_replayed_played_on_and_audited() {
     assert!(by_consensus.iter().all(|game| game["ending"] == "consensus"));
 
     let replay = lab.run(&format!("replay run {}", by_consensus[0]["id"]));
-    ["Ply 86:", "rule \"consensus\"", "margin of 300", "by Black's player", "by White's"]
+    ["Ply 46:", "rule \"consensus\"", "margin of 50", "by Black's player", "by White's"]
         .into_iter()
         .for_each(|part| assert_has(&replay, part));
-    assert_has(&lab.run(&format!("replay run {} --play-on", by_consensus[0]["id"])), "Ply 90:");
+    assert_has(&lab.run(&format!("replay run {} --play-on", by_consensus[0]["id"])), "Ply 50:");
     let audit = lab.json("audit run --games 8");
     assert_eq!(audit, lab.json("audit run --games 8 --threads 1"));
     let lead = &audit["rules"][0];

@@ -1,9 +1,9 @@
 //! An external engine as a player.
 
+use super::Profile;
 use super::output::Message;
 use super::process::{Patience, Process};
-use super::{OptionKind, Profile};
-use crate::games::{Ending, Game, History, Notation, Score, Side};
+use crate::games::{Ending, Game, GameKind, History, Notation, Score, Side};
 use crate::player::{Brain, Clocks, External, Fault, Limit, Reply};
 use crate::search::Pulse;
 use crate::text::excerpt;
@@ -20,9 +20,9 @@ const TALKER_FACTOR: u32 = 30;
 pub struct Seat(Option<(Process, External)>);
 
 impl External {
-    /// Starts the engine to learn its options.
-    pub fn profile(&self, timeout: Duration) -> Result<Profile, String> {
-        Process::start(self, timeout, &Pulse::default())
+    /// Starts the engine to learn its options in a game.
+    pub fn profile(&self, game: GameKind, timeout: Duration) -> Result<Profile, String> {
+        Process::start(self, game.info().name, timeout, &Pulse::default())
             .map(|process| process.profile.clone())
             .map_err(|fault| fault.to_string())
     }
@@ -102,17 +102,14 @@ impl<'a, G: Game> UciBrain<'a, G> {
 impl<G: Game> Brain<G> for UciBrain<'_, G> {
     fn new_game(&mut self, pulse: &Pulse) -> Result<(), Fault> {
         let engine = self.engine;
-        let kept =
-            self.seat.0.take().filter(|(_, sent)| (&sent.command, &sent.args) == (&engine.command, &engine.args));
+        let kept = self.seat.0.take().filter(|(process, sent)| {
+            (process.game, &sent.command, &sent.args) == (G::INFO.name, &engine.command, &engine.args)
+        });
         let (process, sent) = match kept {
             Some(kept) => kept,
-            None => (Process::start(engine, self.timeout, pulse)?, External::default()),
+            None => (Process::start(engine, G::INFO.name, self.timeout, pulse)?, External::default()),
         };
         let mut wanted = engine.clone();
-        let variants = process.profile.option("UCI_Variant").map(|option| &option.kind);
-        if matches!(variants, Ok(OptionKind::Choice(names)) if names.iter().any(|name| name == G::INFO.name)) {
-            wanted.options.entry("UCI_Variant".into()).or_insert(G::INFO.name.into());
-        }
         if let Some(name) = G::PROTOCOL_OPTION {
             let is_on = process.profile.option(name).is_ok()
                 && wanted.options.entry(name.into()).or_insert("true".into()) == "true";

@@ -60,6 +60,11 @@ impl Profile {
         found.ok_or_else(|| unknown("option", name, self.options.iter().map(|option| option.name.as_str())))
     }
 
+    pub(super) fn offers_variant(&self, game: &str) -> bool {
+        let variants = self.option("UCI_Variant").map(|option| &option.kind);
+        matches!(variants, Ok(OptionKind::Choice(names)) if names.iter().any(|name| name == game))
+    }
+
     /// The options, spelt as the engine spells them.
     pub fn check(&self, options: &BTreeMap<String, String>) -> Result<BTreeMap<String, String>, String> {
         let checked = options.iter().map(|(name, value)| {

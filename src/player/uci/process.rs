@@ -22,6 +22,7 @@ pub struct Process {
     input: ChildStdin,
     messages: Receiver<Message>,
     lines: Arc<AtomicU64>,
+    pub game: &'static str,
     pub profile: Profile,
     /// Time lost to freezes since it was last taken.
     pub frozen: Duration,
@@ -42,7 +43,8 @@ impl Patience {
 }
 
 impl Process {
-    pub fn start(engine: &External, timeout: Duration, pulse: &Pulse) -> Result<Process, Fault> {
+    /// An engine of several variants is set to `game`, and asked again, as its options may differ there.
+    pub fn start(engine: &External, game: &'static str, timeout: Duration, pulse: &Pulse) -> Result<Process, Fault> {
         let broken = |cause: String| Fault::Broken(format!("cannot start the engine {}: {cause}", engine.command));
         let mut command = Command::new(&engine.command);
         command.args(&engine.args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
@@ -58,22 +60,31 @@ impl Process {
             input,
             messages,
             lines,
+            game,
             profile: Profile::default(),
             frozen: Duration::ZERO,
             _guard: guard,
         };
-        let mut profile = Profile::default();
-        let greeted = process.ask("uci\n", Patience::of(timeout), pulse, |message| {
-            if let Message::Declaration(line) = &message {
-                profile.declare(line);
-            }
-            (message == Message::UciOk).then_some(())
-        });
-        process.profile = profile;
+        let mut greeted = process.greet("uci\n", timeout, pulse);
+        if greeted.is_ok() && process.profile.offers_variant(game) {
+            greeted = process.greet(&format!("setoption name UCI_Variant value {game}\nuci\n"), timeout, pulse);
+        }
         match greeted {
             Err(Fault::Forfeit(_, cause)) => Err(broken(format!("it {cause} before it said uciok"))),
             other => other.map(|()| process),
         }
+    }
+
+    fn greet(&mut self, lines: &str, timeout: Duration, pulse: &Pulse) -> Result<(), Fault> {
+        let mut profile = Profile::default();
+        self.ask(lines, Patience::of(timeout), pulse, |message| {
+            if let Message::Declaration(line) = &message {
+                profile.declare(line);
+            }
+            (message == Message::UciOk).then_some(())
+        })?;
+        self.profile = profile;
+        Ok(())
     }
 
     /// Sends lines, and waits for the first message that `pick` takes.

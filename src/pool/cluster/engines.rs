@@ -1,10 +1,12 @@
 //! External engines on a cluster. A job only names one; the worker's own config says what runs.
 
 use crate::arena::{EndingRules, Matchup};
-use crate::error::bad;
+use crate::error::{bad, require};
+use crate::games::GameKind;
 use crate::player::uci::{OptionKind, Profile};
 use crate::player::{Engine, External};
 use anyhow::Result;
+use clap::ValueEnum;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
@@ -24,28 +26,46 @@ pub fn name_of(engine: &External, tables: &BTreeMap<String, External>) -> String
     tables.iter().find(|(_, table)| is_same(table)).map_or_else(|| file_name(&engine.command), |(name, _)| name.clone())
 }
 
-/// The engines that a worker may start.
-pub struct Stable(Vec<(String, External, Profile)>);
+/// An engine that a worker may start.
+pub struct Allowed {
+    name: String,
+    engine: External,
+    /// For each game in which the engine takes its configured options: those, and all that it declares.
+    games: Vec<(GameKind, BTreeMap<String, String>, Profile)>,
+}
+
+impl Allowed {
+    fn new(name: String, engine: External) -> Result<Allowed> {
+        let (mut games, mut misfit) = (Vec::new(), String::new());
+        for &game in GameKind::value_variants() {
+            let profile = engine.profile(game, START_TIMEOUT).map_err(|cause| bad!("{cause}"))?;
+            match profile.check(&engine.options) {
+                Ok(options) => games.push((game, options, profile)),
+                Err(cause) => misfit = cause,
+            }
+        }
+        require!(!games.is_empty(), "engines.{name}: {misfit}");
+        Ok(Allowed { name, engine, games })
+    }
+
+    fn for_game(&self, game: GameKind) -> Result<(External, &Profile), String> {
+        let found = self.games.iter().find(|own| own.0 == game);
+        let (_, options, profile) = found.ok_or_else(|| format!("the options of {} do not fit {game}", self.name))?;
+        Ok((External { options: options.clone(), ..self.engine.clone() }, profile))
+    }
+}
+
+pub struct Stable(Vec<Allowed>);
 
 impl Stable {
     pub fn new(engines: BTreeMap<String, External>) -> Result<Stable> {
-        let started = engines.into_iter().map(|(name, mut engine)| {
-            let profile = engine.profile(START_TIMEOUT).map_err(|cause| bad!("{cause}"))?;
-            engine.options = profile.check(&engine.options).map_err(|cause| bad!("engines.{name}: {cause}"))?;
-            Ok((name, engine, profile))
-        });
-        Ok(Stable(started.collect::<Result<_>>()?))
+        Ok(Stable(engines.into_iter().map(|(name, engine)| Allowed::new(name, engine)).collect::<Result<_>>()?))
     }
 
-    pub fn find(&self, name: &str) -> Result<(&External, &Profile), String> {
-        let found = self
-            .0
-            .iter()
-            .find(|own| own.0 == name)
-            .or_else(|| self.0.iter().find(|own| file_name(&own.1.command) == name));
-        found
-            .map(|own| (&own.1, &own.2))
-            .ok_or_else(|| format!("its --config names no engine \"{}\"", crate::text::excerpt(name)))
+    pub fn find(&self, name: &str) -> Result<&Allowed, String> {
+        let by_program = || self.0.iter().find(|own| file_name(&own.engine.command) == name);
+        let found = self.0.iter().find(|own| own.name == name).or_else(by_program);
+        found.ok_or_else(|| format!("its --config names no engine \"{}\"", crate::text::excerpt(name)))
     }
 
     /// Checks a job's matchup, and puts this worker's engines in place of their names.
@@ -59,7 +79,7 @@ impl Stable {
                 Engine::BuiltIn(own) if own.weights.len() == matchup.game.info().terms.len() => {}
                 Engine::BuiltIn(_) => return Err("the weights do not fit the game".into()),
                 Engine::External(named) => {
-                    let (own, profile) = self.find(&named.command)?;
+                    let (own, profile) = self.find(&named.command)?.for_game(matchup.game)?;
                     matchup.tuned.iter().try_for_each(|name| profile.option(name).map(drop))?;
                     let mut engine = own.clone();
                     for (name, value) in profile.check(&named.options)? {
