@@ -22,6 +22,8 @@ const TRANSFER_SHARE: f64 = 0.1;
 const USUAL_CHECK: u64 = 4000;
 /// Less than this, in share and in pairs, is not worth another round.
 const LEAST_ROUND: (f64, u64) = (0.05, 5000);
+/// A check waits until this many pairs have been tuned for each that its measurements would take.
+const TUNED_PER_MEASURED: u64 = 9;
 const LEAST_ELO_GAP: f64 = 2.0;
 /// A pair at the deeper search costs about this many ordinary ones.
 const DEEPER_COST: u64 = 4;
@@ -197,7 +199,7 @@ impl Campaign {
                 iterations: meter.budget.iterations.div_ceil(setup.settings.tune.rounds),
                 checks: setup.settings.tune.checks,
                 check_every: setup.settings.tune.check_every,
-                least_between_checks: 3 * Campaign::measuring_pairs(setup),
+                least_between_checks: TUNED_PER_MEASURED * Campaign::measuring_pairs(setup),
             };
             self.tuning = Some(Tuning::new(
                 context,

@@ -249,16 +249,22 @@ fn the_published_schedules_probe_and_step_by_their_formulas() {
 
 #[test]
 fn integer_probes_always_differ_and_stay_in_range() {
-    let changes = ["budget.max_pairs=2000", "limit.nodes=1000", "tune.only=null_reduction", "spsa.probe=0.01"];
+    let changes = [
+        "budget.max_pairs=2000",
+        "limit.nodes=1000",
+        "tune.only=late_moves",
+        "ranges.late_moves={min=1,max=6,hard=true}",
+        "spsa.probe=0.01",
+    ];
     for slope in [-300.0, 300.0] {
         let mut run = Simulator::new(setup(RunKind::Tune, "quick", &changes), |player: &Player| {
-            slope * value(player, "null_reduction")
+            slope * value(player, "late_moves")
         });
         while let Some(job) = run.step() {
             assert!(job.probe.is_empty() || job.probe[0] != job.probe[1]);
             assert!(job.probe.iter().all(|probe| probe.fract() == 0.0 && (1.0..=6.0).contains(probe)));
         }
-        assert_eq!(run.champion("null_reduction"), if slope < 0.0 { 1.0 } else { 6.0 });
+        assert_eq!(run.champion("late_moves"), if slope < 0.0 { 1.0 } else { 6.0 });
     }
 }
 

@@ -78,8 +78,9 @@ impl<G: Searchable> Searcher<G> {
     }
 
     pub(super) fn one_ply_after_killer(&mut self, node: &G::Node, alpha: Score, beta: Score, ply: usize) -> Score {
-        let killer = self.killers[ply][0];
-        if beta < INFINITY && G::allows(node, killer) {
+        if beta < INFINITY
+            && let Some(killer) = self.killer(node, ply)
+        {
             let value = -self.quiescence(&G::child(node, killer), -beta, 1 - beta, ply + 1);
             if value >= beta {
                 return value;

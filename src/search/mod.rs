@@ -117,8 +117,7 @@ impl<G: Searchable> Searcher<G> {
         }
         match (depth, self.algorithm) {
             (..=0, _) => self.quiescence(node, alpha, beta, ply),
-            (1, Algorithm::Plain) => self.one_ply_after_killer(node, alpha, beta, ply),
-            (1, Algorithm::Selective) => self.last_move(node, alpha, beta, ply),
+            (1, _) => self.one_ply_after_killer(node, alpha, beta, ply),
             (2, Algorithm::Plain) => self.two_ply(node, alpha, beta, ply),
             (_, Algorithm::Plain) => self.plain(node, depth, alpha, beta, ply),
             (_, Algorithm::Selective) => self.selective(node, depth, alpha, beta, ply),
@@ -161,6 +160,12 @@ impl<G: Searchable> Searcher<G> {
     fn score(&mut self, frame: &mut Frame<G::Node>, first: usize, count: usize, ply: usize) {
         G::evaluate(&self.evaluator, ply.is_multiple_of(2), &frame.nodes[first..], count, &mut frame.leaves[first..]);
         self.budget.spend(count);
+    }
+
+    /// The move to try first for having been best at this ply elsewhere.
+    #[inline(always)]
+    fn killer(&self, node: &G::Node, ply: usize) -> Option<Move> {
+        Some(self.killers[ply][0]).filter(|&killer| self.knobs.killers != 0 && G::allows(node, killer))
     }
 
     fn remember(&mut self, best: Move, ply: usize) {

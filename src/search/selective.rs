@@ -35,22 +35,11 @@ impl<G: Searchable> Searcher<G> {
         leaves.sort_unstable_by_key(|leaf| leaf.score());
         let spread = leaves.get(count / 10).map_or(0, |low| leaves[count - 1 - count / 10].score() - low.score());
         self.stride = spread.clamp(LEAST_STRIDE, MOST_STRIDE);
-        if self.knobs.fixed != 0 {
-            self.stride = 100 * POINT;
-        }
         self.spare.push(frame);
     }
 
     fn strides(&self, hundredths: i64) -> Score {
         self.stride * hundredths / 100
-    }
-
-    /// Whoever moves last in a line looks too well off. Reduced lines end on either side's move,
-    /// so that side is charged for it.
-    pub(super) fn last_move(&mut self, node: &G::Node, alpha: Score, beta: Score, ply: usize) -> Score {
-        let charge = self.knobs.tempo * self.strides(self.knobs.tempo_size);
-        let raised = |score: Score, by: Score| if is_decisive(score) { score } else { score + by };
-        raised(self.one_ply_after_killer(node, raised(alpha, charge), raised(beta, charge), ply), -charge)
     }
 
     pub(super) fn selective(&mut self, node: &G::Node, depth: i32, alpha: Score, beta: Score, ply: usize) -> Score {
@@ -89,29 +78,17 @@ impl<G: Searchable> Searcher<G> {
 
     /// A value of at least `beta`, if the node looks too good to need a search.
     fn prune(&mut self, node: &G::Node, depth: i32, beta: Score, ply: usize) -> Option<Score> {
-        if self.knobs.futility == 0 && self.knobs.null_move == 0 {
+        if self.knobs.futility == 0 || depth > FUTILITY_DEPTH {
             return None;
         }
+        let margin = self.strides(self.knobs.futility_margin * Score::from(depth - 2));
         // The score if the other side moved now, and took what it could.
-        let passed = G::pass(node);
-        let idle = -self.quiescence(&passed, -super::INFINITY, 1 - beta, ply + 1);
-        if idle < beta {
-            return None;
-        }
-        let margin = self.strides(self.knobs.futility_base + self.knobs.futility_margin * Score::from(depth - 1));
-        if self.knobs.futility != 0 && depth <= FUTILITY_DEPTH && idle - margin >= beta {
-            return Some(idle - margin);
-        }
-        let reduced = depth - 1 - self.knobs.null_reduction as i32 - depth / 4;
-        let holds =
-            self.knobs.null_move != 0 && -self.search(&passed, reduced.max(1), -beta, 1 - beta, ply + 1) >= beta;
-        holds.then_some(beta)
+        let idle = -self.quiescence(&G::pass(node), -super::INFINITY, 1 - beta - margin, ply + 1);
+        Some(idle - margin).filter(|&value| value >= beta)
     }
 
     fn sweep(&mut self, node: &G::Node, hint: Option<Move>, sweep: &mut Sweep) {
-        let killer = Some(self.killers[sweep.ply][0]);
-        let killer =
-            killer.filter(|&killer| self.knobs.killers != 0 && Some(killer) != hint && G::allows(node, killer));
+        let killer = self.killer(node, sweep.ply).filter(|&killer| Some(killer) != hint);
         for early in [hint, killer].into_iter().flatten() {
             if self.visit(&G::child(node, early), early, sweep) {
                 return;
@@ -120,7 +97,7 @@ impl<G: Searchable> Searcher<G> {
         let mut frame = self.expand(node);
         let count = frame.len;
         self.score(&mut frame, 0, count, sweep.ply + 1);
-        let reach = self.knobs.history * self.strides(self.knobs.history_points);
+        let reach = self.knobs.history * self.strides(self.knobs.history_weight);
         for index in 0..count {
             let history = Score::from(*self.history_of(frame.moves[index], sweep.ply));
             frame.values[index] = history * reach / Score::from(HISTORY_LIMIT) - frame.leaves[index].score();
@@ -177,7 +154,7 @@ impl<G: Searchable> Searcher<G> {
         if place > 0 {
             let scout = if self.knobs.pvs != 0 { alpha + 1 } else { beta };
             let growth = (self.knobs.reduction_scale * LOGARITHMS[depth as usize] * LOGARITHMS[place]) >> 16;
-            let reduction = (self.knobs.reductions * (self.knobs.reduction_base + growth) / 100) as i32;
+            let reduction = (self.knobs.reductions * growth / 100) as i32;
             let reduced = (depth - 1 - reduction).max(1);
             for (depth, is_cheaper) in [(reduced, reduced < depth - 1), (depth - 1, scout < beta)] {
                 if is_cheaper {

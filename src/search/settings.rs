@@ -65,25 +65,18 @@ macro_rules! knobs {
 knobs! {
     /// Points that a root move costs, times n², for reaching a position seen n times lately.
     repetition = 140 in 0..=2000;
-    fixed = 0 in 0..=1;
-    tempo = 1 in 0..=1;
-    tempo_size = 50 in 0..=400;
-    futility_base = 0 in -300..=300;
     table = 1 in 0..=1;
     pvs = 1 in 0..=1;
     killers = 1 in 0..=1;
     history = 1 in 0..=1;
-    /// The most points that a move's history adds to its place in the order.
-    history_points = 100 in 0..=2000;
+    /// The most that a move's history adds to its place in the order, in hundredths of a stride.
+    history_weight = 100 in 0..=600;
     reductions = 1 in 0..=1;
-    /// Hundredths of a ply: base + scale · ln(depth) · ln(place in the order).
-    reduction_base = 50 in 0..=300;
+    /// A reduction is this many hundredths of a ply, times ln(depth) · ln(place in the order).
     reduction_scale = 50 in 0..=200;
-    null_move = 1 in 0..=1;
-    null_reduction = 2 in 1..=6;
     futility = 1 in 0..=1;
-    /// Points for each ply of depth left.
-    futility_margin = 60 in 0..=1500;
+    /// Hundredths of a stride for each ply of depth left beyond two.
+    futility_margin = 25 in 0..=200;
     late_pruning = 1 in 0..=1;
     /// Moves searched for each ply of depth left, away from the principal line.
     late_moves = 4 in 1..=30;

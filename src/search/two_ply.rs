@@ -25,9 +25,10 @@ pub(super) fn handicapped(value: Score, handicap: Score) -> Score {
 
 impl<G: Searchable> Searcher<G> {
     pub(super) fn two_ply(&mut self, node: &G::Node, alpha: Score, beta: Score, ply: usize) -> Score {
-        let killer = self.killers[ply][0];
-        if beta < INFINITY && G::allows(node, killer) {
-            let value = -self.after_own_move(&G::child(node, killer), -beta, 1 - beta, ply + 1);
+        if beta < INFINITY
+            && let Some(killer) = self.killer(node, ply)
+        {
+            let value = -self.search(&G::child(node, killer), 1, -beta, 1 - beta, ply + 1);
             if value >= beta {
                 return value;
             }
@@ -39,10 +40,6 @@ impl<G: Searchable> Searcher<G> {
         }
         self.spare.push(frame);
         best.value.max(loss_at(ply))
-    }
-
-    fn after_own_move(&mut self, node: &G::Node, alpha: Score, beta: Score, ply: usize) -> Score {
-        if G::is_lost(node) { loss_at(ply) } else { self.one_ply_after_killer(node, alpha, beta, ply) }
     }
 
     /// `frame.values` holds an upper bound for each child, and `frame.links` lists the open ones.
@@ -65,7 +62,7 @@ impl<G: Searchable> Searcher<G> {
         let mut second_reply = Some(tried[1]).filter(|&second| second != tried[0]);
         while open > 0 && best.value < beta && !self.budget.stopped {
             let floor = alpha.max(best.value - Score::from(ROOT));
-            if let Some(reply) = reply.take() {
+            if let Some(reply) = reply.take().filter(|_| self.knobs.killers != 0) {
                 self.try_reply(frame, open, reply, floor, beta, ply);
             }
             // Close what cannot be best, and find the most promising of the rest.

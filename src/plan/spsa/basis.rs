@@ -73,9 +73,7 @@ impl Basis {
         }
 
         let mut eigen = correlations(&terms).symmetric_eigen();
-        eigen.eigenvalues.apply(|value| {
-            *value = 1.0 / ((value.max(0.0) + super::schedule::knob("RIDGE", RIDGE)) * terms.len() as f64).sqrt()
-        });
+        eigen.eigenvalues.apply(|value| *value = 1.0 / ((value.max(0.0) + RIDGE) * terms.len() as f64).sqrt());
         let whitening = eigen.recompose();
         let own_terms: Vec<Option<usize>> = tuned.iter().map(|&index| term_of(index)).collect();
         let table = |cell: &dyn Fn(usize, usize) -> f64| -> Vec<Vec<f64>> {
@@ -119,7 +117,7 @@ impl Basis {
     /// does not blow the weights up.
     pub fn shrinking(&self, theta: &[f64], step: &[f64], strength: f64) -> Vec<f64> {
         let squared: f64 = self.quadratic.iter().zip(step).map(|(row, value)| value * dot(row, step)).sum();
-        let excess = super::schedule::knob("ITO", 1.0) * squared / (2.0 * strength.powi(2));
+        let excess = squared / (2.0 * strength.powi(2));
         (0..theta.len())
             .map(|index| if self.is_whitened(index) { -excess.min(0.5) * theta[index] } else { 0.0 })
             .collect()

@@ -168,17 +168,7 @@ impl Tuning {
             self.progress = if left <= 1.0 { 1.0 } else { self.progress + (1.0 - self.progress) / left };
             if left >= 1.0 {
                 (self.sent, self.sent_since_pause) = (self.sent + 1, self.sent_since_pause + 1);
-                let gains = Gains::at(
-                    context.setup,
-                    self.sent,
-                    self.progress,
-                    self.lag,
-                    self.basis.strength(&self.theta).max(
-                        self.basis.material
-                            * schedule::knob("FL", 1.0)
-                            * (1.0 - self.progress / schedule::knob("FF", 0.5)),
-                    ),
-                );
+                let gains = Gains::at(context.setup, self.sent, self.progress, self.lag, &self.basis, &self.theta);
                 self.in_flight
                     .push_back(Dispatch { centre: self.theta.iter().map(|&value| value as f32).collect(), gains });
             }

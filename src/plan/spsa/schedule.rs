@@ -1,6 +1,6 @@
 //! The sizes of probes and steps.
 
-use super::basis::Direction;
+use super::basis::{Basis, Direction};
 use crate::config::{Parameter, Schedule, Setup};
 use libm::pow;
 use serde::{Deserialize, Serialize};
@@ -9,11 +9,20 @@ use serde::{Deserialize, Serialize};
 const ALPHA: f64 = 0.602;
 const GAMMA: f64 = 0.101;
 
-pub fn knob(name: &str, default: f64) -> f64 {
-    static ALL: std::sync::LazyLock<std::collections::HashMap<String, f64>> =
-        std::sync::LazyLock::new(|| std::env::vars().filter_map(|(k, v)| Some((k, v.parse().ok()?))).collect());
-    *ALL.get(name).unwrap_or(&default)
-}
+// The adaptive schedule's constants. None has a unit, so none belongs to one weight or game.
+/// The first probes, as a share of the evaluation's strength.
+const PROBE: f64 = 0.35;
+/// The share of a probe by which the first net wins move θ, and the iterations until that decays.
+const STEP: f64 = 0.1;
+const STEP_DELAY: f64 = 2000.0;
+/// What probes and steps lose, evenly, by the end of a round.
+const FADE: f64 = 0.5;
+/// The steps in flight, which do not see one another, add up to at most this many probes.
+const MOST_IN_FLIGHT: f64 = 4.0;
+/// At first the strength counts as at least this many times that of the fixed material.
+const MATERIAL_FLOOR: f64 = 2.0;
+/// The running average leans on about the last one of this many parts of the iterates.
+const AVERAGING: f64 = 6.0;
 
 /// What an iteration's probes and steps are scaled by.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -26,8 +35,8 @@ pub struct Gains {
 
 impl Gains {
     /// For iteration `k` from 1, at `progress` = k/T.
-    pub fn at(setup: &Setup, k: u64, progress: f64, lag: u64, strength: f64) -> Gains {
-        let k = k as f64;
+    pub fn at(setup: &Setup, k: u64, progress: f64, lag: u64, basis: &Basis, theta: &[f64]) -> Gains {
+        let (k, strength) = (k as f64, basis.strength(theta).max(MATERIAL_FLOOR * basis.material * (1.0 - progress)));
         let (probe, step) = match setup.settings.schedule() {
             Schedule::Original => (1.2 / pow(k, GAMMA), 60.0 / pow(k + 10.0, ALPHA)),
             Schedule::Fishtest => {
@@ -35,10 +44,9 @@ impl Gains {
                 (growth, pow(1.1 / (0.1 + progress), ALPHA) / growth)
             }
             Schedule::Adaptive | Schedule::Auto => {
-                let step = knob("ETA", 0.05)
-                    * pow(1.0 + k / knob("K0", 1000.0), -knob("AL", 0.6))
-                    * (1.0 - knob("FADE", 0.5) * progress);
-                (knob("RHO", 0.4) * (1.0 - knob("RF", 0.0) * progress), step.min(knob("LAGC", 4.0) / lag as f64))
+                let fade = 1.0 - FADE * progress;
+                let step = STEP * pow(1.0 + k / STEP_DELAY, -ALPHA) * fade;
+                (PROBE * fade, step.min(MOST_IN_FLIGHT / lag as f64))
             }
         };
         Gains { probe: probe * setup.settings.spsa.probe, step: step * setup.settings.spsa.step, strength }
@@ -68,8 +76,7 @@ impl Gains {
 
 /// The weight of the `k`th iterate in the running average. Only the adaptive schedule averages.
 pub fn blend(setup: &Setup, k: u64) -> f64 {
-    let averaging = knob("AVG", 6.0);
-    if setup.settings.schedule() == Schedule::Adaptive { averaging / (k as f64 + averaging - 1.0) } else { 1.0 }
+    if setup.settings.schedule() == Schedule::Adaptive { AVERAGING / (k as f64 + AVERAGING - 1.0) } else { 1.0 }
 }
 
 /// The plus and the minus side's values. Integers are rounded with one shared `luck` from 0 to 1,
