@@ -51,6 +51,7 @@ struct Series {
     points: Vec<[f64; 4]>,
 }
 
+/// With `has_marks`, each point but the last is a measurement, and is drawn with its interval.
 fn chart(title: &str, x_label: &str, (width, height): (f64, f64), series: &[Series], has_marks: bool) -> Value {
     let points = || series.iter().flat_map(|series| &series.points);
     let top = if has_marks { 44.0 } else { 24.0 };
@@ -66,6 +67,8 @@ fn chart(title: &str, x_label: &str, (width, height): (f64, f64), series: &[Seri
         let marks: Vec<_> = series
             .points
             .iter()
+            .rev()
+            .skip(1)
             .filter(|_| has_marks)
             .map(|point| [x.at(point[0]), y.at(point[1]), y.at(point[2]), y.at(point[3])])
             .collect();
@@ -87,6 +90,11 @@ pub fn elo_curve(snapshot: &Snapshot) -> Value {
             Some(known) => known.points.push(point),
             None => series.push(Series { name, points: vec![point] }),
         }
+    }
+    // A champion stands until the next, so its band runs on to the present.
+    for Series { points, .. } in &mut series {
+        let [_, elo, low, high] = points[points.len() - 1];
+        points.push([snapshot.plan.own_pairs as f64, elo, low, high]);
     }
     let title =
         if series.is_empty() { "No champion has been measured yet" } else { "Elo of the champion, with its 95% band" };
