@@ -66,8 +66,8 @@ impl Dealer {
         Ok(Dealer { source: Source::Random(with_game!(game, G => random_draw::<G>(rules)?)), seed, epoch, seen: None })
     }
 
-    pub fn listed(list: Arc<[Opening]>, seed: u64, epoch: u64) -> Dealer {
-        let mut order: Vec<u32> = (0..list.len() as u32).collect();
+    pub fn listed(list: Arc<[Opening]>, is_dealt: impl Fn(u32) -> bool, seed: u64, epoch: u64) -> Dealer {
+        let mut order: Vec<u32> = (0..list.len() as u32).filter(|&index| is_dealt(index)).collect();
         order.shuffle(&mut stream(seed, epoch, 0, Stream::Shuffle));
         Dealer { source: Source::List(list, order), seed, epoch, seen: None }
     }

@@ -90,7 +90,7 @@ fn end_of(opening: &Opening) -> <Abalone as Game>::Position {
 #[test]
 fn openings_are_balanced_distinct_up_to_symmetry_and_run_out() {
     let deal_all = |changes: &[&str], most: u64| {
-        let mut dealer = setup(RunKind::Test, "quick", changes).dealer(None, 0).unwrap();
+        let mut dealer = setup(RunKind::Test, "quick", changes).dealer(0).unwrap();
         dealer.keep_distinct(HashSet::new());
         (0..most).map_while(|number| dealer.deal(number)).map(|(opening, _)| end_of(&opening)).collect::<Vec<_>>()
     };
@@ -106,7 +106,7 @@ fn openings_are_balanced_distinct_up_to_symmetry_and_run_out() {
 fn a_played_pair_passes_its_check_and_any_forgery_of_it_fails() {
     let setup = setup(RunKind::Test, "quick", &[]);
     let (matchup, mut dealer) =
-        (Arc::new(setup.matchup(setup.players[0].clone(), setup.players[1].clone())), setup.dealer(None, 0).unwrap());
+        (Arc::new(setup.matchup(setup.players[0].clone(), setup.players[1].clone())), setup.dealer(0).unwrap());
     let mut endings = HashSet::new();
     for number in 0..150 {
         let job =

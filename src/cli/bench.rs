@@ -47,7 +47,7 @@ impl Bench {
             &roster,
             Vec::new(),
         )?;
-        let mut dealer = setup.dealer(None, 0)?;
+        let mut dealer = setup.dealer(0)?;
         let mut games = |depth: u32, pairs: u64| {
             let mut matchup = setup.matchup(setup.players[0].clone(), setup.players[1].clone());
             matchup.limit = Limit { depth, ..Limit::default() };

@@ -185,7 +185,7 @@ fn init(printer: Printer, file: &std::path::Path, preset: &str) -> Result<()> {
     }
     super::write_new(file, text)?;
     let command = if preset == "kaah" { "kaah --config" } else { "tune" };
-    let name = crate::text::shell_word(&file.to_string_lossy());
+    let name = crate::text::shell_path(file);
     printer.print(
         format!("wrote {name}; edit it, then run: pentalab {command} {name}"),
         serde_json::json!({"config": file.to_string_lossy()}),

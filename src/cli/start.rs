@@ -109,7 +109,10 @@ impl Tune {
         if full_signature(&setup) != snapshot.state.signature {
             note!("warning: the engine has changed since that run, so the games will differ");
         }
-        launch(printer, setup, RunState { script: store.decisions()?.into(), ..RunState::default() }, &self.flags)
+        let script = store.decisions()?.into();
+        // An open reader would keep the original from being written.
+        drop(store);
+        launch(printer, setup, RunState { script, ..RunState::default() }, &self.flags)
     }
 }
 
@@ -158,10 +161,8 @@ fn launch(printer: Printer, setup: Setup, state: RunState, flags: &RunFlags) -> 
         Some(path) => RunFolder::vacant(path)?,
         None => new_folder(setup.kind, &created)?,
     };
-    let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
-    let command = words.fold("pentalab".to_owned(), |line, word| {
-        format!("{line} {}", if word.starts_with("--") && !word.contains('=') { word } else { shell_word(&word) })
-    });
+    let words = std::env::args_os().skip(1).map(|word| shell_word(&word.to_string_lossy()));
+    let command = words.fold("pentalab".to_owned(), |line, word| format!("{line} {word}"));
     let header = Header {
         id: format!("{:016x}", rand::random::<u64>()),
         created,

@@ -1,9 +1,11 @@
 //! Lays defaults, a game's defaults, a config and flags over one another.
 
-use super::{Method, RunKind, Settings};
+use super::{RunKind, Settings};
 use crate::error::bad;
 use crate::games::GameKind;
-use crate::text::{SETTINGS_LIMIT, note, parse_count, parse_document, parse_number, read_text, unknown, variant_name};
+use crate::text::{
+    SETTINGS_LIMIT, may_be_thousands, note, parse_count, parse_document, parse_number, read_text, unknown, variant_name,
+};
 use anyhow::Result;
 use clap::ValueEnum;
 use std::path::Path;
@@ -77,7 +79,7 @@ impl Layers {
     /// Adds a `key=value` from the command line.
     pub fn assignment(&mut self, text: &str) -> Result<()> {
         let (key, value) = text.split_once('=').ok_or_else(|| bad!("--set {text}: expected key=value"))?;
-        let parsed = value.trim().parse::<Value>().ok();
+        let parsed = value.trim().parse::<Value>().ok().filter(|_| !may_be_thousands(value.trim()));
         self.flag(key, parsed.unwrap_or_else(|| value.trim().into()));
         Ok(())
     }
@@ -152,6 +154,11 @@ impl Layers {
             merged["opening"]["plies"] = FILE_PLIES.into();
         }
 
+        // The study tunes too, but in its own way, whatever a shared config says.
+        if kind == RunKind::Kaah {
+            merged["tune"] = template["tune"].clone();
+        }
+
         let blame = |key: &str, cause: &str| {
             let source = given.iter().rfind(|(other, _)| other.starts_with(key)).map_or("defaults", |found| &found.1);
             bad!("{source}: {key}: {cause}")
@@ -159,7 +166,7 @@ impl Layers {
         let settings: Settings = serde_path_to_error::deserialize(Value::Table(merged))
             .map_err(|error| blame(&error.path().to_string(), error.inner().message()))?;
         settings.validate().map_err(|(key, cause)| blame(key, &cause))?;
-        check_use(&given, kind, settings.tune.method)?;
+        check_use(&given, kind, &settings)?;
         Ok(settings)
     }
 }
@@ -175,12 +182,17 @@ fn is_path(key: &[String]) -> bool {
 
 /// A flag that would do nothing is an error. A config may serve several commands, so its idle
 /// keys are only named.
-fn check_use(given: &[(String, String)], kind: RunKind, method: Method) -> Result<()> {
+fn check_use(given: &[(String, String)], kind: RunKind, settings: &Settings) -> Result<()> {
+    let method = settings.tune.method;
     let run = variant_name(&kind)
         + &if kind == RunKind::Tune { format!(" by {}", variant_name(&method)) } else { String::new() };
     let idle: Vec<_> = given.iter().filter(|(key, source)| source != "defaults" && !kind.uses(key, method)).collect();
     if let Some((key, _)) = idle.iter().find(|(_, source)| source == COMMAND_LINE) {
         return Err(bad!("{key} has no effect on `{run}`"));
+    }
+    let mut flags = given.iter().filter(|(_, source)| source == COMMAND_LINE);
+    if let Some((key, reason)) = flags.find_map(|(key, _)| Some((key, settings.idleness(key)?))) {
+        return Err(bad!("{key} has no effect, as {reason}"));
     }
     if let Some((_, source)) = idle.first().filter(|(_, source)| preset_text(source).is_none()) {
         let keys: Vec<&str> = idle.iter().map(|(key, _)| key.as_str()).collect();

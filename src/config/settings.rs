@@ -21,10 +21,13 @@ pub enum RunKind {
 }
 
 impl RunKind {
+    pub fn tunes(self) -> bool {
+        matches!(self, RunKind::Tune | RunKind::Kaah)
+    }
+
     /// Whether a key, or a section as a whole, does anything in such a run.
     pub fn uses(self, key: &str, method: Method) -> bool {
-        let is_tune = self == RunKind::Tune;
-        let is_tuning = is_tune || self == RunKind::Kaah;
+        let (is_tune, is_tuning) = (self == RunKind::Tune, self.tunes());
         match (key, key.split('.').next().unwrap_or(key)) {
             ("budget.iterations" | "tune.checks" | "tune.check_every" | "tune.rounds", _) => {
                 is_tune && method == Method::Spsa
@@ -183,6 +186,24 @@ impl From<Span> for String {
 }
 
 impl Settings {
+    /// Why a key can change nothing, given the game and the other settings.
+    pub fn idleness(&self, key: &str) -> Option<&'static str> {
+        let Settings { opening, ending, tune, .. } = self;
+        let (info, is_listed) = (self.game.info(), !opening.file.is_empty() && tune.transfer_pairs == 0);
+        Some(match key {
+            "ending.lead" | "ending.confirm_lead" if !info.has_lead => "this game is not won by counting",
+            "ending.repetition" if info.drawing_repetition.is_some() => "this game has its own rule",
+            "ending.resign_score" if ending.resign_moves == 0 => "ending.resign_moves is 0",
+            "ending.draw_score" | "ending.draw_after" if ending.draw_moves == 0 => "ending.draw_moves is 0",
+            "opening.balance" | "opening.layouts" if is_listed => "the openings come from a file",
+            "opening.balance" if !info.has_built_in_players() => "this game has no evaluation to judge by",
+            "tune.checks" if tune.check_every > 0 => "tune.check_every is set",
+            "tune.transfer_layouts" if tune.transfer_pairs == 0 => "tune.transfer_pairs is 0",
+            "tune.criteria" if !tune.only.is_empty() || !tune.parameters.is_empty() => "the parameters are named",
+            _ => return None,
+        })
+    }
+
     /// What each value must satisfy by itself. A fault comes with its key.
     pub fn validate(&self) -> Result<(), (&'static str, String)> {
         const MANY: f64 = 1e12;

@@ -15,6 +15,11 @@ use std::sync::Arc;
 /// An epoch that no phase has.
 const SURVEY_EPOCH: u64 = u64::MAX;
 
+/// Every fourth opening of a list, from the second on, is kept for measurements.
+fn is_held_out(index: u32) -> bool {
+    index % 4 == 1
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Setup {
     pub kind: RunKind,
@@ -47,7 +52,7 @@ impl Setup {
             openings: openings.into(),
         };
         setup.check_rules()?;
-        if matches!(kind, RunKind::Match | RunKind::Test) {
+        if !kind.tunes() {
             for name in contestants {
                 setup.players.push(setup.checked_player(name, roster)?.0);
             }
@@ -74,7 +79,7 @@ impl Setup {
             let sample = Player::built_in("sample", &own.weights);
             let matchup =
                 Matchup { limit: Limit { depth: 2, ..Limit::default() }, ..setup.matchup(sample.clone(), sample) };
-            setup.covariance = term_covariance(matchup, &mut setup.dealer(None, SURVEY_EPOCH)?);
+            setup.covariance = term_covariance(matchup, &mut setup.dealer(SURVEY_EPOCH)?);
         }
         (setup.players, setup.parameters) = (players, parameters);
         Ok(setup)
@@ -86,10 +91,15 @@ impl Setup {
             with_game!(*game, G => starts_of::<G>(layout).map(drop)).map_err(|cause| bad!("{cause}"))?;
         }
         require!(
-            self.dealer(None, SURVEY_EPOCH)?.deal(0).is_some(),
+            self.dealer(SURVEY_EPOCH)?.deal(0).is_some(),
             "no opening of {} plies is playable and within opening.balance = {}; raise that, or set it to 0",
             opening.plies,
             opening.balance
+        );
+        require!(
+            !self.kind.tunes() || self.openings.len() != 1,
+            "{} has one distinct opening; tuning needs more, as some are kept for measuring",
+            opening.file
         );
         let own_count = if tune.method == Method::Spsa { budget.iterations } else { budget.generations };
         let has_end = budget.max_pairs > 0 || !budget.time.0.is_zero() || (self.kind == RunKind::Tune && own_count > 0);
@@ -140,11 +150,20 @@ impl Setup {
         }
     }
 
-    /// Deals the run's own openings, or random ones from another layout.
-    pub fn dealer(&self, layout: Option<&str>, epoch: u64) -> Result<Dealer> {
+    /// Deals the run's own openings. A run that tunes leaves part of a list to `unseen_dealer`.
+    pub fn dealer(&self, epoch: u64) -> Result<Dealer> {
+        self.dealer_of(None, epoch, |index| !self.kind.tunes() || !is_held_out(index))
+    }
+
+    /// Deals the openings that tuning has not drawn from, or random ones from another layout.
+    pub fn unseen_dealer(&self, layout: Option<&str>, epoch: u64) -> Result<Dealer> {
+        self.dealer_of(layout, epoch, is_held_out)
+    }
+
+    fn dealer_of(&self, layout: Option<&str>, epoch: u64, is_dealt: impl Fn(u32) -> bool) -> Result<Dealer> {
         let Settings { game, seed, opening, .. } = &self.settings;
         if layout.is_none() && !self.openings.is_empty() {
-            return Ok(Dealer::listed(Arc::clone(&self.openings), *seed, epoch));
+            return Ok(Dealer::listed(Arc::clone(&self.openings), is_dealt, *seed, epoch));
         }
         let layouts = layout.map_or_else(|| opening.layouts.clone(), |layout| vec![layout.into()]);
         Dealer::random(*game, &OpeningRules { layouts, ..opening.clone() }, *seed, epoch)

@@ -46,3 +46,19 @@ fn parameter_lines_read_alike_in_both_formats_and_from_spreadsheets() {
         assert!(parse_lines(bad).is_err(), "{bad}");
     }
 }
+
+#[test]
+fn a_point_sets_thousands_apart_in_a_count_and_decimals_in_a_real_number() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(file.path(), "[budget]\nmax_pairs = 28.000 # all\n[test]\nelo1 = 12.500\n").unwrap();
+    let settings = setup(RunKind::Tune, file.path().to_str().unwrap(), &["measure.pairs=1.000"]).settings;
+    assert_eq!((settings.budget.max_pairs, settings.test.elo1, settings.measure.pairs), (28_000, 12.5, 1000));
+}
+
+#[test]
+fn the_study_takes_nothing_from_the_tuning_keys_of_a_shared_config() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(file.path(), "budget.max_pairs = 9\ntune = { criteria = false, method = 'ladder' }").unwrap();
+    let setup = setup(RunKind::Kaah, file.path().to_str().unwrap(), &[]);
+    assert_eq!((setup.parameters.len(), setup.settings.tune.method), (16, Method::Spsa));
+}

@@ -17,6 +17,8 @@ pub struct GameInfo {
     pub defaults: &'static str,
     /// Which occurrence of a position the rules call a draw.
     pub drawing_repetition: Option<usize>,
+    /// It is won by counting, and so defines `Game::lead`.
+    pub has_lead: bool,
     /// How many symmetries the board has, the identity included.
     pub symmetries: usize,
     /// Every move's code fits in this many bits.

@@ -2,7 +2,7 @@
 //! measurements after each adoption, and the closing transfer table.
 
 use super::ladder::Ladder;
-use super::meter::Allowance;
+use super::meter::{Allowance, Meter};
 use super::spsa::{Goal, Tuning};
 use super::{Context, Phase, Role};
 use crate::config::{Method, Setup};
@@ -43,7 +43,7 @@ pub struct Campaign {
     queue: VecDeque<Phase>,
     queue_end: f64,
     transferred: bool,
-    /// A larger budget has come after the end, and buys at least one round.
+    /// A larger budget has come after a round, and buys at least one round.
     reopened: bool,
 }
 
@@ -64,8 +64,9 @@ impl Campaign {
         }
     }
 
-    pub fn reopen(&mut self) {
-        (self.transferred, self.reopened) = (false, true);
+    pub fn rebudget(&mut self, old: &Meter, new: &Meter) {
+        self.queue_end = new.carried_over(old, self.queue_end);
+        (self.transferred, self.reopened) = (false, self.tuning.as_ref().is_none_or(Tuning::is_finished));
     }
 
     pub(super) fn next(&mut self, context: &mut Context, closed: Option<&Phase>) -> Option<Phase> {
@@ -132,7 +133,9 @@ impl Campaign {
     fn check(&mut self, context: &mut Context, candidate: Player) -> Option<Phase> {
         let (setup, meter) = (context.setup, context.meter);
         self.queue_end = match &self.tuning {
-            Some(tuning) if !tuning.is_finished() => meter.share() + tuning.reserve(meter) / 2.0,
+            Some(tuning) if !tuning.is_finished() => {
+                meter.share() + tuning.reserve(meter).min(tuning.goal.most_reserved / 2.0)
+            }
             Some(tuning) => tuning.goal.end,
             None => self.work_end(context),
         };

@@ -68,6 +68,12 @@ impl Meter {
         self.counted_share(pairs).max(if self.is_timed() { pace * pairs as f64 } else { 0.0 })
     }
 
+    /// Where a share of the `old` meter's budget lies in this one: as far into what is left.
+    pub fn carried_over(&self, old: &Meter, share: f64) -> f64 {
+        let part = if old.is_spent() { 1.0 } else { (share - old.share()) / (1.0 - old.share()) };
+        self.share() + part.clamp(0.0, 1.0) * (1.0 - self.share())
+    }
+
     /// Lets a phase use `share` of the budget from now.
     pub fn allow(&self, share: f64) -> Allowance {
         let pairs = (share.max(0.0) * self.budget.max_pairs as f64 + 1e-6) as u64;

@@ -190,18 +190,33 @@ impl Plan {
         match decision {
             Decision::Clock(seconds) => self.meter.seconds = seconds,
             Decision::Lag(lag) => self.lag = lag,
-            Decision::Budget(budget) => {
-                self.meter.budget = budget;
-                if self.open.is_none() && matches!(self.program, Program::Campaign(_)) {
-                    if let Program::Campaign(campaign) = &mut self.program {
-                        campaign.reopen();
-                    }
-                    self.open_next(setup, None);
-                }
-            }
+            Decision::Budget(budget) => self.rebudget(setup, budget),
             Decision::Restart => self.restart(),
         }
         self.advance(setup);
+    }
+
+    /// Work under way keeps its part of what is left, and a tuning run that was closing opens again.
+    fn rebudget(&mut self, setup: &Setup, budget: Budget) {
+        let old = self.meter;
+        self.meter.budget = budget;
+        let new = self.meter;
+        if let Some(phase) = self.open.as_mut().filter(|phase| phase.allowance.until < f64::MAX) {
+            let rest = new.allow(new.carried_over(&old, phase.allowance.until) - new.share());
+            phase.allowance.until = rest.until;
+            if let Some(pairs) = rest.pairs.filter(|_| phase.role != Role::Tuning) {
+                phase.allowance = phase.allowance.at_most(phase.pairs() + pairs.max(1));
+            }
+        }
+        if let Some(tuning) = self.program.tuning() {
+            tuning.rebudget(&old, &new);
+        }
+        if let Program::Campaign(campaign) = &mut self.program {
+            campaign.rebudget(&old, &new);
+            if self.open.is_none() {
+                self.open_next(setup, None);
+            }
+        }
     }
 
     fn restart(&mut self) {

@@ -133,6 +133,11 @@ impl Phase {
         self.sprt.map(|_| self.tally.verdict.unwrap_or(Verdict::Undecided))
     }
 
+    /// It measures what tuning found, so it must not meet the openings that tuning used.
+    pub fn needs_unseen_openings(&self) -> bool {
+        matches!(self.role, Role::Measure | Role::Transfer) || self.question == Some(Question::Fair)
+    }
+
     /// Its pairs say something about its players.
     pub fn counts(&self) -> bool {
         self.pairs() > 0 && self.stop != Some(Stop::EngineChanged)

@@ -18,6 +18,9 @@ pub struct Simulation {
 /// Runs tests on independent games, of which a share `draws` is drawn.
 pub fn simulate(sprt: &Sprt, elo: f64, draws: f64, runs: u64, seed: u64) -> Result<Simulation, String> {
     let wins = expected_score(elo) - draws / 2.0;
+    if draws == 1.0 {
+        return Err("a test in which every game is drawn need never end; expected --draws below 1".into());
+    }
     if !(0.0..=1.0).contains(&draws) || !(0.0..=1.0 - draws).contains(&wins) {
         return Err(format!("no match has an Elo difference of {elo} with a share of {draws} drawn games"));
     }

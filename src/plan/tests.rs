@@ -13,13 +13,23 @@ struct Simulator<F> {
     elo: F,
     /// Each pair advances the clock by this much.
     seconds_a_pair: f64,
+    /// The seconds before the first result.
+    delay: f64,
     closed: Vec<Phase>,
     notes: Vec<String>,
 }
 
 impl<F: Fn(&Player) -> f64> Simulator<F> {
     fn new(setup: Setup, elo: F) -> Self {
-        Simulator { plan: Plan::new(&setup), setup, elo, seconds_a_pair: 0.0, closed: vec![], notes: vec![] }
+        Simulator {
+            plan: Plan::new(&setup),
+            setup,
+            elo,
+            seconds_a_pair: 0.0,
+            delay: 0.0,
+            closed: vec![],
+            notes: vec![],
+        }
     }
 
     fn job(&mut self, number: u64) -> Job {
@@ -52,7 +62,11 @@ impl<F: Fn(&Player) -> f64> Simulator<F> {
         });
         self.plan.accept(&self.setup, &PairResult { games, effort: Default::default() });
         if self.seconds_a_pair > 0.0 {
-            self.plan.decide(&self.setup, Decision::Clock(self.plan.own_pairs as f64 * self.seconds_a_pair));
+            // As in a real run, the plan hears the clock a thousand times at most.
+            let (meter, seconds) = (self.plan.meter, self.delay + self.plan.own_pairs as f64 * self.seconds_a_pair);
+            if seconds >= meter.seconds + meter.budget.time.0.as_secs_f64() / 1000.0 {
+                self.plan.decide(&self.setup, Decision::Clock(seconds));
+            }
         }
         Some(job)
     }
@@ -154,7 +168,7 @@ fn every_budget_is_kept_and_leaves_room_for_the_last_check_and_measurement() {
         let mut run = Simulator::new(setup(RunKind::Tune, "overnight", &["budget.time=200s"]), distant_peak);
         run.seconds_a_pair = seconds_a_pair;
         let run = run.finish();
-        assert!((170.0..=200.1).contains(&run.plan.meter.seconds), "{}", run.plan.meter.seconds);
+        assert!((170.0..=200.3).contains(&run.plan.meter.seconds), "{}", run.plan.meter.seconds);
         assert_eq!(
             run.closed.iter().rfind(|phase| [Role::Check, Role::Tuning].contains(&phase.role)).unwrap().role,
             Role::Check
@@ -339,4 +353,38 @@ fn a_larger_budget_reopens_a_run_and_a_changed_engine_restarts_its_test() {
         (run.plan.all_pairs, run.closed[0].counts(), run.plan.open_phases().next().unwrap().pairs()),
         (130, false, 100)
     );
+}
+
+#[test]
+fn a_timed_round_spreads_its_checks_over_its_time_however_quick_or_late_the_first_results() {
+    for (seconds_a_pair, delay) in [(0.0005, 0.0), (0.005, 60.0)] {
+        let changes = ["budget.time=600s", "tune.only=compac", "spsa.lag=64"];
+        let run = Simulator::new(setup(RunKind::Tune, "quick", &changes), distant_peak);
+        let run = Simulator { seconds_a_pair, delay, ..run }.finish();
+        let began = |check: &&Phase| (delay + check.began_at as f64 * seconds_a_pair) / 600.0;
+        let shares: Vec<f64> = run.of_role(Role::Check).iter().map(began).collect();
+        let is_on_time = |(share, due): (&f64, f64)| (share - due).abs() < 0.06;
+        assert!(shares.len() == 4 && shares.iter().zip([0.25, 0.5, 0.75, 1.0]).all(is_on_time), "{shares:?}");
+    }
+}
+
+#[test]
+fn a_larger_budget_of_either_kind_is_used_and_shared_out_wherever_the_run_stood() {
+    let time = crate::config::Span(Duration::from_secs(60));
+    for budget in [Budget { max_pairs: 12_000, ..Budget::default() }, Budget { time, ..Budget::default() }] {
+        for (kind, preset) in [(RunKind::Kaah, "kaah"), (RunKind::Tune, "overnight")] {
+            for stop_at in [0.1, 0.4, 0.7, 0.95] {
+                let mut run = Simulator::new(setup(kind, preset, &["budget.time=20s"]), distant_peak);
+                run.seconds_a_pair = 0.005;
+                while run.plan.meter.share() < stop_at && run.step().is_some() {}
+                run.plan.decide(&run.setup, Decision::Budget(budget));
+                let run = run.finish();
+                assert!((8000..=12_020).contains(&run.plan.all_pairs), "{preset} {stop_at}: {}", run.plan.all_pairs);
+                if kind == RunKind::Kaah {
+                    let [all, base] = run.of_role(Role::Tuning)[..] else { panic!("expected two tunings") };
+                    assert_eq!((all.pairs(), run.of_role(Role::Match).len()), (base.pairs(), 19), "{stop_at}");
+                }
+            }
+        }
+    }
 }

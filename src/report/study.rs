@@ -73,8 +73,15 @@ pub fn answer(snapshot: &Snapshot) -> String {
                 "hurts" => "No, the KAAH criteria hurt",
                 _ => "It is not clear that the KAAH criteria help",
             };
+            let pairs = |question| {
+                snapshot.counted(Role::Tuning).find(|phase| phase.question == Some(question)).map_or(0, Phase::pairs)
+            };
+            let budget = match (pairs(Question::TuneAll), pairs(Question::TuneBase)) {
+                (all, base) if all == base => format!("{all} pairs each"),
+                (all, base) => format!("{all} and {base} pairs"),
+            };
             format!(
-                "{opening}: tuned with the same budget, all the weights score {} Elo against the base weights alone (95%).",
+                "{opening}: tuned for {budget}, all the weights score {} Elo against the base weights alone (95%).",
                 fair.elo
             )
         }

@@ -60,7 +60,12 @@ impl Scheduler {
             Some(round) => self.round.insert(round),
             None => {
                 self.pool.cancel();
-                let mut dealer = setup.dealer(phase.layout.as_deref(), phase.opening_epoch.unwrap_or(phase.epoch))?;
+                let epoch = phase.opening_epoch.unwrap_or(phase.epoch);
+                let mut dealer = if phase.needs_unseen_openings() {
+                    setup.unseen_dealer(phase.layout.as_deref(), epoch)?
+                } else {
+                    setup.dealer(epoch)?
+                };
                 if phase.role != Role::Tuning {
                     dealer.keep_distinct(played(phase)?);
                 }

@@ -5,7 +5,7 @@ use crate::error::{bad, require};
 use crate::games::GameKind;
 use crate::plan::Plan;
 use crate::player::Player;
-use crate::text::shell_word;
+use crate::text::shell_path;
 use anyhow::{Context, Result};
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -56,7 +56,7 @@ impl RunFolder {
 
     /// A command on this run, ready for a shell.
     pub fn command(&self, words: &str) -> String {
-        format!("pentalab {words} {}", shell_word(&self.0.to_string_lossy()))
+        format!("pentalab {words} {}", shell_path(&self.0))
     }
 
     /// The store appears whole or not at all.

@@ -7,6 +7,7 @@ pub fn parse_document(text: &str) -> Result<Table, String> {
     if text.trim_start().starts_with('{') {
         return serde_json::from_str(text).map_err(|cause| format!("not valid JSON: {cause}"));
     }
+    let text = text.lines().map(quote_thousands).collect::<String>();
     let first_error = match text.parse::<Table>() {
         Ok(table) => return Ok(table),
         Err(error) => error,
@@ -24,8 +25,7 @@ pub fn parse_document(text: &str) -> Result<Table, String> {
 /// decimal commas, which become text for the reader of numbers to judge.
 fn as_toml(line: &str) -> String {
     let line = line.replace(['“', '”'], "\"");
-    let Some((key, value)) = line.split_once('=') else { return line };
-    let value = value.split('#').next().unwrap_or_default().trim();
+    let Some((key, value)) = assignment(&line) else { return line };
     let is_number =
         value.contains([',', '−']) && value.chars().all(|symbol| symbol.is_ascii_digit() || ",.-−".contains(symbol));
     match value.to_ascii_lowercase().as_str() {
@@ -33,4 +33,27 @@ fn as_toml(line: &str) -> String {
         _ if is_number && !value.ends_with(',') => format!("{key}= \"{value}\""),
         _ => line,
     }
+}
+
+/// Whether a number is like 28.000, which is 28 as a weight but 28,000 as a count.
+pub fn may_be_thousands(number: &str) -> bool {
+    number.split_once('.').is_some_and(|(whole, rest)| {
+        (1..=3).contains(&whole.len())
+            && !whole.starts_with('0')
+            && rest.len() == 3
+            && whole.chars().chain(rest.chars()).all(|symbol| symbol.is_ascii_digit())
+    })
+}
+
+/// Keeps such a number as text, for the key that takes it to judge.
+fn quote_thousands(line: &str) -> String {
+    match assignment(line) {
+        Some((key, value)) if may_be_thousands(value) => format!("{key}= \"{value}\"\n"),
+        _ => format!("{line}\n"),
+    }
+}
+
+/// A line's key, and its value without any comment.
+fn assignment(line: &str) -> Option<(&str, &str)> {
+    line.split_once('=').map(|(key, value)| (key, value.split('#').next().unwrap_or_default().trim()))
 }

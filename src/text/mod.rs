@@ -6,7 +6,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use document::parse_document;
+pub use document::{may_be_thousands, parse_document};
 pub use file::{GAMES_LIMIT, SETTINGS_LIMIT, read_text};
 pub use table::{parse_count, parse_number, rows};
 
@@ -51,11 +51,17 @@ pub fn inert_cell(text: &str) -> String {
 /// One word of a shell command.
 pub fn shell_word(text: &str) -> String {
     let is_plain = |symbol: char| symbol.is_ascii_alphanumeric() || "_-./,:=+@".contains(symbol);
-    match text {
-        _ if text.starts_with('-') => shell_word(&format!("./{text}")),
-        _ if !text.is_empty() && text.chars().all(is_plain) => text.into(),
-        _ => format!("'{}'", text.replace('\'', r"'\''")),
+    if !text.is_empty() && text.chars().all(is_plain) {
+        text.into()
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
     }
+}
+
+/// A path as a word that cannot be taken for a flag.
+pub fn shell_path(path: &std::path::Path) -> String {
+    let text = path.to_string_lossy();
+    shell_word(&format!("{}{text}", if text.starts_with('-') { "./" } else { "" }))
 }
 
 /// A number to four significant digits, or to the nearest whole one if it is larger.

@@ -48,8 +48,8 @@ fn deep_nesting_is_refused() {
 fn users_text_stays_text() {
     assert_eq!([inert_cell("=1+1"), inert_cell(" @x"), inert_cell("kaah")], ["'=1+1", "' @x", "kaah"]);
     assert_eq!(
-        [shell_word("a b'$(c)"), shell_word("-x"), shell_word("results/a")],
-        [r"'a b'\''$(c)'", "./-x", "results/a"]
+        [shell_word("a b'$(c)"), shell_word("--elo0=-5"), shell_path("-x".as_ref()), shell_word("results/a")],
+        [r"'a b'\''$(c)'", "--elo0=-5", "./-x", "results/a"]
     );
     assert_eq!(one_line("a\x1b[2J\nb"), "a [2J b");
 }

@@ -74,3 +74,18 @@ fn a_move_base_keeps_its_counts_by_colour_and_finds_the_mover() {
     lab.write("games.apgn", apgn(&[("a1b2", "*")]));
     assert_has(&lab.stderr("book build clean.csv games.apgn --out both.book", 2), "separate books");
 }
+
+#[test]
+fn a_tuning_run_measures_on_listed_openings_that_it_has_not_tuned_or_checked_on() {
+    let lab = Lab::new();
+    lab.run("match kaah origin --depth 1 --plies 1 --pairs 120 --seed 1 --out source");
+    lab.write("games.apgn", lab.run("export source"));
+    lab.run("tune --openings games.apgn --set opening.plies=6 --depth 1 --max-pairs 600 --elo1 60 --seed 1 --out run");
+    let (store, measuring) = (lab.store("run"), "(SELECT epoch FROM phases WHERE json ->> 'role' = 'measure')");
+    let count = |openings: &str| -> i64 {
+        store.query_row(&format!("SELECT count(*) FROM ({openings})"), [], |row| row.get(0)).unwrap()
+    };
+    let [measured, others] =
+        ["IN", "NOT IN"].map(|is| format!("SELECT DISTINCT opening FROM pairs WHERE epoch {is} {measuring}"));
+    assert_eq!([count(&measured), count(&others), count(&format!("{measured} INTERSECT {others}"))], [30, 90, 0]);
+}

@@ -68,6 +68,7 @@ impl Game for Abalone {
         layouts: &layouts::NAMES,
         defaults: include_str!("defaults.toml"),
         drawing_repetition: None,
+        has_lead: true,
         symmetries: 12,
         move_bits: 12,
         hexagonal: true,

@@ -57,6 +57,8 @@ pub struct Tuning {
     /// How far through the round the schedule stands, from 0 to 1, and where it pauses next.
     progress: f64,
     next_pause: f64,
+    /// The share of the time budget up to which `progress` is reckoned.
+    clock_share: f64,
     /// Where this round's steps start in the weights' path, if it is to be drawn.
     first_step: Option<u64>,
 }
@@ -102,6 +104,7 @@ impl Tuning {
             learnt: 0,
             progress: 0.0,
             next_pause: 1.0,
+            clock_share: 0.0,
             first_step,
         };
         tuning.mark(context);
@@ -132,7 +135,7 @@ impl Tuning {
 
     /// The phase of iterations up to the next check.
     pub(super) fn resume(&mut self, context: &mut Context, base: &Player, label: String) -> Phase {
-        (self.lag, self.sent_since_pause) = (context.lag, 0);
+        (self.lag, self.sent_since_pause, self.clock_share) = (context.lag, 0, context.meter.clock_share());
         let checks = self.goal.checks.max(1) as f64;
         self.next_pause = ((self.progress * checks + 1e-6).floor() + 1.0) / checks;
         self.dispatch(context);
@@ -145,9 +148,15 @@ impl Tuning {
         Phase { label, allowance, ..Phase::new(Role::Tuning, matchup) }
     }
 
-    /// Sends iterations until `lag` are in flight or a check is due.
+    /// Sends iterations until `lag` are in flight or a check is due. The schedule advances with the
+    /// clock and with the count, never by a guess at the pace, which is wild at first.
     fn dispatch(&mut self, context: &Context) {
         let (meter, goal) = (context.meter, &self.goal);
+        let room = goal.end - self.reserve(meter) - meter.share();
+        let passed = meter.clock_share() - std::mem::replace(&mut self.clock_share, meter.clock_share());
+        if passed > 0.0 {
+            self.progress += (1.0 - self.progress) * passed / (passed + room.max(0.0));
+        }
         while self.in_flight() < self.lag && self.progress < 1.0 {
             let is_check_due = match goal.check_every {
                 0 => {
@@ -159,20 +168,27 @@ impl Tuning {
             if is_check_due {
                 break;
             }
-            let mut left =
-                if goal.iterations > 0 { goal.iterations.saturating_sub(self.sent) as f64 } else { f64::MAX };
-            if meter.is_limited() {
-                let room = goal.end - self.reserve(meter) - meter.share();
-                left = left.min((room / meter.cost(1) + 1e-6).floor() - self.in_flight() as f64);
+            let allowed = meter.allow(room).pairs.map(|pairs| pairs.saturating_sub(self.in_flight()));
+            let wanted = (goal.iterations > 0).then(|| goal.iterations.saturating_sub(self.sent));
+            let left = allowed.into_iter().chain(wanted).min().unwrap_or(u64::MAX);
+            if left == 0 || (meter.is_timed() && room < meter.cost(self.in_flight() + 1)) {
+                // The results in flight may yet show a better pace.
+                if left == 0 || self.in_flight.is_empty() {
+                    self.progress = 1.0;
+                }
+                break;
             }
-            self.progress = if left <= 1.0 { 1.0 } else { self.progress + (1.0 - self.progress) / left };
-            if left >= 1.0 {
-                (self.sent, self.sent_since_pause) = (self.sent + 1, self.sent_since_pause + 1);
-                let gains = Gains::at(context.setup, self.sent, self.progress, self.lag, &self.basis, &self.theta);
-                self.in_flight
-                    .push_back(Dispatch { centre: self.theta.iter().map(|&value| value as f32).collect(), gains });
-            }
+            self.progress = if left == 1 { 1.0 } else { self.progress + (1.0 - self.progress) / left as f64 };
+            (self.sent, self.sent_since_pause) = (self.sent + 1, self.sent_since_pause + 1);
+            let gains = Gains::at(context.setup, self.sent, self.progress, self.lag, &self.basis, &self.theta);
+            self.in_flight
+                .push_back(Dispatch { centre: self.theta.iter().map(|&value| value as f32).collect(), gains });
         }
+    }
+
+    /// Carries the round over from the `old` meter's budget to another.
+    pub(super) fn rebudget(&mut self, old: &Meter, new: &Meter) {
+        (self.goal.end, self.clock_share) = (new.carried_over(old, self.goal.end), new.clock_share());
     }
 
     /// For each tuned parameter: how far the plus side is moved, how far a net win moves θ, and

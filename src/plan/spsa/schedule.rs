@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 /// Spall's exponents, which Fishtest and Abalassembly both use.
 const ALPHA: f64 = 0.602;
 const GAMMA: f64 = 0.101;
+/// A timed round stands at zero until it hears the clock, where Fishtest's probes would be infinite.
+const LEAST_PROGRESS: f64 = 1e-6;
 
 // The adaptive schedule's constants. None has a unit, so none belongs to one weight or game.
 /// The first probes, as a share of the evaluation's strength.
@@ -40,7 +42,7 @@ impl Gains {
         let (probe, step) = match setup.settings.schedule() {
             Schedule::Original => (1.2 / pow(k, GAMMA), 60.0 / pow(k + 10.0, ALPHA)),
             Schedule::Fishtest => {
-                let growth = pow(progress, -GAMMA);
+                let growth = pow(progress.max(LEAST_PROGRESS), -GAMMA);
                 (growth, pow(1.1 / (0.1 + progress), ALPHA) / growth)
             }
             Schedule::Adaptive | Schedule::Auto => {
