@@ -22,6 +22,8 @@ const TRANSFER_SHARE: f64 = 0.1;
 const USUAL_CHECK: u64 = 4000;
 /// Less than this, in share and in pairs, is not worth another round.
 const LEAST_ROUND: (f64, u64) = (0.05, 5000);
+/// The part of a timed run's first round after which its length stands.
+const SETTLING_SHARE: f64 = 0.2;
 /// A check waits until this many pairs have been tuned for each that its measurements would take.
 const TUNED_PER_MEASURED: u64 = 9;
 const LEAST_ELO_GAP: f64 = 2.0;
@@ -137,7 +139,7 @@ impl Campaign {
                 meter.share() + tuning.reserve(meter).min(tuning.goal.most_reserved / 2.0)
             }
             Some(tuning) => tuning.goal.end,
-            None => self.work_end(context),
+            None => Campaign::work_end(context.setup, meter),
         };
         let room = self.queue_end - meter.share();
         let allowance = meter.allow((room - meter.cost(Campaign::measuring_pairs(setup))).max(room * CHECK_SHARE));
@@ -176,25 +178,39 @@ impl Campaign {
     }
 
     /// The share of the budget at which only the transfer table is left.
-    fn work_end(&self, context: &Context) -> f64 {
-        let matches = Campaign::transfer_layouts(context.setup).len() as u64 + DEEPER_COST;
-        1.0 - context.meter.cost(context.setup.settings.tune.transfer_pairs * matches).min(TRANSFER_SHARE)
+    fn work_end(setup: &Setup, meter: &Meter) -> f64 {
+        let matches = Campaign::transfer_layouts(setup).len() as u64 + DEEPER_COST;
+        1.0 - meter.cost(setup.settings.tune.transfer_pairs * matches).min(TRANSFER_SHARE)
+    }
+
+    /// How many of `wanted` rounds fit in a share of the budget, if each is to learn something.
+    fn affordable(wanted: u64, room: f64, meter: &Meter) -> u64 {
+        wanted.min((room / meter.cost(LEAST_ROUND.1)) as u64)
+    }
+
+    /// A timed run's first round began without knowing the pace, so its length is settled as that shows.
+    pub(super) fn hear_clock(&mut self, setup: &Setup, meter: &Meter) {
+        let room = Campaign::work_end(setup, meter);
+        let span = room / Campaign::affordable(setup.settings.tune.rounds, room, meter).max(1) as f64;
+        if let Some(tuning) = self.tuning.as_mut().filter(|_| self.rounds == 1 && meter.share() < span * SETTLING_SHARE)
+        {
+            (tuning.goal.end, tuning.goal.most_reserved) = (span, span * CLOSING_SHARE);
+        }
     }
 
     fn tune(&mut self, context: &mut Context) -> Option<Phase> {
         let (setup, meter) = (context.setup, context.meter);
         if self.tuning.as_ref().is_none_or(Tuning::is_finished) {
-            let room = self.work_end(context) - meter.share();
-            let planned =
-                setup.settings.tune.rounds.saturating_sub(self.rounds).max(std::mem::take(&mut self.reopened).into());
-            let is_worth_more = meter.is_limited()
-                && meter.budget.iterations == 0
-                && room >= LEAST_ROUND.0.max(meter.cost(LEAST_ROUND.1));
-            if self.transferred || room <= 0.0 || (planned == 0 && !is_worth_more) {
+            let room = Campaign::work_end(setup, meter) - meter.share();
+            let may_add = meter.is_limited() && meter.budget.iterations == 0 && room >= LEAST_ROUND.0;
+            let wanted = setup.settings.tune.rounds.saturating_sub(self.rounds).max(may_add.into());
+            let is_owed = std::mem::take(&mut self.reopened) || self.rounds == 0;
+            let planned = Campaign::affordable(wanted, room, meter).max(is_owed.into());
+            if self.transferred || room <= 0.0 || planned == 0 {
                 self.tuning = None;
                 return None;
             }
-            let span = room / planned.max(1) as f64;
+            let span = room / planned as f64;
             let goal = Goal {
                 end: meter.share() + span,
                 most_reserved: span * CLOSING_SHARE,
@@ -222,7 +238,7 @@ impl Campaign {
     fn climb(&mut self, context: &mut Context) -> Option<Phase> {
         let meter = context.meter;
         let reserve = meter.cost(self.closing_pairs(context.setup)).min(CLOSING_SHARE);
-        let has_room = meter.share() + reserve < self.work_end(context) && !self.transferred;
+        let has_room = meter.share() + reserve < Campaign::work_end(context.setup, meter) && !self.transferred;
         self.ladder.screen(context, &self.champion, has_room)
     }
 

@@ -188,7 +188,12 @@ impl Plan {
 
     pub fn decide(&mut self, setup: &Setup, decision: Decision) {
         match decision {
-            Decision::Clock(seconds) => self.meter.seconds = seconds,
+            Decision::Clock(seconds) => {
+                self.meter.seconds = seconds;
+                if let Program::Campaign(campaign) = &mut self.program {
+                    campaign.hear_clock(setup, &self.meter);
+                }
+            }
             Decision::Lag(lag) => self.lag = lag,
             Decision::Budget(budget) => self.rebudget(setup, budget),
             Decision::Restart => self.restart(),

@@ -84,7 +84,11 @@ pub(super) fn answer(snapshot: &Snapshot) -> String {
         count => {
             let changed = format!(
                 "Tuning from {start} adopted a new champion {}",
-                if count == 1 { "once".into() } else { format!("{count} times") }
+                match count {
+                    1 => "once".into(),
+                    2 => "twice".into(),
+                    _ => format!("{count} times"),
+                }
             );
             if gains.is_empty() {
                 format!("{changed}; it has not been measured yet.")

@@ -38,9 +38,12 @@ pub fn parse_number(text: &str) -> Result<f64, String> {
     number.ok_or_else(|| format!("expected a finite number, found \"{}\"", super::excerpt(text)))
 }
 
-/// A whole number, perhaps with its thousands set apart or with zero decimals.
+/// A whole number, perhaps with its thousands set apart, with zero decimals or with an exponent.
 pub fn parse_count(text: &str) -> Result<u64, String> {
-    let mut groups: Vec<&str> = text.trim().split([',', '.', ' ', '\'', '\u{202f}']).collect();
+    let spelt_out =
+        text.contains(['e', 'E']).then(|| parse_number(text).ok()).flatten().map(|number| number.to_string());
+    let plain = spelt_out.as_deref().filter(|number| !number.contains('.')).unwrap_or(text);
+    let mut groups: Vec<&str> = plain.trim().split([',', '.', ' ', '\'', '\u{202f}']).collect();
     if groups.len() > 1 && groups.last().is_some_and(|last| ["0", "00"].contains(last)) {
         groups.pop();
     }

@@ -34,8 +34,8 @@ fn tables_read_alike_whatever_their_delimiter() {
 fn doubtful_numbers_are_refused() {
     assert!(["nan", "inf", "1e999", "1,234", "", "1,2,3"].iter().all(|text| parse_number(text).is_err()));
     assert_eq!(["0,125", "−2", "24,3"].map(|text| parse_number(text).unwrap()), [0.125, -2.0, 24.3]);
-    assert_eq!(["1,234", "1.234", "1 234", "1234.0"].map(|text| parse_count(text).unwrap()), [1234; 4]);
-    assert!(["1.5", "-1", "x", ""].iter().all(|text| parse_count(text).is_err()));
+    assert_eq!(["1,234", "1.234", "1 234", "1234.0", "1,234E+03"].map(|text| parse_count(text).unwrap()), [1234; 5]);
+    assert!(["1.5", "-1", "x", "", "1.234e0", "1e30"].iter().all(|text| parse_count(text).is_err()));
 }
 
 #[test]

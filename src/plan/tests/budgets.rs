@@ -1,0 +1,107 @@
+use super::*;
+
+#[test]
+fn every_budget_is_kept_and_leaves_room_for_the_last_check_and_measurement() {
+    for (kind, preset) in
+        [(RunKind::Tune, "quick"), (RunKind::Tune, "overnight"), (RunKind::Tune, "labo-v4"), (RunKind::Kaah, "kaah")]
+    {
+        for pairs in [1, 2, 7, 60, 999, 30_000] {
+            let run =
+                Simulator::new(setup(kind, preset, &[&format!("budget.max_pairs={pairs}")]), distant_peak).finish();
+            assert!(
+                run.plan.all_pairs <= pairs && run.plan.all_pairs >= pairs / 2,
+                "{preset}: {} of {pairs}",
+                run.plan.all_pairs
+            );
+        }
+    }
+    for seconds_a_pair in [0.002, 0.05] {
+        let changes = ["budget.time=200s", "tune.only=compac,edge"];
+        let mut run = Simulator::new(setup(RunKind::Tune, "overnight", &changes), distant_peak);
+        run.seconds_a_pair = seconds_a_pair;
+        let run = run.finish();
+        assert!((170.0..=200.3).contains(&run.plan.meter.seconds), "{}", run.plan.meter.seconds);
+        assert_eq!(
+            run.closed.iter().rfind(|phase| [Role::Check, Role::Tuning].contains(&phase.role)).unwrap().role,
+            Role::Check
+        );
+        let course: Vec<_> = run.closed.iter().map(|phase| (phase.role, phase.pairs(), phase.verdict())).collect();
+        assert_eq!(run.of_role(Role::Transfer).len(), 6, "{course:?}");
+        assert!(run.of_role(Role::Measure).iter().chain(&run.of_role(Role::Transfer)).all(|phase| phase.pairs() > 0));
+        let has_third_round = run.closed.iter().any(|phase| phase.label == "SPSA round 3");
+        assert!(has_third_round == (seconds_a_pair < 0.01), "{course:?}");
+        assert!(seconds_a_pair > 0.01 || run.of_role(Role::Check).last().unwrap().sprt.unwrap().elo1 < 16.0);
+    }
+}
+
+#[test]
+fn a_plan_read_back_from_json_goes_on_alike_and_jobs_do_not_depend_on_when_they_are_made() {
+    for (kind, preset) in [(RunKind::Tune, "quick"), (RunKind::Kaah, "kaah")] {
+        let new = || Simulator::new(setup(kind, preset, &["budget.max_pairs=3000"]), distant_peak);
+        let (mut steady, mut disturbed) = (new(), new());
+        let mut made_early = std::collections::HashMap::new();
+        while let Some(job) = steady.step() {
+            if job.number % 7 == 0 {
+                disturbed.plan = serde_json::from_str(&serde_json::to_string(&disturbed.plan).unwrap()).unwrap();
+            }
+            let last = disturbed.plan.horizon().min(job.number + 100) - 1;
+            made_early.insert((job.epoch, last), disturbed.job(last));
+            assert_eq!(disturbed.step().as_ref(), Some(&job));
+            assert!(made_early.remove(&(job.epoch, job.number)).is_none_or(|early| early == job));
+        }
+    }
+}
+
+#[test]
+fn a_larger_budget_reopens_a_run_and_a_changed_engine_restarts_its_test() {
+    let more = |max_pairs| {
+        Decision::Budget(Budget { max_pairs, time: crate::config::Span(Duration::ZERO), ..Budget::default() })
+    };
+    for kind in [RunKind::Match, RunKind::Tune] {
+        let mut run = Simulator::new(setup(kind, "quick", &["budget.max_pairs=1000"]), distant_peak).finish();
+        run.plan.decide(&run.setup, more(3000));
+        assert!((2000..=3000).contains(&run.finish().plan.all_pairs));
+    }
+    let mut run = Simulator::new(setup(RunKind::Match, "quick", &["budget.max_pairs=100"]), distant_peak);
+    (0..30).for_each(|_| drop(run.step()));
+    run.plan.decide(&run.setup, Decision::Restart);
+    let run = run.finish();
+    assert_eq!(
+        (run.plan.all_pairs, run.closed[0].counts(), run.plan.open_phases().next().unwrap().pairs()),
+        (130, false, 100)
+    );
+}
+
+#[test]
+fn a_timed_round_spreads_its_checks_over_its_time_however_quick_or_late_the_first_results() {
+    for (seconds_a_pair, delay) in [(0.0005, 0.0), (0.005, 60.0)] {
+        let changes = ["budget.time=600s", "tune.only=compac", "spsa.lag=64"];
+        let run = Simulator::new(setup(RunKind::Tune, "quick", &changes), distant_peak);
+        let run = Simulator { seconds_a_pair, delay, ..run }.finish();
+        let began = |check: &&Phase| (delay + check.began_at as f64 * seconds_a_pair) / 600.0;
+        let shares: Vec<f64> = run.of_role(Role::Check).iter().map(began).collect();
+        let is_on_time = |(share, due): (&f64, f64)| (share - due).abs() < 0.06;
+        assert!(shares.len() == 4 && shares.iter().zip([0.25, 0.5, 0.75, 1.0]).all(is_on_time), "{shares:?}");
+    }
+}
+
+#[test]
+fn a_larger_budget_of_either_kind_is_used_and_shared_out_wherever_the_run_stood() {
+    let time = crate::config::Span(Duration::from_secs(60));
+    for budget in [Budget { max_pairs: 12_000, ..Budget::default() }, Budget { time, ..Budget::default() }] {
+        for (kind, preset) in [(RunKind::Kaah, "kaah"), (RunKind::Tune, "overnight")] {
+            for stop_at in [0.1, 0.4, 0.7, 0.95] {
+                let mut run = Simulator::new(setup(kind, preset, &["budget.time=20s"]), distant_peak);
+                run.seconds_a_pair = 0.005;
+                while run.plan.meter.share() < stop_at && run.step().is_some() {}
+                run.plan.decide(&run.setup, Decision::Budget(budget));
+                let run = run.finish();
+                assert!((8000..=12_020).contains(&run.plan.all_pairs), "{preset} {stop_at}: {}", run.plan.all_pairs);
+                if kind == RunKind::Kaah {
+                    let [all, base] = run.of_role(Role::Tuning)[..] else { panic!("expected two tunings") };
+                    assert_eq!((all.pairs(), run.of_role(Role::Match).len()), (base.pairs(), 19), "{stop_at}");
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Plans, driven by simulated games.
+
+mod budgets;
+mod error_rates;
+mod protocols;
+mod tuner;
+
+use super::*;
+use crate::arena::{GameRecord, Stream, stream};
+use crate::config::testing::setup;
+use crate::games::{Ending, Outcome};
+use crate::stats::{Model, Sprt, Verdict, expected_score};
+use rand::RngExt;
+use std::time::Duration;
+
+/// Plays a plan on simulated games, in which `elo` gives a player's strength.
+struct Simulator<F> {
+    setup: Setup,
+    plan: Plan,
+    elo: F,
+    /// Each pair advances the clock by this much.
+    seconds_a_pair: f64,
+    /// The seconds before the first result.
+    delay: f64,
+    closed: Vec<Phase>,
+    notes: Vec<String>,
+}
+
+impl<F: Fn(&Player) -> f64> Simulator<F> {
+    fn new(setup: Setup, elo: F) -> Self {
+        Simulator {
+            plan: Plan::new(&setup),
+            setup,
+            elo,
+            seconds_a_pair: 0.0,
+            delay: 0.0,
+            closed: vec![],
+            notes: vec![],
+        }
+    }
+
+    fn job(&mut self, number: u64) -> Job {
+        self.plan.job(&self.setup, number, Opening { start: "".into(), moves: vec![] }).unwrap()
+    }
+
+    fn step(&mut self) -> Option<Job> {
+        for output in self.plan.outbox.drain(..) {
+            match output {
+                Output::Closed(phase) => self.closed.push(*phase),
+                Output::Note { text, .. } => self.notes.push(text),
+                Output::Path(_) => {}
+            }
+        }
+        let number = self.plan.phase()?.pairs();
+        assert!(self.plan.horizon() > number, "an open phase offers no job");
+        let job = self.job(number);
+        let [a, b] = job.players().map(|player| (self.elo)(&player));
+        let mut rng = stream(self.setup.settings.seed, job.epoch, number, Stream::Opening);
+        let games = [a - b, b - a].map(|lead| {
+            let outcome = if rng.random_bool(expected_score(lead)) { Outcome::FirstWins } else { Outcome::SecondWins };
+            GameRecord {
+                moves: vec![],
+                outcome,
+                ending: Ending::Lead,
+                opinions: [None; 2],
+                scores: vec![],
+                note: String::new(),
+            }
+        });
+        self.plan.accept(&self.setup, &PairResult { games, effort: Default::default() });
+        if self.seconds_a_pair > 0.0 {
+            // As in a real run, the plan hears the clock a thousand times at most.
+            let (meter, seconds) = (self.plan.meter, self.delay + self.plan.own_pairs as f64 * self.seconds_a_pair);
+            if seconds >= meter.seconds + meter.budget.time.0.as_secs_f64() / 1000.0 {
+                self.plan.decide(&self.setup, Decision::Clock(seconds));
+            }
+        }
+        Some(job)
+    }
+
+    fn finish(mut self) -> Self {
+        while self.step().is_some() {}
+        self
+    }
+
+    fn of_role(&self, role: Role) -> Vec<&Phase> {
+        self.closed.iter().filter(|phase| phase.role == role).collect()
+    }
+
+    fn champion(&self, name: &str) -> f64 {
+        value(self.plan.champion().unwrap(), name)
+    }
+}
+
+fn value(player: &Player, name: &str) -> f64 {
+    player.value(crate::games::GameKind::Abalone, name).unwrap()
+}
+
+/// Strength that peaks far outside the default range of compac, and below zero for edge.
+fn distant_peak(player: &Player) -> f64 {
+    -300.0 * (value(player, "compac") / 600.0 - 1.0).abs() - 100.0 * (value(player, "edge") / 40.0 + 1.0).abs()
+}

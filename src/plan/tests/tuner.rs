@@ -1,0 +1,86 @@
+use super::*;
+
+#[test]
+fn the_adaptive_schedule_leaves_its_ranges_and_beats_the_others_on_a_simulated_objective() {
+    let mean_elo = |schedule: &str| {
+        let runs = (1..=3).map(|seed| {
+            let changes = [
+                "budget.max_pairs=12000",
+                "tune.only=compac,edge",
+                &format!("spsa.schedule={schedule}"),
+                &format!("seed={seed}"),
+            ];
+            Simulator::new(setup(RunKind::Tune, "quick", &changes), distant_peak).finish()
+        });
+        runs.map(|run| distant_peak(run.plan.champion().unwrap())).sum::<f64>() / 3.0
+    };
+    let [adaptive, fishtest, original] = ["adaptive", "fishtest", "original"].map(mean_elo);
+    println!("Elo below the peak: adaptive {adaptive:.0}, fishtest {fishtest:.0}, original {original:.0}");
+    assert!(adaptive > -150.0 && fishtest < -350.0 && original < -350.0, "{adaptive} {fishtest} {original}");
+}
+
+#[test]
+fn a_hard_limit_holds_and_warns_and_a_redundant_term_is_left_alone() {
+    let changes = ["budget.max_pairs=12000", "tune.only=compac,cohesion,chain", "ranges.compac.hard=true"];
+    let mut run =
+        Simulator::new(setup(RunKind::Tune, "quick", &changes), |player: &Player| 8.0 * value(player, "compac"));
+    while let Some(job) = run.step() {
+        let [a, b] = job.players();
+        assert!([&a, &b].iter().all(|player| (0.0..=60.0).contains(&value(player, "compac"))));
+        assert_eq!(value(&a, "chain"), 10.0);
+    }
+    assert!(run.champion("compac") > 50.0);
+    assert!(
+        run.notes.iter().any(|note| note.starts_with("compac ended") && note.contains("hard limit")),
+        "{:?}",
+        run.notes
+    );
+    assert!(run.notes.iter().any(|note| note.contains("chain is redundant: its term equals 0.5 × cohesion")));
+}
+
+#[test]
+fn the_published_schedules_probe_and_step_by_their_formulas() {
+    let centre_and_probe =
+        |job: &Job| (f64::from(job.probe[0] + job.probe[1]) / 2.0, f64::from(job.probe[0] - job.probe[1]).abs() / 2.0);
+    let a_1 = 0.02 * 4.8f64.powi(2) * (110.0f64 / 11.0).powf(0.602);
+    for (schedule, probes, step) in [
+        ("original", [1.0, 2.0f64].map(|k| 0.8 / k.powf(0.101)), 60.0 / 11f64.powf(0.602) * 40.0 / 60.0),
+        ("fishtest", [1.0, 2.0f64].map(|k| 4.8 * (100.0 / k).powf(0.101)), 2.0 * a_1 / (4.8 * 100f64.powf(0.101))),
+    ] {
+        let changes = [
+            "budget.iterations=100",
+            "spsa.lag=1",
+            "tune.only=center",
+            "weights=origin,center=15",
+            &format!("spsa.schedule={schedule}"),
+        ];
+        let mut run =
+            Simulator::new(setup(RunKind::Tune, "quick", &changes), |player: &Player| 1e5 * value(player, "center"));
+        let [first, second] = [(); 2].map(|()| centre_and_probe(&run.step().unwrap()));
+        for (found, expected) in [(first.0, 15.0), (first.1, probes[0]), (second.0, 15.0 + step), (second.1, probes[1])]
+        {
+            assert!((found - expected).abs() < 1e-4, "{schedule}: {found} against {expected}");
+        }
+    }
+}
+
+#[test]
+fn integer_probes_always_differ_and_stay_in_range() {
+    let changes = [
+        "budget.max_pairs=2000",
+        "limit.nodes=1000",
+        "tune.only=late_moves",
+        "ranges.late_moves={min=1,max=6,hard=true}",
+        "spsa.probe=0.01",
+    ];
+    for slope in [-300.0, 300.0] {
+        let mut run = Simulator::new(setup(RunKind::Tune, "quick", &changes), |player: &Player| {
+            slope * value(player, "late_moves")
+        });
+        while let Some(job) = run.step() {
+            assert!(job.probe.is_empty() || job.probe[0] != job.probe[1]);
+            assert!(job.probe.iter().all(|probe| probe.fract() == 0.0 && (1.0..=6.0).contains(probe)));
+        }
+        assert_eq!(run.champion("late_moves"), if slope < 0.0 { 1.0 } else { 6.0 });
+    }
+}
