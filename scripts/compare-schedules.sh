@@ -10,7 +10,7 @@ trap 'rm -rf "$work"' EXIT
 
 echo schedule,pairs,seed,elo,elo_low,elo_high
 for schedule in adaptive fishtest original; do
-  for pairs in ${1:-500 2000 10000}; do
+  for pairs in ${1:-1000 2000 10000}; do
     for seed in ${2:-1 2 3}; do
       run=$work/$schedule-$pairs-$seed
       "$lab" tune --set spsa.schedule=$schedule --max-pairs "$pairs" --seed "$seed" --out "$run" >/dev/null 2>&1
