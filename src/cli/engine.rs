@@ -154,16 +154,15 @@ impl<G: Searchable> Talk<G> {
 
     fn go(&mut self, text: &str, pulse: &Pulse) -> Result<String> {
         let (game, own) = self.game.as_ref().zip(self.player.as_built_in()).context("no position")?;
-        let number = |name: &str| {
-            text.split_whitespace()
-                .skip_while(|&word| word != name)
-                .nth(1)
-                .and_then(|word| word.parse::<u64>().ok())
-                .unwrap_or(0)
+        let at_least = |least: i64, name: &str| {
+            let word = text.split_whitespace().skip_while(|&word| word != name).nth(1);
+            word.and_then(|word| word.parse::<i64>().ok()).map_or(0, |value| value.max(least) as u64)
         };
+        // Zero stands for a limit that is not given, so a given one is at least 1.
+        let number = |name: &str| at_least(1, name);
         let letter = G::INFO.sides[game.turn() as usize][..1].to_lowercase();
-        let [base, increment] =
-            ["time", "inc"].map(|part| Duration::from_millis(number(&format!("{letter}{part}")).min(1 << 40)));
+        let [base, increment] = [("time", 1), ("inc", 0)]
+            .map(|(part, least)| Duration::from_millis(at_least(least, &format!("{letter}{part}")).min(1 << 40)));
         let depth = number("depth").min(crate::search::MAX_DEPTH.into()) as u32;
         let limit = Limit {
             depth,

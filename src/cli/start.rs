@@ -4,7 +4,7 @@ use super::Printer;
 use super::flags::{ClusterFlags, RunFlags, SprtFlags, positive};
 use crate::book::load_openings;
 use crate::config::{Layers, RunKind, Setup};
-use crate::error::require;
+use crate::error::{bad, require};
 use crate::plan::Plan;
 use crate::player::Roster;
 use crate::report::{summary_json, summary_text};
@@ -94,6 +94,14 @@ fn layers(configs: &[Option<&str>], flags: &RunFlags) -> Result<Layers> {
 impl Tune {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
         let config = self.config.as_deref().or(self.repeat.is_none().then_some("quick"));
+        if let Some(name) = config.filter(|name| !Path::new(name).is_file()) {
+            require!(!name.eq_ignore_ascii_case("kaah"), "kaah is a command of its own: pentalab kaah");
+            if let Ok(run) = RunFolder::existing(Path::new(name))
+                && crate::config::preset_text(name).is_none()
+            {
+                return Err(bad!("{name} is a run, not a config; go on with `{}`", run.command("resume")));
+            }
+        }
         let mut layers = layers(&[config], &self.flags)?;
         layers.optional("weights", self.weights);
         layers.optional("tune.only", Some(self.only).filter(|names| !names.is_empty()));

@@ -3,12 +3,13 @@
 use super::{Method, Parameter, RunKind, Settings, parameters};
 use crate::arena::{Dealer, Matchup, Opening, OpeningRules, starts_of, term_covariance};
 use crate::error::{bad, require};
-use crate::games::with_game;
+use crate::games::{Game, GameKind, with_game};
 use crate::player::uci::Profile;
 use crate::player::{Engine, Limit, Player, Roster};
 use crate::search::{KNOBS, Knobs};
 use crate::text::variant_name;
 use anyhow::{Context, Result};
+use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -117,6 +118,14 @@ impl Setup {
         require!(self.kind != RunKind::Kaah, "the KAAH study needs a built-in player, not {name}");
         let profile =
             engine.profile(self.settings.game, self.settings.faults.timeout.0).map_err(|cause| bad!("{cause}"))?;
+        let game = self.settings.game;
+        let is_made_for = |other: &&GameKind| {
+            with_game!(**other, G => G::PROTOCOL_OPTION).is_some_and(|option| profile.option(option).is_ok())
+        };
+        if let Some(other) = GameKind::value_variants().iter().find(is_made_for) {
+            let is_fit = *other == game || profile.offers_variant(game.info().name);
+            require!(is_fit, "{name} is an engine for {other}, not for {game}; add --game {other}");
+        }
         engine.options = profile.check(&engine.options).map_err(|cause| bad!("player \"{name}\": {cause}"))?;
         Ok((player, Some(profile)))
     }

@@ -113,7 +113,7 @@ impl Campaign {
                 }
                 self.ladder.checked(context, is_adopted.then_some(&self.champion));
                 let gap = self.sprt.elo1 - self.sprt.elo0;
-                let is_small = !is_adopted || closed.elo().elo < self.sprt.elo0 + 2.0 * gap;
+                let is_small = closed.elo().elo < self.sprt.elo0 + 2.0 * gap;
                 if context.setup.settings.tune.tighten && is_small && gap / 2.0 >= LEAST_ELO_GAP {
                     self.sprt.elo1 = self.sprt.elo0 + gap / 2.0;
                     self.sprt.max_pairs *= 4;

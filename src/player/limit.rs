@@ -121,7 +121,8 @@ impl Clocks {
             return true;
         }
         let in_time = spent < clock.base;
-        clock.base = clock.base.saturating_sub(spent) + clock.increment;
+        // A clock of zero would read as no clock, and so as no limit.
+        clock.base = (clock.base.saturating_sub(spent) + clock.increment).max(Duration::from_nanos(1));
         in_time
     }
 }

@@ -79,7 +79,11 @@ impl Replay {
             if frame.evaluations != [None; 2] {
                 let [first, second] =
                     frame.evaluations.map(|value| value.map_or("none".into(), |value| format!("{value:+.1}")));
-                let _ = writeln!(text, "For {}: {first} and {second}. {}", info.sides[0], frame.changes.join(", "));
+                let [own, other] = info.sides;
+                let _ = writeln!(text, "For {own}: {first} by {own}'s player, {second} by {other}'s");
+            }
+            if !frame.changes.is_empty() {
+                let _ = writeln!(text, "Changed most, for {}: {}", info.sides[frame.mover], frame.changes.join(", "));
             }
         }
         format!("{text}\nResult: {}. {}\n", self.result, one_line(&self.verdict))

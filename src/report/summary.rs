@@ -49,7 +49,12 @@ pub(super) fn latest_measurements(snapshot: &Snapshot) -> Vec<&Phase> {
 pub(super) fn answer(snapshot: &Snapshot) -> String {
     if let Some(phase) = only_phase(snapshot) {
         let [a, b] = phase.matchup.players.each_ref().map(|player| &player.name);
-        let estimate = format!("{} Elo (95%) over {} pairs", phase.elo(), phase.pairs());
+        let forfeits = phase.tally.endings.iter().filter(|(ending, _)| ending.is_forfeit());
+        let caveat = match forfeits.map(|(_, (count, _))| count).sum::<u64>() {
+            0 => String::new(),
+            count => format!(", with {count} of the games forfeited"),
+        };
+        let estimate = format!("{} Elo (95%) over {} pairs{caveat}", phase.elo(), phase.pairs());
         return match (phase.sprt, phase.verdict()) {
             _ if phase.pairs() == 0 => format!("{a} has not finished a pair against {b} yet."),
             (Some(sprt), Some(verdict)) => {

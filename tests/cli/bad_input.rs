@@ -24,6 +24,7 @@ fn bad_input_is_named_and_refused_before_anything_is_written() {
         ("tune binary.toml", "not a text file"),
         ("tune huge.toml", "limit of 1 MiB"),
         ("tune missing.toml", "cannot read missing.toml"),
+        ("tune kaah", "pentalab kaah"),
         ("tune overnite", "did you mean \"overnight\""),
         ("tune --set depth=3", "did you mean \"limit.depth\""),
         ("tune --set test.model=bayes", "test.model"),
@@ -72,7 +73,7 @@ fn nothing_is_overwritten() {
     let lab = Lab::new();
     lab.run("match kaah origin --pairs 2 --out run");
     lab.write("notes.txt", "mine");
-    assert_has(&lab.stderr("tune --out run", 2), "pentalab resume run");
+    ["tune --out run", "tune run"].into_iter().for_each(|line| assert_has(&lab.stderr(line, 2), "pentalab resume run"));
     for line in [
         "tune --out .",
         "tune --out notes.txt",

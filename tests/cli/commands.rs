@@ -36,7 +36,7 @@ fn adjudicated_games_are_found_replayed_played_on_and_audited() {
     assert!(by_consensus.iter().all(|game| game["ending"] == "consensus"));
 
     let replay = lab.run(&format!("replay run {}", by_consensus[0]["id"]));
-    ["Ply 46:", "rule \"consensus\"", "margin of 50", "by Black's player", "by White's"]
+    ["Ply 46:", "rule \"consensus\"", "margin of 50", "Evaluations for Black:", "Changed most, for White"]
         .into_iter()
         .for_each(|part| assert_has(&replay, part));
     assert_has(&lab.run(&format!("replay run {} --play-on", by_consensus[0]["id"])), "Ply 50:");

@@ -46,6 +46,7 @@ fn a_faulty_engine_is_restarted_and_its_game_forfeited_or_replayed() {
                 (first, Some("repetition"))
             );
             assert_eq!(run["events"]["engine"], 1);
+            assert_eq!(run["answer"].as_str().unwrap().contains("1 of the games forfeited"), policy == "forfeit");
             lab.run("verify run");
             assert_engines_end(&lab);
         }
@@ -134,4 +135,14 @@ fn an_external_engines_options_are_tuned_and_its_champion_plays_again() {
         "{run}"
     );
     assert!(lab.json("match run/champion.toml origin --depth 1 --pairs 40 --seed 1")["elo"].as_f64() > Some(0.0));
+}
+
+#[test]
+fn a_limit_that_has_run_down_to_zero_is_still_a_limit() {
+    let lab = Lab::new();
+    assert_eq!(lab.json("match texel origin --pairs 2 --tc 0.001 --for 100s")["pairs"], 2);
+    lab.write("input", "go btime 0 wtime 0\ngo btime -5\ngo movetime 0\ngo nodes 0\ngo depth 0\n");
+    let mut engine = lab.command("engine");
+    engine.stdin(std::fs::File::open(lab.path("input")).unwrap());
+    assert_eq!(lab.launch(engine).exit_code(), Some(0));
 }

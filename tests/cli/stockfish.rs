@@ -1,4 +1,4 @@
-use crate::lab::Lab;
+use crate::lab::{Lab, assert_has};
 use std::process::Command;
 
 #[test]
@@ -22,6 +22,7 @@ fn real_games_are_reproducible_and_pgn_extract_reads_them_without_complaint() {
         assert_eq!(summary["games"], String::from_utf8_lossy(&read.stdout).matches("[Event ").count());
     }
     lab.assert_same_runs("random", "again");
+    assert_has(&lab.stderr("test uci:stockfish origin", 2), "add --game chess960");
     assert!(
         lab.json("match uci:stockfish uci:stockfish --game chess960 --depth 1 --pairs 50 --openings games.pgn")["pairs"]
             .as_u64() <= Some(12)

@@ -292,7 +292,7 @@ impl Tuning {
                 context.note(
                     "limit",
                     format!(
-                        "{} ended at {}, by {}: {advice}. Widen it if it can be.",
+                        "{} was tuned to {}, and {} is {advice}. Widen it if it can be.",
                         parameter.name,
                         short_number(rounded),
                         short_number(limit)

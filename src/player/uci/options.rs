@@ -60,7 +60,7 @@ impl Profile {
         found.ok_or_else(|| unknown("option", name, self.options.iter().map(|option| option.name.as_str())))
     }
 
-    pub(super) fn offers_variant(&self, game: &str) -> bool {
+    pub fn offers_variant(&self, game: &str) -> bool {
         let variants = self.option("UCI_Variant").map(|option| &option.kind);
         matches!(variants, Ok(OptionKind::Choice(names)) if names.iter().any(|name| name == game))
     }

@@ -121,8 +121,8 @@ function show(wanted) {
   const played = frame.move ? `Ply ${game.first_ply + index}: ${data.sides[frame.mover]} plays ${frame.move}` : "Start";
   byId("ply").textContent = [
     `${played}. Lost: ${data.sides.map((name, side) => `${name} ${frame.losses[side]}`).join(", ")}`,
-    `Evaluations: ${scores.join(" and ")}`,
-    frame.changes.length ? `Changed most: ${frame.changes.join(", ")}` : "",
+    `Evaluations for ${data.sides[0]}: ${scores.join(" and ")}`,
+    frame.changes.length ? `Changed most, for ${data.sides[frame.mover]}: ${frame.changes.join(", ")}` : "",
   ].join("\n");
   byId("position").textContent = frame.position;
   byId("slider").value = String(index);
