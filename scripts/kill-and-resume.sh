@@ -49,10 +49,13 @@ for ((seed = 1; kills < wanted || seed <= ${#runs[@]}; seed++)); do
   read -r reproducible run <<<"${runs[(seed - 1) % ${#runs[@]}]} --seed $seed"
   read -ra words <<<"$run"
   rm -rf rough steady
+  # Each life may be a little longer than the last, so that a run that starts slowly gets going too.
+  most_ms=400
   until [[ -e rough/run.sqlite && $(field state) == finished ]]; do
     if [[ -e rough/run.sqlite ]]; then command=(resume rough); else command=("${words[@]}" --out rough); fi
     "$lab" "${command[@]}" --threads $((1 + RANDOM % 3)) >/dev/null 2>log &
-    sleep "0.$(printf %03d $((RANDOM % 700)))"
+    ms=$((RANDOM % (most_ms += 100)))
+    sleep "$((ms / 1000)).$(printf %03d $((ms % 1000)))"
     kill -9 $! 2>/dev/null || true
     wait $! 2>/dev/null && status=0 || status=$?
     ((status == 0 || status == 137)) || fail "$run: $(cat log)"

@@ -115,7 +115,7 @@ impl RunFolder {
     fn lock(&self) -> Result<WriterLock> {
         let name = self.0.display();
         let file = File::create(self.0.join(LOCK))
-            .with_context(|| format!("cannot write in {name}; is the disk full, or the folder read-only?"))?;
+            .with_context(|| format!("cannot write in {name} (is the disk full, or the folder read-only?)"))?;
         // A reader holds the lock for an instant when it looks whether the run is live.
         for _ in 0..20 {
             match file.try_lock() {
@@ -139,7 +139,7 @@ impl RunFolder {
         let written = fs::write(&draft, contents).and_then(|()| fs::rename(&draft, &path));
         written
             .inspect_err(|_| drop(fs::remove_file(&draft)))
-            .with_context(|| format!("cannot write {}; is the disk full, or the folder read-only?", path.display()))?;
+            .with_context(|| format!("cannot write {} (is the disk full, or the folder read-only?)", path.display()))?;
         Ok(path)
     }
 }
