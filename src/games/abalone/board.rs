@@ -24,8 +24,18 @@ pub fn lost(word: u64) -> u32 {
 }
 
 impl Board {
-    pub fn swapped(self) -> Board {
+    #[inline(always)]
+    pub const fn swapped(self) -> Board {
         Board { mover: self.waiter, waiter: self.mover }
+    }
+
+    #[inline(always)]
+    pub fn plus(self, other: Board) -> Board {
+        Board { mover: self.mover.wrapping_add(other.mover), waiter: self.waiter.wrapping_add(other.waiter) }
+    }
+
+    pub const fn minus(self, other: Board) -> Board {
+        Board { mover: self.mover.wrapping_sub(other.mover), waiter: self.waiter.wrapping_sub(other.waiter) }
     }
 
     pub fn mirrored(self, symmetry: usize) -> Board {

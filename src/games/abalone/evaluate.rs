@@ -1,9 +1,9 @@
 //! Weights folded into factors of the raw counts, and the sum over a batch of boards.
 
-use super::board::Board;
-use super::geometry::{BOARD, CELLS};
+use super::contacts::{Contacts, contacts};
 use super::lanes::Lanes;
-use super::terms::{can_eject, formation, spread, tactics};
+use super::node::{CENTRALITY, MARBLES, Node, ON_CORNERS, ON_RING_3, ON_RING_4};
+use super::terms::{Armies, Army};
 use crate::games::{Leaf, POINT, to_fixed};
 
 /// What a marble on the board, and an ejection, are each worth.
@@ -11,7 +11,10 @@ pub const MATERIAL: i64 = 1000;
 
 #[derive(Clone, Default)]
 pub struct Factors {
-    rings: [i64; 5],
+    marble: i64,
+    centrality: i64,
+    ring_3: i64,
+    ring_4: i64,
     corner: i64,
     link: i64,
     isolated: i64,
@@ -25,8 +28,7 @@ pub struct Factors {
     ejection: i64,
     fork: i64,
     trapped: i64,
-    has_spread: bool,
-    has_tactics: bool,
+    has_costly_terms: bool,
 }
 
 impl Factors {
@@ -35,9 +37,6 @@ impl Factors {
         let fixed: [i64; 16] = std::array::from_fn(|index| to_fixed(weights[index]));
         let [center, cohesion, edge, mob, iso, dng, chain, fortress, ..] = fixed;
         let [.., gain, loss, cases, compac, sumito, menace, fourch, piege] = fixed;
-        // Empty neighbours are all neighbours less allies and enemies, and both sides touch
-        // the same number of enemies.
-        let marble = MATERIAL * POINT + 6 * mob;
         let by_losses = |weight: i64| {
             std::array::from_fn(|lost| {
                 let lost = lost.min(6) as i64;
@@ -45,13 +44,12 @@ impl Factors {
             })
         };
         let factors = |mover_loss: i64, waiter_loss: i64| Factors {
-            rings: [
-                marble + 4 * center,
-                marble + 3 * center,
-                marble + 2 * center,
-                marble + center - 5 * cases,
-                marble - edge - 2 * mob - 10 * cases,
-            ],
+            // Empty neighbours are all neighbours less allies and enemies, and both sides touch
+            // the same number of enemies.
+            marble: MATERIAL * POINT + 6 * mob,
+            centrality: center,
+            ring_3: -5 * cases,
+            ring_4: -edge - 2 * mob - 10 * cases,
             corner: -mob - 2 * cases,
             link: 2 * cohesion + chain - 2 * mob,
             isolated: -iso,
@@ -66,109 +64,99 @@ impl Factors {
             ejection: menace,
             fork: fourch,
             trapped: -piege,
-            has_spread: compac != 0,
-            has_tactics: [sumito, menace, fourch, piege] != [0; 4],
+            has_costly_terms: [compac, sumito, menace, fourch, piege] != [0; 5],
         };
         [factors(gain, loss), factors(loss, gain)]
     }
 
     #[inline(always)]
-    fn formation<L: Lanes>(&self, own: L) -> L {
-        let counts = formation(own);
-        let mut sum = counts.corners.times(self.corner).add(counts.links.times(self.link));
-        for ring in 0..5 {
-            sum = sum.add(counts.rings[ring].times(self.rings[ring]));
-        }
-        sum = sum.add(counts.isolated.times(self.isolated)).add(counts.endangered.times(self.endangered));
-        sum = sum.add(counts.fortified.times(self.fortified));
-        if self.has_spread {
-            let marbles = own.count();
-            sum = sum.add(spread(own, marbles).product(marbles.look_up(&self.spread)));
-        }
-        sum
-    }
-
-    /// The score, and the number of ejections that `own` can make.
-    #[inline(always)]
-    fn tactics<L: Lanes>(&self, own: L, enemy: L) -> (L, L) {
-        let counts = tactics(own, enemy);
-        let forks = counts.pushes.sub(counts.pushes.at_most_one());
-        let sum = counts.pushes.times(self.push).add(counts.ejections.times(self.ejection));
-        (sum.add(forks.times(self.fork)).add(counts.trapped.times(self.trapped)), counts.ejections)
+    fn cheap_terms<L: Lanes>(&self, armies: &Armies<L>, contacts: &Contacts<L>) -> L {
+        let made = armies.enemy.lost.look_up(&self.losses[1]).times(1);
+        made.sub(armies.own.lost.look_up(&self.losses[0]).times(1))
+            .add(armies.tally(MARBLES).times(self.marble))
+            .add(armies.tally(CENTRALITY).times(self.centrality))
+            .add(armies.tally(ON_RING_3).times(self.ring_3))
+            .add(armies.tally(ON_RING_4).times(self.ring_4))
+            .add(armies.tally(ON_CORNERS).times(self.corner))
+            .add(armies.sum(contacts.links).times(self.link))
+            .add(armies.count(contacts.isolated).times(self.isolated))
+            .add(armies.count(contacts.endangered).times(self.endangered))
+            .add(armies.count(contacts.fortified).times(self.fortified))
     }
 
     #[inline(always)]
-    pub fn evaluate<L: Lanes>(&self, boards: &[Board], count: usize, leaves: &mut [Leaf]) {
+    fn costly_terms<L: Lanes>(&self, armies: &Armies<L>, contacts: &Contacts<L>) -> L {
+        let (own, enemy) = (&armies.own, &armies.enemy);
+        own.spread()
+            .product(own.size.look_up(&self.spread))
+            .sub(enemy.spread().product(enemy.size.look_up(&self.spread)))
+            // Every push but a side's first is a fork.
+            .add(armies.sum(contacts.pushes).times(self.push + self.fork))
+            .sub(armies.presence(contacts.pushes.any()).times(self.fork))
+            .add(armies.sum(contacts.ejections).times(self.ejection))
+            .add(armies.count(contacts.trapped).times(self.trapped))
+    }
+
+    #[inline(always)]
+    pub fn evaluate<L: Lanes>(&self, nodes: &[Node], count: usize, leaves: &mut [Leaf]) {
         let padded = count.next_multiple_of(L::WIDTH);
-        // In most batches one side's marbles stand still, so their score is kept.
-        let mut kept = [(L::splat(u64::MAX), L::splat(0)); 2];
-        let outputs = leaves[..padded].chunks_exact_mut(L::WIDTH);
-        for (boards, leaves) in boards[..padded].chunks_exact(L::WIDTH).zip(outputs) {
-            let (mover, waiter) = L::load(boards);
-            let (own, enemy) = (mover.mask(BOARD), waiter.mask(BOARD));
-            if !own.equals(kept[0].0) {
-                kept[0] = (own, self.formation(own));
+        let batches = nodes[..padded].chunks_exact(L::WIDTH).zip(leaves[..padded].chunks_exact_mut(L::WIDTH));
+        if self.has_costly_terms {
+            for (nodes, leaves) in batches {
+                self.leaves::<L, true>(nodes).store(leaves);
             }
-            if !enemy.equals(kept[1].0) {
-                kept[1] = (enemy, self.formation(enemy));
+        } else {
+            for (nodes, leaves) in batches {
+                self.leaves::<L, false>(nodes).store(leaves);
             }
-            let suffered = mover.shift_right(CELLS as u32);
-            let made = waiter.shift_right(CELLS as u32);
-            let losses = made.look_up(&self.losses[1]).times(1).sub(suffered.look_up(&self.losses[0]).times(1));
-            let mut score = kept[0].1.sub(kept[1].1).add(losses);
-            let ejections = if self.has_tactics {
-                let (gained, ejections) = self.tactics(own, enemy);
-                score = score.add(gained).sub(self.tactics(enemy, own).0);
-                ejections
-            } else {
-                can_eject(own, enemy)
-            };
-            let is_lost = suffered.add(L::splat(2)).shift_right(3);
-            score = score.sub(is_lost.shift_left(Leaf::LOST_SHIFT));
-            score.shift_left(1).or(ejections.or(is_lost).at_most_one()).store(leaves);
         }
+    }
+
+    #[inline(always)]
+    fn leaves<L: Lanes, const COSTLY: bool>(&self, nodes: &[Node]) -> L {
+        let armies = Armies::<L>::of(nodes);
+        let contacts = contacts(armies.own.marbles, armies.enemy.marbles);
+        let mut score = self.cheap_terms(&armies, &contacts);
+        if COSTLY {
+            score = score.add(self.costly_terms(&armies, &contacts));
+        }
+        let is_lost = armies.own.lost.add(L::splat(2)).shift_right(3);
+        let is_unsettled = contacts.ejections.any().and(armies.own.marbles).or(is_lost).at_most_one();
+        score.sub(is_lost.shift_left(Leaf::LOST_SHIFT)).shift_left(1).or(is_unsettled)
     }
 }
 
 /// The unweighted terms for the mover, in the order of `TERMS`.
-pub fn unweighted(board: &Board) -> Vec<f64> {
-    let side = |word: u64, other: u64| {
-        let own = word & BOARD;
-        let (shape, threats) = (formation(own), tactics(own, other & BOARD));
-        let [rings @ .., corners, links] = [
-            shape.rings[0],
-            shape.rings[1],
-            shape.rings[2],
-            shape.rings[3],
-            shape.rings[4],
-            shape.corners,
-            shape.links,
-        ]
-        .map(|count| count as f64);
-        let marbles = f64::from(own.count_ones());
-        [
-            4.0 * rings[0] + 3.0 * rings[1] + 2.0 * rings[2] + rings[3],
-            2.0 * links,
-            -rings[4],
-            6.0 * marbles - 2.0 * rings[4] - corners - 2.0 * links,
-            -(shape.isolated as f64),
-            -(shape.endangered as f64),
-            links,
-            shape.fortified as f64,
-            0.0,
-            0.0,
-            -5.0 * rings[3] - 10.0 * rings[4] - 2.0 * corners,
-            -(spread(own, own.count()) as f64) / (marbles * (marbles - 1.0)).max(1.0),
-            threats.pushes as f64,
-            threats.ejections as f64,
-            threats.pushes.saturating_sub(1) as f64,
-            -(threats.trapped as f64),
-        ]
-    };
-    let pairs_lost = |word: u64| (0..word >> CELLS).sum::<u64>() as f64;
-    let (own, enemy) = (side(board.mover, board.waiter), side(board.waiter, board.mover));
-    let mut terms: Vec<f64> = own.iter().zip(enemy).map(|(own, enemy)| own - enemy + 0.0).collect();
-    terms[8] = pairs_lost(board.waiter);
-    terms[9] = 0.0 - pairs_lost(board.mover);
-    terms
+pub fn unweighted(node: &Node) -> Vec<f64> {
+    let armies = Armies::<u64>::of(&[*node]);
+    let contacts = contacts(armies.own.marbles, armies.enemy.marbles);
+    let signed = |difference: u64| difference as i64 as f64;
+    let [marbles, centrality, ring_3, ring_4, corners] =
+        [MARBLES, CENTRALITY, ON_RING_3, ON_RING_4, ON_CORNERS].map(|field| signed(armies.tally(field)));
+    let [links, pushes, ejections] =
+        [contacts.links, contacts.pushes, contacts.ejections].map(|numbers| signed(armies.sum(numbers)));
+    let count = |marbles: u64| signed(armies.count(marbles));
+    let pairs_lost = |army: &Army<u64>| (0..army.lost).sum::<u64>() as f64;
+    let mean_distance =
+        |army: &Army<u64>| army.spread() as f64 / (army.size * army.size.saturating_sub(1)).max(1) as f64;
+    let terms = [
+        centrality,
+        2.0 * links,
+        -ring_4,
+        6.0 * marbles - 2.0 * ring_4 - corners - 2.0 * links,
+        -count(contacts.isolated),
+        -count(contacts.endangered),
+        links,
+        count(contacts.fortified),
+        pairs_lost(&armies.enemy),
+        -pairs_lost(&armies.own),
+        -5.0 * ring_3 - 10.0 * ring_4 - 2.0 * corners,
+        mean_distance(&armies.enemy) - mean_distance(&armies.own),
+        pushes,
+        ejections,
+        pushes - signed(armies.presence(contacts.pushes.any())),
+        -count(contacts.trapped),
+    ];
+    // Adding zero turns −0 into 0.
+    terms.iter().map(|term| term + 0.0).collect()
 }

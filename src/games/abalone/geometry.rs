@@ -40,7 +40,7 @@ pub const fn rotation(direction: usize, count: i32) -> u32 {
     ((13 * DIRECTIONS[direction].0 + DIRECTIONS[direction].1) * count).rem_euclid(CELLS as i32) as u32
 }
 
-const fn ring(cell: usize) -> usize {
+pub const fn ring(cell: usize) -> usize {
     let (row, diagonal) = COORDINATES[cell];
     (((row - 4).abs() + (diagonal - 4).abs() + (row - diagonal).abs()) / 2) as usize
 }
@@ -77,13 +77,6 @@ pub const CORNERS: u64 = masks!(1, |_index, cell| {
 pub const INWARD: [u64; 6] = masks!(6, |direction, cell| match step(cell, direction, 1) {
     Some(next) => ring(cell) >= 3 && ring(next) < ring(cell),
     None => false,
-});
-
-/// One side of each of the 24 straight cuts between lines. Two cells at distance d lie on
-/// opposite sides of 2d cuts.
-pub const CUTS: [u64; 24] = masks!(24, |index, cell| {
-    let (row, diagonal) = COORDINATES[cell];
-    [row, diagonal, row - diagonal + 4][index / 8] <= index as i32 % 8
 });
 
 /// Where each of the 12 symmetries takes each cell: six turns, then the same after a reflection.

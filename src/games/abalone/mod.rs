@@ -1,12 +1,14 @@
 //! Abalone on two 64-bit words.
 
 mod board;
+mod contacts;
 mod evaluate;
 mod geometry;
 mod lanes;
 mod layouts;
 mod move_text;
 mod movegen;
+mod node;
 #[cfg(test)]
 mod oracle;
 mod position_text;
@@ -17,10 +19,11 @@ mod tests;
 
 use super::Mutation::{Add, Scale};
 use super::{Ending, Game, GameInfo, Leaf, Move, MoveList, Notation, Outcome, Searchable, Shade, Side, Square, mix};
-use board::{Board, LOSING_COUNT, Position, lost};
+use board::{LOSING_COUNT, Position, lost};
 use evaluate::{Factors, MATERIAL};
 use geometry::{BOARD, COORDINATES, cell_name, cells_of, row_cells, step};
 use lanes::CHOSEN;
+use node::Node;
 use shapes::Shape;
 
 pub struct Abalone;
@@ -104,7 +107,7 @@ impl Game for Abalone {
     fn legal_moves(position: &Position) -> Vec<Move> {
         let mut list = MoveList::default();
         if beaten(position).is_none() {
-            Self::moves(&position.board, &mut list);
+            (CHOSEN.moves)(&position.board, &mut list);
         }
         list.to_vec()
     }
@@ -126,7 +129,7 @@ impl Game for Abalone {
     }
 
     fn key(position: &Position) -> u64 {
-        Self::hash(&position.board)
+        mix(position.board.mover, position.board.waiter)
     }
 
     fn losses(position: &Position) -> [u32; 2] {
@@ -212,64 +215,64 @@ impl Game for Abalone {
 }
 
 impl Searchable for Abalone {
-    type Node = Board;
+    type Node = Node;
     type Evaluator = [Factors; 2];
 
     fn evaluator(weights: &[f64]) -> [Factors; 2] {
         Factors::of(weights)
     }
 
-    fn node(position: &Position) -> Board {
-        position.board
+    fn node(position: &Position) -> Node {
+        Node::of(position.board)
     }
 
     #[inline]
-    fn hash(board: &Board) -> u64 {
-        mix(board.mover, board.waiter)
+    fn hash(node: &Node) -> u64 {
+        mix(node.board.mover, node.board.waiter)
     }
 
     #[inline]
-    fn is_lost(board: &Board) -> bool {
-        lost(board.mover) == LOSING_COUNT
+    fn is_lost(node: &Node) -> bool {
+        lost(node.board.mover) == LOSING_COUNT
     }
 
     #[inline]
-    fn moves(board: &Board, list: &mut MoveList) {
-        (CHOSEN.moves)(board, list);
+    fn moves(node: &Node, list: &mut MoveList) {
+        (CHOSEN.moves)(&node.board, list);
     }
 
     #[inline]
-    fn captures(board: &Board, list: &mut MoveList) {
-        (CHOSEN.ejections)(board, list);
+    fn captures(node: &Node, list: &mut MoveList) {
+        (CHOSEN.ejections)(&node.board, list);
     }
 
     #[inline]
-    fn allows(board: &Board, candidate: Move) -> bool {
-        shapes::allows(board, candidate)
+    fn allows(node: &Node, candidate: Move) -> bool {
+        shapes::allows(&node.board, candidate)
     }
 
     #[inline]
-    fn child(board: &Board, legal: Move) -> Board {
-        shapes::play(board, legal)
+    fn child(node: &Node, legal: Move) -> Node {
+        shapes::child(node, legal)
     }
 
     #[inline]
-    fn pass(board: &Board) -> Board {
-        board.swapped()
+    fn pass(node: &Node) -> Node {
+        node.swapped()
     }
 
     #[inline]
-    fn evaluate(factors: &[Factors; 2], searcher_moves: bool, boards: &[Board], count: usize, leaves: &mut [Leaf]) {
-        (CHOSEN.evaluate)(&factors[usize::from(searcher_moves)], boards, count, leaves);
+    fn evaluate(factors: &[Factors; 2], searcher_moves: bool, nodes: &[Node], count: usize, leaves: &mut [Leaf]) {
+        (CHOSEN.evaluate)(&factors[usize::from(searcher_moves)], nodes, count, leaves);
     }
 
-    fn terms(board: &Board) -> Vec<f64> {
-        evaluate::unweighted(board)
+    fn terms(node: &Node) -> Vec<f64> {
+        evaluate::unweighted(node)
     }
 
-    fn material(board: &Board) -> i64 {
+    fn material(node: &Node) -> i64 {
         let worth = |side: u64| i64::from((side & BOARD).count_ones()) - i64::from(lost(side));
-        MATERIAL * (worth(board.mover) - worth(board.waiter))
+        MATERIAL * (worth(node.board.mover) - worth(node.board.waiter))
     }
 
     fn code_path() -> &'static str {

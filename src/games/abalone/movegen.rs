@@ -1,15 +1,20 @@
 //! Move generation, written once for every instruction set.
 
 use super::board::Board;
-use super::geometry::{BOARD, opposite, reach, rotation};
+use super::geometry::{BOARD, cells_of, opposite, reach, rotation};
 use super::lanes::{Lanes, each_direction};
 use super::shapes::code;
 use crate::games::{Move, MoveList};
 
-/// For each cell, whether the one `$count` steps away is in `$cells`. Wraps around the edge.
+/// For each cell, whether the one `$count` steps away is in `$cells`. Undefined if there is none.
 macro_rules! look {
     ($cells:expr, $direction:expr, $count:expr) => {
-        $cells.rotate(const { rotation($direction, $count) })
+        // No row wraps around the word's end, so along a row a shift will do.
+        match const { rotation($direction, $count) } {
+            bits @ ..=3 => $cells.shift_right(bits),
+            bits @ 58.. => $cells.shift_left(61 - bits),
+            bits => $cells.rotate(bits),
+        }
     };
 }
 pub(super) use look;
@@ -40,13 +45,12 @@ pub fn ejectors<L: Lanes, const D: usize>(own: L, enemy: L) -> (L, L) {
 #[inline(always)]
 pub fn append_anchors(slots: &mut [Move], len: usize, mut anchors: u64, code: u16, usual: usize) -> usize {
     let end = len + anchors.count_ones() as usize;
-    let mut write = |slot: &mut Move| {
+    for slot in &mut slots[len..len + usual] {
         *slot = Move(code + anchors.trailing_zeros() as u16);
         anchors &= anchors.wrapping_sub(1);
-    };
-    slots[len..len + usual].iter_mut().for_each(&mut write);
-    if end > len + usual {
-        slots[len + usual..end].iter_mut().for_each(&mut write);
+    }
+    for (index, anchor) in (len + usual..).zip(cells_of(anchors)) {
+        slots[index] = Move(code + anchor as u16);
     }
     end
 }
@@ -76,7 +80,7 @@ fn append_pushes<L: Lanes, const D: usize>(slots: &mut [Move], mut len: usize, o
     L::append(slots, len, two, code(D, 5), 1)
 }
 
-/// Pushes come last, so that the waiting side's marbles are the same in a long run of children.
+/// The order decides between moves of equal value.
 #[inline(always)]
 pub fn all_moves<L: Lanes>(board: &Board, list: &mut MoveList) {
     let (own, enemy) = (board.mover & BOARD, board.waiter & BOARD);
@@ -93,8 +97,12 @@ pub fn ejections<L: Lanes>(board: &Board, list: &mut MoveList) {
     let mut len = 0;
     each_direction!(D => {
         let (one, two) = ejectors::<u64, D>(own, enemy);
-        if one | two != 0 {
-            len = append_pushes::<L, D>(&mut list.slots, len, own, (one, two));
+        let backed = one & look!(own, D, -2);
+        for anchor in cells_of(one | two) {
+            let has = |anchors: u64| (anchors >> anchor & 1) as usize;
+            let shortest = Move(code(D, 3 + 2 * has(two)) + anchor as u16);
+            list.slots[len..len + 2].copy_from_slice(&[shortest, Move(code(D, 4) + anchor as u16)]);
+            len += 1 + has(backed);
         }
     });
     list.len = len;

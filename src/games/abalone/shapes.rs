@@ -6,6 +6,7 @@
 
 use super::board::Board;
 use super::geometry::{CELLS, IMAGES, mirror_cells, step};
+use super::node::Node;
 use crate::games::Move;
 
 pub const KINDS: usize = 10;
@@ -30,7 +31,7 @@ pub struct Needs {
 /// What no board satisfies.
 const IMPOSSIBLE: Needs = Needs { own: u64::MAX, enemy: 0, empty: u64::MAX };
 
-const fn build(code: usize) -> Option<(Needs, Board)> {
+const fn build(code: usize) -> Option<(Needs, Node)> {
     let shape = Shape::of(Move(code as u16));
     if shape.direction >= 6 || shape.anchor >= CELLS {
         return None;
@@ -55,12 +56,13 @@ const fn build(code: usize) -> Option<(Needs, Board)> {
         index += 1;
     }
     let needs = Needs { own, enemy, empty: (landed | shoved) & !(own | enemy) };
-    Some((needs, Board { mover: landed.wrapping_sub(own), waiter: (shoved + ejected).wrapping_sub(enemy) }))
+    let (before, after) = (Board { mover: own, waiter: enemy }, Board { mover: landed, waiter: shoved + ejected });
+    Some((needs, Node::of(after).minus(&Node::of(before)).swapped()))
 }
 
-/// The needs of each code, and what it adds to each word of the board.
-static TABLES: ([Needs; CODES], [Board; CODES]) = {
-    let mut tables = ([IMPOSSIBLE; CODES], [Board { mover: 0, waiter: 0 }; CODES]);
+/// The needs of each code, and what it adds to a node whose sides have been swapped.
+static TABLES: ([Needs; CODES], [Node; CODES]) = {
+    let mut tables = ([IMPOSSIBLE; CODES], [Node::EMPTY; CODES]);
     let mut code = 0;
     while code < CODES {
         if let Some(entry) = build(code) {
@@ -88,8 +90,12 @@ pub fn is_code(candidate: Move) -> bool {
 
 #[inline(always)]
 pub fn play(board: &Board, legal: Move) -> Board {
-    let change = &TABLES.1[usize::from(legal.0) % CODES];
-    Board { mover: board.waiter.wrapping_add(change.waiter), waiter: board.mover.wrapping_add(change.mover) }
+    board.swapped().plus(TABLES.1[usize::from(legal.0) % CODES].board)
+}
+
+#[inline(always)]
+pub fn child(node: &Node, legal: Move) -> Node {
+    node.swapped().plus(&TABLES.1[usize::from(legal.0) % CODES])
 }
 
 /// A code taken apart.

@@ -1,8 +1,10 @@
 //! The 16 terms as defined by Abalassembly and KAAH, counted for several boards at once.
 
-use super::geometry::{CORNERS, CUTS, INWARD, RINGS, reach, rotation};
-use super::lanes::{Lanes, each_direction};
-use super::movegen::{ejectors, look, pushers};
+use super::board::MAX_MARBLES;
+use super::contacts::TwoBits;
+use super::geometry::{BOARD, CELLS};
+use super::lanes::Lanes;
+use super::node::{CUTS_PER_MARBLE, Field, HALVES, MARBLES, Node, THIRD_AXIS};
 use crate::games::Term;
 
 pub const TERMS: [Term; 16] = [
@@ -24,99 +26,71 @@ pub const TERMS: [Term; 16] = [
     Term::criterion("piege", 120.0, 40.0),
 ];
 
-/// What one side's marbles yield by themselves. Nine of the terms are sums of these.
-pub struct Formation<L> {
-    /// Marbles on each ring.
-    pub rings: [L; 5],
-    pub corners: L,
-    /// Pairs of allied neighbours.
-    pub links: L,
-    pub isolated: L,
-    pub endangered: L,
-    pub fortified: L,
+/// One side's words from each of several nodes.
+#[derive(Clone, Copy)]
+pub struct Army<L> {
+    pub marbles: L,
+    pub size: L,
+    pub lost: L,
+    cuts: L,
+    tallies: L,
 }
 
-#[inline(always)]
-fn allies<L: Lanes, const D: usize>(own: L) -> L {
-    own.and(look!(own, D, 1)).mask(const { reach(D, 1) })
-}
+/// k·(14 − k)
+const PAIRS_ACROSS: [u8; 16] = [0, 13, 24, 33, 40, 45, 48, 49, 48, 45, 40, 33, 24, 13, 0, 0];
 
-/// The low and the high bit of a + b + c, for each cell.
-#[inline(always)]
-fn add_three<L: Lanes>(a: L, b: L, c: L) -> (L, L) {
-    (a.xor(b).xor(c), a.and(b).or(a.xor(b).and(c)))
-}
+impl<L: Lanes> Army<L> {
+    #[inline(always)]
+    fn new(word: L, cuts: L, tallies: L) -> Self {
+        let size = tallies.mask((1 << MARBLES.bits) - 1);
+        Army { marbles: word.mask(BOARD), size, lost: word.shift_right(CELLS as u32), cuts, tallies }
+    }
 
-#[inline(always)]
-pub fn formation<L: Lanes>(own: L) -> Formation<L> {
-    let forward = add_three(allies::<L, 0>(own), allies::<L, 1>(own), allies::<L, 2>(own));
-    let backward = add_three(allies::<L, 3>(own), allies::<L, 4>(own), allies::<L, 5>(own));
-    let (twos, fours) = add_three(forward.1, backward.1, forward.0.and(backward.0));
-    let lonely = own.without(twos.or(fours));
-    let twice = forward.1.tally();
-    Formation {
-        rings: [
-            own.mask(RINGS[0]).count(),
-            own.mask(RINGS[1]).count(),
-            own.mask(RINGS[2]).count(),
-            own.mask(RINGS[3]).count(),
-            own.mask(RINGS[4]).count(),
-        ],
-        corners: own.mask(CORNERS).count(),
-        links: forward.0.tally().add(twice).add(twice).total(),
-        isolated: lonely.without(forward.0.or(backward.0)).count(),
-        endangered: lonely.mask(RINGS[4]).count(),
-        fortified: fours.count(),
+    /// Twice the sum of the distances between all pairs of marbles. Two cells at distance d lie on
+    /// opposite sides of 2d cuts, so this is the sum over the cuts of k·(size − k), for k behind.
+    #[inline(always)]
+    pub fn spread(&self) -> L {
+        let if_full = self.cuts.sum_by_nibble(self.tallies.shift_right(THIRD_AXIS), &PAIRS_ACROSS);
+        let missing = L::splat(MAX_MARBLES.into()).sub(self.size);
+        if_full.sub(missing.product(self.size).times(CUTS_PER_MARBLE))
     }
 }
 
-/// Twice the sum of the distances between all pairs of a side's `marbles` marbles.
-#[inline(always)]
-pub fn spread<L: Lanes>(own: L, marbles: L) -> L {
-    let mut sum = L::splat(0);
-    for cut in CUTS {
-        let behind = own.mask(cut).count();
-        sum = sum.add_small_product(behind, marbles.sub(behind));
+/// Both sides of several nodes. Each count is the mover's less the waiting side's.
+pub struct Armies<L> {
+    pub own: Army<L>,
+    pub enemy: Army<L>,
+}
+
+impl<L: Lanes> Armies<L> {
+    #[inline(always)]
+    pub fn of(nodes: &[Node]) -> Self {
+        let boards = L::load(|lane| &nodes[lane].board);
+        let (cuts, tallies) = (L::load(|lane| &nodes[lane].cuts), L::load(|lane| &nodes[lane].tallies));
+        Armies { own: Army::new(boards.0, cuts.0, tallies.0), enemy: Army::new(boards.1, cuts.1, tallies.1) }
     }
-    sum
-}
 
-/// What one side can do to the other.
-pub struct Tactics<L> {
-    pub pushes: L,
-    pub ejections: L,
-    pub trapped: L,
-}
-
-#[inline(always)]
-pub fn tactics<L: Lanes>(own: L, enemy: L) -> Tactics<L> {
-    let mut fronts = [L::splat(0); 3];
-    let mut ejecting = [L::splat(0); 3];
-    let mut free = L::splat(0);
-    each_direction!(D => {
-        let (one, two) = pushers::<L, D>(own, enemy);
-        // No marble pushes both ways along one line, so opposite directions share a count.
-        fronts[D % 3] = fronts[D % 3].or(one).or(two);
-        let ejects = one.mask(const { !reach(D, 2) }).or(two.mask(const { !reach(D, 3) }));
-        ejecting[D % 3] = ejecting[D % 3].or(ejects);
-        let leads = own.without(look!(own.or(enemy), D, 1)).mask(const { reach(D, 1) }).or(one).or(two);
-        let follows = look!(leads, D, 1).or(look!(own, D, 1).and(look!(leads, D, 2)));
-        free = free.or(leads.or(follows).mask(INWARD[D]));
-    });
-    Tactics {
-        pushes: fronts[0].tally().add(fronts[1].tally()).add(fronts[2].tally()).total(),
-        ejections: ejecting[0].tally().add(ejecting[1].tally()).add(ejecting[2].tally()).total(),
-        trapped: own.without(free).mask(RINGS[3] | RINGS[4]).count(),
+    #[inline(always)]
+    pub fn tally(&self, field: Field) -> L {
+        let raised = self.own.tallies.add(L::splat(HALVES)).sub(self.enemy.tallies);
+        raised.shift_right(field.shift).mask((1 << field.bits) - 1).sub(L::splat(1 << (field.bits - 1)))
     }
-}
 
-/// Not zero where `own` can eject a marble.
-#[inline(always)]
-pub fn can_eject<L: Lanes>(own: L, enemy: L) -> L {
-    let mut fronts = L::splat(0);
-    each_direction!(D => {
-        let (one, two) = ejectors::<L, D>(own, enemy);
-        fronts = fronts.or(one).or(two);
-    });
-    fronts
+    /// Flipping the enemy's cells counts the own marbles that are in the set and the enemy's that are not.
+    #[inline(always)]
+    pub fn count(&self, marbles: L) -> L {
+        marbles.xor(self.enemy.marbles).tally().total().sub(self.enemy.size)
+    }
+
+    #[inline(always)]
+    pub fn sum(&self, numbers: TwoBits<L>) -> L {
+        let (ones, twos) = (numbers.ones.xor(self.enemy.marbles).tally(), numbers.twos.xor(self.enemy.marbles).tally());
+        ones.add(twos).add(twos).total().sub(self.enemy.size.times(3))
+    }
+
+    /// Counts one for each side that has any of these marbles.
+    #[inline(always)]
+    pub fn presence(&self, marbles: L) -> L {
+        marbles.and(self.own.marbles).at_most_one().sub(marbles.and(self.enemy.marbles).at_most_one())
+    }
 }

@@ -1,3 +1,4 @@
+use super::board::Board;
 use super::oracle::Oracle;
 use super::*;
 use crate::games::testing::{check_laws, positions, table};
@@ -24,6 +25,14 @@ fn boards() -> Vec<Board> {
         });
         boards.push(Board { mover, waiter });
     }
+    // The largest differences that a node's sums must hold: a full side on one ring, or in the middle, against one marble.
+    for rings in [4..5, 3..4, 0..3] {
+        let crowd: u64 = rings.flat_map(|ring| cells_of(geometry::RINGS[ring])).take(14).map(|cell| 1u64 << cell).sum();
+        for lone in cells_of(BOARD & !crowd).step_by(6).take(8) {
+            let board = Board { mover: crowd, waiter: 1 << lone };
+            boards.extend([board, board.swapped()]);
+        }
+    }
     boards
 }
 
@@ -44,8 +53,8 @@ fn counts_and_terms_match_abalassembly() {
     for row in rows {
         let position = at(row[0]);
         let mut found = vec![perft::<Abalone>(&position, 1) as f64, perft::<Abalone>(&position, 2) as f64];
-        found.push(Abalone::material(&position.board) as f64);
-        found.extend(Abalone::terms(&position.board));
+        found.push(Abalone::material(&Abalone::node(&position)) as f64);
+        found.extend(Abalone::terms(&Abalone::node(&position)));
         assert_eq!(found.len(), row.len() - 1);
         for (column, (found, expected)) in found.iter().zip(&row[1..]).enumerate() {
             assert!((found - expected.parse::<f64>().unwrap()).abs() < 1e-4, "{} column {column}: {found}", row[0]);
@@ -90,6 +99,18 @@ fn every_code_path_lists_the_oracles_moves_in_one_order() {
 }
 
 #[test]
+fn a_node_kept_up_by_moves_equals_one_counted_afresh() {
+    for board in boards() {
+        let (node, mut list) = (Node::of(board), MoveList::default());
+        assert_eq!(Abalone::pass(&node), Node::of(board.swapped()));
+        Abalone::moves(&node, &mut list);
+        for &legal in list.iter() {
+            assert_eq!(Abalone::child(&node, legal), Node::of(shapes::play(&board, legal)));
+        }
+    }
+}
+
+#[test]
 fn every_code_path_gives_the_same_scores_within_two_points_of_the_oracle() {
     let mut rng = ChaCha8Rng::seed_from_u64(3);
     for (round, batch) in boards().chunks(24).enumerate() {
@@ -97,10 +118,11 @@ fn every_code_path_gives_the_same_scores_within_two_points_of_the_oracle() {
         let used = if round % 4 == 0 { 11 } else { 16 };
         let weights: Vec<f64> =
             (0..16).map(|term| if term < used { rng.random_range(-reach..=reach) } else { 0.0 }).collect();
+        let nodes: Vec<Node> = batch.iter().copied().map(Node::of).collect();
         for searcher_moves in [false, true] {
             let scored = lanes::available().into_iter().map(|path| {
                 let mut leaves = [Leaf::default(); 24];
-                (path.evaluate)(&Factors::of(&weights)[usize::from(searcher_moves)], batch, 24, &mut leaves);
+                (path.evaluate)(&Factors::of(&weights)[usize::from(searcher_moves)], &nodes, 24, &mut leaves);
                 leaves
             });
             let scored: Vec<_> = scored.collect();

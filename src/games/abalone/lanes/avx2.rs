@@ -1,12 +1,23 @@
 //! Four boards at once. Unsafe because these instructions exist only on some processors.
 
-use super::{Board, Lanes, Leaf, vector_code_path, vector_operations};
+use super::{BITS_BY_NIBBLE, Board, Lanes, Leaf, vector_code_path, vector_operations};
 use std::arch::x86_64::*;
 
-vector_code_path!("avx2", Avx2, "avx2", "bmi1", "bmi2", "popcnt");
+vector_code_path!(code_path, "avx2", Avx2, "avx2", "bmi1", "bmi2", "popcnt");
 
 #[derive(Clone, Copy)]
 struct Avx2(__m256i);
+
+/// In each byte, the sum of the table's entries for its two halves.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn by_nibble(bytes: __m256i, table: &[u8; 16]) -> __m256i {
+    // SAFETY: the table is 16 bytes long.
+    let table = _mm256_broadcastsi128_si256(unsafe { _mm_loadu_si128(table.as_ptr().cast()) });
+    let low = _mm256_and_si256(bytes, _mm256_set1_epi8(15));
+    let high = _mm256_and_si256(_mm256_srli_epi64::<4>(bytes), _mm256_set1_epi8(15));
+    _mm256_add_epi8(_mm256_shuffle_epi8(table, low), _mm256_shuffle_epi8(table, high))
+}
 
 impl Lanes for Avx2 {
     const WIDTH: usize = 4;
@@ -28,12 +39,10 @@ impl Lanes for Avx2 {
             let high = _mm256_permutevar8x32_ps(_mm256_loadu_ps(table[8..].as_ptr().cast()), a);
             _mm256_castps_si256(_mm256_blendv_ps(low, high, _mm256_castsi256_ps(_mm256_slli_epi32::<28>(a))))
         };
-        tally(a) => {
-            let by_nibble = _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
-            let low = _mm256_and_si256(a, _mm256_set1_epi8(15));
-            let high = _mm256_and_si256(_mm256_srli_epi64::<4>(a), _mm256_set1_epi8(15));
-            _mm256_add_epi8(_mm256_shuffle_epi8(by_nibble, low), _mm256_shuffle_epi8(by_nibble, high))
+        sum_by_nibble(a, b: Self, table: &[u8; 16]) => {
+            _mm256_sad_epu8(_mm256_add_epi8(by_nibble(a, table), by_nibble(b.0, table)), _mm256_setzero_si256())
         };
+        tally(a) => by_nibble(a, &BITS_BY_NIBBLE);
     }
 
     #[inline(always)]
@@ -42,26 +51,19 @@ impl Lanes for Avx2 {
         Self(unsafe { _mm256_set1_epi64x(word as i64) })
     }
 
-    /// The boards land in the order 0, 2, 1, 3, which `store` undoes.
     #[inline(always)]
-    fn load(boards: &[Board]) -> (Self, Self) {
-        // SAFETY: each slice is 32 bytes long.
+    fn load<'a>(board: impl Fn(usize) -> &'a Board) -> (Self, Self) {
+        let at = |lane: usize| std::ptr::from_ref(board(lane)).cast();
+        // SAFETY: a board is 16 bytes long.
         unsafe {
-            let low = _mm256_loadu_si256(boards[..2].as_ptr().cast());
-            let high = _mm256_loadu_si256(boards[2..4].as_ptr().cast());
-            (Self(_mm256_unpacklo_epi64(low, high)), Self(_mm256_unpackhi_epi64(low, high)))
+            let (even, odd) = (_mm256_loadu2_m128i(at(2), at(0)), _mm256_loadu2_m128i(at(3), at(1)));
+            (Self(_mm256_unpacklo_epi64(even, odd)), Self(_mm256_unpackhi_epi64(even, odd)))
         }
     }
 
     #[inline(always)]
     fn store(self, leaves: &mut [Leaf]) {
         // SAFETY: the slice is 32 bytes long, and any bits are a leaf.
-        unsafe { _mm256_storeu_si256(leaves[..4].as_mut_ptr().cast(), _mm256_permute4x64_epi64::<0b1101_1000>(self.0)) }
-    }
-
-    #[inline(always)]
-    fn equals(self, other: Self) -> bool {
-        // SAFETY: see `vector_code_path`.
-        unsafe { _mm256_movemask_epi8(_mm256_cmpeq_epi64(self.0, other.0)) == -1 }
+        unsafe { _mm256_storeu_si256(leaves[..4].as_mut_ptr().cast(), self.0) }
     }
 }

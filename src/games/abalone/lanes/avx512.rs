@@ -1,25 +1,39 @@
 //! Eight boards at once. Unsafe because these instructions exist only on some processors.
 
-use super::{Board, Lanes, Leaf, Move, vector_code_path, vector_operations};
+use super::{BITS_BY_NIBBLE, Board, Lanes, Leaf, Move, append_anchors, vector_code_path, vector_operations};
 use std::arch::x86_64::*;
 
 vector_code_path!(
+    code_path,
     "avx512",
-    Avx512,
+    Avx512<true>,
     "avx512f",
     "avx512bw",
     "avx512dq",
     "avx512vl",
     "avx512vpopcntdq",
     "avx512vbmi2",
-    "avx512ifma",
     "bmi1",
     "bmi2",
     "popcnt"
 );
 
+vector_code_path!(
+    early_code_path,
+    "avx512bw",
+    Avx512<false>,
+    "avx512f",
+    "avx512bw",
+    "avx512dq",
+    "avx512vl",
+    "bmi1",
+    "bmi2",
+    "popcnt"
+);
+
+/// `FULL` adds the instructions that the first processors with AVX-512 lack.
 #[derive(Clone, Copy)]
-struct Avx512(__m512i);
+struct Avx512<const FULL: bool>(__m512i);
 
 const CELL_NUMBERS: [u8; 64] = {
     let mut numbers = [0; 64];
@@ -31,7 +45,18 @@ const CELL_NUMBERS: [u8; 64] = {
     numbers
 };
 
-impl Lanes for Avx512 {
+/// In each byte, the sum of the table's entries for its two halves.
+#[inline]
+#[target_feature(enable = "avx512f,avx512bw")]
+fn by_nibble(bytes: __m512i, table: &[u8; 16]) -> __m512i {
+    // SAFETY: the table is 16 bytes long.
+    let table = _mm512_broadcast_i32x4(unsafe { _mm_loadu_si128(table.as_ptr().cast()) });
+    let low = _mm512_and_si512(bytes, _mm512_set1_epi8(15));
+    let high = _mm512_and_si512(_mm512_srli_epi64::<4>(bytes), _mm512_set1_epi8(15));
+    _mm512_add_epi8(_mm512_shuffle_epi8(table, low), _mm512_shuffle_epi8(table, high))
+}
+
+impl<const FULL: bool> Lanes for Avx512<FULL> {
     const WIDTH: usize = 8;
 
     vector_operations! {
@@ -43,12 +68,18 @@ impl Lanes for Avx512 {
         sub(a, b: Self) => _mm512_sub_epi64(a, b.0);
         shift_left(a, bits: u32) => _mm512_sll_epi64(a, _mm_cvtsi32_si128(bits as i32));
         shift_right(a, bits: u32) => _mm512_srl_epi64(a, _mm_cvtsi32_si128(bits as i32));
-        rotate(a, bits: u32) => _mm512_shrdv_epi64(_mm512_slli_epi64::<3>(a), a, _mm512_set1_epi64(i64::from(bits) + 3));
+        rotate(a, bits: u32) => match FULL {
+            true => _mm512_shrdv_epi64(_mm512_slli_epi64::<3>(a), a, _mm512_set1_epi64(i64::from(bits) + 3)),
+            false => Self(a).shift_right(bits).or(Self(a).shift_left(61 - bits)).0,
+        };
         product(a, b: Self) => _mm512_mul_epi32(a, b.0);
-        add_small_product(sum, a: Self, b: Self) => _mm512_madd52lo_epu64(sum, a.0, b.0);
         at_most_one(a) => _mm512_min_epu64(a, _mm512_set1_epi64(1));
         look_up(a, table: &[i32; 16]) => _mm512_permutexvar_epi32(a, _mm512_loadu_si512(table.as_ptr().cast()));
-        tally(a) => _mm512_popcnt_epi64(a);
+        sum_by_nibble(a, b: Self, table: &[u8; 16]) => {
+            _mm512_sad_epu8(_mm512_add_epi8(by_nibble(a, table), by_nibble(b.0, table)), _mm512_setzero_si512())
+        };
+        tally(a) => if FULL { _mm512_popcnt_epi64(a) } else { by_nibble(a, &BITS_BY_NIBBLE) };
+        total(a) => if FULL { a } else { _mm512_sad_epu8(a, _mm512_setzero_si512()) };
     }
 
     #[inline(always)]
@@ -58,15 +89,14 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn load(boards: &[Board]) -> (Self, Self) {
-        // SAFETY: each slice is 64 bytes long.
+    fn load<'a>(board: impl Fn(usize) -> &'a Board) -> (Self, Self) {
+        let at = |lane: usize| std::ptr::from_ref(board(lane)).cast();
+        // SAFETY: a board is 16 bytes long.
         unsafe {
-            let low = _mm512_loadu_si512(boards[..4].as_ptr().cast());
-            let high = _mm512_loadu_si512(boards[4..8].as_ptr().cast());
-            (
-                Self(_mm512_permutex2var_epi64(low, _mm512_setr_epi64(0, 2, 4, 6, 8, 10, 12, 14), high)),
-                Self(_mm512_permutex2var_epi64(low, _mm512_setr_epi64(1, 3, 5, 7, 9, 11, 13, 15), high)),
-            )
+            let (even, odd) = (_mm256_loadu2_m128i(at(2), at(0)), _mm256_loadu2_m128i(at(3), at(1)));
+            let even = _mm512_inserti64x4::<1>(_mm512_castsi256_si512(even), _mm256_loadu2_m128i(at(6), at(4)));
+            let odd = _mm512_inserti64x4::<1>(_mm512_castsi256_si512(odd), _mm256_loadu2_m128i(at(7), at(5)));
+            (Self(_mm512_unpacklo_epi64(even, odd)), Self(_mm512_unpackhi_epi64(even, odd)))
         }
     }
 
@@ -76,15 +106,12 @@ impl Lanes for Avx512 {
         unsafe { _mm512_storeu_si512(leaves[..8].as_mut_ptr().cast(), self.0) }
     }
 
-    #[inline(always)]
-    fn equals(self, other: Self) -> bool {
-        // SAFETY: see `vector_code_path`.
-        unsafe { _mm512_cmpneq_epi64_mask(self.0, other.0) == 0 }
-    }
-
     /// Writes 16 slots at once, which is enough for a side's 14 marbles.
     #[inline(always)]
-    fn append(slots: &mut [Move], len: usize, anchors: u64, code: u16, _usual: usize) -> usize {
+    fn append(slots: &mut [Move], len: usize, anchors: u64, code: u16, usual: usize) -> usize {
+        if !FULL {
+            return append_anchors(slots, len, anchors, code, usual);
+        }
         // SAFETY: the table is 64 bytes long and the slice 32, and any bits are a move's code.
         unsafe {
             let cells = _mm512_maskz_compress_epi8(anchors, _mm512_loadu_si512(CELL_NUMBERS.as_ptr().cast()));

@@ -12,6 +12,7 @@ use super::board::Board;
 use super::evaluate::Factors;
 use super::geometry::CELLS;
 use super::movegen::{all_moves, append_anchors, ejections};
+use super::node::Node;
 use crate::games::{Leaf, Move, MoveList};
 use std::sync::LazyLock;
 
@@ -34,9 +35,8 @@ pub trait Lanes: Copy {
 
     fn splat(word: u64) -> Self;
     /// The movers' and the waiting sides' words of `WIDTH` boards.
-    fn load(boards: &[Board]) -> (Self, Self);
+    fn load<'a>(board: impl Fn(usize) -> &'a Board) -> (Self, Self);
     fn store(self, leaves: &mut [Leaf]);
-    fn equals(self, other: Self) -> bool;
     fn and(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
     fn xor(self, other: Self) -> Self;
@@ -50,6 +50,8 @@ pub trait Lanes: Copy {
     fn at_most_one(self) -> Self;
     /// The table's entry in the low half.
     fn look_up(self, table: &[i32; 16]) -> Self;
+    /// The sum of the table's entries for each four bits of both words. Entries are below 64.
+    fn sum_by_nibble(self, other: Self, table: &[u8; 16]) -> Self;
     /// A count of bits. A few can be added, and `total` then makes a number of them.
     fn tally(self) -> Self;
 
@@ -62,17 +64,6 @@ pub trait Lanes: Copy {
     #[inline(always)]
     fn rotate(self, bits: u32) -> Self {
         self.shift_right(bits).or(self.shift_left(CELLS as u32 - bits))
-    }
-
-    /// `self + a·b`, for small numbers that are not negative.
-    #[inline(always)]
-    fn add_small_product(self, a: Self, b: Self) -> Self {
-        self.add(a.product(b))
-    }
-
-    #[inline(always)]
-    fn count(self) -> Self {
-        self.tally().total()
     }
 
     #[inline(always)]
@@ -92,9 +83,9 @@ pub trait Lanes: Copy {
 }
 
 macro_rules! scalar_operations {
-    ($($name:ident($a:ident $(, $b:ident: $kind:ty)?) => $value:expr;)*) => {
+    ($($name:ident($a:ident $(, $b:ident: $kind:ty)*) => $value:expr;)*) => {
         $(#[inline(always)]
-        fn $name(self $(, $b: $kind)?) -> u64 {
+        fn $name(self $(, $b: $kind)*) -> u64 {
             let $a = self;
             $value
         })*
@@ -117,6 +108,10 @@ impl Lanes for u64 {
         product(a, b: u64) => (i64::from(a as i32) * i64::from(b as i32)) as u64;
         at_most_one(a) => a.min(1);
         look_up(a, table: &[i32; 16]) => table[a as usize % 16] as u64;
+        sum_by_nibble(a, b: u64, table: &[u8; 16]) => {
+            let entry = |word: u64, nibble: u64| u64::from(table[(word >> (4 * nibble) & 15) as usize]);
+            (0..16).map(|nibble| entry(a, nibble) + entry(b, nibble)).sum()
+        };
         tally(a) => u64::from(a.count_ones());
     }
 
@@ -126,18 +121,13 @@ impl Lanes for u64 {
     }
 
     #[inline(always)]
-    fn load(boards: &[Board]) -> (u64, u64) {
-        (boards[0].mover, boards[0].waiter)
+    fn load<'a>(board: impl Fn(usize) -> &'a Board) -> (u64, u64) {
+        (board(0).mover, board(0).waiter)
     }
 
     #[inline(always)]
     fn store(self, leaves: &mut [Leaf]) {
         leaves[0] = Leaf(self as i64);
-    }
-
-    #[inline(always)]
-    fn equals(self, other: u64) -> bool {
-        self == other
     }
 }
 
@@ -145,20 +135,20 @@ impl Lanes for u64 {
 #[derive(Clone, Copy)]
 pub struct CodePath {
     pub name: &'static str,
-    pub evaluate: fn(&Factors, &[Board], usize, &mut [Leaf]),
+    pub evaluate: fn(&Factors, &[Node], usize, &mut [Leaf]),
     pub moves: fn(&Board, &mut MoveList),
     pub ejections: fn(&Board, &mut MoveList),
 }
 
-/// Defines `code_path`, which offers the functions for `$lanes` only if the processor has every
+/// Defines `$function`, which offers the functions for `$lanes` only if the processor has every
 /// feature. The type is private to its module, so its instructions can be reached no other way.
 #[cfg(target_arch = "x86_64")]
 macro_rules! vector_code_path {
-    ($name:literal, $lanes:ty, $($feature:tt),*) => {
-        pub fn code_path() -> Option<super::CodePath> {
+    ($function:ident, $name:literal, $lanes:ty, $($feature:tt),*) => {
+        pub fn $function() -> Option<super::CodePath> {
             $(#[target_feature(enable = $feature)])*
-            fn evaluate(factors: &super::Factors, boards: &[Board], count: usize, leaves: &mut [Leaf]) {
-                factors.evaluate::<$lanes>(boards, count, leaves);
+            fn evaluate(factors: &super::Factors, nodes: &[super::Node], count: usize, leaves: &mut [Leaf]) {
+                factors.evaluate::<$lanes>(nodes, count, leaves);
             }
             $(#[target_feature(enable = $feature)])*
             fn moves(board: &Board, list: &mut super::MoveList) {
@@ -171,13 +161,16 @@ macro_rules! vector_code_path {
             // SAFETY: the calls are handed out only if the features were detected.
             ($(is_x86_feature_detected!($feature))&&*).then_some(super::CodePath {
                 name: $name,
-                evaluate: |factors, boards, count, leaves| unsafe { evaluate(factors, boards, count, leaves) },
+                evaluate: |factors, nodes, count, leaves| unsafe { evaluate(factors, nodes, count, leaves) },
                 moves: |board, list| unsafe { moves(board, list) },
                 ejections: |board, list| unsafe { ejections(board, list) },
             })
         }
     };
 }
+
+#[cfg(target_arch = "x86_64")]
+const BITS_BY_NIBBLE: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
 
 /// Defines methods of `Lanes` by their instructions.
 #[cfg(target_arch = "x86_64")]
@@ -203,7 +196,7 @@ pub fn available() -> Vec<CodePath> {
         ejections: ejections::<u64>,
     };
     #[cfg(target_arch = "x86_64")]
-    let fast = [avx512::code_path(), avx2::code_path()];
+    let fast = [avx512::code_path(), avx512::early_code_path(), avx2::code_path()];
     #[cfg(not(target_arch = "x86_64"))]
     let fast: [Option<CodePath>; 0] = [];
     fast.into_iter().flatten().chain([portable]).collect()
