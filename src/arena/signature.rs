@@ -1,9 +1,9 @@
 //! The engine signature: a digest of how this build plays.
 
 use super::{Arena, Dealer, EndingRules, FaultPolicy, Job, Matchup, OpeningRules};
-use crate::games::GameKind;
+use crate::games::{GameKind, Searchable, with_searchable};
 use crate::player::{Limit, Player};
-use crate::search::Pulse;
+use crate::search::{Algorithm, Bounds, Knobs, Pulse, Searcher};
 use std::hash::Hasher;
 use std::sync::Arc;
 
@@ -41,6 +41,21 @@ pub fn signature(game: GameKind) -> String {
         };
         let job = Job { epoch: 0, number: 0, matchup: Arc::new(matchup), opening, probe: Vec::new() };
         digest.write(&postcard::to_stdvec(&Arena::default().play(&job, &Pulse::default()).ok()).unwrap_or_default());
+        digest.write(&with_searchable!(game, G => sample_nodes::<G>(&weights), else 0).to_le_bytes());
     }
     format!("{:016x}", digest.finish())
+}
+
+/// The work that a few moves take. Under a node limit a change in it alters some games, though seldom the sample pair.
+fn sample_nodes<G: Searchable>(weights: &[f64]) -> u64 {
+    let bounds = Bounds { depth: Some(3), ..Bounds::default() };
+    let mut searcher = Searcher::<G>::new(weights, Algorithm::Selective, Knobs::default(), &bounds);
+    let (mut position, mut nodes) = (G::layout(G::INFO.layouts[0]).pop(), 0);
+    for _ in 0..12 {
+        let Some(at) = position.filter(|at| G::result(at).is_none()) else { break };
+        let choice = searcher.choose(&at, &[], &bounds, &Pulse::default());
+        nodes += choice.map_or(0, |choice| choice.nodes);
+        position = choice.map(|choice| G::play(&at, choice.best));
+    }
+    nodes
 }

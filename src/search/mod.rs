@@ -53,6 +53,8 @@ struct Frame<Node> {
     /// For each node, an index into the frame that it came from, or an order among these.
     links: [u16; BATCH],
     values: [Score; BATCH],
+    /// The indices of the nodes whose captures are to be searched.
+    waiting: [u16; BATCH],
 }
 
 /// One player's search. What it learns from move to move lasts until `new_game`.
@@ -141,6 +143,7 @@ impl<G: Searchable> Searcher<G> {
             moves: MoveList::default(),
             links: [0; BATCH],
             values: [0; BATCH],
+            waiting: [0; BATCH],
         })
     }
 

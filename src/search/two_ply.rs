@@ -1,6 +1,7 @@
 //! Two plies from the horizon. A reply that refutes one move refutes most of its siblings, so
 //! each reply found is tried against all the moves still open, in one batch.
 
+use super::horizon::CAPTURE_PLIES;
 use super::{Frame, INFINITY, Searcher, is_decisive, loss_at};
 use crate::games::{Move, Score, Searchable};
 
@@ -125,13 +126,21 @@ impl<G: Searchable> Searcher<G> {
         ply: usize,
     ) {
         let mut replies = self.frame();
+        let mut count = 0;
         for &index in &frame.links[..open] {
-            let child = &frame.nodes[usize::from(index)];
-            if frame.values[usize::from(index)] > alpha && G::allows(child, reply) {
-                replies.push(G::child(child, reply), usize::from(index));
-            }
+            let (child, bound) = (&frame.nodes[usize::from(index)], frame.values[usize::from(index)]);
+            replies.links[count] = index;
+            count += usize::from((bound > alpha) & G::allows(child, reply));
         }
-        self.score_and_settle(&mut replies, alpha, beta, ply + 2);
+        for (node, &index) in replies.nodes.iter_mut().zip(&replies.links[..count]) {
+            *node = G::child(&frame.nodes[usize::from(index)], reply);
+        }
+        replies.len = count;
+        self.score(&mut replies, 0, count, ply + 2);
+        // Some child is likely to reach the best static score, so below that a bound will do.
+        let guess = || replies.leaves[..count].iter().map(|leaf| leaf.score()).max().unwrap_or(alpha).min(beta - 1);
+        let alpha = if alpha == -INFINITY { guess() } else { alpha };
+        self.settle(&mut replies, alpha, beta, ply + 2, CAPTURE_PLIES);
         for (leaf, &index) in replies.leaves[..replies.len].iter().zip(&replies.links) {
             let bound = &mut frame.values[usize::from(index)];
             *bound = leaf.score().min(*bound);

@@ -114,5 +114,5 @@ fn init_writes_a_config_that_tunes_and_every_command_has_examples() {
 #[test]
 fn the_benchmarks_node_count_goes_with_its_signature() {
     let bench = Lab::new().json("bench");
-    assert_eq!((bench["nodes"].as_u64(), bench["signature"].as_str()), (Some(8_334_904), Some("d07044e8b63ae5af")));
+    assert_eq!((bench["nodes"].as_u64(), bench["signature"].as_str()), (Some(7_758_388), Some("075a906c214730c2")));
 }
