@@ -1,11 +1,12 @@
 //! The built-in search, compiled for each game that has one.
 //!
-//! Leaves are scored in batches, so that a game can use vector instructions. `horizon` and
-//! `two_ply` arrange the last plies for that, and both searches end in them.
+//! Leaves are scored in batches, so that a game can use vector instructions. `two_ply`,
+//! `one_ply` and `horizon` arrange the last plies for that, and both searches end in them.
 
 mod analysis;
 mod budget;
 mod horizon;
+mod one_ply;
 mod plain;
 mod root;
 mod selective;
