@@ -1,6 +1,7 @@
 //! The cluster as a pool: batching, sending late jobs again, and checking what comes back.
 
 use super::engines::name_of;
+use super::lateness::Lateness;
 use super::link::{FAREWELL, Inbound, Link, Outbound};
 use super::wire::{self, Batch, Call, Greeting, MAX_MESSAGE, Reply};
 use super::{Access, runtime};
@@ -16,7 +17,7 @@ use std::time::{Duration, Instant, SystemTime};
 use tokio::sync::{mpsc, oneshot};
 
 /// A batch takes at least this long to play, and twenty round trips.
-const BATCH_TIME: Duration = Duration::from_millis(50);
+const BATCH_TIME: Duration = Duration::from_millis(150);
 const MAX_APPETITE: u64 = 1 << 15;
 const LEAST_LATENESS: Duration = Duration::from_millis(500);
 const WORKER_SILENCE: Duration = Duration::from_secs(3);
@@ -57,8 +58,7 @@ pub struct ClusterPool {
     sent: BTreeMap<u64, Sent>,
     /// By epoch and number, the jobs with `local`, and the worker and result to compare with.
     checking: HashMap<(u64, u64), Option<(String, PairResult)>>,
-    /// When the latest job that has come back was sent.
-    answered: Instant,
+    lateness: Lateness,
     workers: BTreeMap<String, Worker>,
     server: Result<(), String>,
     pair_time: Option<Duration>,
@@ -93,7 +93,7 @@ impl ClusterPool {
             unsent: Vec::new(),
             sent: BTreeMap::new(),
             checking: HashMap::new(),
-            answered: Instant::now(),
+            lateness: Lateness::default(),
             workers: BTreeMap::new(),
             server,
             pair_time: None,
@@ -164,9 +164,7 @@ impl ClusterPool {
         let (at, resends) = (oldest.at, oldest.resends);
         let batch = self.sent.values().take_while(|sent| sent.at == at);
         let patience = LEAST_LATENESS.max(3 * pair_time * batch.clone().count() as u32) * (1 << resends.min(10));
-        let is_overtaken =
-            self.answered > at + patience / 2 || (self.answered > at && self.answered.elapsed() > patience);
-        if is_overtaken && at.elapsed() > patience {
+        if self.lateness.is_late(at, patience, Instant::now()) {
             self.send(batch.map(|sent| sent.job.clone()).collect(), resends + 1);
         }
     }
@@ -264,8 +262,8 @@ impl ClusterPool {
                 }
             };
             let took = took.min(at.elapsed());
-            (self.answered, self.pair_time) =
-                (self.answered.max(at), Some((self.pair_time.unwrap_or(took) * 15 + took) / 16));
+            self.lateness.answer(at);
+            self.pair_time = Some((self.pair_time.unwrap_or(took) * 15 + took) / 16);
             let fault = check_pair(&job, &result).err();
             let worker = self.worker(&name);
             (worker.games, worker.is_suspect) = (worker.games + 2, worker.is_suspect || fault.is_some());

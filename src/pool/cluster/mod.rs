@@ -4,6 +4,7 @@
 mod access;
 mod coordinator;
 mod engines;
+mod lateness;
 mod link;
 mod wire;
 mod worker;
