@@ -1,8 +1,8 @@
 //! Replays a pair from its moves, and confirms that it ended as its record says.
 
 use super::referee::Call;
-use super::{FaultPolicy, GameRecord, Job, PairResult};
-use crate::games::{Ending, History, Side, with_game};
+use super::{Adjudication, FaultPolicy, GameRecord, Job, PairResult};
+use crate::games::{Ending, History, Outcome, Score, Side, with_game};
 use crate::player::{Playable, Player};
 
 /// On a fault, which of the two games has it and what it is.
@@ -13,6 +13,39 @@ pub fn check_pair(job: &Job, result: &PairResult) -> Result<(), (usize, String)>
             .map_err(|fault| (game, fault))?;
     }
     Ok(())
+}
+
+/// Confirms that a pair was audited if its job said so, and ended early only if it was allowed to.
+pub fn check_oversight(job: &Job, result: &PairResult) -> Result<(), (usize, String)> {
+    let oversight = &job.oversight;
+    let fits = |record: &GameRecord| {
+        let is_sane = |score: &f32| score.abs() < 1e12;
+        let has_trace = record.trace.as_ref().is_some_and(|trace| {
+            trace.first_seat < 2
+                && trace.scores.len() == record.moves.len()
+                && trace.scores.iter().flatten().all(is_sane)
+        });
+        let is_cut_short = record.ending.is_adjudication() && !job.matchup.ending.is_classic();
+        match oversight.is_audited && !record.ending.is_forfeit() {
+            true => has_trace && !is_cut_short,
+            false => {
+                record.trace.is_none() && record.ruling.is_none() && (!is_cut_short || oversight.consensus.is_some())
+            }
+        }
+    };
+    let misfit = result.games.iter().position(|record| !fits(record));
+    misfit.map_or(Ok(()), |game| Err((game, "it was not ended or audited as its job said".into())))
+}
+
+/// Whether a consensus can have given this verdict. Only searching again can show that it did.
+fn is_agreed(outcome: Outcome, ending: Ending, opinions: [Option<Score>; 2]) -> bool {
+    let favours =
+        |side: Side| opinions.iter().all(|opinion| opinion.is_some_and(|score| score.signum() == side.sign()));
+    match ending {
+        Ending::Consensus | Ending::Resign => outcome.winner().is_some_and(favours),
+        Ending::AgreedDraw => outcome == Outcome::Draw && opinions.iter().all(Option::is_some),
+        _ => false,
+    }
 }
 
 fn check_game<G: Playable>(job: &Job, players: &[Player; 2], game: usize, record: &GameRecord) -> Result<(), String> {
@@ -39,8 +72,21 @@ fn check_game<G: Playable>(job: &Job, players: &[Player; 2], game: usize, record
         let is_possible = is_allowed && loser.is_some_and(|loser| loser.as_external().is_some());
         return if is_possible { Ok(()) } else { at_end("a forfeit that cannot happen in this match".into()) };
     }
+    let has_consensus = rules.adjudicate == Adjudication::Consensus;
+    if let Some(ruling) = record.ruling
+        && !(has_consensus
+            && (ruling.ply as usize) < record.moves.len()
+            && is_agreed(ruling.outcome, ruling.ending, ruling.opinions))
+    {
+        return at_end("its audit notes a verdict that the rule cannot have given".into());
+    }
     let Some(call) = call_at(&history, record.moves.len()) else {
-        return at_end("the game stops before its end".into());
+        let meets_thresholds =
+            rules.by_thresholds(record.moves.len(), &record.scores) == Some((record.outcome, record.ending));
+        let is_ruled = has_consensus
+            && is_agreed(record.outcome, record.ending, record.opinions)
+            && (meets_thresholds || !rules.has_thresholds());
+        return if is_ruled { Ok(()) } else { at_end("the game stops before its end".into()) };
     };
     for side in Side::BOTH.into_iter().filter(|_| call == Call::PlyLimit) {
         let own = players[Job::seat(game, side)].as_built_in();

@@ -1,7 +1,7 @@
 //! A pair to play, and what came of it: plain data that can be played or checked anywhere.
 
-use super::{EndingRules, Opening};
-use crate::games::{Ending, GameKind, Move, Outcome, Score, Side};
+use super::{EndingRules, Opening, Oversight, Ruling};
+use crate::games::{Ending, GameKind, Move, Outcome, POINT, Score, Side};
 use crate::player::{Limit, Player};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -34,6 +34,12 @@ impl Matchup {
         self.players[player].limit.unwrap_or(self.limit)
     }
 
+    /// The limits that the players really have, the first one's first.
+    pub fn limit_text(&self, seats: [usize; 2]) -> String {
+        let [first, second] = seats.map(|seat| self.limit_of(seat));
+        if first == second { first.to_string() } else { format!("{first} against {second}") }
+    }
+
     /// The same job may then give other games.
     pub fn is_timed(&self) -> bool {
         self.limit_of(0).is_timed() || self.limit_of(1).is_timed()
@@ -41,9 +47,7 @@ impl Matchup {
 
     /// Scores take room, so they are kept only where they cannot be worked out again or decide games.
     pub fn keeps_scores(&self) -> bool {
-        self.ending.resign_moves > 0
-            || self.ending.draw_moves > 0
-            || self.players.iter().any(|player| player.as_external().is_some())
+        self.ending.has_thresholds() || self.players.iter().any(|player| player.as_external().is_some())
     }
 }
 
@@ -55,9 +59,16 @@ pub struct Job {
     pub opening: Opening,
     /// The first player's values for the tuned names, then the second's. Empty outside SPSA.
     pub probe: Vec<f32>,
+    #[serde(default)]
+    pub oversight: Oversight,
 }
 
 impl Job {
+    /// A pair between the matchup's own players, which only its ending rules can end.
+    pub fn new(epoch: u64, number: u64, matchup: Arc<Matchup>, opening: Opening) -> Job {
+        Job { epoch, number, matchup, opening, probe: Vec::new(), oversight: Oversight::default() }
+    }
+
     pub fn players(&self) -> [Player; 2] {
         let mut players = self.matchup.players.clone();
         for (player, values) in players.iter_mut().zip(self.probe.chunks(self.matchup.tuned.len().max(1))) {
@@ -71,6 +82,11 @@ impl Job {
     /// Which of the two players has `side` in game 0 or 1 of the pair.
     pub fn seat(game: usize, side: Side) -> usize {
         game ^ side as usize
+    }
+
+    /// A score for the first side of game 0 or 1, as points for player A.
+    pub fn score_for_a(game: usize, score: Option<Score>) -> Option<f32> {
+        score.map(|score| (score * Side::BOTH[game].sign()) as f32 / POINT as f32)
     }
 }
 
@@ -86,6 +102,40 @@ pub struct GameRecord {
     pub scores: Vec<Option<i32>>,
     /// What a forfeiting engine did.
     pub note: String,
+    /// In an audited game, the verdict that would have ended it.
+    #[serde(default)]
+    pub ruling: Option<Ruling>,
+    /// In an audited game, what the audit learns from. It is not stored.
+    #[serde(default)]
+    pub trace: Option<Trace>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Trace {
+    /// Who moved first after the opening.
+    pub first_seat: usize,
+    /// For each move, its player's score in points for player A.
+    pub scores: Vec<Option<f32>>,
+}
+
+impl Trace {
+    /// Each move's seat and score.
+    pub fn moves(&self) -> impl Iterator<Item = (usize, Option<f32>)> {
+        self.scores.iter().enumerate().map(|(ply, &score)| ((self.first_seat + ply) % 2, score))
+    }
+}
+
+impl GameRecord {
+    /// A game with nothing noted beside its result.
+    pub fn new(moves: Vec<Move>, outcome: Outcome, ending: Ending) -> GameRecord {
+        let (scores, note) = Default::default();
+        GameRecord { moves, outcome, ending, opinions: [None; 2], scores, note, ruling: None, trace: None }
+    }
+
+    /// It was audited, and ended otherwise than its verdict said.
+    pub fn is_overturned(&self) -> bool {
+        self.ruling.is_some_and(|ruling| ruling.outcome != self.outcome)
+    }
 }
 
 /// One player's work, counted only in timed games.
@@ -114,6 +164,7 @@ pub enum Stream {
     Opening,
     Probe,
     Shuffle,
+    Audit,
 }
 
 pub fn stream(seed: u64, epoch: u64, number: u64, purpose: Stream) -> ChaCha8Rng {

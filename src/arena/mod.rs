@@ -1,6 +1,8 @@
 //! Playing and judging one pair of games.
 
 mod check;
+mod consensus;
+pub mod forecast;
 mod job;
 mod openings;
 mod play;
@@ -10,10 +12,11 @@ mod survey;
 #[cfg(test)]
 mod tests;
 
-pub use check::check_pair;
-pub use job::{Effort, FaultPolicy, GameRecord, Job, Matchup, PairResult, Stream, stream};
-pub use openings::{Dealer, Opening, OpeningRules, starts_of};
+pub use check::{check_oversight, check_pair};
+pub use consensus::{Consensus, Oversight, Ruling};
+pub use job::{Effort, FaultPolicy, GameRecord, Job, Matchup, PairResult, Stream, Trace, stream};
+pub use openings::{Dealer, Opening, OpeningRules, opening_key, starts_of};
 pub use play::Arena;
-pub use referee::EndingRules;
+pub use referee::{Adjudication, EndingRules};
 pub use signature::signature;
 pub use survey::term_covariance;

@@ -1,8 +1,8 @@
 //! Where games start: balanced random openings, or a list that the user brought.
 
 use super::{Stream, stream};
-use crate::games::{Game, GameKind, History, Move, Side, symmetric_key, to_fixed, with_game};
-use crate::player::Playable;
+use crate::games::{Game, GameKind, History, Move, Score, Side, symmetric_key, to_fixed, with_game};
+use crate::player::{Judge, Playable};
 use crate::text::unknown;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
@@ -27,6 +27,9 @@ pub struct OpeningRules {
     /// How far from level the default weights may judge an opening; 0 for any.
     pub balance: f64,
     pub file: String,
+    /// Random plies added to each opening of the file.
+    #[serde(default)]
+    pub extend: u32,
 }
 
 /// The positions that a layout's name or a position's text stands for.
@@ -66,8 +69,19 @@ impl Dealer {
         Ok(Dealer { source: Source::Random(with_game!(game, G => random_draw::<G>(rules)?)), seed, epoch, seen: None })
     }
 
-    pub fn listed(list: Arc<[Opening]>, is_dealt: impl Fn(u32) -> bool, seed: u64, epoch: u64) -> Dealer {
-        let mut order: Vec<u32> = (0..list.len() as u32).filter(|&index| is_dealt(index)).collect();
+    /// Deals those of the list's openings whose indices are in `order`.
+    pub fn listed(
+        game: GameKind,
+        rules: &OpeningRules,
+        list: Arc<[Opening]>,
+        mut order: Vec<u32>,
+        seed: u64,
+        epoch: u64,
+    ) -> Dealer {
+        if rules.extend > 0 {
+            let draw = with_game!(game, G => extending_draw::<G>(rules, list, order));
+            return Dealer { source: Source::Random(draw), seed, epoch, seen: None };
+        }
         order.shuffle(&mut stream(seed, epoch, 0, Stream::Shuffle));
         Dealer { source: Source::List(list, order), seed, epoch, seen: None }
     }
@@ -75,6 +89,23 @@ impl Dealer {
     /// Deals no opening twice, up to symmetry, nor one of those whose keys are given.
     pub fn keep_distinct(&mut self, seen: HashSet<u64>) {
         self.seen = Some(seen);
+    }
+
+    /// Leaves out the openings with these keys, which another phase has played.
+    pub fn avoid(&mut self, game: GameKind, keys: HashSet<u64>) {
+        match &mut self.source {
+            Source::List(..) if keys.is_empty() => {}
+            Source::List(list, order) => {
+                order.retain(|&index| opening_key(game, &list[index as usize]).is_none_or(|key| !keys.contains(&key)));
+            }
+            Source::Random(_) => self.seen.get_or_insert_default().extend(keys),
+        }
+    }
+
+    /// How many distinct openings there are, counting no further than `wanted`.
+    pub fn count(mut self, wanted: u64) -> u64 {
+        self.keep_distinct(HashSet::new());
+        (0..wanted).take_while(|&number| self.deal(number).is_some()).count() as u64
     }
 
     pub fn allow_repeats(&mut self) {
@@ -103,21 +134,67 @@ fn random_draw<G: Playable>(rules: &OpeningRules) -> Result<Draw, String> {
     let with_text = |start: G::Position| (Arc::<str>::from(G::format_position(&start)), start);
     let layouts = rules.layouts.iter().map(|name| Ok(starts_of::<G>(name)?.into_iter().map(with_text).collect()));
     let layouts: Vec<Vec<(Arc<str>, G::Position)>> = layouts.collect::<Result<_, String>>()?;
-    // The default weights judge, so that the openings do not depend on who plays.
-    let judge = G::judge(G::INFO.presets.first().map_or(&[], |preset| preset.1));
-    let (plies, balance) = (rules.plies, to_fixed(rules.balance));
+    let walk = RandomWalk::<G>::new(rules.plies, rules.balance);
     Ok(Box::new(move |rng| {
         let (text, start) = layouts.choose(rng)?.choose(rng)?;
-        let mut game = History::<G>::new(start.clone());
-        for _ in 0..plies {
+        walk.extend(text, History::new(start.clone()), 0, rng)
+    }))
+}
+
+/// A listed opening may be lopsided on purpose, so its random plies only have to leave it about as it was.
+fn extending_draw<G: Playable>(rules: &OpeningRules, list: Arc<[Opening]>, dealt: Vec<u32>) -> Draw {
+    let walk = RandomWalk::<G>::new(rules.extend, rules.balance);
+    Box::new(move |rng| {
+        let opening = &list[*dealt.choose(rng)? as usize];
+        let game = replay::<G>(opening)?;
+        let level = (walk.judge)(&game.position, Side::First);
+        walk.extend(&opening.start, game, level, rng)
+    })
+}
+
+fn replay<G: Game>(opening: &Opening) -> Option<History<G>> {
+    let mut game = History::<G>::new(G::parse_position(&opening.start).ok()?);
+    game.try_play(&opening.moves).ok().map(|()| game)
+}
+
+/// Equal for openings that end in the same position, up to symmetry. None for one that cannot be played.
+pub fn opening_key(game: GameKind, opening: &Opening) -> Option<u64> {
+    with_game!(game, G => replay::<G>(opening).map(|game| symmetric_key::<G>(&game.position)))
+}
+
+/// Random plies without a capture or a repetition.
+struct RandomWalk<G: Game> {
+    plies: u32,
+    balance: Score,
+    judge: Judge<G>,
+}
+
+impl<G: Playable> RandomWalk<G> {
+    fn new(plies: u32, balance: f64) -> Self {
+        // The default weights judge, so that the openings do not depend on who plays.
+        let judge = G::judge(G::INFO.presets.first().map_or(&[], |preset| preset.1));
+        RandomWalk { plies, balance: to_fixed(balance), judge }
+    }
+
+    /// An opening with its key, if the walk ends near the score `level` and the game goes on.
+    fn extend(
+        &self,
+        start: &Arc<str>,
+        mut game: History<G>,
+        level: Score,
+        rng: &mut ChaCha8Rng,
+    ) -> Option<(Opening, u64)> {
+        let losses = G::losses(&game.position);
+        for _ in 0..self.plies {
             game.play(*G::legal_moves(&game.position).choose(rng)?);
-            if G::losses(&game.position) != G::losses(start) || game.occurrences() > 1 {
+            if G::losses(&game.position) != losses || game.occurrences() > 1 {
                 return None;
             }
         }
-        let is_balanced = balance == 0 || judge(&game.position, Side::First).abs() <= balance;
+        let is_balanced =
+            self.balance == 0 || ((self.judge)(&game.position, Side::First) - level).abs() <= self.balance;
         (is_balanced && G::result(&game.position).is_none()).then(|| {
-            (Opening { start: Arc::clone(text), moves: game.moves.to_vec() }, symmetric_key::<G>(&game.position))
+            (Opening { start: Arc::clone(start), moves: game.moves.to_vec() }, symmetric_key::<G>(&game.position))
         })
-    }))
+    }
 }

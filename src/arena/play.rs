@@ -1,7 +1,8 @@
 //! Plays a job's two games.
 
+use super::consensus::Adjudicator;
 use super::referee::Call;
-use super::{Effort, EndingRules, FaultPolicy, GameRecord, Job, PairResult};
+use super::{Effort, EndingRules, FaultPolicy, GameRecord, Job, PairResult, Ruling, Trace};
 use crate::games::{Ending, History, Move, Outcome, POINT, Side, with_game};
 use crate::player::uci::{MATE_POINTS, Seat, UciBrain};
 use crate::player::{Brain, Clocks, Engine, Fault, Playable, Player};
@@ -66,12 +67,23 @@ struct Table<'a, G: Playable> {
     pulse: &'a Pulse,
 }
 
+/// What is written down while a game is played.
+#[derive(Default)]
+struct Scoresheet {
+    scores: Vec<Option<i32>>,
+    ruling: Option<Ruling>,
+    trace: Option<Trace>,
+}
+
 impl<G: Playable> Table<'_, G> {
     fn play(&mut self, game: usize, played: &[Move], rules: &EndingRules) -> Result<GameRecord, Fault> {
         let mut history = History::<G>::new(self.start.clone());
         history.try_play(&self.job.opening.moves).and_then(|()| history.try_play(played)).map_err(Fault::Broken)?;
-        let (given, mut scores) = (history.moves.len(), Vec::new());
-        let (call, note) = match self.play_out(game, &mut history, &mut scores, rules) {
+        let given = history.moves.len();
+        let is_audited = self.job.oversight.is_audited;
+        let trace = is_audited.then(|| Trace { first_seat: Job::seat(game, history.turn()), scores: Vec::new() });
+        let mut sheet = Scoresheet { trace, ..Scoresheet::default() };
+        let (call, note) = match self.play_out(game, &mut history, &mut sheet, rules) {
             Ok(call) => (call, String::new()),
             Err((side, Fault::Forfeit(ending, cause))) => {
                 let note = format!("{} {cause}", self.job.matchup.players[Job::seat(game, side)].name);
@@ -82,6 +94,11 @@ impl<G: Playable> Table<'_, G> {
             }
             Err((_, fault)) => return Err(fault),
         };
+        let Scoresheet { scores, ruling, trace } = sheet;
+        let moves = history.moves[given..].to_vec();
+        if let Some(Ruling { outcome, ending, opinions, .. }) = ruling.filter(|_| !is_audited) {
+            return Ok(GameRecord { opinions, scores, ..GameRecord::new(moves, outcome, ending) });
+        }
         let is_adjudicated = !matches!(call, Call::Decided(_, ending) if !ending.is_adjudication());
         let opinions = Side::BOTH.map(|side| {
             let brain = is_adjudicated.then(|| &mut self.brains[Job::seat(game, side)])?;
@@ -91,7 +108,9 @@ impl<G: Playable> Table<'_, G> {
             opinion.or_else(|| last_said().map(|points| i64::from(points) * POINT))
         });
         let (outcome, ending) = rules.decide::<G>(call, &history.position, opinions);
-        Ok(GameRecord { moves: history.moves[given..].to_vec(), outcome, ending, opinions, scores, note })
+        // A forfeit says nothing about how the game would have ended.
+        let (ruling, trace) = if ending.is_forfeit() { (None, None) } else { (ruling, trace) };
+        Ok(GameRecord { moves, outcome, ending, opinions, scores, note, ruling, trace })
     }
 
     /// Moves until the referee calls the game, or a side fails.
@@ -99,7 +118,7 @@ impl<G: Playable> Table<'_, G> {
         &mut self,
         game: usize,
         history: &mut History<G>,
-        scores: &mut Vec<Option<i32>>,
+        sheet: &mut Scoresheet,
         rules: &EndingRules,
     ) -> Result<Call, (Side, Fault)> {
         let (matchup, given) = (&self.job.matchup, history.moves.len());
@@ -108,9 +127,18 @@ impl<G: Playable> Table<'_, G> {
         for side in Side::BOTH {
             self.brains[Job::seat(game, side)].new_game(self.pulse).map_err(|fault| (side, fault))?;
         }
+        let mut adjudicator = Adjudicator::new(self.job.oversight.consensus.as_deref(), rules, game);
+        let mut pending: Option<Ruling> = None;
         loop {
-            if let Some(call) = rules.call(history, history.moves.len() - given, scores) {
+            if let Some(call) = rules.call(history, history.moves.len() - given, &sheet.scores) {
                 return Ok(call);
+            }
+            // A verdict counts only where the game would otherwise go on.
+            if let Some(ruling) = pending {
+                sheet.ruling = Some(ruling);
+                if !self.job.oversight.is_audited {
+                    return Ok(Call::Decided(ruling.outcome, ruling.ending));
+                }
             }
             let (side, began) = (history.turn(), is_timed.then(Instant::now));
             let seat = Job::seat(game, side);
@@ -124,11 +152,14 @@ impl<G: Playable> Table<'_, G> {
                     return Err((side, Fault::Forfeit(Ending::Time, "lost on time".into())));
                 }
             }
+            let score = reply.score.map(|score| score * side.sign());
             if keeps_scores {
-                scores.push(
-                    reply.score.map(|score| (score * side.sign() / POINT).clamp(-MATE_POINTS, MATE_POINTS) as i32),
-                );
+                sheet.scores.push(score.map(|score| (score / POINT).clamp(-MATE_POINTS, MATE_POINTS) as i32));
             }
+            if let Some(trace) = &mut sheet.trace {
+                trace.scores.push(Job::score_for_a(game, score));
+            }
+            pending = adjudicator.see(side, score, &sheet.scores);
             history.play(reply.best);
         }
     }

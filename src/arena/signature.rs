@@ -1,6 +1,6 @@
 //! The engine signature: a digest of how this build plays.
 
-use super::{Arena, Dealer, EndingRules, FaultPolicy, Job, Matchup, OpeningRules};
+use super::{Arena, Dealer, EndingRules, FaultPolicy, GameRecord, Job, Matchup, OpeningRules, PairResult};
 use crate::games::{GameKind, Searchable, with_searchable};
 use crate::player::{Limit, Player};
 use crate::search::{Algorithm, Bounds, Knobs, Pulse, Searcher};
@@ -19,6 +19,7 @@ pub fn signature(game: GameKind) -> String {
         plies: 20,
         balance: 0.0,
         file: String::new(),
+        extend: 0,
     };
     let opening = Dealer::random(game, &rules, 0, 0).ok().and_then(|mut dealer| dealer.deal(0)).map(|dealt| dealt.0);
     let mut digest = fnv::FnvHasher::default();
@@ -39,11 +40,17 @@ pub fn signature(game: GameKind) -> String {
             fault_policy: FaultPolicy::Forfeit,
             engine_timeout_ms: 0,
         };
-        let job = Job { epoch: 0, number: 0, matchup: Arc::new(matchup), opening, probe: Vec::new() };
-        digest.write(&postcard::to_stdvec(&Arena::default().play(&job, &Pulse::default()).ok()).unwrap_or_default());
+        let job = Job::new(0, 0, Arc::new(matchup), opening);
+        digest.write(&sample_bytes(Arena::default().play(&job, &Pulse::default()).ok()));
         digest.write(&with_searchable!(game, G => sample_nodes::<G>(&weights), else 0).to_le_bytes());
     }
     format!("{:016x}", digest.finish())
+}
+
+/// Stored signatures depend on this layout, so it names its fields.
+fn sample_bytes(pair: Option<PairResult>) -> Vec<u8> {
+    let fields = |game: GameRecord| (game.moves, game.outcome, game.ending, game.opinions, game.scores, game.note);
+    postcard::to_stdvec(&pair.map(|pair| (pair.games.map(fields), pair.effort))).unwrap_or_default()
 }
 
 /// The work that a few moves take. Under a node limit a change in it alters some games, though seldom the sample pair.

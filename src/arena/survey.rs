@@ -15,7 +15,7 @@ pub fn term_covariance(matchup: Matchup, dealer: &mut Dealer) -> Vec<Vec<f64>> {
     let (mut sums, mut samples) = (vec![vec![0.0; terms]; terms], 0.0);
     for number in 0..GAMES {
         let Some((opening, _)) = dealer.deal(number) else { break };
-        let job = Job { epoch: 0, number, matchup: Arc::clone(&matchup), opening, probe: Vec::new() };
+        let job = Job::new(0, number, Arc::clone(&matchup), opening);
         let Ok(record) = Arena::default().play(&job, &Pulse::default()) else { continue };
         for siblings in with_game!(matchup.game, G => sibling_terms::<G>(&job, &record.games[0].moves)) {
             let count = siblings.len() as f64;

@@ -10,6 +10,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 const RULES: EndingRules = EndingRules {
+    adjudicate: Adjudication::Classic,
+    audit: 0.0,
     plies: 80,
     lead: 3,
     margin: 300.0,
@@ -104,13 +106,12 @@ fn openings_are_balanced_distinct_up_to_symmetry_and_run_out() {
 
 #[test]
 fn a_played_pair_passes_its_check_and_any_forgery_of_it_fails() {
-    let setup = setup(RunKind::Test, "quick", &[]);
+    let setup = setup(RunKind::Test, "quick", &["ending.adjudicate=classic"]);
     let (matchup, mut dealer) =
         (Arc::new(setup.matchup(setup.players[0].clone(), setup.players[1].clone())), setup.dealer(0).unwrap());
     let mut endings = HashSet::new();
     for number in 0..150 {
-        let job =
-            Job { epoch: 0, number, matchup: matchup.clone(), opening: dealer.deal(number).unwrap().0, probe: vec![] };
+        let job = Job::new(0, number, matchup.clone(), dealer.deal(number).unwrap().0);
         let result = Arena::default().play(&job, &Pulse::default()).unwrap();
         assert_eq!(check_pair(&job, &result), Ok(()));
         endings.extend(result.games.iter().map(|game| game.ending.name()));
@@ -128,4 +129,83 @@ fn a_played_pair_passes_its_check_and_any_forgery_of_it_fails() {
         }
     }
     assert!(["lead", "limit", "consensus", "no-consensus"].iter().all(|&name| endings.contains(name)), "{endings:?}");
+}
+
+#[test]
+fn a_full_game_counts_no_marbles_and_draws_at_the_limit_or_a_third_occurrence() {
+    for adjudicate in [Adjudication::None, Adjudication::Consensus] {
+        let rules = EndingRules { adjudicate, plies: 400, ..RULES };
+        let mut game = History::<Abalone>::new(Abalone::parse_position("5e5_0a1").unwrap());
+        assert_eq!(rules.call(&game, 399, &[]), None);
+        assert_eq!(rules.call(&game, 400, &[]), Some(Call::Decided(Outcome::Draw, Ending::MaxPlies)));
+        for text in ["e5e6", "a1a2", "e6e5", "a2a1"].repeat(2) {
+            assert_eq!(rules.call(&game, 8, &[]), None);
+            game.play(Abalone::parse_move(&game.position, text, crate::games::Notation::Standard).unwrap());
+        }
+        assert_eq!(rules.call(&game, 8, &[]), Some(Call::Decided(Outcome::Draw, Ending::Repetition)));
+    }
+}
+
+/// The log-odds of a win are the score in units, less two.
+fn by_score(units: [f64; 2], win: Option<f64>, dead: Option<f64>) -> Consensus {
+    let factors = [[-2.0, 1.0, 0.0, 0.0], [-2.0, -1.0, 0.0, 0.0]];
+    Consensus::Learned { forecasts: units.map(|unit| forecast::Forecast { unit, factors }), win, dead }
+}
+
+#[test]
+fn a_consensus_needs_both_players_for_two_moves_each_in_their_own_units() {
+    let rule = by_score([100.0, 1000.0], Some(2.0), Some(1.5));
+    let ruling = |game: usize, last_scores: &[Option<i64>]| {
+        let mut adjudicator = consensus::Adjudicator::new(Some(&rule), &RULES, game);
+        let undecided = [[Some(150), Some(1500)], [Some(1500), Some(150)]][game];
+        let scores = undecided.repeat(8).into_iter().chain(last_scores.iter().copied());
+        let mut moves = scores.zip(Side::BOTH.into_iter().cycle());
+        moves
+            .find_map(|(score, side)| adjudicator.see(side, score.map(|points| points * POINT), &[]))
+            .map(|ruling| (ruling.ply, ruling.outcome))
+    };
+    assert_eq!(ruling(0, &[400, 4000, 400, 4000].map(Some)), Some((20, Outcome::FirstWins)));
+    assert_eq!(ruling(0, &[-400, -4000, -400, -4000].map(Some)), Some((20, Outcome::SecondWins)));
+    assert_eq!(ruling(0, &[40, -400, 0, 0].map(Some)), Some((20, Outcome::Draw)));
+    assert_eq!(ruling(1, &[4000, 400, 4000, 400].map(Some)), Some((20, Outcome::FirstWins)));
+    for doubted in [[400, 4000, 400, 3900], [99_999, 400, 99_999, 400], [400, -4000, 400, -4000], [60, 0, 60, 0]] {
+        assert_eq!(ruling(0, &doubted.map(Some)), None, "{doubted:?}");
+    }
+    assert_eq!(ruling(0, &[Some(400), None, Some(400), Some(4000)]), None);
+}
+
+#[test]
+fn an_audited_game_notes_the_verdict_that_ends_its_twin_and_forgeries_of_either_fail() {
+    let setup = setup(RunKind::Test, "quick", &[]);
+    let matchup = Arc::new(setup.matchup(setup.players[0].clone(), setup.players[1].clone()));
+    let mut dealer = setup.dealer(0).unwrap();
+    let consensus = Some(Arc::new(by_score([1000.0; 2], Some(1.0), None)));
+    let mut ruled = 0;
+    for number in 0..12 {
+        let plain = Job::new(0, number, matchup.clone(), dealer.deal(number).unwrap().0);
+        let [short, audited] = [false, true].map(|is_audited| Job {
+            oversight: Oversight { consensus: consensus.clone(), is_audited },
+            ..plain.clone()
+        });
+        let [full, cut, noted] = [&plain, &short, &audited].map(|job| {
+            let result = Arena::default().play(job, &Pulse::default()).unwrap();
+            assert_eq!((check_pair(job, &result), check_oversight(job, &result)), (Ok(()), Ok(())));
+            result
+        });
+        assert_eq!((&noted.games[0].moves, noted.cell()), (&full.games[0].moves, full.cell()));
+        let Some(ruling) = noted.games[0].ruling else { continue };
+        ruled += 1;
+        let game = &cut.games[0];
+        assert_eq!(
+            (&game.moves[..], game.outcome, game.opinions),
+            (&full.games[0].moves[..ruling.ply as usize], ruling.outcome, ruling.opinions)
+        );
+        for (job, result) in [(&audited, &cut), (&audited, &full), (&plain, &cut), (&short, &noted)] {
+            assert!(check_oversight(job, result).unwrap_err().1.contains("as its job said"));
+        }
+        let mut forged = cut.clone();
+        forged.games[0].outcome = Outcome::ALL[2 - ruling.outcome as usize];
+        assert!(check_pair(&short, &forged).unwrap_err().1.contains("stops before its end"));
+    }
+    assert!(ruled >= 8, "{ruled}");
 }

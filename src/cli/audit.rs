@@ -24,7 +24,7 @@ pub struct Audit {
     /// Games to sample for each rule
     #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u32).range(1..=100_000))]
     games: u32,
-    /// Give up on a game after this many more plies
+    /// Give up on a classic game after this many more plies
     #[arg(long, value_name = "N", default_value_t = PLAY_ON_PLIES, value_parser = value_parser!(u32).range(1..=i64::from(EndingRules::MAX_PLIES)))]
     plies: u32,
     /// Chooses the sample [default: the run's seed]
@@ -43,7 +43,7 @@ pub struct Sequel {
 
 pub fn play_on(arena: &mut Arena, job: &Job, game: usize, played: &GameRecord, plies: u32) -> Result<Sequel> {
     let record = arena
-        .play_on(job, game, &played.moves, &EndingRules::natural(plies))
+        .play_on(job, game, &played.moves, &job.matchup.ending.for_playing_on(played.moves.len(), plies))
         .map_err(|fault| anyhow!("cannot play the game on: {fault}"))?;
     Ok(Sequel {
         outcome: (!record.ending.is_adjudication() && !record.ending.is_forfeit()).then_some(record.outcome),

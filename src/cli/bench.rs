@@ -39,6 +39,8 @@ impl Bench {
         let mut layers = Layers::default();
         layers.flag("game", game.to_string());
         layers.flag("seed", 1);
+        // Games of a fixed length keep the work the same.
+        layers.flag("ending.adjudicate", "classic");
         let roster = Roster { game, engines: &Default::default(), champion_of: crate::store::RunFolder::champion_of };
         let setup = Setup::resolve(
             RunKind::Test,
@@ -53,13 +55,7 @@ impl Bench {
             matchup.limit = Limit { depth, ..Limit::default() };
             let matchup = Arc::new(matchup);
             for number in 0..pairs {
-                let job = Job {
-                    epoch: 0,
-                    number,
-                    matchup: Arc::clone(&matchup),
-                    opening: dealer.deal(number).context("no opening")?.0,
-                    probe: Vec::new(),
-                };
+                let job = Job::new(0, number, Arc::clone(&matchup), dealer.deal(number).context("no opening")?.0);
                 Arena::default().play(&job, &Pulse::default()).map_err(|fault| anyhow!("{fault}"))?;
             }
             Ok(2 * pairs)

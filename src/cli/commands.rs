@@ -1,7 +1,9 @@
 //! The list of commands, and the few that are too small for a file of their own.
 
 use super::flags::ClusterFlags;
-use super::{Printer, analyze, audit, bench, book, engine, games, position, replay, resume, start, statistics, verify};
+use super::{
+    Printer, analyze, audit, bench, book, engine, games, position, replay, resume, start, statistics, verify, weights,
+};
 use crate::config::{PRESETS, preset_text};
 use crate::error::bad;
 use crate::report;
@@ -55,7 +57,7 @@ pub enum Command {
     #[command(after_help = examples!("status results/night --json"))]
     Status { run: PathBuf },
     /// List a run's games
-    #[command(after_help = examples!("games results/night --ending consensus --limit 10", "games results/night --phase check --result draw"))]
+    #[command(after_help = examples!("games results/night --ending consensus --limit 10", "games results/night --overturned", "games results/night --phase check --result draw"))]
     Games(games::Games),
     /// Show a game of a run or a file, ply by ply
     #[command(after_help = examples!("replay results/night 17", "replay results/night 17 --play-on", "replay games.apgn 3 --html game.html"))]
@@ -72,6 +74,9 @@ pub enum Command {
     /// Play adjudicated games on, to see how often the verdicts hold
     #[command(after_help = examples!("audit results/night --games 500"))]
     Audit(audit::Audit),
+    /// Print a player, ready for another program
+    #[command(after_help = examples!("weights results/night --format json", "weights texel,compac=90 > mine.toml"))]
+    Weights(weights::Weights),
     /// Show a position's terms and score
     #[command(after_help = examples!("eval belgian --weights kaah"))]
     Eval(position::Eval),
@@ -140,6 +145,7 @@ impl Command {
             Command::Export(command) => command.run(printer),
             Command::Verify(command) => command.run(printer),
             Command::Audit(command) => command.run(printer),
+            Command::Weights(command) => command.run(printer),
             Command::Eval(command) => command.run(printer),
             Command::Analyze(command) => command.run(printer),
             Command::Perft(command) => command.run(printer),

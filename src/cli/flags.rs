@@ -1,5 +1,6 @@
 //! Flags that several commands share, and how they become settings.
 
+use crate::arena::Adjudication;
 use crate::config::{Layers, MAX_THREADS, RunKind, Setup, Span};
 use crate::error::{bad, require};
 use crate::games::GameKind;
@@ -80,16 +81,16 @@ pub struct BudgetFlags {
 #[command(next_help_heading = "The test")]
 pub struct SprtFlags {
     /// The Elo difference under H0 [default: 0]
-    #[arg(long, allow_negative_numbers = true)]
+    #[arg(long, allow_negative_numbers = true, value_parser = crate::text::parse_number)]
     elo0: Option<f64>,
     /// The Elo difference under H1 [default: 10, or the preset's]
-    #[arg(long, allow_negative_numbers = true)]
+    #[arg(long, allow_negative_numbers = true, value_parser = crate::text::parse_number)]
     elo1: Option<f64>,
     /// The rate of false passes [default: 0.05]
-    #[arg(long)]
+    #[arg(long, value_parser = crate::text::parse_number)]
     alpha: Option<f64>,
     /// The rate of false failures [default: 0.05]
-    #[arg(long)]
+    #[arg(long, value_parser = crate::text::parse_number)]
     beta: Option<f64>,
     /// How the likelihoods are worked out [default: logistic]
     #[arg(long, value_enum, ignore_case = true)]
@@ -168,7 +169,10 @@ pub struct RunFlags {
     /// Fixes every random choice [default: a new one, which is shown and stored]
     #[arg(long, value_parser = value_parser!(i64).range(0..))]
     seed: Option<i64>,
-    /// Plies after the opening at which a game is adjudicated
+    /// How games end [default: consensus, or classic with --plies]
+    #[arg(long, value_enum, ignore_case = true, value_name = "RULE")]
+    adjudicate: Option<Adjudication>,
+    /// Plies after the opening at which a game is cut; alone, it selects the classic rule
     #[arg(long, value_name = "N")]
     plies: Option<u32>,
     /// Layouts or positions to start from; in Chess960 a number, or random
@@ -177,6 +181,9 @@ pub struct RunFlags {
     /// Draw openings from a book, an APGN or PGN file, or a list of positions
     #[arg(long, value_name = "FILE", alias = "book", conflicts_with = "layout")]
     openings: Option<String>,
+    /// Add this many random plies to each opening of that file, so that a few give many
+    #[arg(long, value_name = "PLIES")]
+    extend_openings: Option<u32>,
     /// Any setting, such as opening.plies=4; see docs/settings.md
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
@@ -196,6 +203,8 @@ impl RunFlags {
         let whole = |count: Option<u64>| count.map(|count| count as i64);
         layers.optional("game", self.game.map(|game| game.to_string()));
         layers.optional("seed", self.seed);
+        layers.optional("ending.adjudicate", self.adjudicate.map(|rule| variant_name(&rule)));
+        layers.optional("opening.extend", self.extend_openings);
         layers.optional("ending.plies", self.plies);
         layers.optional("opening.layouts", Some(self.layout.clone()).filter(|layouts| !layouts.is_empty()));
         layers.optional("opening.file", self.openings.clone());

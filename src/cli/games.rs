@@ -26,6 +26,9 @@ pub struct Selection {
     /// Endings such as consensus, lead or limit; adjudicated and forfeit stand for groups
     #[arg(long, value_delimiter = ',')]
     ending: Vec<String>,
+    /// Only audited games whose verdict did not hold
+    #[arg(long)]
+    overturned: bool,
     /// Stop after this many games
     #[arg(long, value_name = "N", value_parser = super::flags::positive())]
     limit: Option<u64>,
@@ -110,6 +113,7 @@ impl Selection {
             epochs: epochs.transpose()?,
             outcome: outcome.transpose()?,
             endings: (!endings.is_empty()).then(|| endings.concat()),
+            overturned: self.overturned,
         })
     }
 
@@ -152,13 +156,16 @@ impl Games {
             let (record, id, role) = (&pair.result.games[game], pair.game_id(game), variant_name(&pair.phase.role));
             let [first, second] = Side::BOTH.map(|side| &pair.job.matchup.players[Job::seat(game, side)].name);
             let (result, ending, plies) = (record.outcome.text(), record.ending.name(), pair.job.opening.moves.len() + record.moves.len());
+            let ruling = record.ruling.map(|ruling| (pair.job.opening.moves.len() + ruling.ply as usize, ruling.outcome.text()));
             if !printer.json {
+                let audit = ruling.map_or(String::new(), |(ply, result)| format!("  (audited: {result} at ply {ply})"));
                 let phase = format!("{} {role}", pair.phase.epoch);
-                return Ok(one_line(&format!("{id:>8}  {phase:<12} {result:<8} {ending:<14} {plies:>5}  {first} - {second}")) + "\n");
+                return Ok(one_line(&format!("{id:>8}  {phase:<12} {result:<8} {ending:<14} {plies:>5}  {first} - {second}{audit}")) + "\n");
             }
             let sides = snapshot.header.setup.settings.game.info().sides.map(str::to_lowercase);
             let entry = serde_json::json!({
                 "id": id, "phase": pair.phase.epoch, "role": role, &sides[0]: first, &sides[1]: second, "result": result, "ending": ending, "plies": plies,
+                "ruling": ruling.map(|(ply, result)| serde_json::json!({"ply": ply, "result": result, "held": !record.is_overturned()})),
             });
             Ok(format!("{}\n{entry}", if written == 0 { "" } else { "," }))
         })

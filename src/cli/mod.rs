@@ -14,6 +14,7 @@ mod resume;
 mod start;
 mod statistics;
 mod verify;
+mod weights;
 
 use crate::error::BadInput;
 use crate::text::note;

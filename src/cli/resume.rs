@@ -3,14 +3,15 @@
 use super::Printer;
 use super::flags::{BudgetFlags, ClusterFlags, positive};
 use super::start::{conclude, play, print_summary};
-use crate::config::{Budget, MAX_LAG, RunKind};
+use crate::arena::Adjudication;
+use crate::config::{Budget, Layers, MAX_LAG, RunKind};
 use crate::error::{bad, require};
-use crate::plan::Decision;
+use crate::plan::{Decision, Role};
 use crate::player::Roster;
 use crate::report::{describe, summary_json};
 use crate::run::{Runner, full_signature, stop_flag};
 use crate::store::{Header, RunFolder, Snapshot, Status, Store};
-use crate::text::note;
+use crate::text::{note, variant_name};
 use anyhow::Result;
 use clap::Args;
 use std::path::PathBuf;
@@ -21,6 +22,9 @@ pub struct Resume {
     /// The one setting that may change: spsa.lag=N, from the next phase on
     #[arg(long, value_name = "KEY=VALUE")]
     set: Option<String>,
+    /// A run keeps its rule, so this only confirms it
+    #[arg(long, value_enum, ignore_case = true, value_name = "RULE")]
+    adjudicate: Option<Adjudication>,
     #[command(flatten)]
     budget: BudgetFlags,
     #[command(flatten)]
@@ -36,6 +40,9 @@ pub struct Measure {
     /// An opponent; may be repeated [default: the run's own]
     #[arg(long, value_name = "PLAYER")]
     against: Vec<String>,
+    /// How games end; all but classic play them to the end [default: the run's rule]
+    #[arg(long, value_enum, ignore_case = true, value_name = "RULE")]
+    adjudicate: Option<Adjudication>,
     #[command(flatten)]
     place: ClusterFlags,
 }
@@ -88,6 +95,13 @@ impl Resume {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
         let (stop, folder) = (stop_flag()?, RunFolder::existing(&self.run)?);
         let (_, snapshot) = folder.read()?;
+        let rule = snapshot.header.setup.settings.ending.adjudicate;
+        require!(
+            self.adjudicate.is_none_or(|wanted| wanted == rule),
+            "this run ends its games by the rule {}, and a resume cannot change that; start a new run from its champion, or use `{} --adjudicate none`",
+            variant_name(&rule),
+            folder.command("measure")
+        );
         let (budget, lag) = (self.new_budget(&snapshot)?, self.new_lag(&snapshot)?);
         self.place.access()?;
         let can_grow = snapshot.header.setup.kind == RunKind::Tune || snapshot.plan.open_phases().next().is_some();
@@ -133,8 +147,18 @@ impl Measure {
         self.place.access()?;
         let roster =
             Roster { game: setup.settings.game, engines: &setup.settings.engines, champion_of: RunFolder::champion_of };
-        let named: Vec<_> =
-            self.against.iter().map(|name| Ok(setup.checked_player(name, &roster)?.0)).collect::<Result<_>>()?;
+        // A file or a run may have changed since its name was last used here.
+        let mut known: Vec<_> = before.counted(Role::Measure).map(|phase| phase.matchup.players[1].clone()).collect();
+        known.extend(setup.players.iter().cloned());
+        let named = self.against.iter().map(|name| Ok(setup.checked_player(name, &roster)?.0.apart_from(&known)));
+        let named: Vec<_> = named.collect::<Result<_>>()?;
+        let mut ending = setup.settings.ending;
+        if let Some(rule) = self.adjudicate.filter(|&rule| (rule == Adjudication::Classic) != ending.is_classic()) {
+            let mut layers = Layers::default();
+            layers.flag("game", setup.settings.game.to_string());
+            layers.flag("ending.adjudicate", variant_name(&rule));
+            ending = layers.resolve(RunKind::Match)?.ending;
+        }
         let opponents = if named.is_empty() { setup.players[1..].to_vec() } else { named };
 
         let is_live = folder.is_live();
@@ -151,6 +175,7 @@ impl Measure {
             &runner.setup,
             &opponents,
             self.pairs.unwrap_or(runner.setup.settings.measure.pairs),
+            ending,
         );
         let (after, pause) = play(runner, &folder, &self.place, &stop, true)?;
         if let Some(cause) = pause.or(after.plan.has_requests().then(|| "it was interrupted".into())) {

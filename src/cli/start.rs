@@ -3,7 +3,7 @@
 use super::Printer;
 use super::flags::{ClusterFlags, RunFlags, SprtFlags, positive};
 use crate::book::load_openings;
-use crate::config::{Layers, RunKind, Setup};
+use crate::config::{Layers, RunKind, Setup, Target};
 use crate::error::{bad, require};
 use crate::plan::Plan;
 use crate::player::Roster;
@@ -29,6 +29,9 @@ pub struct Tune {
     /// Fishtest's or OpenBench's parameter lines
     #[arg(long, value_name = "FILE", alias = "params")]
     parameters: Option<String>,
+    /// Tune within what this program loads, and as it searches
+    #[arg(long, value_enum, ignore_case = true, value_name = "PROGRAM")]
+    target: Option<Target>,
     /// Play a run of any kind again exactly, with what it decided by the clock
     #[arg(long, value_name = "RUN")]
     repeat: Option<PathBuf>,
@@ -105,6 +108,7 @@ impl Tune {
         let mut layers = layers(&[config], &self.flags)?;
         layers.optional("weights", self.weights);
         layers.optional("tune.only", Some(self.only).filter(|names| !names.is_empty()));
+        layers.optional("tune.target", self.target.map(|target| variant_name(&target)));
         layers.optional("tune.parameters", self.parameters);
         self.sprt.add_to(&mut layers);
         let Some(original) = self.repeat else { return start(printer, RunKind::Tune, layers, &[], &self.flags) };
@@ -163,6 +167,7 @@ fn start(printer: Printer, kind: RunKind, mut layers: Layers, contestants: &[Str
 
 fn launch(printer: Printer, setup: Setup, state: RunState, flags: &RunFlags) -> Result<()> {
     flags.place.access()?;
+    setup.cautions()?.iter().for_each(|caution| note!("warning: {caution}"));
     let stop = stop_flag()?;
     let created = humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string();
     let folder = match &flags.out {

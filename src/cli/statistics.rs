@@ -23,10 +23,10 @@ pub struct Counts {
 #[derive(Args)]
 pub struct Simulate {
     /// The true Elo difference
-    #[arg(long, allow_negative_numbers = true)]
+    #[arg(long, allow_negative_numbers = true, value_parser = crate::text::parse_number)]
     elo: f64,
     /// The share of drawn games
-    #[arg(long, default_value_t = 0.3)]
+    #[arg(long, default_value_t = 0.3, value_parser = crate::text::parse_number)]
     draws: f64,
     /// Tests to simulate
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u64).range(1..=10_000_000))]
@@ -71,21 +71,24 @@ impl Counts {
         let (llr, (lower, upper), pairs) = (sprt.llr(&penta), sprt.bounds(), penta.pairs());
         let (verdict, elo, normal) =
             (sprt.verdict(llr, pairs).unwrap_or(Verdict::Undecided), Elo::of(&penta), NormalEstimate::of(&penta));
-        let text = format!(
-            "LLR {llr:.4} in ({lower:.3}, {upper:.3}): {} ({}, [{}, {}], {pairs} pairs)\n\
-             Elo {elo}; 95% likelihood-ratio interval {:+.1} to {:+.1}\n\
-             normal interval, as Fishtest shows it: {:+.1} to {:+.1}; LOS {:.1}%; normalized Elo {:+.1}",
-            variant_name(&verdict),
-            variant_name(&sprt.model),
-            sprt.elo0,
-            sprt.elo1,
-            elo.elo_low,
-            elo.elo_high,
-            normal.normal_low,
-            normal.normal_high,
-            100.0 * normal.los,
-            normal.nelo,
+        let (verdict_name, model) = (variant_name(&verdict), variant_name(&sprt.model));
+        let mut text = format!(
+            "LLR {llr:.4} in ({lower:.3}, {upper:.3}): {verdict_name} ({model}, [{}, {}], {pairs} pairs)\n",
+            sprt.elo0, sprt.elo1
         );
+        text += &match elo.too_few_games {
+            true => elo.phrase(),
+            false => format!(
+                "Elo {elo}; 95% likelihood-ratio interval {:+.1} to {:+.1}\n\
+                 normal interval, as Fishtest shows it: {:+.1} to {:+.1}; LOS {:.1}%; normalized Elo {:+.1}",
+                elo.elo_low,
+                elo.elo_high,
+                normal.normal_low,
+                normal.normal_high,
+                100.0 * normal.los,
+                normal.nelo,
+            ),
+        };
         printer.print(text, Figures { llr, lower, upper, verdict, pairs, elo, normal })
     }
 }

@@ -1,10 +1,11 @@
 //! Lays defaults, a game's defaults, a config and flags over one another.
 
-use super::{RunKind, Settings};
+use super::{RunKind, Settings, classic};
 use crate::error::bad;
 use crate::games::GameKind;
 use crate::text::{
-    SETTINGS_LIMIT, may_be_thousands, note, parse_count, parse_document, parse_number, read_text, unknown, variant_name,
+    Decimals, SETTINGS_LIMIT, decimals_of, may_be_thousands, note, parse_count, parse_document, parse_number,
+    read_text, unknown, variant_name,
 };
 use anyhow::Result;
 use clap::ValueEnum;
@@ -20,21 +21,35 @@ pub const PRESETS: [(&str, &str); 5] = [
 ];
 
 /// Keys whose text is a name from a fixed list, and so may be in any letter case.
-const CHOICES: [&str; 5] = ["game", "test.model", "tune.method", "spsa.schedule", "faults.policy"];
+const CHOICES: [&str; 7] =
+    ["game", classic::RULE_KEY, "tune.target", "test.model", "tune.method", "spsa.schedule", "faults.policy"];
 /// Sections of which a layer that gives one key replaces them all.
 const WHOLE_SECTIONS: [&str; 2] = ["budget", "limit"];
 /// How deep openings from a book or a game file go, unless `opening.plies` is given.
 const FILE_PLIES: i64 = 12;
 const COMMAND_LINE: &str = "the command line";
+pub(super) const DEFAULTS: &str = "defaults";
 
 pub fn preset_text(name: &str) -> Option<&'static str> {
     PRESETS.iter().find(|preset| preset.0.eq_ignore_ascii_case(name)).map(|preset| preset.1)
 }
 
-struct Entry {
-    source: String,
-    key: Vec<String>,
-    value: Value,
+#[derive(Clone)]
+pub(super) struct Entry {
+    pub source: String,
+    pub key: Vec<String>,
+    pub value: Value,
+}
+
+impl Entry {
+    /// The key as the manual spells it.
+    pub fn dotted(&self) -> String {
+        self.key.iter().map(|part| proper_name(part)).collect::<Vec<_>>().join(".")
+    }
+}
+
+fn proper_name(part: &str) -> String {
+    part.trim().to_lowercase().replace('-', "_")
 }
 
 /// Settings in the order given. A later one wins.
@@ -43,6 +58,8 @@ pub struct Layers {
     entries: Vec<Entry>,
     /// The folder of the config file, against which its paths are read.
     folder: Option<(String, std::path::PathBuf)>,
+    /// How each config marks its decimals.
+    decimals: Vec<(String, Decimals)>,
 }
 
 impl Layers {
@@ -57,6 +74,7 @@ impl Layers {
             }
         };
         self.folder = path.parent().filter(|_| path.is_file()).map(|folder| (name.into(), folder.into()));
+        self.decimals.push((name.into(), decimals_of(&text)));
         self.add(name, Vec::new(), Value::Table(parse_document(&text).map_err(|cause| bad!("{name}: {cause}"))?));
         Ok(())
     }
@@ -105,10 +123,11 @@ impl Layers {
         let game = self.game()?;
         let template: Table = include_str!("defaults.toml").parse()?;
         let mut layers = Layers::default();
-        layers.add("defaults", Vec::new(), Value::Table(game.info().defaults.parse()?));
-        layers.add("defaults", vec!["seed".into()], i64::from(rand::random::<u32>()).into());
+        layers.add(DEFAULTS, vec!["ending".into(), "plies".into()], game.info().full_game_plies.into());
+        layers.add(DEFAULTS, Vec::new(), Value::Table(game.info().defaults.parse()?));
+        layers.add(DEFAULTS, vec!["seed".into()], i64::from(rand::random::<u32>()).into());
         layers.add(
-            "defaults",
+            DEFAULTS,
             vec!["threads".into()],
             (std::thread::available_parallelism().map_or(1, usize::from) as i64).into(),
         );
@@ -121,19 +140,30 @@ impl Layers {
         for mut entry in for_games {
             let named = game_named(&entry.source, &entry.key[1])?;
             entry.key.drain(..2);
-            locate(&template, &entry.key).map_err(|cause| bad!("{}: games.{named}: {cause}", entry.source))?;
+            let key = &entry.key[usize::from(entry.dotted().starts_with("classic."))..];
+            locate(&template, key).map_err(|cause| bad!("{}: games.{named}: {cause}", entry.source))?;
             layers.entries.extend((named == game).then_some(entry));
         }
         layers.entries.extend(flags);
+        for entry in layers.entries.iter().filter(|entry| entry.dotted().starts_with("classic.")) {
+            locate(&template, &entry.key[1..]).map_err(|cause| bad!("{}: classic: {cause}", entry.source))?;
+        }
 
         let mut merged = template.clone();
         let mut given: Vec<(String, String)> = Vec::new();
-        for Entry { source, key, value } in layers.entries {
+        for Entry { source, key, value } in classic::settle(layers.entries) {
             let (key, example) = locate(&template, &key).map_err(|cause| bad!("{source}: {cause}"))?;
             let dotted = key.join(".");
+            let is_hardness = key[0] == "ranges" && key[2] == "hard";
+            let example = if is_hardness && !is_switch(&value) { "".into() } else { example };
+            if let Some((_, decimals)) = self.decimals.iter().find(|(name, _)| *name == source)
+                && let (Value::Float(_), Some(text)) = (&example, value.as_str())
+            {
+                decimals.check(text).map_err(|cause| bad!("{source}: {dotted}: {cause}"))?;
+            }
             let mut value = coerce(value, &example).map_err(|cause| bad!("{source}: {dotted}: {cause}"))?;
             if let Value::String(text) = &mut value {
-                if CHOICES.contains(&dotted.as_str()) {
+                if CHOICES.contains(&dotted.as_str()) || is_hardness {
                     *text = text.to_lowercase();
                 }
                 let beside = self.folder.as_ref().filter(|(name, _)| *name == source && is_path(&key));
@@ -149,9 +179,18 @@ impl Layers {
             given.push((dotted, source));
         }
 
-        let is_given = |key: &str| given.iter().any(|(other, source)| other == key && source != "defaults");
+        let is_given = |key: &str| given.iter().any(|(other, source)| other == key && source != DEFAULTS);
         if merged["opening"]["file"].as_str() != Some("") && !is_given("opening.plies") {
             merged["opening"]["plies"] = FILE_PLIES.into();
+        }
+
+        // A preset's node limit would select a search that the target lacks.
+        let is_own_limit = given
+            .iter()
+            .any(|(key, source)| key.starts_with("limit.") && source != DEFAULTS && preset_text(source).is_none());
+        if merged["tune"]["target"].as_str() == Some("abalassembly") && !is_own_limit {
+            merged["limit"] = template["limit"].clone();
+            merged["limit"]["depth"] = super::target::ABALASSEMBLY_DEPTH.into();
         }
 
         // The study tunes too, but in its own way, whatever a shared config says.
@@ -160,7 +199,7 @@ impl Layers {
         }
 
         let blame = |key: &str, cause: &str| {
-            let source = given.iter().rfind(|(other, _)| other.starts_with(key)).map_or("defaults", |found| &found.1);
+            let source = given.iter().rfind(|(other, _)| other.starts_with(key)).map_or(DEFAULTS, |found| &found.1);
             bad!("{source}: {key}: {cause}")
         };
         let settings: Settings = serde_path_to_error::deserialize(Value::Table(merged))
@@ -176,6 +215,10 @@ fn game_named(source: &str, name: &str) -> Result<GameKind> {
     GameKind::from_str(name.trim(), true).map_err(|_| bad!("{source}: {}", unknown("game", name, known)))
 }
 
+fn is_switch(value: &Value) -> bool {
+    coerce(value.clone(), &false.into()).is_ok()
+}
+
 fn is_path(key: &[String]) -> bool {
     key.last().is_some_and(|last| ["weights", "file", "parameters", "command"].contains(&last.as_str()))
 }
@@ -186,7 +229,7 @@ fn check_use(given: &[(String, String)], kind: RunKind, settings: &Settings) -> 
     let method = settings.tune.method;
     let run = variant_name(&kind)
         + &if kind == RunKind::Tune { format!(" by {}", variant_name(&method)) } else { String::new() };
-    let idle: Vec<_> = given.iter().filter(|(key, source)| source != "defaults" && !kind.uses(key, method)).collect();
+    let idle: Vec<_> = given.iter().filter(|(key, source)| source != DEFAULTS && !kind.uses(key, method)).collect();
     if let Some((key, _)) = idle.iter().find(|(_, source)| source == COMMAND_LINE) {
         return Err(bad!("{key} has no effect on `{run}`"));
     }
@@ -203,7 +246,7 @@ fn check_use(given: &[(String, String)], kind: RunKind, settings: &Settings) -> 
 
 /// A key in its proper spelling, and a value of the type that it takes.
 fn locate(template: &Table, key: &[String]) -> Result<(Vec<String>, Value), String> {
-    let mut proper: Vec<String> = key.iter().map(|part| part.trim().to_lowercase().replace('-', "_")).collect();
+    let mut proper: Vec<String> = key.iter().map(|part| proper_name(part)).collect();
     let (example, own_names): (Option<Value>, &[usize]) = match &proper.iter().map(String::as_str).collect::<Vec<_>>()[..]
     {
         ["ranges", _, "min" | "max"] => (Some(0.0.into()), &[1]),

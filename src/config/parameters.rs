@@ -1,12 +1,12 @@
 //! The numbers that a run tunes, with their ranges.
 
-use super::{Method, Schedule, Settings};
+use super::settings::{Bound, Hard};
+use super::{Method, Schedule, Settings, Target};
 use crate::error::{bad, require};
-use crate::games::MAX_WEIGHT;
 use crate::player::Player;
 use crate::player::uci::{OptionKind, Profile};
 use crate::search::{KNOBS, Knob};
-use crate::text::{SETTINGS_LIMIT, parse_number, read_text, rows, unknown};
+use crate::text::{Decimals, SETTINGS_LIMIT, parse_number, read_text, refuse_ambiguous, rows, unknown};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
@@ -40,9 +40,10 @@ pub struct Line {
 
 pub fn parse_lines(text: &str) -> Result<Vec<Line>, String> {
     let mut lines = Vec::new();
+    let decimals = Decimals::of(rows(text).flat_map(|(_, cells)| cells));
     for (number, mut cells) in rows(text) {
         let at = |cause: String| format!("line {number}: {cause}");
-        let is_heading = cells.iter().skip(1).all(|cell| parse_number(cell).is_err());
+        let is_heading = cells.iter().skip(1).all(|cell| parse_number(cell).is_err() && refuse_ambiguous(cell).is_ok());
         if is_heading && lines.is_empty() {
             continue;
         }
@@ -52,7 +53,7 @@ pub fn parse_lines(text: &str) -> Result<Vec<Line>, String> {
             _ => None,
         };
         let values = cells.split_off(1 + usize::from(integer.is_some()));
-        let numbers: Vec<f64> = values.iter().map(|cell| parse_number(cell)).collect::<Result<_, _>>().map_err(at)?;
+        let numbers: Vec<f64> = values.iter().map(|cell| decimals.parse(cell)).collect::<Result<_, _>>().map_err(at)?;
         let expected = "expected name,start,min,max,c_end,r_end, perhaps with int or float after the name";
         let numbers @ [start, min, max, c_end, r_end] = numbers.try_into().map_err(|_| at(expected.into()))?;
         if !(min < max
@@ -158,12 +159,15 @@ impl Parameter {
 fn built_in(settings: &Settings, name: &str) -> Result<Parameter, String> {
     let info = settings.game.info();
     if let Some(term) = info.term_index(name).map(|index| &info.terms[index]) {
-        return Ok(Parameter::new(term.name, term.range, (-MAX_WEIGHT, MAX_WEIGHT), false));
+        return Ok(Parameter::new(term.name, term.range, settings.tune.target.weight_limits(), false));
     }
     let numbers = KNOBS.iter().filter(|knob| !knob.is_switch());
     let knob = Knob::find(name).filter(|knob| !knob.is_switch());
     let knob =
         knob.ok_or_else(|| unknown("weight or number", name, info.term_names().chain(numbers.map(|knob| knob.name))))?;
+    if settings.tune.target != Target::None {
+        return Err(format!("{} belongs to the search, and Abalassembly loads only weights", knob.name));
+    }
     let range = (knob.min as f64, knob.max as f64);
     Ok(Parameter::new(knob.name, range, range, true))
 }
@@ -184,15 +188,25 @@ fn apply_ranges(settings: &Settings, parameters: &mut [Parameter]) -> Result<()>
         let names = parameters.iter().map(|parameter| parameter.name.as_str());
         let parameter =
             &mut parameters[index.ok_or_else(|| bad!("ranges: {}", unknown("tuned parameter", name, names)))?];
-        let (min, max) = (range.min.unwrap_or(parameter.range.0), range.max.unwrap_or(parameter.range.1));
+        let (mut min, mut max) = (range.min.unwrap_or(parameter.range.0), range.max.unwrap_or(parameter.range.1));
         let (least, most) = parameter.limits;
+        // One hard bound may lie past the other end of the default range, which is only a guess.
+        let width = parameter.range.1 - parameter.range.0;
+        match range.hard {
+            Hard::Only(Bound::Min) if range.max.is_none() && max <= min => max = most.min(min + width),
+            Hard::Only(Bound::Max) if range.min.is_none() && max <= min => min = least.max(max - width),
+            _ => {}
+        }
         require!(
             least <= min && min < max && max <= most,
             "ranges.{name} is {min} to {max}; expected min below max, within {least} to {most}"
         );
         parameter.range = (min, max);
-        if range.hard {
-            parameter.limits = (min, max);
+        if range.hard.holds(Bound::Min) {
+            parameter.limits.0 = min;
+        }
+        if range.hard.holds(Bound::Max) {
+            parameter.limits.1 = max;
         }
     }
     Ok(())

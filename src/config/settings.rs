@@ -1,9 +1,10 @@
 //! Every setting of a run. `docs/settings.md` says what each one does.
 
-use crate::arena::{EndingRules, FaultPolicy, OpeningRules};
+use crate::arena::{Adjudication, EndingRules, FaultPolicy, OpeningRules};
 use crate::games::GameKind;
 use crate::player::{External, Limit};
 use crate::stats::Sprt;
+use crate::text::refuse_ambiguous;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -90,10 +91,23 @@ pub enum Method {
     Ladder,
 }
 
+/// The program that the champion is meant for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Target {
+    /// No limits but the lab's own
+    #[default]
+    None,
+    /// No negative weight, and the plain search
+    Abalassembly,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Tune {
     pub method: Method,
+    #[serde(default)]
+    pub target: Target,
     pub only: Vec<String>,
     pub parameters: String,
     pub criteria: bool,
@@ -158,7 +172,34 @@ pub struct Cluster {
 pub struct Range {
     pub min: Option<f64>,
     pub max: Option<f64>,
-    pub hard: bool,
+    pub hard: Hard,
+}
+
+/// Which bounds of a range the tuner may not pass: `true` for both, `false`, `"min"` or `"max"`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected true, false, \"min\" or \"max\"")]
+pub enum Hard {
+    Both(bool),
+    Only(Bound),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Bound {
+    Min,
+    Max,
+}
+
+impl Default for Hard {
+    fn default() -> Hard {
+        Hard::Both(false)
+    }
+}
+
+impl Hard {
+    pub fn holds(self, bound: Bound) -> bool {
+        self == Hard::Both(true) || self == Hard::Only(bound)
+    }
 }
 
 /// A length of time, written as `90s` or `8h`. The empty text is zero.
@@ -173,6 +214,9 @@ impl TryFrom<String> for Span {
         if text.is_empty() {
             return Ok(Span::default());
         }
+        for number in text.split(|symbol: char| !symbol.is_ascii_digit() && symbol != ',') {
+            refuse_ambiguous(number)?;
+        }
         let span = humantime::parse_duration(&text.to_lowercase().replace(',', ".")).ok();
         let span = span.filter(|span| (1..=366 * 86_400_000).contains(&span.as_millis()));
         span.map(Span).ok_or_else(|| format!("expected a time such as 90s, 15m or 8h, up to a year; found \"{text}\""))
@@ -186,16 +230,44 @@ impl From<Span> for String {
 }
 
 impl Settings {
+    pub fn has_one_sided_bounds(&self) -> bool {
+        self.tune.target != Target::None || self.ranges.values().any(|range| matches!(range.hard, Hard::Only(_)))
+    }
+
     /// Why a key can change nothing, given the game and the other settings.
     pub fn idleness(&self, key: &str) -> Option<&'static str> {
         let Settings { opening, ending, tune, .. } = self;
         let (info, is_listed) = (self.game.info(), !opening.file.is_empty() && tune.transfer_pairs == 0);
         Some(match key {
+            "ending.audit" if ending.adjudicate != Adjudication::Consensus => "only a consensus is audited",
+            "ending.lead"
+            | "ending.margin"
+            | "ending.confirm_lead"
+            | "ending.repetition"
+            | "ladder.screen_plies"
+            | "ladder.screen_margin"
+                if !ending.is_classic() =>
+            {
+                "it belongs to --adjudicate classic"
+            }
+            "ending.resign_moves"
+            | "ending.resign_score"
+            | "ending.draw_moves"
+            | "ending.draw_score"
+            | "ending.draw_after"
+                if ending.adjudicate == Adjudication::None =>
+            {
+                "no game is adjudicated"
+            }
+            "opening.extend" if opening.file.is_empty() => {
+                "the openings are random already; opening.plies sets their length"
+            }
             "ending.lead" | "ending.confirm_lead" if !info.has_lead => "this game is not won by counting",
             "ending.repetition" if info.drawing_repetition.is_some() => "this game has its own rule",
             "ending.resign_score" if ending.resign_moves == 0 => "ending.resign_moves is 0",
             "ending.draw_score" | "ending.draw_after" if ending.draw_moves == 0 => "ending.draw_moves is 0",
-            "opening.balance" | "opening.layouts" if is_listed => "the openings come from a file",
+            "opening.layouts" if is_listed => "the openings come from a file",
+            "opening.balance" if is_listed && opening.extend == 0 => "the openings come from a file",
             "opening.balance" if !info.has_built_in_players() => "this game has no evaluation to judge by",
             "tune.checks" if tune.check_every > 0 => "tune.check_every is set",
             "tune.transfer_layouts" if tune.transfer_pairs == 0 => "tune.transfer_pairs is 0",
@@ -214,6 +286,8 @@ impl Settings {
             ("budget.iterations", self.budget.iterations as f64, 0.0, MANY),
             ("limit.nodes", self.limit.nodes as f64, 0.0, MANY),
             ("opening.plies", self.opening.plies.into(), 0.0, 200.0),
+            ("opening.extend", self.opening.extend.into(), 0.0, 200.0),
+            ("ending.audit", self.ending.audit, 0.01, 1.0),
             ("opening.balance", self.opening.balance, 0.0, 1e9),
             ("ending.plies", self.ending.plies.into(), 1.0, plies),
             ("ending.margin", self.ending.margin, 0.0, 1e9),

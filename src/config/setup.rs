@@ -1,6 +1,6 @@
 //! Settings with everything that they name looked up: all that a run needs, with no file to read.
 
-use super::{Method, Parameter, RunKind, Settings, parameters};
+use super::{Method, Parameter, RunKind, Settings, parameters, target};
 use crate::arena::{Dealer, Matchup, Opening, OpeningRules, starts_of, term_covariance};
 use crate::error::{bad, require};
 use crate::games::{Game, GameKind, with_game};
@@ -15,6 +15,11 @@ use std::sync::Arc;
 
 /// An epoch that no phase has.
 const SURVEY_EPOCH: u64 = u64::MAX;
+
+/// What a run of unknown length is taken to need, and the most random openings that are counted.
+const USUAL_PAIRS: u64 = 1000;
+
+const MOST_NAMED_CHANGES: usize = 4;
 
 /// Every fourth opening of a list, from the second on, is kept for measurements.
 fn is_held_out(index: u32) -> bool {
@@ -65,8 +70,11 @@ impl Setup {
             "{} has no built-in players; name an engine with --weights uci:PATH",
             settings.game
         );
-        let (mut start, profile) = setup.checked_player(&settings.weights, roster)?;
+        let (named, profile) = setup.checked_player(&settings.weights, roster)?;
+        let named = target::admit(settings, named)?;
+        let mut start = named.clone();
         let parameters = parameters::resolve(settings, &mut start, profile.as_ref())?;
+        start.name += &changes_from(&named, &start, settings.game, &parameters, profile.as_ref());
         setup.check_knobs(&start, |name| parameters.iter().any(|parameter| parameter.name == name))?;
         let mut players = vec![start.clone()];
         for name in settings.measure.opponents.iter().filter(|_| kind == RunKind::Tune) {
@@ -74,7 +82,7 @@ impl Setup {
         }
         // Users want the gain over where they began, whatever else they measure against.
         if !players[1..].iter().any(|opponent| opponent.engine == start.engine) {
-            players.insert(1, start.named("start"));
+            players.insert(1, start.named("start").apart_from(&players));
         }
         if let Some(own) = start.as_built_in().filter(|_| settings.needs_survey()) {
             let sample = Player::built_in("sample", &own.weights);
@@ -172,11 +180,57 @@ impl Setup {
     fn dealer_of(&self, layout: Option<&str>, epoch: u64, is_dealt: impl Fn(u32) -> bool) -> Result<Dealer> {
         let Settings { game, seed, opening, .. } = &self.settings;
         if layout.is_none() && !self.openings.is_empty() {
-            return Ok(Dealer::listed(Arc::clone(&self.openings), is_dealt, *seed, epoch));
+            let dealt = (0..self.openings.len() as u32).filter(|&index| is_dealt(index)).collect();
+            return Ok(Dealer::listed(*game, opening, Arc::clone(&self.openings), dealt, *seed, epoch));
         }
         let layouts = layout.map_or_else(|| opening.layouts.clone(), |layout| vec![layout.into()]);
         Dealer::random(*game, &OpeningRules { layouts, ..opening.clone() }, *seed, epoch)
             .map_err(|cause| bad!("{cause}"))
+    }
+
+    pub fn more_openings_advice(&self) -> &'static str {
+        match self.openings.is_empty() {
+            true => "for more, raise opening.plies or add a --layout",
+            false => "for more, add random plies to each with --extend-openings 4, or give a longer list",
+        }
+    }
+
+    /// The limits that the run's players really have.
+    pub fn limit_text(&self) -> String {
+        let opponent = &self.players[usize::from(!self.kind.tunes())];
+        self.matchup(self.players[0].clone(), opponent.clone()).limit_text([0, 1])
+    }
+
+    /// What the user should know before any game is played.
+    pub fn cautions(&self) -> Result<Vec<String>> {
+        let Settings { budget, test, measure, limit, .. } = &self.settings;
+        let mut cautions = Vec::new();
+        if self.players.iter().all(|player| player.limit.is_some_and(|own| own != *limit)) {
+            cautions.push(format!("every player has a limit of its own, so nobody plays at {limit}"));
+        }
+        let given = [budget.max_pairs, if self.kind == RunKind::Match { 0 } else { test.max_pairs }];
+        let wanted = given.into_iter().filter(|&pairs| pairs > 0).min().unwrap_or(USUAL_PAIRS);
+        let mut needs =
+            vec![(if self.kind.tunes() { "each test" } else { "this run" }, self.dealer(SURVEY_EPOCH)?, wanted)];
+        if self.kind == RunKind::Tune {
+            needs.push(("each measurement", self.unseen_dealer(None, SURVEY_EPOCH)?, measure.pairs));
+        }
+        for (user, dealer, pairs) in needs {
+            let counted = if self.openings.is_empty() || self.settings.opening.extend > 0 {
+                pairs.min(USUAL_PAIRS)
+            } else {
+                pairs
+            };
+            let found = dealer.count(counted);
+            if found < counted {
+                let then = if limit.is_timed() { "repeat them" } else { "end when they run out" };
+                cautions.push(format!(
+                    "{user} may need {pairs} pairs, but has only {found} distinct openings and will {then}; {}",
+                    self.more_openings_advice()
+                ));
+            }
+        }
+        Ok(cautions)
     }
 
     pub fn tuned_names(&self) -> impl Iterator<Item = &str> {
@@ -185,7 +239,10 @@ impl Setup {
 
     /// The settings that act in this run, as a config file.
     pub fn config_toml(&self) -> Result<String> {
-        let uses = |key: &str| self.kind.uses(key, self.settings.tune.method);
+        let is_of_another_rule = |key: &str| {
+            key.starts_with("ending.") && !self.settings.ending.is_classic() && self.settings.idleness(key).is_some()
+        };
+        let uses = |key: &str| self.kind.uses(key, self.settings.tune.method) && !is_of_another_rule(key);
         let mut table = toml::Table::try_from(&self.settings)?;
         table.retain(|section, value| {
             if let toml::Value::Table(keys) = value {
@@ -194,5 +251,28 @@ impl Setup {
             uses(section) && value.as_table().is_none_or(|keys| !keys.is_empty())
         });
         Ok(table.to_string())
+    }
+}
+
+/// What to add to a player's name once a parameter file has given it other values, so that the
+/// name does not stand for two players.
+fn changes_from(
+    named: &Player,
+    start: &Player,
+    game: GameKind,
+    parameters: &[Parameter],
+    profile: Option<&Profile>,
+) -> String {
+    let change = |parameter: &Parameter| {
+        let name = &parameter.name;
+        let default = profile.and_then(|profile| profile.option(name).ok()?.default.parse().ok());
+        let value = start.value(game, name)?;
+        (named.value(game, name).or(default) != Some(value)).then(|| format!(",{name}={value}"))
+    };
+    let changes: Vec<String> = parameters.iter().filter_map(change).collect();
+    if changes.len() <= MOST_NAMED_CHANGES {
+        changes.concat()
+    } else {
+        format!(" with {} values changed", changes.len())
     }
 }

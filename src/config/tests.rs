@@ -62,3 +62,34 @@ fn the_study_takes_nothing_from_the_tuning_keys_of_a_shared_config() {
     let setup = setup(RunKind::Kaah, file.path().to_str().unwrap(), &[]);
     assert_eq!((setup.parameters.len(), setup.settings.tune.method), (16, Method::Spsa));
 }
+
+#[test]
+fn whatever_names_the_classic_rule_keeps_it_and_a_later_choice_overrides_it() {
+    use crate::arena::Adjudication::{Classic, Consensus, None};
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(file.path(), "budget.max_pairs = 9\n[Ending]\nmargin = 5").unwrap();
+    let old = file.path().to_str().unwrap();
+    for (config, changes, expected) in [
+        ("quick", &[][..], (Consensus, 400, 0)),
+        ("overnight", &[], (Consensus, 400, 0)),
+        ("tablut", &[], (Consensus, 400, 0)),
+        ("labo-v4", &[], (Classic, 80, 3)),
+        (old, &[], (Classic, 80, 3)),
+        ("quick", &["ending.plies=50"], (Classic, 50, 3)),
+        ("quick", &["tune.method=ladder", "ladder.screen_plies=9"], (Classic, 80, 3)),
+        ("overnight", &["ending.lead=2"], (Classic, 160, 2)),
+        ("tablut", &["ending.adjudicate=Classic"], (Classic, 120, 0)),
+        ("labo-v4", &["ending.adjudicate=none"], (None, 400, 0)),
+        (old, &["ending.adjudicate=consensus"], (Consensus, 400, 0)),
+        ("quick", &["ending.plies=50", "ending.adjudicate=none"], (None, 50, 0)),
+    ] {
+        let ending = setup(
+            RunKind::Tune,
+            config,
+            &[changes, &["spsa.schedule=original"][..usize::from(changes.len() < 2)]].concat(),
+        )
+        .settings
+        .ending;
+        assert_eq!((ending.adjudicate, ending.plies, ending.lead), expected, "{config} {changes:?}");
+    }
+}

@@ -17,6 +17,8 @@ pub struct GameInfo {
     pub defaults: &'static str,
     /// Which occurrence of a position the rules call a draw.
     pub drawing_repetition: Option<usize>,
+    /// A full game is drawn this many plies after its opening.
+    pub full_game_plies: u32,
     /// It is won by counting, and so defines `Game::lead`.
     pub has_lead: bool,
     /// How many symmetries the board has, the identity included.

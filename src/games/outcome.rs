@@ -84,6 +84,7 @@ pub enum Ending {
     Hang,
     Flood,
     Illegal,
+    MaxPlies,
 }
 
 impl Ending {
@@ -118,15 +119,16 @@ impl Ending {
             Ending::Repetition => "a repeated position",
             Ending::Lead => "a decisive lead",
             Ending::Limit => "ahead at the ply limit",
-            Ending::Consensus => "both evaluations agree at the ply limit",
+            Ending::Consensus => "both evaluations agree on the winner",
             Ending::NoConsensus => "no agreement on a winner at the ply limit",
             Ending::Resign => "both engines see a decisive score",
-            Ending::AgreedDraw => "both engines see a level score",
+            Ending::AgreedDraw => "both evaluations see a draw",
             Ending::Time => "lost on time",
             Ending::Crash => "the engine crashed",
             Ending::Hang => "the engine stopped answering",
             Ending::Flood => "the engine flooded its output",
             Ending::Illegal => "the engine played an illegal move",
+            Ending::MaxPlies => "the full game's limit of plies",
         }
     }
 }

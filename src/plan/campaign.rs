@@ -151,10 +151,12 @@ impl Campaign {
     }
 
     pub(super) fn measurement(&self, setup: &Setup, opponent: &Player, pairs: u64) -> Phase {
+        let mut matchup = setup.matchup(self.champion.clone(), opponent.clone());
+        matchup.ending = matchup.ending.for_measuring();
         Phase {
             allowance: Allowance::UNLIMITED.at_most(pairs),
             generation: self.generation,
-            ..Phase::new(Role::Measure, setup.matchup(self.champion.clone(), opponent.clone()))
+            ..Phase::new(Role::Measure, matchup)
         }
     }
 

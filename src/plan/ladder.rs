@@ -42,7 +42,10 @@ impl Ladder {
         }
         let mutant = self.mutants.iter().find(|mutant| mutant.score.is_none())?;
         let (mut matchup, ladder) = (setup.matchup(mutant.player.clone(), champion.clone()), &setup.settings.ladder);
-        (matchup.ending.plies, matchup.ending.margin) = (ladder.screen_plies, ladder.screen_margin);
+        if matchup.ending.is_classic() {
+            matchup.ending.plies = ladder.screen_plies;
+            matchup.ending.margin = ladder.screen_margin;
+        }
         let allowance = super::meter::Allowance::UNLIMITED.at_most(ladder.screen_pairs);
         Some(Phase { allowance, opening_epoch: self.opening_epoch, ..Phase::new(Role::Screen, matchup) })
     }

@@ -1,6 +1,7 @@
 //! What a run plays next. A plan is a serialisable state machine with no threads, clock or I/O:
 //! it offers jobs, and takes their results in job order.
 
+mod audit;
 mod campaign;
 mod ladder;
 mod meter;
@@ -11,14 +12,16 @@ mod study;
 #[cfg(test)]
 mod tests;
 
+pub use audit::{AuditCounts, VerdictCounts, VerdictKind};
 pub use meter::Meter;
 pub use phase::{Phase, Role, Stop, Tally};
 pub use simulate::simulate;
 pub use study::Question;
 
-use crate::arena::{Job, Opening, PairResult};
+use crate::arena::{EndingRules, Job, Opening, PairResult};
 use crate::config::{Budget, RunKind, Setup};
 use crate::player::Player;
+use audit::Auditor;
 use campaign::Campaign;
 use serde::{Deserialize, Serialize};
 use spsa::Tuning;
@@ -102,6 +105,9 @@ pub struct Plan {
     requests: u64,
     program: Program,
     open: Option<Phase>,
+    /// Of the open phase.
+    #[serde(default)]
+    auditor: Option<Auditor>,
     /// Measurements on request, which go before the run's own phase.
     requested: VecDeque<Phase>,
     #[serde(skip)]
@@ -124,6 +130,7 @@ impl Plan {
             requests: 0,
             program,
             open: None,
+            auditor: None,
             requested: VecDeque::new(),
             outbox: Vec::new(),
         };
@@ -155,7 +162,8 @@ impl Plan {
         let Some(phase) = self.phase() else { return 0 };
         let (played, is_tuning) = (phase.pairs(), phase.role == Role::Tuning);
         let allowed = if self.has_requests() { u64::MAX } else { played.saturating_add(self.meter.pairs_left()) };
-        let wanted = phase.most_pairs().min(allowed);
+        let ruled = self.auditor.as_ref().filter(|_| !self.has_requests()).map_or(u64::MAX, Auditor::horizon);
+        let wanted = phase.most_pairs().min(allowed).min(ruled);
         self.program.tuning().filter(|_| is_tuning).map_or(wanted, |tuning| wanted.min(played + tuning.in_flight()))
     }
 
@@ -163,7 +171,10 @@ impl Plan {
     pub fn job(&mut self, setup: &Setup, number: u64, opening: Opening) -> Option<Job> {
         let phase = self.phase()?;
         let (ahead, is_tuning) = (number - phase.pairs(), phase.role == Role::Tuning);
-        let mut job = Job { epoch: phase.epoch, number, matchup: phase.matchup.clone(), opening, probe: Vec::new() };
+        let mut job = Job::new(phase.epoch, number, phase.matchup.clone(), opening);
+        if let Some(auditor) = self.auditor.as_ref().filter(|_| !self.has_requests()) {
+            job.oversight = auditor.oversight(setup.settings.seed, phase, number);
+        }
         if is_tuning {
             job.probe = self.program.tuning()?.probe(setup, ahead as usize, (job.epoch, number));
         }
@@ -171,17 +182,20 @@ impl Plan {
     }
 
     /// Takes the result of the next job of the phase in play.
-    pub fn accept(&mut self, setup: &Setup, result: &PairResult) {
+    pub fn accept(&mut self, setup: &Setup, job: &Job, result: &PairResult) {
         self.all_pairs += 1;
         if let Some(phase) = self.requested.front_mut() {
-            phase.record(result, self.all_pairs);
+            phase.record(job, result, self.all_pairs);
         } else if let Some(phase) = &mut self.open {
             (self.own_pairs, self.meter.pairs) = (self.own_pairs + 1, self.meter.pairs + 1);
             if let Some(tuning) = self.program.tuning().filter(|_| phase.role == Role::Tuning) {
                 let mut context = Context { setup, meter: &self.meter, lag: self.lag, outbox: &mut self.outbox };
                 tuning.learn(&mut context, result, (phase.epoch, phase.pairs()));
             }
-            phase.record(result, self.all_pairs);
+            phase.record(job, result, self.all_pairs);
+            if let Some(auditor) = &mut self.auditor {
+                auditor.learn(phase, result, &mut self.outbox);
+            }
         }
         self.advance(setup);
     }
@@ -240,9 +254,10 @@ impl Plan {
         if let Some(phase) = self.requested.front_mut().or(self.open.as_mut()) {
             phase.stop = Some(Stop::Openings);
             let text = format!(
-                "{}: the distinct openings ran out after {} pairs, and repeats would add no information; give more openings or more opening plies",
+                "{}: the distinct openings ran out after {} pairs, and repeats would add no information; {}",
                 phase.label,
-                phase.pairs()
+                phase.pairs(),
+                setup.more_openings_advice()
             );
             self.outbox.push(Output::Note { kind: "warning", text });
         }
@@ -257,12 +272,19 @@ impl Plan {
     }
 
     /// Measures the champion now, outside the budget, and returns the epochs that will.
-    pub fn request_measurements(&mut self, setup: &Setup, opponents: &[Player], pairs: u64) -> std::ops::Range<u64> {
+    pub fn request_measurements(
+        &mut self,
+        setup: &Setup,
+        opponents: &[Player],
+        pairs: u64,
+        ending: EndingRules,
+    ) -> std::ops::Range<u64> {
         let first = REQUESTED_EPOCHS + self.requests;
         let Program::Campaign(campaign) = &self.program else { return first..first };
         for opponent in opponents {
             let epoch = REQUESTED_EPOCHS + self.requests;
-            let phase = campaign.measurement(setup, opponent, pairs);
+            let mut phase = campaign.measurement(setup, opponent, pairs);
+            std::sync::Arc::make_mut(&mut phase.matchup).ending = ending.for_measuring();
             self.requested.push_back(Phase { epoch, opening_epoch: Some(epoch), began_at: self.own_pairs, ..phase });
             self.requests += 1;
         }
@@ -299,6 +321,7 @@ impl Plan {
     }
 
     fn start(&mut self, phase: Phase) {
+        self.auditor = Auditor::of(&phase, self.lag);
         let opening_epoch = phase.opening_epoch.or(Some(self.epochs));
         self.open = Some(Phase { epoch: self.epochs, opening_epoch, began_at: self.own_pairs, ..phase });
         self.epochs += 1;

@@ -1,8 +1,9 @@
 //! One stretch of a run between two players, and its running counts.
 
 use super::Question;
+use super::audit::AuditCounts;
 use super::meter::Allowance;
-use crate::arena::{Effort, Matchup, PairResult};
+use crate::arena::{Effort, Job, Matchup, PairResult};
 use crate::games::Ending;
 use crate::stats::{Elo, Penta, Sprt, Verdict};
 use serde::{Deserialize, Serialize};
@@ -76,6 +77,13 @@ pub struct Tally {
     /// Pairs and LLR, at evenly spaced counts of pairs.
     pub trace: Vec<(u64, f32)>,
     pub verdict: Option<Verdict>,
+    /// The plies, openings included, of so many games. Runs of format 1 did not count them.
+    #[serde(default)]
+    pub plies: u64,
+    #[serde(default)]
+    pub games_with_plies: u64,
+    #[serde(default)]
+    pub audit: AuditCounts,
 }
 
 impl Tally {
@@ -138,21 +146,41 @@ impl Phase {
         matches!(self.role, Role::Measure | Role::Transfer) || self.question == Some(Question::Fair)
     }
 
+    /// Both measure one champion against one opponent in the same way, so their pairs add up.
+    pub fn measures_same(&self, other: &Phase) -> bool {
+        let (own, theirs) = (&self.matchup, &other.matchup);
+        let is_same_player = |seat: usize| {
+            own.players[seat].engine == theirs.players[seat].engine && own.limit_of(seat) == theirs.limit_of(seat)
+        };
+        (self.role, other.role) == (Role::Measure, Role::Measure)
+            && own.ending == theirs.ending
+            && (0..2).all(is_same_player)
+    }
+
+    /// A measurement that was asked for from outside the plan.
+    pub fn is_requested(&self) -> bool {
+        self.epoch >= super::REQUESTED_EPOCHS
+    }
+
     /// Its pairs say something about its players.
     pub fn counts(&self) -> bool {
         self.pairs() > 0 && self.stop != Some(Stop::EngineChanged)
     }
 
     /// `pair` is the run's number for this pair, from 1.
-    pub(super) fn record(&mut self, result: &PairResult, pair: u64) {
+    pub(super) fn record(&mut self, job: &Job, result: &PairResult, pair: u64) {
         if self.pairs() == 0 {
             self.tally.first_pair = pair;
         }
         let tally = &mut self.tally;
         for (index, game) in result.games.iter().enumerate() {
             tally.outcomes[index][game.outcome as usize] += 1;
+            let id = 2 * pair - 1 + index as u64;
             let ending = tally.endings.entry(game.ending).or_default();
-            *ending = (ending.0 + 1, 2 * pair - 1 + index as u64);
+            *ending = (ending.0 + 1, id);
+            tally.plies += (job.opening.moves.len() + game.moves.len()) as u64;
+            tally.games_with_plies += 1;
+            tally.audit.count(game, id);
             tally.effort[index].nodes = tally.effort[index].nodes.saturating_add(result.effort[index].nodes);
             tally.effort[index].microseconds =
                 tally.effort[index].microseconds.saturating_add(result.effort[index].microseconds);

@@ -100,7 +100,7 @@ impl Study {
             }
             if allowance.pairs != Some(0) {
                 let sprt = (role == Role::Test).then_some(setup.settings.test);
-                let (limit, phase) = (matchup.limit, Phase::new(role, matchup));
+                let (limit, phase) = (matchup.limit_text([0, 1]), Phase::new(role, matchup));
                 let label = format!("{} at {limit}", phase.label);
                 return Some(Phase { sprt, allowance, question: Some(question), label, ..phase });
             }

@@ -2,7 +2,7 @@
 
 use crate::games::Side;
 use crate::search::{Bounds, MAX_DEPTH};
-use crate::text::parse_number;
+use crate::text::{Decimals, parse_number};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
@@ -88,6 +88,8 @@ impl TryFrom<String> for TimeControl {
             return Ok(TimeControl::default());
         }
         let (base, increment) = text.split_once('+').unwrap_or((&text, "0"));
+        let decimals = Decimals::of([base, increment]);
+        decimals.check(base).and_then(|()| decimals.check(increment))?;
         let seconds = |text: &str, least: f64| {
             let seconds = parse_number(text).ok().filter(|seconds| (least..=1e6).contains(seconds))?;
             Some(Duration::from_millis((seconds * 1000.0).round() as u64))

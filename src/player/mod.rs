@@ -1,5 +1,6 @@
 //! Who plays: a player as plain data, and the brains that make its moves.
 
+pub mod abalassembly;
 mod built_in;
 mod limit;
 mod parse;
@@ -9,7 +10,7 @@ mod weights_file;
 pub use built_in::{Judge, Playable};
 pub use limit::{Clocks, Limit, TimeControl};
 pub use parse::Roster;
-pub use weights_file::champion_toml;
+pub use weights_file::{champion_toml, weights_table};
 
 use crate::games::{Ending, Game, GameKind, History, MAX_WEIGHT, Move, Score, Side};
 use crate::search::{Algorithm, Knob, Knobs, Pulse};
@@ -64,6 +65,15 @@ impl Player {
 
     pub fn named(&self, name: impl Into<String>) -> Player {
         Player { name: name.into(), ..self.clone() }
+    }
+
+    /// The same player, with a number added to its name if a different one has that name.
+    pub fn apart_from(&self, others: &[Player]) -> Player {
+        let is_taken = |name: &String| {
+            others.iter().any(|other| other.name == *name && (&other.engine, other.limit) != (&self.engine, self.limit))
+        };
+        let numbered = (2..).map(|number| format!("{} ({number})", self.name));
+        self.named(std::iter::once(self.name.clone()).chain(numbered).find(|name| !is_taken(name)).unwrap_or_default())
     }
 
     pub fn as_built_in(&self) -> Option<&BuiltIn> {

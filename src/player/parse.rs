@@ -4,7 +4,7 @@ use super::{Engine, External, Limit, Player, TimeControl, weights_file};
 use crate::error::{bad, require};
 use crate::games::{GameKind, MAX_WEIGHT};
 use crate::search::{Algorithm, KNOBS, Knob};
-use crate::text::{parse_count, parse_number, unknown};
+use crate::text::{Decimals, note, parse_count, parse_number, unknown};
 use anyhow::{Context, Result};
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -27,7 +27,17 @@ impl Roster<'_> {
         let is_path = |&end: &usize| Path::new(text[..end].trim_start_matches("uci:")).exists();
         let end = ends.clone().rfind(is_path).or(ends.clone().next()).unwrap_or(text.len());
         let mut player = self.source(text[..end].trim())?;
-        for change in text[end..].split(',').filter(|change| !change.trim().is_empty()) {
+        let changes = split_changes(&text[end..]);
+        // A count has no decimals, so its commas and points can only set thousands apart.
+        let is_count = |key: &str| ["depth", "nodes", "movetime"].contains(&key.trim());
+        let values = changes.iter().filter_map(|change| change.split_once('=')).filter(|(key, _)| !is_count(key));
+        let values = values.map(|(_, value)| value);
+        let decimals = Decimals::of(values.clone());
+        values
+            .clone()
+            .try_for_each(|value| decimals.check(value))
+            .map_err(|cause| bad!("player \"{text}\": {cause}"))?;
+        for change in &changes {
             let applied = change.split_once('=').ok_or_else(|| format!("expected name=value, found \"{change}\""));
             let applied = applied.and_then(|(key, value)| player.change(self.game, key.trim(), value.trim()));
             applied.map_err(|cause| bad!("player \"{text}\": {cause}"))?;
@@ -44,10 +54,17 @@ impl Roster<'_> {
         if let Some(command) = name.strip_prefix("uci:") {
             return Ok(external(External::from_command_line(command)));
         }
+        let preset = info.presets.iter().find(|preset| preset.0.eq_ignore_ascii_case(name));
         if let Some(engine) = self.engines.get(name) {
+            if preset.is_some() {
+                note!("note: \"{name}\" is taken as the config's engine, not as the preset");
+            }
             return Ok(external(engine.clone()));
         }
-        if let Some((_, weights)) = info.presets.iter().find(|preset| preset.0.eq_ignore_ascii_case(name)) {
+        if let Some((_, weights)) = preset {
+            if path.exists() {
+                note!("note: \"{name}\" is taken as the preset; for the file or folder, write ./{name}");
+            }
             return Ok(Player::built_in(name, weights));
         }
         if path.is_dir() {
@@ -61,6 +78,19 @@ impl Roster<'_> {
         let known = info.presets.iter().map(|preset| preset.0).chain(self.engines.keys().map(String::as_str));
         Err(bad!("{} (a player can also be a weights file, a run folder or uci:PATH)", unknown("player", name, known)))
     }
+}
+
+/// Splits at commas, except those within a number.
+fn split_changes(text: &str) -> Vec<String> {
+    let mut changes: Vec<String> = Vec::new();
+    for piece in text.split(',').filter(|piece| !piece.trim().is_empty()) {
+        let continues = piece.starts_with(|symbol: char| symbol.is_ascii_digit()) && !piece.contains('=');
+        match changes.last_mut().filter(|last| continues && last.ends_with(|symbol: char| symbol.is_ascii_digit())) {
+            Some(last) => *last += &format!(",{piece}"),
+            None => changes.push(piece.into()),
+        }
+    }
+    changes
 }
 
 impl Player {

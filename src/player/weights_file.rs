@@ -1,10 +1,10 @@
 //! Weights files: flat TOML or JSON, under the names that Abalassembly uses.
 
-use super::{Engine, External, Limit, Player};
+use super::{Engine, External, Limit, Player, abalassembly};
 use crate::error::{bad, require};
 use crate::games::GameKind;
 use crate::search::{KNOBS, Knobs};
-use crate::text::{SETTINGS_LIMIT, one_line, parse_document, read_text, variant_name};
+use crate::text::{SETTINGS_LIMIT, decimals_of, one_line, parse_document, read_text, variant_name};
 use anyhow::Result;
 use std::collections::HashSet;
 use std::path::Path;
@@ -14,7 +14,9 @@ use toml::{Table, Value};
 /// describes an external engine.
 pub fn read(path: &Path, game: GameKind) -> Result<Player> {
     let name = path.display().to_string();
-    let mut table = parse_document(&read_text(path, SETTINGS_LIMIT)?).map_err(|cause| bad!("{name}: {cause}"))?;
+    let text = read_text(path, SETTINGS_LIMIT)?;
+    let decimals = decimals_of(&text);
+    let mut table = parse_document(&text).map_err(|cause| bad!("{name}: {cause}"))?;
     require!(!table.is_empty(), "{name} is empty; expected weights such as center = 6");
     let mut player = match (table.remove("command"), game.info().presets.first()) {
         (Some(command), _) => {
@@ -26,12 +28,19 @@ pub fn read(path: &Path, game: GameKind) -> Result<Player> {
             let engine = External { command: plain_text(&command), args, ..External::default() };
             Player { name: name.clone(), limit: None, engine: Engine::External(engine) }
         }
-        (None, Some((_, defaults))) => Player::built_in(&name, defaults),
+        (None, Some((_, defaults))) => {
+            // Abalassembly's presets carry their name.
+            table.remove("label");
+            Player::built_in(&name, defaults)
+        }
         (None, None) => return Err(bad!("{name}: {game} has no built-in players; expected an engine's command")),
     };
     let mut seen = HashSet::new();
     for (key, value) in &table {
         require!(seen.insert(key.trim().to_lowercase()), "{name}: {key} is given twice");
+        if game.info().term_index(key.trim()).is_some() {
+            decimals.check(&plain_text(value)).map_err(|cause| bad!("{name}: {key}: {cause}"))?;
+        }
         player.change(game, key.trim(), plain_text(value).trim()).map_err(|cause| bad!("{name}: {cause}"))?;
     }
     Ok(player)
@@ -43,13 +52,16 @@ fn plain_text(value: &Value) -> String {
 
 /// A file that `read` turns back into the same player.
 pub fn champion_toml(player: &Player, game: GameKind) -> String {
-    let mut text = format!("# {}\n", one_line(&player.name));
+    let remarks = [Some(one_line(&player.name)), abalassembly::warning(player, game)];
+    let remarks: String = remarks.iter().flatten().map(|remark| format!("# {remark}\n")).collect();
+    remarks + &weights_table(player, game).to_string()
+}
+
+/// The keys and values of such a file.
+pub fn weights_table(player: &Player, game: GameKind) -> Table {
     let mut table = Table::new();
     match &player.engine {
         Engine::BuiltIn(own) => {
-            if game == GameKind::Abalone && own.weights.iter().any(|&weight| weight < 0.0) {
-                text += "# Some weights are negative. Abalassembly replaces a negative weight by its default.\n";
-            }
             table.extend(player.values(game, []).into_iter().map(|(name, weight)| (name, weight.into())));
             table.extend(own.search.map(|search| ("search".into(), variant_name(&search).into())));
             let changed = KNOBS.iter().filter(|knob| own.knobs.get(knob.name) != Knobs::default().get(knob.name));
@@ -60,5 +72,5 @@ pub fn champion_toml(player: &Player, game: GameKind) -> String {
     let [limit, unset] =
         [player.limit.unwrap_or_default(), Limit::default()].map(|limit| Table::try_from(limit).unwrap_or_default());
     table.extend(limit.into_iter().filter(|(key, value)| unset.get(key) != Some(value)));
-    text + &table.to_string()
+    table
 }

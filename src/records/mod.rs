@@ -12,8 +12,8 @@ pub use pgn_read::GameFile;
 pub use pgn_write::to_pgn;
 pub use replay::{Replay, draw_board};
 
-use crate::arena::Job;
-use crate::games::{Ending, GameKind, Move, Outcome, POINT, Side};
+use crate::arena::{GameRecord, Job};
+use crate::games::{Ending, GameKind, Move, Outcome, POINT, Score, Side};
 use crate::store::StoredPair;
 use crate::text::variant_name;
 
@@ -39,6 +39,8 @@ pub struct LabNotes {
     pub ending: Ending,
     /// Why the game ended, with both evaluations if it was adjudicated.
     pub verdict: String,
+    /// In an audited game, where the rule would have ended it.
+    pub ruling_ply: Option<usize>,
     pub limit: String,
     /// By side, for built-in players.
     pub weights: [Option<Vec<f64>>; 2],
@@ -53,18 +55,7 @@ impl Transcript {
     pub fn of(pair: &StoredPair, game: usize, created: &str) -> Transcript {
         let (job, record, players) = (&pair.job, &pair.result.games[game], pair.job.players());
         let (matchup, seats) = (&job.matchup, Side::BOTH.map(|side| Job::seat(game, side)));
-        let sides = matchup.game.info().sides;
-        let mut verdict =
-            if record.note.is_empty() { matchup.ending.explain(record.ending) } else { record.note.clone() };
-        if record.ending.is_adjudication() {
-            let [first, second] = record
-                .opinions
-                .map(|opinion| opinion.map_or("none".into(), |score| format!("{:+.1}", score as f64 / POINT as f64)));
-            let (rule, [one, other]) = (record.ending.name(), sides);
-            verdict = format!(
-                "adjudicated by the rule \"{rule}\": {verdict}. Evaluations for {one}: {first} by {one}'s player, {second} by {other}'s"
-            );
-        }
+        let verdict = verdict_text(job, record);
         let probe = |seat: usize| {
             let values = job.probe.iter().skip(seat * matchup.tuned.len());
             matchup
@@ -75,7 +66,6 @@ impl Transcript {
                 .collect::<Vec<_>>()
                 .join(",")
         };
-        let [first_limit, second_limit] = seats.map(|seat| matchup.limit_of(seat).to_string());
         Transcript {
             game: matchup.game,
             event: format!("pentalab {} {}", variant_name(&pair.phase.role), pair.phase.epoch),
@@ -90,11 +80,8 @@ impl Transcript {
                 opening_plies: job.opening.moves.len(),
                 ending: record.ending,
                 verdict,
-                limit: if first_limit == second_limit {
-                    first_limit
-                } else {
-                    format!("{first_limit} against {second_limit}")
-                },
+                ruling_ply: record.ruling.map(|ruling| job.opening.moves.len() + ruling.ply as usize),
+                limit: matchup.limit_text(seats),
                 weights: seats.map(|seat| players[seat].as_built_in().map(|own| own.weights.clone())),
                 probes: seats.map(probe),
                 scores: record.scores.clone(),
@@ -105,4 +92,33 @@ impl Transcript {
     pub fn result_text(&self) -> &'static str {
         self.outcome.map_or("*", Outcome::text)
     }
+}
+
+/// Why a game ended, and in an audited game what became of the verdict.
+fn verdict_text(job: &Job, record: &GameRecord) -> String {
+    let rules = &job.matchup.ending;
+    let by_rule = |ending: Ending, opinions: [Option<Score>; 2]| {
+        let [first, second] = opinions
+            .map(|opinion| opinion.map_or("none".into(), |score| format!("{:+.1}", score as f64 / POINT as f64)));
+        let [one, other] = job.matchup.game.info().sides;
+        format!(
+            "by the rule \"{}\": {}. Evaluations for {one}: {first} by {one}'s player, {second} by {other}'s",
+            ending.name(),
+            rules.explain(ending)
+        )
+    };
+    if record.ending.is_adjudication() {
+        return format!("adjudicated {}", by_rule(record.ending, record.opinions));
+    }
+    let end = if record.note.is_empty() { rules.explain(record.ending) } else { record.note.clone() };
+    let Some(ruling) = record.ruling else { return end };
+    format!(
+        "{end}. This game was audited: at ply {} it would have been adjudicated {} {}. Played on for {} plies it ended {}, so the verdict {}",
+        job.opening.moves.len() + ruling.ply as usize,
+        ruling.outcome.text(),
+        by_rule(ruling.ending, ruling.opinions),
+        record.moves.len().saturating_sub(ruling.ply as usize),
+        record.outcome.text(),
+        if record.is_overturned() { "did not hold" } else { "held" }
+    )
 }

@@ -14,6 +14,8 @@ pub struct Replay {
     pub result: String,
     pub verdict: String,
     pub opening_plies: usize,
+    /// In an audited game, where the rule would have ended it.
+    pub ruling_ply: Option<usize>,
     /// The ply of the first frame, which is 0 unless earlier ones were left out.
     pub first_ply: usize,
     /// The start, and then the position after each move.
@@ -53,6 +55,7 @@ impl Replay {
             result: format!("{} ({})", transcript.result_text(), winner.unwrap_or("unknown".into())),
             verdict: lab.map_or(&transcript.termination, |lab| &lab.verdict).clone(),
             opening_plies: lab.map_or(0, |lab| lab.opening_plies),
+            ruling_ply: lab.and_then(|lab| lab.ruling_ply),
             first_ply: 0,
             frames: with_game!(transcript.game, G => frames::<G>(transcript, weights, notation))?,
         })
@@ -81,6 +84,9 @@ impl Replay {
                     frame.evaluations.map(|value| value.map_or("none".into(), |value| format!("{value:+.1}")));
                 let [own, other] = info.sides;
                 let _ = writeln!(text, "For {own}: {first} by {own}'s player, {second} by {other}'s");
+            }
+            if self.ruling_ply == Some(ply) {
+                text += "The rule fired here. The game is audited, so it goes on.\n";
             }
             if !frame.changes.is_empty() {
                 let _ = writeln!(text, "Changed most, for {}: {}", info.sides[frame.mover], frame.changes.join(", "));

@@ -1,7 +1,8 @@
 //! Charts as coordinates for the SVG templates, which take their colours from the page.
 
+use super::measurements::pooled;
 use super::study::Finding;
-use crate::plan::{Phase, Role};
+use crate::plan::Phase;
 use crate::store::Snapshot;
 use crate::text::short_number;
 use serde_json::{Value, json};
@@ -80,12 +81,12 @@ fn chart(title: &str, x_label: &str, (width, height): (f64, f64), series: &[Seri
     })
 }
 
-/// Each point is a measurement of its own.
+/// Each point pools one champion's measurements against one opponent.
 pub fn elo_curve(snapshot: &Snapshot) -> Value {
     let mut series: Vec<Series> = Vec::new();
-    for phase in snapshot.counted(Role::Measure) {
-        let (name, elo) = (format!("against {}", phase.matchup.players[1].name), phase.elo());
-        let point = [phase.began_at as f64, elo.elo, elo.elo_low, elo.elo_high];
+    for measured in pooled(snapshot).iter().filter(|measured| !measured.elo().too_few_games) {
+        let (name, elo) = (format!("against {}", measured.opponent(snapshot)), measured.elo());
+        let point = [measured.phase.began_at as f64, elo.elo, elo.elo_low, elo.elo_high];
         match series.iter_mut().find(|known| known.name == name) {
             Some(known) => known.points.push(point),
             None => series.push(Series { name, points: vec![point] }),
@@ -126,6 +127,7 @@ pub fn llr_path(phase: &Phase) -> Option<Value> {
 }
 
 pub fn forest(findings: &[Finding]) -> Option<Value> {
+    let findings: Vec<&Finding> = findings.iter().filter(|finding| !finding.elo.too_few_games).collect();
     let x = Axis::over(findings.iter().flat_map(|finding| [finding.elo.elo_low, finding.elo.elo_high]), (300.0, 690.0));
     let rows = findings.iter().map(|finding| {
         let colour = COLOURS[["no clear effect", "hurts", "helps"].iter().position(|&name| name == finding.finding).unwrap_or(0)];

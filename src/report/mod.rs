@@ -1,6 +1,8 @@
 //! What a run found, for people and programs. Everything here is derived from the store.
 
+mod adjudication;
 mod chart;
+mod measurements;
 mod page;
 mod study;
 mod summary;

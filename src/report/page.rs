@@ -1,5 +1,6 @@
 //! The self-contained HTML page: a run's report, or one game's replay.
 
+use super::adjudication::adjudication_line;
 use super::summary::{answer, champion_rows, sides_line, state_line, transfer_rows};
 use super::warnings::warnings;
 use super::{chart, describe, render, study};
@@ -40,16 +41,22 @@ fn endings(snapshot: &Snapshot) -> BTreeMap<Ending, (u64, u64)> {
     all
 }
 
-/// The last game of each ending. Very long games share the room, and show only their ends.
+fn last_overturned(snapshot: &Snapshot) -> Option<u64> {
+    snapshot.phases.iter().filter_map(|phase| phase.tally.audit.last_overturned).max()
+}
+
+/// The last game of each ending, and the last overturned one. Very long games share the room, and show only their ends.
 fn sample(store: &Store, snapshot: &Snapshot) -> Result<Vec<Replay>> {
-    let endings = endings(snapshot);
+    let mut chosen: Vec<(String, u64)> =
+        endings(snapshot).iter().map(|(ending, &(_, id))| (ending.name(), id)).collect();
+    chosen.extend(last_overturned(snapshot).map(|id| ("overturned".into(), id)));
     let mut replays = Vec::new();
-    for (ending, (_, id)) in &endings {
+    for (label, id) in &chosen {
         let (pair, game) = store.game(snapshot, *id)?;
         let replay = Replay::of(&Transcript::of(&pair, game, &snapshot.header.created), None, Notation::Standard);
         let mut replay = replay.map_err(|fault| anyhow::anyhow!("game {id} is damaged: {fault}"))?;
-        replay.title = format!("{}: {}", ending.name(), replay.title);
-        replay.first_ply = replay.frames.len().saturating_sub(MOST_FRAMES / endings.len());
+        replay.title = format!("{label}: {}", replay.title);
+        replay.first_ply = replay.frames.len().saturating_sub(MOST_FRAMES / chosen.len());
         replay.frames.drain(..replay.first_ply);
         replays.push(replay);
     }
@@ -79,6 +86,8 @@ pub fn write_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Res
         "answer": answer(snapshot),
         "state": state_line(snapshot),
         "sides": sides_line(snapshot),
+        "adjudication": adjudication_line(snapshot),
+        "overturned": last_overturned(snapshot).map(|_| folder.command("games") + " --overturned"),
         "warnings": warnings(folder, snapshot),
         "curve": champion.map(|_| chart::elo_curve(snapshot)),
         "transfer": transfer_rows(snapshot),

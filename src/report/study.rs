@@ -34,14 +34,16 @@ pub fn findings(snapshot: &Snapshot) -> Vec<Finding> {
     let finding = |phase: &Phase| {
         let question = phase.question?;
         let (comparison, comparisons) = match question {
-            Question::EqualDepth => (format!("as shipped, at {}", phase.matchup.limit), 1),
-            Question::EqualTime => (format!("as shipped, at equal time ({})", phase.matchup.limit), 1),
+            Question::EqualDepth => (format!("as shipped, at {}", phase.matchup.limit_text([0, 1])), 1),
+            Question::EqualTime => (format!("as shipped, at equal time ({})", phase.matchup.limit_text([0, 1])), 1),
             Question::Added(term) => (format!("{} added to the base", terms.get(term)?.name), comparisons),
             Question::Removed(term) => (format!("{} kept in the full set", terms.get(term)?.name), comparisons),
             _ => ("all weights against the base weights, both tuned".into(), 1),
         };
         let elo = Elo::with_z(&phase.tally.penta, z_for(comparisons));
-        let finding = if elo.elo_low > 0.0 {
+        let finding = if elo.too_few_games {
+            "too few games"
+        } else if elo.elo_low > 0.0 {
             "helps"
         } else if elo.elo_high < 0.0 {
             "hurts"
@@ -67,6 +69,9 @@ pub fn answer(snapshot: &Snapshot) -> String {
     let on = |question: Question| findings.iter().find(|finding| finding.question == question);
     let mut answer = match on(Question::Fair) {
         None => "The study has not reached its deciding match, between two sets tuned with the same budget.".to_owned(),
+        Some(fair) if fair.elo.too_few_games => {
+            "The deciding match has too few games to tell whether the KAAH criteria help.".into()
+        }
         Some(fair) => {
             let opening = match fair.finding {
                 "helps" => "Yes, the KAAH criteria help",
@@ -88,6 +93,8 @@ pub fn answer(snapshot: &Snapshot) -> String {
     };
     if let (Some(depth), Some(time), Some(cost)) =
         (on(Question::EqualDepth), on(Question::EqualTime), speed_cost(snapshot))
+        && !depth.elo.too_few_games
+        && !time.elo.too_few_games
     {
         answer += &format!(
             " As shipped they score {} at equal depth and {} at equal time, where they cost {:.0}% of the speed.",

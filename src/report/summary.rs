@@ -1,5 +1,7 @@
 //! A run's answer and state, in words and as JSON.
 
+use super::adjudication::{AdjudicationReport, adjudication_line, caveat, mean_plies};
+use super::measurements::{Pooled, pooled};
 use super::study;
 use super::warnings::warnings;
 use crate::config::RunKind;
@@ -7,20 +9,23 @@ use crate::games::Outcome;
 use crate::plan::{Phase, Role, Stop};
 use crate::stats::{NormalEstimate, Verdict};
 use crate::store::{RunFolder, Snapshot, Status};
-use crate::text::{columns, one_line, row, short_number, variant_name};
+use crate::text::{columns, count_of, one_line, row, short_number, variant_name};
 use serde_json::{Map, Value, json};
 use std::fmt::Write;
 
 /// One line on a match or test.
 pub fn describe(phase: &Phase) -> String {
-    let head = format!("{} {}: {} pairs, Elo {}", variant_name(&phase.role), phase.label, phase.pairs(), phase.elo());
+    let elo = phase.elo();
+    let figure = if elo.too_few_games { elo.to_string() } else { format!("Elo {elo}") };
+    let head = format!("{} {}: {}, {figure}", variant_name(&phase.role), phase.label, count_of(phase.pairs(), "pair"));
     let Some(sprt) = phase.sprt else { return head };
     let (lower, upper) = sprt.bounds();
     let verdict = phase
         .verdict()
         .filter(|_| phase.stop.is_some())
         .map_or(String::new(), |verdict| format!(", {}", variant_name(&verdict)));
-    format!("{head} (biased by stopping), LLR {:.2} in ({lower:.2}, {upper:.2}){verdict}", phase.tally.llr)
+    let bias = if elo.too_few_games { "" } else { " (biased by stopping)" };
+    format!("{head}{bias}, LLR {:.2} in ({lower:.2}, {upper:.2}){verdict}", phase.tally.llr)
 }
 
 /// The phase of a match or test. Earlier ones were set aside when the engine changed.
@@ -33,28 +38,33 @@ pub(super) fn adoptions(snapshot: &Snapshot) -> u64 {
     snapshot.counted(Role::Check).filter(|check| check.verdict() == Some(Verdict::Accepted)).count() as u64
 }
 
-/// The latest measurement of the present champion against each opponent.
-pub(super) fn latest_measurements(snapshot: &Snapshot) -> Vec<&Phase> {
-    let (mut latest, generation): (Vec<&Phase>, u64) = (Vec::new(), adoptions(snapshot));
-    for phase in snapshot.counted(Role::Measure).filter(|phase| phase.generation == generation) {
-        match latest.iter_mut().find(|known| known.label == phase.label) {
-            Some(known) => *known = phase,
-            None => latest.push(phase),
-        }
-    }
-    latest
+/// The measurements of the present champion against each opponent.
+pub(super) fn latest_measurements(snapshot: &Snapshot) -> Vec<Pooled<'_>> {
+    let generation = adoptions(snapshot);
+    pooled(snapshot).into_iter().filter(|point| point.phase.generation == generation).collect()
 }
 
-/// What changed, by how much, and how surely.
+/// What changed, by how much, how surely, and in what games.
 pub(super) fn answer(snapshot: &Snapshot) -> String {
+    let settings = &snapshot.header.setup.settings;
+    let finding = finding(snapshot);
+    // The first sentence is the answer, so the caveat belongs to it.
+    let end = if snapshot.header.setup.kind == RunKind::Kaah { finding.find(". ") } else { None };
+    let (sentence, rest) = finding.split_at(end.unwrap_or(finding.len() - 1));
+    format!("{sentence}{}{rest}", caveat(settings.game, &settings.ending))
+}
+
+fn finding(snapshot: &Snapshot) -> String {
     if let Some(phase) = only_phase(snapshot) {
         let [a, b] = phase.matchup.players.each_ref().map(|player| &player.name);
         let forfeits = phase.tally.endings.iter().filter(|(ending, _)| ending.is_forfeit());
-        let caveat = match forfeits.map(|(_, (count, _))| count).sum::<u64>() {
+        let forfeited = match forfeits.map(|(_, (count, _))| count).sum::<u64>() {
             0 => String::new(),
             count => format!(", with {count} of the games forfeited"),
         };
-        let estimate = format!("{} Elo (95%) over {} pairs{caveat}", phase.elo(), phase.pairs());
+        let pairs = count_of(phase.pairs(), "pair");
+        let estimate = format!("{} Elo (95%) over {pairs}{forfeited}", phase.elo());
+        let too_few = format!("{} after {pairs}{forfeited}", phase.elo().phrase());
         return match (phase.sprt, phase.verdict()) {
             _ if phase.pairs() == 0 => format!("{a} has not finished a pair against {b} yet."),
             (Some(sprt), Some(verdict)) => {
@@ -71,8 +81,12 @@ pub(super) fn answer(snapshot: &Snapshot) -> String {
                     ),
                     Verdict::Undecided => format!("{a} against {b} is undecided between H0 ({h0}) and H1 ({h1})"),
                 };
-                format!("{finding}. The estimate, biased by stopping, is {estimate}.")
+                match phase.elo().too_few_games {
+                    true => format!("{finding}; {too_few}."),
+                    false => format!("{finding}. The estimate, biased by stopping, is {estimate}."),
+                }
             }
+            _ if phase.elo().too_few_games => format!("{a} against {b}: {too_few}."),
             _ => format!("{a} scored {:.1}% against {b}: {estimate}.", 100.0 * phase.tally.penta.score()),
         };
     }
@@ -80,8 +94,13 @@ pub(super) fn answer(snapshot: &Snapshot) -> String {
         return study::answer(snapshot);
     }
     let start = &snapshot.header.setup.players[0].name;
-    let gain = |phase: &&Phase| {
-        format!("{} Elo against {} over {} pairs", phase.elo(), phase.matchup.players[1].name, phase.pairs())
+    let gain = |point: &Pooled| {
+        format!(
+            "{} against {} over {}",
+            point.elo().phrase(),
+            point.opponent(snapshot),
+            count_of(point.penta.pairs(), "pair")
+        )
     };
     let gains: Vec<String> = latest_measurements(snapshot).iter().map(gain).collect();
     match adoptions(snapshot) {
@@ -135,7 +154,7 @@ pub(super) fn state_line(snapshot: &Snapshot) -> String {
     format!(
         "{status}: {kind} of {}, {}, seed {}; {} games in {time}, {rate:.1} a second",
         settings.game,
-        settings.limit,
+        header.setup.limit_text(),
         settings.seed,
         2 * plan.all_pairs
     )
@@ -193,7 +212,7 @@ pub fn summary_text(folder: &RunFolder, snapshot: &Snapshot) -> String {
         };
         let _ = writeln!(text, "{}; pairs scoring 0 to 2: {}", one_line(&line), phase.tally.penta);
     }
-    let _ = writeln!(text, "{}\n{}", state_line(snapshot), sides_line(snapshot));
+    let _ = writeln!(text, "{}\n{}\n{}", state_line(snapshot), sides_line(snapshot), adjudication_line(snapshot));
     if let Some(what) = snapshot.state.pool.waiting_for.as_ref().filter(|_| is_running) {
         let _ = writeln!(text, "waiting for {}", one_line(what));
     }
@@ -241,6 +260,9 @@ pub fn summary_json(folder: &RunFolder, snapshot: &Snapshot) -> Value {
         "kind": setup.kind,
         "game": setup.settings.game,
         "seed": setup.settings.seed,
+        "limit": setup.limit_text(),
+        "mean_plies": mean_plies(snapshot),
+        "adjudication": AdjudicationReport::of(snapshot),
         "seconds": state.seconds,
         "games_per_second": games_per_second(snapshot),
         "answer": answer(snapshot),
@@ -258,6 +280,14 @@ pub fn summary_json(folder: &RunFolder, snapshot: &Snapshot) -> Value {
         for (key, role) in [("measurements", Role::Measure), ("transfer", Role::Transfer)] {
             summary[key] = snapshot.counted(role).map(listed_json).collect();
         }
+        let standing = |point: &Pooled| {
+            let mut entry = json!(point.elo());
+            entry["opponent"] = point.opponent(snapshot).into();
+            entry["pairs"] = point.penta.pairs().into();
+            entry["penta"] = json!(point.penta);
+            entry
+        };
+        summary["pooled"] = latest_measurements(snapshot).iter().map(standing).collect();
     }
     if setup.kind == RunKind::Kaah {
         (summary["findings"], summary["speed_cost"]) =

@@ -5,6 +5,7 @@ use crate::config::RunKind;
 use crate::plan::{Role, Stop};
 use crate::stats::Verdict;
 use crate::store::{RunFolder, Snapshot, Status};
+use crate::text::count_of;
 
 const MANY_DRAWS: f64 = 0.6;
 const FEW_PAIRS: u64 = 100;
@@ -19,7 +20,12 @@ pub fn warnings(folder: &RunFolder, snapshot: &Snapshot) -> Vec<String> {
             found.push(event.text.clone());
         }
     }
-    for (kind, what) in [("engine", "engine faults"), ("watchdog", "replaced workers"), ("cluster", "cluster faults")] {
+    for (kind, what) in [
+        ("engine", "engine faults"),
+        ("watchdog", "replaced workers"),
+        ("cluster", "cluster faults"),
+        ("adjudication", "rules that the audit tightened"),
+    ] {
         let last = snapshot.events.iter().rfind(|event| event.kind == kind);
         found.extend(
             last.zip(snapshot.event_counts.get(kind))
@@ -29,8 +35,9 @@ pub fn warnings(folder: &RunFolder, snapshot: &Snapshot) -> Vec<String> {
     let (games, draws) = (2 * snapshot.plan.all_pairs, outcomes(snapshot)[1]);
     if games >= 40 && draws as f64 > MANY_DRAWS * games as f64 {
         found.push(format!(
-            "{}% of the games were drawn, so each tells little. Try more --plies or another --layout.",
-            100 * draws / games
+            "{}% of the games were drawn, so each tells little. Try {}another --layout.",
+            100 * draws / games,
+            if snapshot.header.setup.settings.ending.is_classic() { "more --plies or " } else { "" }
         ));
     }
     let (resume, setup) = (folder.command("resume"), &snapshot.header.setup);
@@ -45,9 +52,10 @@ pub fn warnings(folder: &RunFolder, snapshot: &Snapshot) -> Vec<String> {
             Some(Verdict::Undecided) => {
                 found.push("The test reached test.max_pairs undecided. Raise that, or widen the bounds.".into())
             }
-            None if phase.pairs() < FEW_PAIRS => {
-                found.push(format!("{} pairs are few. Narrow the margin with `{resume} --max-pairs N`.", phase.pairs()))
-            }
+            None if phase.pairs() < FEW_PAIRS => found.push(format!(
+                "The match has only {}. Play more with `{resume} --max-pairs N`.",
+                count_of(phase.pairs(), "pair")
+            )),
             _ => {}
         }
     }
@@ -55,15 +63,17 @@ pub fn warnings(folder: &RunFolder, snapshot: &Snapshot) -> Vec<String> {
         let measured = latest_measurements(snapshot);
         if adoptions(snapshot) == 0 {
             found.push(format!("Nothing was adopted. Try a larger budget: `{resume} --max-pairs N` or `--for TIME`."));
-        } else if measured.is_empty() || measured.iter().any(|phase| phase.pairs() < FEW_PAIRS) {
+        } else if measured.is_empty() || measured.iter().any(|point| point.penta.pairs() < FEW_PAIRS) {
             found.push(format!(
-                "The champion's measurement has few pairs. Take a better one with `{} --pairs 500`.",
+                "The champion's measurement has few pairs. Add more with `{} --pairs 500`.",
                 folder.command("measure")
             ));
         }
         let last = snapshot.counted(Role::Transfer).filter(|phase| phase.generation == adoptions(snapshot));
-        let flat: Vec<&str> =
-            last.filter(|phase| phase.elo().elo_low <= 0.0).map(|phase| phase.label.as_str()).collect();
+        let flat: Vec<&str> = last
+            .filter(|phase| phase.elo().elo_low <= 0.0 || phase.elo().too_few_games)
+            .map(|phase| phase.label.as_str())
+            .collect();
         if !flat.is_empty() {
             found.push(format!("The gain is not proven {}. If that matters, tune there too.", flat.join(", nor ")));
         }

@@ -1,5 +1,6 @@
 //! Running a plan: its jobs go to a pool, and its results to the store.
 
+mod dealing;
 mod progress;
 mod runner;
 mod scheduler;

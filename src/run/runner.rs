@@ -1,5 +1,6 @@
 //! The loop of a run: its clock, its commits and the files derived from them.
 
+use super::dealing::dealer;
 use super::progress::Progress;
 use super::scheduler::{Pause, Scheduler};
 use crate::arena::signature;
@@ -110,7 +111,15 @@ impl Runner {
             if pause.is_some() {
                 break pause;
             }
-            if committed_at.elapsed() >= if self.batch.is_empty() { IDLE_COMMIT_INTERVAL } else { COMMIT_INTERVAL } {
+            // A requested measurement looks in the store for the openings of those before it.
+            let is_between_requests =
+                self.plan.has_requests() && self.plan.phase().is_some_and(|phase| phase.pairs() == 0);
+            let interval = match self.batch.is_empty() {
+                true => IDLE_COMMIT_INTERVAL,
+                false if is_between_requests => Duration::ZERO,
+                false => COMMIT_INTERVAL,
+            };
+            if committed_at.elapsed() >= interval {
                 self.commit(&scheduler, &mut progress)?;
                 committed_at = Instant::now();
             }
@@ -152,10 +161,10 @@ impl Runner {
 
     /// One round trip to the pool. Returns the job and the cause that pause the run, if any.
     fn exchange(&mut self, scheduler: &mut Scheduler) -> Result<Option<(Option<crate::arena::Job>, String)>> {
-        scheduler.feed(&mut self.plan, &self.setup, |phase| self.store.opening_keys(phase))?;
+        scheduler.feed(&mut self.plan, &self.setup, |phase| dealer(&self.setup, &self.store, phase))?;
         let pause = scheduler.collect(POLL_PATIENCE, &mut self.plan.outbox)?;
         while let Some((job, key, result)) = scheduler.next_result(&self.plan) {
-            self.plan.accept(&self.setup, &result);
+            self.plan.accept(&self.setup, &job, &result);
             for (game, id) in
                 result.games.iter().zip(2 * self.plan.all_pairs - 1..).filter(|(game, _)| game.ending.is_forfeit())
             {

@@ -2,10 +2,10 @@
 
 use crate::arena::{Dealer, Job, PairResult};
 use crate::config::Setup;
-use crate::plan::{Output, Phase, Plan, Role};
+use crate::plan::{Output, Phase, Plan};
 use crate::pool::{Pool, PoolEvent};
 use anyhow::Result;
-use std::collections::{HashSet, VecDeque};
+use std::collections::VecDeque;
 use std::time::Duration;
 
 const FAILURES_TO_PAUSE: u32 = 3;
@@ -47,12 +47,12 @@ impl Scheduler {
         Scheduler { pool, round: None, failures_in_a_row: 0 }
     }
 
-    /// Submits what the plan offers. `played` gives the keys of a phase's stored openings.
+    /// Submits what the plan offers.
     pub fn feed(
         &mut self,
         plan: &mut Plan,
         setup: &Setup,
-        played: impl Fn(&Phase) -> Result<HashSet<u64>>,
+        dealer_for: impl Fn(&Phase) -> Result<Dealer>,
     ) -> Result<()> {
         let Some(phase) = plan.phase() else { return Ok(()) };
         let taken = phase.pairs();
@@ -60,15 +60,7 @@ impl Scheduler {
             Some(round) => self.round.insert(round),
             None => {
                 self.pool.cancel();
-                let epoch = phase.opening_epoch.unwrap_or(phase.epoch);
-                let mut dealer = if phase.needs_unseen_openings() {
-                    setup.unseen_dealer(phase.layout.as_deref(), epoch)?
-                } else {
-                    setup.dealer(epoch)?
-                };
-                if phase.role != Role::Tuning {
-                    dealer.keep_distinct(played(phase)?);
-                }
+                let dealer = dealer_for(phase)?;
                 let may_repeat = phase.matchup.is_timed();
                 self.round.insert(Round {
                     epoch: phase.epoch,

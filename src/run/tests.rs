@@ -14,7 +14,8 @@ const WATCHDOG: Duration = Duration::from_millis(400);
 
 /// A tuning run on three threads, with `sabotage` called before each job.
 fn run(sabotage: impl Fn(&Job, &Pulse) + Send + Sync + 'static) -> (Snapshot, Option<String>) {
-    let setup = setup(RunKind::Tune, "quick", &["budget.max_pairs=300", "limit.depth=1", "test.elo1=60"]);
+    let setup =
+        setup(RunKind::Tune, "quick", &["budget.max_pairs=300", "limit.depth=1", "test.elo1=60", "ending.plies=80"]);
     let header =
         Header { id: "0".into(), created: String::new(), version: String::new(), command: String::new(), setup };
     let store = Store::create(None, &header, &Plan::new(&header.setup), &RunState::default()).unwrap();

@@ -10,6 +10,9 @@ const Z_95: f64 = 1.959963984540054;
 /// Scores are kept this far from 0 and 1, as in Fishtest, which caps Elo near ±1200.
 const SCORE_LIMIT: f64 = 0.001;
 
+/// Fewer pairs than this give no figure: its interval would span most of the scale.
+const LEAST_PAIRS: u64 = 10;
+
 pub fn expected_score(elo: f64) -> f64 {
     1.0 / (1.0 + libm::pow(10.0, -elo / 400.0))
 }
@@ -42,6 +45,8 @@ pub struct Elo {
     pub elo_high: f64,
     /// Half the interval's width.
     pub elo_margin: f64,
+    /// The figures are then not to be shown.
+    pub too_few_games: bool,
 }
 
 impl Elo {
@@ -66,7 +71,18 @@ impl Elo {
         // An interval that lies wholly past the cap is widened to start below it.
         let elo_low = end(SCORE_LIMIT).min(elo_of(1.0) - 1.0);
         let elo_high = end(1.0 - SCORE_LIMIT).max(elo_of(0.0) + 1.0);
-        Elo { elo: elo_of(mean), elo_low, elo_high, elo_margin: (elo_high - elo_low) / 2.0 }
+        Elo {
+            elo: elo_of(mean),
+            elo_low,
+            elo_high,
+            elo_margin: (elo_high - elo_low) / 2.0,
+            too_few_games: penta.pairs() < LEAST_PAIRS,
+        }
+    }
+
+    /// With its unit, for a sentence.
+    pub fn phrase(&self) -> String {
+        if self.too_few_games { "too few games for an Elo figure".into() } else { format!("{self} Elo") }
     }
 }
 
@@ -74,7 +90,8 @@ impl std::fmt::Display for Elo {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let cap = elo_of(1.0) - 0.001;
         match (self.elo_low <= -cap, self.elo_high >= cap) {
-            (true, true) => write!(f, "unknown"),
+            _ if self.too_few_games => write!(f, "too few games"),
+            (true, true) => write!(f, "too few games"),
             (false, true) => write!(f, "at least {:+.0}", self.elo_low.floor()),
             (true, false) => write!(f, "at most {:+.0}", self.elo_high.ceil()),
             _ if self.elo_margin >= 10.0 => write!(f, "{:+.0} ± {:.0}", self.elo.round() + 0.0, self.elo_margin),

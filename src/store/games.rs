@@ -1,7 +1,7 @@
 //! Reading games back, one pair at a time.
 
 use super::codec::unpack;
-use super::read::{blob, count};
+use super::read::{count, unreadable};
 use super::{Snapshot, Store};
 use crate::arena::{GameRecord, Job, Opening, PairResult};
 use crate::error::bad;
@@ -32,12 +32,15 @@ pub struct GameFilter {
     pub epochs: Option<Vec<u64>>,
     pub outcome: Option<Outcome>,
     pub endings: Option<Vec<Ending>>,
+    /// Only audited games whose verdict did not hold.
+    pub overturned: bool,
 }
 
 impl GameFilter {
     pub fn admits(&self, game: &GameRecord) -> bool {
         self.outcome.is_none_or(|outcome| outcome == game.outcome)
             && self.endings.as_ref().is_none_or(|endings| endings.contains(&game.ending))
+            && (!self.overturned || game.is_overturned())
     }
 
     /// Only numbers go into the text.
@@ -64,10 +67,13 @@ fn read_pair<'a>(row: &Row, phases: &HashMap<u64, &'a Phase>) -> rusqlite::Resul
         Ok(unpack(row.get_ref(column)?.as_bytes()?, phase.matchup.game.info().move_bits))
     };
     let game = |first: usize| -> rusqlite::Result<GameRecord> {
-        let (opinions, scores, note) = blob(row, first + 3)?;
+        let damaged = |error| unreadable(first + 3, error);
+        let ((opinions, scores, note), rest) =
+            postcard::take_from_bytes(row.get_ref(first + 3)?.as_bytes()?).map_err(damaged)?;
+        let ruling = (!rest.is_empty()).then(|| postcard::from_bytes(rest)).transpose().map_err(damaged)?;
         let outcome = *Outcome::ALL.get(count(row, first)? as usize).ok_or_else(|| unknown(first))?;
         let ending = Ending::from_code(count(row, first + 1)? as usize).ok_or_else(|| unknown(first + 1))?;
-        Ok(GameRecord { moves: moves(first + 2)?, outcome, ending, opinions, scores, note })
+        Ok(GameRecord { moves: moves(first + 2)?, outcome, ending, opinions, scores, note, ruling, trace: None })
     };
     let job = Job {
         epoch: phase.epoch,
@@ -75,6 +81,7 @@ fn read_pair<'a>(row: &Row, phases: &HashMap<u64, &'a Phase>) -> rusqlite::Resul
         matchup: phase.matchup.clone(),
         opening: Opening { start: row.get(3)?, moves: moves(4)? },
         probe: row.get_ref(5)?.as_bytes()?.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect(),
+        oversight: Default::default(),
     };
     Ok(StoredPair {
         id: count(row, 0)?,

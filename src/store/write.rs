@@ -105,7 +105,10 @@ impl Store {
                     probe
                 ])?;
                 for (id, game) in (2 * id - 1..).zip(&result.games) {
-                    let details = blob(&(game.opinions, &game.scores, &game.note))?;
+                    let mut details = blob(&(game.opinions, &game.scores, &game.note))?;
+                    if let Some(ruling) = &game.ruling {
+                        details.extend(blob(ruling)?);
+                    }
                     add_game.execute(params![
                         id,
                         game.outcome as u8,

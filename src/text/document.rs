@@ -1,5 +1,6 @@
 //! TOML and JSON documents, read into one form.
 
+use super::{Decimals, may_be_thousands};
 use toml::Table;
 
 /// JSON if the text opens with a brace, and TOML otherwise. Both parsers limit nesting.
@@ -35,17 +36,12 @@ fn as_toml(line: &str) -> String {
     }
 }
 
-/// Whether a number is like 28.000, which is 28 as a weight but 28,000 as a count.
-pub fn may_be_thousands(number: &str) -> bool {
-    number.split_once('.').is_some_and(|(whole, rest)| {
-        (1..=3).contains(&whole.len())
-            && !whole.starts_with('0')
-            && rest.len() == 3
-            && whole.chars().chain(rest.chars()).all(|symbol| symbol.is_ascii_digit())
-    })
+/// How a document's numbers mark their decimals.
+pub fn decimals_of(text: &str) -> Decimals {
+    Decimals::of(text.lines().filter_map(assignment).map(|(_, value)| value.trim_matches('"')))
 }
 
-/// Keeps such a number as text, for the key that takes it to judge.
+/// Keeps a number like 28.000 as text, for the key that takes it to judge.
 fn quote_thousands(line: &str) -> String {
     match assignment(line) {
         Some((key, value)) if may_be_thousands(value) => format!("{key}= \"{value}\"\n"),

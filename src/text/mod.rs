@@ -2,13 +2,15 @@
 
 mod document;
 mod file;
+mod number;
 mod table;
 #[cfg(test)]
 mod tests;
 
-pub use document::{may_be_thousands, parse_document};
+pub use document::{decimals_of, parse_document};
 pub use file::{GAMES_LIMIT, SETTINGS_LIMIT, read_text};
-pub use table::{parse_count, parse_number, rows};
+pub use number::{Decimals, may_be_thousands, parse_count, parse_number, refuse_ambiguous};
+pub use table::rows;
 
 /// The name by which settings and JSON know a variant of an enum.
 pub fn variant_name(variant: &impl serde::Serialize) -> String {
@@ -69,6 +71,11 @@ pub fn short_number(value: f64) -> String {
     let decimals = if value == 0.0 { 0 } else { (3 - value.abs().log10().floor() as i32).clamp(0, 12) as usize };
     let text = format!("{:.decimals$}", value + 0.0);
     if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').into() } else { text }
+}
+
+/// A count with its noun: `1 pair`, `2 pairs`.
+pub fn count_of(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Rows in columns, each as wide as its longest cell.

@@ -1,4 +1,4 @@
-//! Delimited text and numbers as spreadsheets save them.
+//! Delimited text as spreadsheets save them.
 
 /// The rows that are not blank or comments, with their line numbers and trimmed cells.
 pub fn rows(text: &str) -> impl Iterator<Item = (u64, Vec<String>)> {
@@ -22,32 +22,4 @@ pub fn rows(text: &str) -> impl Iterator<Item = (u64, Vec<String>)> {
         let is_remark = cells.first().is_none_or(|first| first.starts_with('#') || first.starts_with("sep="));
         (!is_remark).then_some((start.line() + blank as u64, cells))
     })
-}
-
-/// A finite number, with a decimal point or a decimal comma.
-pub fn parse_number(text: &str) -> Result<f64, String> {
-    let plain = text.trim().replace('−', "-");
-    if let Some((whole, fraction)) = plain.trim_start_matches(['-', '+']).split_once(',')
-        && fraction.len() == 3
-        && (1..=3).contains(&whole.len())
-        && !whole.starts_with('0')
-    {
-        return Err(format!("\"{text}\" is ambiguous; write {whole}{fraction} or {whole}.{fraction}"));
-    }
-    let number = plain.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite());
-    number.ok_or_else(|| format!("expected a finite number, found \"{}\"", super::excerpt(text)))
-}
-
-/// A whole number, perhaps with its thousands set apart, with zero decimals or with an exponent.
-pub fn parse_count(text: &str) -> Result<u64, String> {
-    let spelt_out =
-        text.contains(['e', 'E']).then(|| parse_number(text).ok()).flatten().map(|number| number.to_string());
-    let plain = spelt_out.as_deref().filter(|number| !number.contains('.')).unwrap_or(text);
-    let mut groups: Vec<&str> = plain.trim().split([',', '.', ' ', '\'', '\u{202f}']).collect();
-    if groups.len() > 1 && groups.last().is_some_and(|last| ["0", "00"].contains(last)) {
-        groups.pop();
-    }
-    let count = groups.concat().parse().ok().filter(|&count| count < 1 << 48);
-    let count = count.filter(|_| groups[1..].iter().all(|group| group.len() == 3));
-    count.ok_or_else(|| format!("expected a whole number, found \"{}\"", super::excerpt(text)))
 }

@@ -3,7 +3,7 @@ use rustix::process::Signal;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-const TUNE: &str = "tune --max-pairs 2500 --seed 9 --plies 50";
+const TUNE: &str = "tune --max-pairs 4000 --seed 9 --depth 1";
 
 #[test]
 fn kills_signals_freezes_and_measurements_on_the_way_change_nothing() {
@@ -49,7 +49,7 @@ fn a_signal_stops_even_an_endless_search() {
 #[test]
 fn a_full_disk_stops_the_run_and_it_resumes_once_there_is_room() {
     let lab = Lab::new();
-    let line = "match kaah origin --depth 1 --pairs 4000 --seed 1";
+    let line = "match kaah origin --depth 1 --pairs 4000 --plies 80 --seed 1";
     let script = format!("ulimit -f 1200; exec \"$0\" {line} --out tight");
     let output = Command::new("sh").args(["-c", &script, PROGRAM]).current_dir(lab.path("")).output().unwrap();
     assert_eq!(output.status.code(), Some(1));

@@ -1,6 +1,7 @@
 //! Tests of the real binary. Those that need Stockfish, a NATS server or Chromium are ignored
 //! unless `.ci/run` asks for them.
 
+mod answers;
 mod bad_input;
 mod books;
 #[cfg(unix)]
@@ -17,3 +18,4 @@ mod lab;
 mod runs;
 #[cfg(unix)]
 mod stockfish;
+mod verdicts;

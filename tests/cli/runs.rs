@@ -4,8 +4,8 @@ use crate::lab::{Lab, assert_has};
 fn one_seed_gives_one_run_on_any_number_of_threads_and_every_code_path() {
     let lab = Lab::new();
     for (index, line) in [
-        "tune --max-pairs 500",
-        "tune --game tablut --depth 1 --max-pairs 150",
+        "tune --depth 1 --max-pairs 700",
+        "tune --game tablut --depth 1 --max-pairs 100",
         "tune labo-v4 --set tune.method=ladder --layout belgian --max-pairs 150",
         "test kaah origin --nodes 1500 --elo1 100",
     ]
@@ -18,19 +18,19 @@ fn one_seed_gives_one_run_on_any_number_of_threads_and_every_code_path() {
         lab.assert_same_runs(&format!("one{index}"), &format!("four{index}"));
     }
     assert_eq!(lab.read("one0/champion.toml"), lab.read("four0/champion.toml"));
-    lab.run("tune --max-pairs 500 --seed 6 --out other");
+    lab.run("tune --depth 1 --max-pairs 700 --seed 6 --out other");
     assert!(lab.games("other") != lab.games("one0"));
 }
 
 #[test]
 fn tuning_adopts_a_champion_that_a_fresh_match_confirms() {
     let lab = Lab::new();
-    let run = lab.json("tune --max-pairs 2500 --seed 1 --out run");
+    let run = lab.json("tune --max-pairs 2500 --depth 1 --seed 1 --out run");
     assert_eq!((run["state"].as_str(), run["champion"].as_object().unwrap().len()), (Some("finished"), 16));
     assert!(run["pairs"].as_u64().unwrap() <= 2500);
-    let by_folder = lab.json("match run origin --pairs 150 --seed 2");
+    let by_folder = lab.json("match run origin --depth 1 --pairs 150 --seed 2");
     assert!(by_folder["elo_low"].as_f64().unwrap() > 300.0, "{by_folder}");
-    assert_eq!(by_folder["penta"], lab.json("match run/champion.toml origin --pairs 150 --seed 2")["penta"]);
+    assert_eq!(by_folder["penta"], lab.json("match run/champion.toml origin --depth 1 --pairs 150 --seed 2")["penta"]);
     assert_eq!(lab.read("run/elo.csv").lines().count(), 1 + 2 * run["adoptions"].as_u64().unwrap() as usize);
     assert_has(&lab.read("run/elo.svg"), "against texel");
     assert!((100..=420).contains(&lab.read("run/weights.csv").lines().count()));

@@ -71,6 +71,7 @@ impl Game for Abalone {
         layouts: &layouts::NAMES,
         defaults: include_str!("defaults.toml"),
         drawing_repetition: None,
+        full_game_plies: 400,
         has_lead: true,
         symmetries: 12,
         move_bits: 12,

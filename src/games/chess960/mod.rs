@@ -57,6 +57,7 @@ impl Game for Chess960 {
         layouts: &["random", "standard"],
         defaults: include_str!("defaults.toml"),
         drawing_repetition: Some(3),
+        full_game_plies: 600,
         has_lead: false,
         symmetries: 1,
         move_bits: 15,

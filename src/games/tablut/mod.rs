@@ -36,6 +36,7 @@ impl Game for Tablut {
         layouts: &["start"],
         defaults: include_str!("defaults.toml"),
         drawing_repetition: Some(2),
+        full_game_plies: 400,
         has_lead: false,
         symmetries: 8,
         move_bits: 13,

@@ -17,6 +17,8 @@ const RIDGE: f64 = 0.02;
 /// The least strength, as a share of what weights as wide as their ranges would have.
 const LEAST_STRENGTH: f64 = 0.02;
 
+const PROJECTION_SWEEPS: usize = 30;
+
 pub enum Direction {
     /// The weight's part in a probe of strength one.
     Whitened(f64),
@@ -121,6 +123,36 @@ impl Basis {
         (0..theta.len())
             .map(|index| if self.is_whitened(index) { -excess.min(0.5) * theta[index] } else { 0.0 })
             .collect()
+    }
+
+    /// The nearest point within `bounds`, where near means that the player chooses alike. Merely
+    /// clamping a weight would undo the balance between overlapping terms that whitening sets up,
+    /// and SPSA would settle at the wrong place. Here the other weights make up for the clamped ones.
+    ///
+    /// This is Hildreth's method: each bound in turn pushes just hard enough to hold.
+    pub fn project(&self, point: &[f64], bounds: &[(f64, f64)]) -> Vec<f64> {
+        let mut point = point.to_vec();
+        let mut pushes = vec![0.0; point.len()];
+        for _ in 0..PROJECTION_SWEEPS {
+            let mut is_settled = true;
+            for (index, &(least, most)) in bounds.iter().enumerate() {
+                let is_free = pushes[index] == 0.0 && (least..=most).contains(&point[index]);
+                if is_free || !self.is_whitened(index) {
+                    continue;
+                }
+                let row = &self.rows[index];
+                let variance = dot(row, row);
+                let released = point[index] - pushes[index] * variance;
+                let change = (released.clamp(least, most) - released) / variance - pushes[index];
+                pushes[index] += change;
+                point.iter_mut().zip(&self.rows).for_each(|(value, other)| *value += change * dot(row, other));
+                is_settled &= change.abs() <= 1e-3 * pushes[index].abs();
+            }
+            if is_settled {
+                break;
+            }
+        }
+        point.iter().zip(bounds).map(|(value, &(least, most))| value.clamp(least, most)).collect()
     }
 
     fn is_whitened(&self, index: usize) -> bool {

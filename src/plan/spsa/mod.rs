@@ -7,10 +7,10 @@ mod schedule;
 use super::meter::Meter;
 use super::{Context, Output, PathPoint, Phase, Role};
 use crate::arena::{Matchup, Stream, stream};
-use crate::config::{Parameter, Schedule, Setup};
+use crate::config::{Parameter, Schedule, Setup, Target};
 use crate::player::Player;
 use crate::text::short_number;
-use basis::Basis;
+pub(super) use basis::Basis;
 use rand::RngExt;
 use schedule::Gains;
 use serde::{Deserialize, Serialize};
@@ -61,6 +61,19 @@ pub struct Tuning {
     clock_share: f64,
     /// Where this round's steps start in the weights' path, if it is to be drawn.
     first_step: Option<u64>,
+    /// Bounds are kept by `Basis::project`. Classic runs clamp, so that their games stay the same.
+    #[serde(default)]
+    projects: bool,
+}
+
+/// What one iteration does with one parameter.
+struct Perturbation {
+    /// How far the plus side is moved.
+    probe: f64,
+    /// How far a net win moves θ.
+    step: f64,
+    /// From 0 to 1: the draw that rounds an integer.
+    rounding: f64,
 }
 
 /// A job's epoch and number.
@@ -106,6 +119,7 @@ impl Tuning {
             next_pause: 1.0,
             clock_share: 0.0,
             first_step,
+            projects: !setup.settings.ending.is_classic() || setup.settings.has_one_sided_bounds(),
         };
         tuning.mark(context);
         tuning
@@ -191,31 +205,48 @@ impl Tuning {
         (self.goal.end, self.clock_share) = (new.carried_over(old, self.goal.end), new.clock_share());
     }
 
-    /// For each tuned parameter: how far the plus side is moved, how far a net win moves θ, and
-    /// the draw that rounds it if it is an integer.
-    fn moves(&self, setup: &Setup, gains: &Gains, (epoch, number): JobId) -> Vec<(f64, f64, f64)> {
+    fn moves(&self, setup: &Setup, gains: &Gains, (epoch, number): JobId) -> Vec<Perturbation> {
         let mut rng = stream(setup.settings.seed, epoch, number, Stream::Probe);
         let signs: Vec<f64> = self.tuned.iter().map(|_| if rng.random() { 1.0 } else { -1.0 }).collect();
         let each = self.parameters(setup).enumerate().map(|(index, parameter)| {
             let (probe, step) = gains.apply(setup, parameter, signs[index], self.basis.direction(index, &signs));
-            (probe, step, rng.random())
+            Perturbation { probe, step, rounding: rng.random() }
         });
         each.collect()
     }
 
+    fn bounds(&self, setup: &Setup) -> Vec<(f64, f64)> {
+        self.parameters(setup).map(|parameter| bounds(setup, parameter)).collect()
+    }
+
+    /// The plus side's values and the minus side's, within their bounds.
+    fn sides(&self, setup: &Setup, dispatch: &Dispatch, moves: &[Perturbation]) -> [Vec<f64>; 2] {
+        let centre: Vec<f64> = dispatch.centre.iter().map(|&value| value.into()).collect();
+        let probes: Vec<f64> = moves.iter().map(|each| each.probe).collect();
+        let shifts = self.basis.evening(&centre, &probes, dispatch.gains.strength);
+        let bounds = self.bounds(setup);
+        let mut sides = [Vec::new(), Vec::new()];
+        for (index, parameter) in self.parameters(setup).enumerate() {
+            let middle = centre[index] + shifts[index];
+            let values = schedule::sides(parameter, bounds[index], middle, probes[index], moves[index].rounding);
+            sides[0].push(values[0]);
+            sides[1].push(values[1]);
+        }
+        sides.map(|side| self.within(&side, &bounds))
+    }
+
+    fn within(&self, point: &[f64], bounds: &[(f64, f64)]) -> Vec<f64> {
+        if self.projects {
+            return self.basis.project(point, bounds);
+        }
+        point.iter().zip(bounds).map(|(value, &(least, most))| value.clamp(least, most)).collect()
+    }
+
     /// The plus side's values and then the minus side's, for the iteration `ahead` places past the oldest in flight.
     pub fn probe(&self, setup: &Setup, ahead: usize, job: JobId) -> Vec<f32> {
-        let Dispatch { centre, gains } = &self.in_flight[ahead];
-        let moves = self.moves(setup, gains, job);
-        let centre: Vec<f64> = centre.iter().map(|&value| value.into()).collect();
-        let shifts = self.basis.evening(&centre, &moves.iter().map(|each| each.0).collect::<Vec<_>>(), gains.strength);
-        let sides = self.parameters(setup).zip(moves).enumerate().map(|(index, (parameter, (probe, _, luck)))| {
-            let [plus, minus] =
-                schedule::sides(parameter, bounds(setup, parameter), centre[index] + shifts[index], probe, luck);
-            (plus as f32, minus as f32)
-        });
-        let (plus, minus): (Vec<f32>, Vec<f32>) = sides.unzip();
-        [plus, minus].concat()
+        let dispatch = &self.in_flight[ahead];
+        let sides = self.sides(setup, dispatch, &self.moves(setup, &dispatch.gains, job));
+        sides.iter().flatten().map(|&value| value as f32).collect()
     }
 
     /// Takes the result of the oldest iteration.
@@ -223,19 +254,22 @@ impl Tuning {
         let Some(Dispatch { gains, .. }) = self.in_flight.pop_front() else { return };
         let setup = context.setup;
         self.learnt += 1;
-        let (blend, wins) = (schedule::blend(setup, self.learnt), result.cell() as f64 - 2.0);
+        let blend = schedule::blend(setup, self.learnt);
+        let wins = result.cell() as f64 - 2.0;
         let moves = self.moves(setup, &gains, job);
-        let steps: Vec<f64> = moves.iter().map(|each| each.1 * wins).collect();
+        let steps: Vec<f64> = moves.iter().map(|each| each.step * wins).collect();
         let shrinking = self.basis.shrinking(&self.theta, &steps, gains.strength);
-        for (index, (probe, _, _)) in moves.into_iter().enumerate() {
-            let (least, most) = bounds(setup, &setup.parameters[self.tuned[index]]);
-            let value = (self.theta[index] + steps[index] + shrinking[index]).clamp(least, most);
+        let stepped: Vec<f64> =
+            (0..steps.len()).map(|index| self.theta[index] + steps[index] + shrinking[index]).collect();
+        let bounds = self.bounds(setup);
+        for (index, value) in self.within(&stepped, &bounds).into_iter().enumerate() {
+            let (least, most) = bounds[index];
             self.theta[index] = value;
             self.average[index] += (value - self.average[index]) * blend;
             // A range grows by half on the side on which a probe would leave it.
             let (min, max) = self.ranges[index];
             let grown = |is_leaned_on: bool| if is_leaned_on { (max - min) / 2.0 } else { 0.0 };
-            let reach = probe.abs().min((max - min) / 50.0);
+            let reach = moves[index].probe.abs().min((max - min) / 50.0);
             self.ranges[index] = (
                 (min - grown(value - reach < min)).max(least).min(min),
                 (max + grown(value + reach > max)).min(most).max(max),
@@ -281,8 +315,11 @@ impl Tuning {
                 if parameter.integer { value.round() } else { format!("{value:.5e}").parse().unwrap_or(value) };
             player.set_value(setup.settings.game, &parameter.name, rounded.clamp(least, most));
             let closeness = (range.1 - range.0) / 50.0;
-            if let Some(limit) =
-                [least, most].into_iter().find(|limit| (value - limit).abs() < closeness && self.is_finished())
+            // A target's own limit cannot be widened.
+            let is_movable = |limit: f64| limit != 0.0 || setup.settings.tune.target == Target::None;
+            if let Some(limit) = [least, most]
+                .into_iter()
+                .find(|&limit| (value - limit).abs() < closeness && self.is_finished() && is_movable(limit))
             {
                 let advice = if parameter.limits == (least, most) {
                     "a hard limit"

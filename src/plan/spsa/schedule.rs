@@ -81,14 +81,14 @@ pub fn blend(setup: &Setup, k: u64) -> f64 {
     if setup.settings.schedule() == Schedule::Adaptive { AVERAGING / (k as f64 + AVERAGING - 1.0) } else { 1.0 }
 }
 
-/// The plus and the minus side's values. Integers are rounded with one shared `luck` from 0 to 1,
+/// The plus and the minus side's values. Integers are rounded with one shared `rounding` from 0 to 1,
 /// and at a bound both shift inward, so that they always differ.
-pub fn sides(parameter: &Parameter, (least, most): (f64, f64), centre: f64, probe: f64, luck: f64) -> [f64; 2] {
+pub fn sides(parameter: &Parameter, (least, most): (f64, f64), centre: f64, probe: f64, rounding: f64) -> [f64; 2] {
     if !parameter.integer {
-        return [centre + probe, centre - probe].map(|value| value.clamp(least, most));
+        return [centre + probe, centre - probe];
     }
     let (least, most) = (least.ceil(), most.floor());
-    let low = (centre - probe.abs() + luck).floor().clamp(least, most - 1.0);
-    let high = (centre + probe.abs() + luck).floor().clamp(low + 1.0, most);
+    let low = (centre - probe.abs() + rounding).floor().clamp(least, most - 1.0);
+    let high = (centre + probe.abs() + rounding).floor().clamp(low + 1.0, most);
     if probe > 0.0 { [high, low] } else { [low, high] }
 }

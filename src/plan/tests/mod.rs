@@ -58,16 +58,9 @@ impl<F: Fn(&Player) -> f64> Simulator<F> {
         let mut rng = stream(self.setup.settings.seed, job.epoch, number, Stream::Opening);
         let games = [a - b, b - a].map(|lead| {
             let outcome = if rng.random_bool(expected_score(lead)) { Outcome::FirstWins } else { Outcome::SecondWins };
-            GameRecord {
-                moves: vec![],
-                outcome,
-                ending: Ending::Lead,
-                opinions: [None; 2],
-                scores: vec![],
-                note: String::new(),
-            }
+            GameRecord::new(vec![], outcome, Ending::Ejections)
         });
-        self.plan.accept(&self.setup, &PairResult { games, effort: Default::default() });
+        self.plan.accept(&self.setup, &job, &PairResult { games, effort: Default::default() });
         if self.seconds_a_pair > 0.0 {
             // As in a real run, the plan hears the clock a thousand times at most.
             let (meter, seconds) = (self.plan.meter, self.delay + self.plan.own_pairs as f64 * self.seconds_a_pair);

@@ -22,8 +22,9 @@ fn the_adaptive_schedule_leaves_its_ranges_and_beats_the_others_on_a_simulated_o
 #[test]
 fn a_hard_limit_holds_and_warns_and_a_redundant_term_is_left_alone() {
     let changes = ["budget.max_pairs=12000", "tune.only=compac,cohesion,chain", "ranges.compac.hard=true"];
-    let mut run =
-        Simulator::new(setup(RunKind::Tune, "quick", &changes), |player: &Player| 8.0 * value(player, "compac"));
+    let mut run = Simulator::new(setup(RunKind::Tune, "quick", &changes), |player: &Player| {
+        8.0 * value(player, "compac") - 8.0 * (value(player, "cohesion") - 4.0).abs()
+    });
     while let Some(job) = run.step() {
         let [a, b] = job.players();
         assert!([&a, &b].iter().all(|player| (0.0..=60.0).contains(&value(player, "compac"))));
@@ -83,4 +84,43 @@ fn integer_probes_always_differ_and_stay_in_range() {
         }
         assert_eq!(run.champion("late_moves"), if slope < 0.0 { 1.0 } else { 6.0 });
     }
+}
+
+#[test]
+fn one_hard_bound_holds_while_the_other_end_grows() {
+    let changes = [
+        "budget.max_pairs=12000",
+        "tune.only=compac,edge,cases",
+        "ranges.compac={min=0,hard='min'}",
+        "ranges.edge={min=0,hard='MIN'}",
+        "ranges.cases={max=-2,hard='max'}",
+    ];
+    let mut run = Simulator::new(
+        setup(RunKind::Tune, "quick", &[&changes[..], &["weights=origin,cases=-3"]].concat()),
+        distant_peak,
+    );
+    while let Some(job) = run.step() {
+        let [probe, _] = job.players();
+        assert!(value(&probe, "compac") >= 0.0 && value(&probe, "edge") >= 0.0 && value(&probe, "cases") <= -2.0);
+    }
+    assert!(run.champion("compac") > 300.0, "{}", run.champion("compac"));
+}
+
+#[test]
+fn a_bound_is_kept_by_the_change_that_alters_play_least() {
+    let setup = setup(RunKind::Tune, "quick", &["tune.only=center,edge,cases,compac"]);
+    let basis = spsa::Basis::new(&setup, &setup.players[0], &mut vec![0, 1, 2, 3]).0;
+    let bounds = [(0.0, 1e5); 4];
+    assert_eq!(basis.project(&[1.0, 2.0, 3.0, 4.0], &bounds), [1.0, 2.0, 3.0, 4.0]);
+    let point = [200.0, 200.0, -10.0, 900.0];
+    let projected = basis.project(&point, &bounds);
+    let terms = [0, 2, 10, 11];
+    let change = |other: &[f64]| -> f64 {
+        let pairs = (0..4).flat_map(|a| (0..4).map(move |b| (a, b)));
+        pairs.map(|(a, b)| (other[a] - point[a]) * (other[b] - point[b]) * setup.covariance[terms[a]][terms[b]]).sum()
+    };
+    assert!(
+        projected[2].abs() < 1e-9 && change(&projected) < change(&[200.0, 200.0, 0.0, 900.0]) / 4.0,
+        "{projected:?}"
+    );
 }

@@ -5,7 +5,7 @@ use super::lateness::Lateness;
 use super::link::{FAREWELL, Inbound, Link, Outbound};
 use super::wire::{self, Batch, Call, Greeting, MAX_MESSAGE, Reply};
 use super::{Access, runtime};
-use crate::arena::{Job, Matchup, PairResult, check_pair};
+use crate::arena::{Job, Matchup, PairResult, check_oversight, check_pair};
 use crate::config::Setup;
 use crate::player::{Engine, External};
 use crate::pool::{Pool, PoolEvent, PoolStatus, ThreadPool};
@@ -127,7 +127,7 @@ impl ClusterPool {
     /// Sends full batches, and smaller ones rather than leave workers idle.
     fn flush(&mut self) {
         let Some(first) = self.unsent.first().filter(|_| self.server.is_ok()) else { return };
-        let bytes_a_pair = 2000 + 32 * (first.matchup.ending.plies as usize + first.probe.len());
+        let bytes_a_pair = 3000 + 48 * (first.matchup.ending.plies as usize + first.probe.len());
         let slots = 2 * self.threads().max(1);
         let size = self
             .ideal_batch()
@@ -147,7 +147,10 @@ impl ClusterPool {
                 (engine.command, engine.args) = (name_of(engine, &self.engines), Vec::new());
             }
         }
-        let listed = jobs.iter().map(|job| (job.number, job.opening.clone(), job.probe.clone())).collect();
+        let listed = jobs
+            .iter()
+            .map(|job| (job.number, job.opening.clone(), job.probe.clone(), job.oversight.clone()))
+            .collect();
         let _ = self.outbound.send(Outbound::Batch(wire::encode(&Batch {
             turn: self.turn,
             epoch: jobs[0].epoch,
@@ -264,7 +267,7 @@ impl ClusterPool {
             let took = took.min(at.elapsed());
             self.lateness.answer(at);
             self.pair_time = Some((self.pair_time.unwrap_or(took) * 15 + took) / 16);
-            let fault = check_pair(&job, &result).err();
+            let fault = check_pair(&job, &result).and_then(|()| check_oversight(&job, &result)).err();
             let worker = self.worker(&name);
             (worker.games, worker.is_suspect) = (worker.games + 2, worker.is_suspect || fault.is_some());
             // The sample is drawn from no seed, so that a worker cannot foresee it.

@@ -1,13 +1,13 @@
 //! The JSON messages between a run and its workers, and the names that they travel under.
 
-use crate::arena::{Matchup, Opening, PairResult};
+use crate::arena::{Matchup, Opening, Oversight, PairResult};
 use crate::games::GameKind;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 /// Raise this when a batch or a reply changes. Calls and greetings keep their form, so that
 /// unlike builds can still tell each other why they do not fit.
-const REVISION: u32 = 1;
+const REVISION: u32 = 2;
 /// The server's default limit.
 pub const MAX_MESSAGE: usize = 1 << 20;
 pub const CALLS: &str = "pentalab.calls";
@@ -60,8 +60,8 @@ pub struct Batch {
     pub epoch: u64,
     /// An external engine's command is only its name here.
     pub matchup: Matchup,
-    /// Each job's number, opening and probe.
-    pub jobs: Vec<(u64, Opening, Vec<f32>)>,
+    /// Each job's number, opening, probe and oversight.
+    pub jobs: Vec<(u64, Opening, Vec<f32>, Oversight)>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -236,8 +236,8 @@ impl Worker {
     fn play_batch(&self, batch: Batch, signature: String, arena: &mut Arena, pulse: &Pulse) -> Option<Reply> {
         let (began, matchup, epoch) = (Instant::now(), self.stable.admit(batch.matchup).map(Arc::new), batch.epoch);
         let mut results = Vec::new();
-        for (number, opening, probe) in batch.jobs {
-            let job = matchup.clone().map(|matchup| Job { epoch, number, matchup, opening, probe });
+        for (number, opening, probe, oversight) in batch.jobs {
+            let job = matchup.clone().map(|matchup| Job { epoch, number, matchup, opening, probe, oversight });
             let played = catch_unwind(AssertUnwindSafe(|| arena.play(&job.map_err(Fault::Broken)?, pulse)));
             let result = match played {
                 Ok(Err(Fault::Cancelled)) => return None,

@@ -19,6 +19,7 @@
  * @property {string} result
  * @property {string} verdict
  * @property {number} opening_plies
+ * @property {number | null} ruling_ply
  * @property {number} first_ply
  * @property {Frame[]} frames
  *
@@ -100,6 +101,7 @@ function drawGraph() {
   /** @param {number} place */
   const x = (place) => 2 + (396 * place) / Math.max(1, game.frames.length - 1);
   draw(graph, "path", "axis", { d: `M0 66H400M${x(index)} 14V120` });
+  if (game.ruling_ply !== null) draw(graph, "path", "ruling", { d: `M${x(game.ruling_ply - game.first_ply)} 14V120` });
   draw(graph, "text", "", { x: 0, y: 10 }, `For ${data.sides[0]}, within ±${reach}:`);
   data.sides.forEach((name, side) => {
     const points = game.frames.flatMap(({ evaluations }, place) => {
@@ -121,6 +123,7 @@ function show(wanted) {
   const played = frame.move ? `Ply ${game.first_ply + index}: ${data.sides[frame.mover]} plays ${frame.move}` : "Start";
   byId("ply").textContent = [
     `${played}. Lost: ${data.sides.map((name, side) => `${name} ${frame.losses[side]}`).join(", ")}`,
+    ...(game.first_ply + index === game.ruling_ply ? ["The rule fired here. The game is audited, so it goes on."] : []),
     `Evaluations for ${data.sides[0]}: ${scores.join(" and ")}`,
     frame.changes.length ? `Changed most, for ${data.sides[frame.mover]}: ${frame.changes.join(", ")}` : "",
   ].join("\n");

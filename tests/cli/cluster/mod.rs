@@ -5,7 +5,7 @@ use rustix::process::Signal;
 use serde_json::json;
 use server::{Meddler, Server};
 
-const TUNE: &str = "tune --max-pairs 1500 --nodes 1500 --plies 40 --seed 4";
+const TUNE: &str = "tune --max-pairs 1500 --nodes 400 --seed 4";
 
 /// A cluster run beside the local run that it must equal.
 struct Trial {

@@ -1,0 +1,43 @@
+//! Printing a player for another program.
+
+use super::Printer;
+use crate::games::GameKind;
+use crate::player::{Roster, abalassembly, champion_toml, weights_table};
+use crate::store::RunFolder;
+use crate::text::note;
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+use std::path::Path;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    /// A weights file
+    Toml,
+    /// A flat object, as Abalassembly loads it
+    Json,
+}
+
+#[derive(Args)]
+pub struct Weights {
+    /// A preset, a weights file or a run, with any changes
+    player: String,
+    #[arg(long, value_enum, ignore_case = true, default_value = "toml")]
+    format: Format,
+    /// The game [default: a run's own, or abalone]
+    #[arg(long, value_enum, ignore_case = true)]
+    game: Option<GameKind>,
+}
+
+impl Weights {
+    pub(super) fn run(self, printer: Printer) -> Result<()> {
+        let of_run = || RunFolder::champion_of(Path::new(&self.player)).ok().map(|(game, _)| game);
+        let game = self.game.or_else(of_run).unwrap_or(GameKind::Abalone);
+        let roster = Roster { game, engines: &Default::default(), champion_of: RunFolder::champion_of };
+        let player = roster.player(&self.player)?;
+        if let Some(warning) = abalassembly::warning(&player, game) {
+            note!("warning: {warning}");
+        }
+        let printer = Printer { json: printer.json || self.format == Format::Json };
+        printer.print(champion_toml(&player, game), weights_table(&player, game))
+    }
+}

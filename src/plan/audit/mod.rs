@@ -1,0 +1,138 @@
+//! A phase's audit of its own verdicts. Some of its pairs are played to the end, and they decide
+//! when the others may stop early.
+//!
+//! The rule for a job must not depend on how many jobs are in flight. So a review, made after a
+//! fixed count of results, governs only jobs from a fixed number on, and no later job is offered
+//! until that review is made.
+
+mod counts;
+mod evidence;
+mod fit;
+#[cfg(test)]
+mod tests;
+
+pub use counts::{AuditCounts, VerdictCounts, VerdictKind};
+
+use super::{Output, Phase, Role};
+use crate::arena::{Adjudication, Consensus, Oversight, PairResult, Stream, stream};
+use crate::stats::wilson_interval;
+use evidence::Evidence;
+use rand::RngExt;
+use serde::{Deserialize, Serialize};
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+const FIRST_REVIEW: u64 = 32;
+/// The jobs that may be in flight beyond the next review, at least and at most.
+const LEAD: (u64, u64) = (64, 32_768);
+/// Job n is audited with a chance of at least this over n, since evidence is scarce at first.
+const EARLY_AUDITS: f64 = 64.0;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Auditor {
+    /// None if the rule is the customary one, which learns nothing.
+    evidence: Option<Evidence>,
+    /// The rules of the jobs that may still be made, each with its first job.
+    rules: VecDeque<(u64, Option<Arc<Consensus>>)>,
+    next_review: u64,
+    /// No rule is known yet for jobs from here on.
+    horizon: u64,
+    most_lead: u64,
+    /// By `VerdictKind`: a tightening has been noted, which is done once in a phase.
+    has_noted: [bool; 2],
+}
+
+impl Auditor {
+    /// None unless the phase ends games by consensus.
+    pub fn of(phase: &Phase, lag: u64) -> Option<Auditor> {
+        let rules = &phase.matchup.ending;
+        if rules.adjudicate != Adjudication::Consensus {
+            return None;
+        }
+        // SPSA's players change, so their rule must stay fresh. It has no more than its lag in flight anyway.
+        let most_lead = if phase.role == Role::Tuning { lag.max(LEAD.0) } else { LEAD.1 };
+        let first_lead = if phase.role == Role::Tuning { most_lead } else { LEAD.0 };
+        let customary = rules.has_thresholds().then(|| Arc::new(Consensus::Customary { resigns: true, draws: true }));
+        Some(Auditor {
+            evidence: customary.is_none().then(Evidence::default),
+            rules: [(0, customary)].into(),
+            next_review: FIRST_REVIEW,
+            horizon: FIRST_REVIEW + first_lead,
+            most_lead,
+            has_noted: [false; 2],
+        })
+    }
+
+    pub fn horizon(&self) -> u64 {
+        self.horizon
+    }
+
+    /// For a job below the horizon.
+    pub fn oversight(&self, seed: u64, phase: &Phase, number: u64) -> Oversight {
+        let consensus = self.rules.iter().rfind(|(first, _)| *first <= number).and_then(|(_, rule)| rule.clone());
+        let early_share = if self.evidence.is_some() { EARLY_AUDITS / (number + 1) as f64 } else { 0.0 };
+        let draw: f64 = stream(seed, phase.epoch, number, Stream::Audit).random();
+        Oversight { is_audited: consensus.is_none() || draw < phase.matchup.ending.audit.max(early_share), consensus }
+    }
+
+    /// Takes the result that `phase` has just counted.
+    pub fn learn(&mut self, phase: &mut Phase, result: &PairResult, outbox: &mut Vec<Output>) {
+        if let Some(evidence) = &mut self.evidence {
+            for (game, record) in result.games.iter().enumerate() {
+                evidence.learn(game, record, phase.matchup.ending.plies);
+            }
+        }
+        if phase.pairs() < self.next_review {
+            return;
+        }
+        let (rule, tightened) = match &mut self.evidence {
+            Some(evidence) => evidence.review(),
+            None => self.review_customary(&phase.tally.audit),
+        };
+        for Tightening { kind, is_off } in tightened {
+            phase.tally.audit.tightened += 1;
+            if !std::mem::replace(&mut self.has_noted[kind as usize], true) {
+                let text = format!(
+                    "{}: audited games overturned too many {}, or too one-sidedly, so that rule is {} from pair {} on",
+                    phase.label,
+                    kind.plural(),
+                    if is_off { "switched off" } else { "tightened" },
+                    self.horizon + 1
+                );
+                outbox.push(Output::Note { kind: "adjudication", text });
+            }
+        }
+        self.rules.push_back((self.horizon, rule.map(Arc::new)));
+        while self.rules.get(1).is_some_and(|(first, _)| *first <= phase.pairs()) {
+            self.rules.pop_front();
+        }
+        let lead = (phase.pairs() / 4).max(self.horizon - self.next_review).min(self.most_lead);
+        self.next_review += lead / 2;
+        self.horizon = self.next_review + lead;
+    }
+
+    /// A customary rule stands until its verdicts clearly hold less often than they must.
+    fn review_customary(&self, counts: &AuditCounts) -> (Option<Consensus>, Vec<Tightening>) {
+        let Some(&Consensus::Customary { resigns, draws }) = self.rules.back().and_then(|(_, rule)| rule.as_deref())
+        else {
+            return (None, Vec::new());
+        };
+        let mut is_on = [resigns, draws];
+        let mut tightened = Vec::new();
+        for kind in VerdictKind::BOTH {
+            let VerdictCounts { held, audited, .. } = counts.of(kind);
+            if is_on[kind as usize] && wilson_interval(held, audited).1 < 1.0 - kind.allowed_errors() {
+                is_on[kind as usize] = false;
+                tightened.push(Tightening { kind, is_off: true });
+            }
+        }
+        let [resigns, draws] = is_on;
+        ((resigns || draws).then_some(Consensus::Customary { resigns, draws }), tightened)
+    }
+}
+
+/// A rule in force has proved unreliable.
+struct Tightening {
+    kind: VerdictKind,
+    is_off: bool,
+}

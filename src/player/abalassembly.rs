@@ -1,0 +1,42 @@
+//! What becomes of a player when Abalassembly loads it.
+
+use super::Player;
+use crate::games::GameKind;
+use crate::search::{Algorithm, Knobs};
+use crate::text::short_number;
+
+const GAME: GameKind = GameKind::Abalone;
+
+/// Each negative weight, with the default that takes its place.
+fn replacements(player: &Player) -> Vec<(&'static str, f64)> {
+    let defaults = GAME.info().term_names().zip(GAME.info().presets[0].1.iter().copied());
+    defaults.filter(|(name, _)| player.value(GAME, name).is_some_and(|weight| weight < 0.0)).collect()
+}
+
+pub fn loaded(player: &Player) -> Player {
+    let mut loaded = player.clone();
+    for (name, default) in replacements(player) {
+        loaded.set_value(GAME, name, default);
+    }
+    loaded
+}
+
+/// A warning, if a built-in Abalone player would not play there as it does here.
+pub fn warning(player: &Player, game: GameKind) -> Option<String> {
+    let own = player.as_built_in().filter(|_| game == GAME)?;
+    let mut changes = Vec::new();
+    let replaced: Vec<String> =
+        replacements(player).iter().map(|(name, default)| format!("{name} by {}", short_number(*default))).collect();
+    if !replaced.is_empty() {
+        changes.push(format!("replaces each negative weight by its default ({})", replaced.join(", ")));
+    }
+    if own.search == Some(Algorithm::Selective) || own.knobs != Knobs::default() {
+        changes.push("ignores the settings of the search".into());
+    }
+    (!changes.is_empty()).then(|| {
+        format!(
+            "Abalassembly would change this player on loading: it {}. `pentalab tune --target abalassembly` gives one that loads as it is.",
+            changes.join(", and ")
+        )
+    })
+}

@@ -1,0 +1,124 @@
+//! How a run's games ended early, how often those verdicts held, and what they saved.
+
+use crate::arena::{Adjudication, EndingRules};
+use crate::games::GameKind;
+use crate::plan::{AuditCounts, Phase, VerdictCounts, VerdictKind};
+use crate::stats::wilson_interval;
+use crate::store::Snapshot;
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct AdjudicationReport {
+    rule: Adjudication,
+    /// Games that were played to the end as a check.
+    audited_games: u64,
+    #[serde(flatten)]
+    all: Verdicts,
+    wins: Verdicts,
+    draws: Verdicts,
+    /// Estimated from the audited games. Null under `classic`, which has none.
+    plies_saved: Option<f64>,
+    /// As a share of what full games would have taken.
+    plies_saved_share: Option<f64>,
+    tightened: u64,
+}
+
+#[derive(Serialize)]
+struct Verdicts {
+    adjudicated: u64,
+    audited: u64,
+    held: u64,
+    overturned: u64,
+    held_rate: Option<f64>,
+    held_low: f64,
+    held_high: f64,
+}
+
+impl Verdicts {
+    fn of(phases: &[&Phase], kinds: &[VerdictKind]) -> Verdicts {
+        let mut total = VerdictCounts::default();
+        for phase in phases {
+            kinds.iter().for_each(|&kind| total.add(&phase.tally.audit.of(kind)));
+        }
+        let VerdictCounts { adjudicated, audited, held, .. } = total;
+        let (held_low, held_high) = wilson_interval(held, audited);
+        let held_rate = (audited > 0).then(|| held as f64 / audited as f64);
+        Verdicts { adjudicated, audited, held, overturned: audited - held, held_rate, held_low, held_high }
+    }
+
+    fn text(&self, kind: VerdictKind) -> String {
+        match self.held_rate {
+            Some(rate) => format!("{} of {} {} held ({:.1}%)", self.held, self.audited, kind.plural(), 100.0 * rate),
+            None => format!("no {} were checked", kind.plural()),
+        }
+    }
+}
+
+fn counted(snapshot: &Snapshot) -> Vec<&Phase> {
+    snapshot.phases.iter().filter(|phase| phase.counts()).collect()
+}
+
+/// Openings included. None before any game has been counted.
+pub fn mean_plies(snapshot: &Snapshot) -> Option<f64> {
+    let phases = counted(snapshot);
+    let games: u64 = phases.iter().map(|phase| phase.tally.games_with_plies).sum();
+    (games > 0).then(|| phases.iter().map(|phase| phase.tally.plies).sum::<u64>() as f64 / games as f64)
+}
+
+impl AdjudicationReport {
+    pub fn of(snapshot: &Snapshot) -> AdjudicationReport {
+        let phases = counted(snapshot);
+        let rule = snapshot.header.setup.settings.ending.adjudicate;
+        let audits = || phases.iter().map(|phase| &phase.tally.audit);
+        let saved: f64 = audits().map(|audit: &AuditCounts| audit.wins.plies_saved() + audit.draws.plies_saved()).sum();
+        let played: u64 = phases.iter().map(|phase| phase.tally.plies).sum();
+        let saved = (rule != Adjudication::Classic).then_some(saved.round() + 0.0);
+        let mut all = Verdicts::of(&phases, &VerdictKind::BOTH);
+        // Runs of format 1 counted only their endings.
+        let endings = phases.iter().flat_map(|phase| &phase.tally.endings);
+        all.adjudicated = endings.filter(|(ending, _)| ending.is_adjudication()).map(|(_, (count, _))| count).sum();
+        AdjudicationReport {
+            rule,
+            audited_games: audits().map(|audit| audit.audited_games).sum(),
+            all,
+            wins: Verdicts::of(&phases, &[VerdictKind::Win]),
+            draws: Verdicts::of(&phases, &[VerdictKind::Draw]),
+            plies_saved: saved,
+            plies_saved_share: saved.map(|saved| saved / (saved + played as f64).max(1.0)),
+            tightened: audits().map(|audit| audit.tightened).sum(),
+        }
+    }
+}
+
+/// The same in words.
+pub fn adjudication_line(snapshot: &Snapshot) -> String {
+    let report = AdjudicationReport::of(snapshot);
+    let length = mean_plies(snapshot).map_or(String::new(), |plies| format!("{plies:.0} plies a game; "));
+    let ended = report.all.adjudicated;
+    let account = match report.rule {
+        Adjudication::None => "every game was played to its end".into(),
+        Adjudication::Classic => {
+            format!("the classic rule ended {ended} games, unchecked; `pentalab audit` plays some on")
+        }
+        Adjudication::Consensus if ended + report.all.audited == 0 => "consensus has ended no game early".into(),
+        Adjudication::Consensus => format!(
+            "consensus ended {ended} games early, which saved about {:.0}% of the plies. In {} audited games, {} and {}",
+            100.0 * report.plies_saved_share.unwrap_or_default(),
+            report.audited_games,
+            report.wins.text(VerdictKind::Win),
+            report.draws.text(VerdictKind::Draw),
+        ),
+    };
+    length + &account
+}
+
+/// A clause for a figure whose games were not full games, and otherwise nothing.
+pub fn caveat(game: GameKind, rules: &EndingRules) -> String {
+    if rules.is_classic() {
+        ", under the classic ending, which is not about full games".into()
+    } else if rules.plies < game.info().full_game_plies {
+        format!(", in games drawn at {} plies, which are not full games", rules.plies)
+    } else {
+        String::new()
+    }
+}

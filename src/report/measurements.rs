@@ -1,0 +1,40 @@
+//! The points of the Elo curve. Measurements of one champion against one opponent are pooled, so
+//! that a short one adds to a long one instead of replacing it.
+
+use crate::plan::{Phase, Role};
+use crate::stats::{Elo, Penta};
+use crate::store::Snapshot;
+
+pub struct Pooled<'a> {
+    /// The first of them, which says who played and when.
+    pub phase: &'a Phase,
+    pub penta: Penta,
+}
+
+impl Pooled<'_> {
+    pub fn elo(&self) -> Elo {
+        Elo::of(&self.penta)
+    }
+
+    /// The opponent's name, with the rule if that is not the run's.
+    pub fn opponent(&self, snapshot: &Snapshot) -> String {
+        let name = &self.phase.matchup.players[1].name;
+        match (snapshot.header.setup.settings.ending.is_classic(), self.phase.matchup.ending.is_classic()) {
+            (true, false) => format!("{name} (in full games)"),
+            (false, true) => format!("{name} (under the classic ending, not in full games)"),
+            _ => name.clone(),
+        }
+    }
+}
+
+pub fn pooled(snapshot: &Snapshot) -> Vec<Pooled<'_>> {
+    let mut points: Vec<Pooled> = Vec::new();
+    for phase in snapshot.counted(Role::Measure) {
+        let mut of_champion = points.iter_mut().rev().take_while(|point| point.phase.generation == phase.generation);
+        match of_champion.find(|point| point.phase.measures_same(phase)) {
+            Some(point) => point.penta.add(&phase.tally.penta),
+            None => points.push(Pooled { phase, penta: phase.tally.penta }),
+        }
+    }
+    points
+}

@@ -1,0 +1,42 @@
+//! Which openings a phase may still play, given what the store holds.
+
+use crate::arena::{Dealer, opening_key};
+use crate::config::Setup;
+use crate::plan::{Phase, Role};
+use crate::store::{GameFilter, Store};
+use anyhow::Result;
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+
+pub fn dealer(setup: &Setup, store: &Store, phase: &Phase) -> Result<Dealer> {
+    let epoch = phase.opening_epoch.unwrap_or(phase.epoch);
+    let mut dealer = if phase.needs_unseen_openings() {
+        setup.unseen_dealer(phase.layout.as_deref(), epoch)?
+    } else {
+        setup.dealer(epoch)?
+    };
+    if phase.role != Role::Tuning {
+        dealer.keep_distinct(store.opening_keys(phase)?);
+    }
+    if phase.is_requested() && !phase.matchup.is_timed() {
+        dealer.avoid(setup.settings.game, measured_before(store, phase)?);
+    }
+    Ok(dealer)
+}
+
+/// The openings of the measurements that this one is pooled with. Played again, they would give
+/// the same games and a margin that is too narrow.
+fn measured_before(store: &Store, phase: &Phase) -> Result<HashSet<u64>> {
+    let snapshot = store.snapshot()?;
+    let earlier =
+        snapshot.counted(Role::Measure).filter(|other| other.epoch != phase.epoch && other.measures_same(phase));
+    let mut keys = HashSet::new();
+    for other in earlier {
+        let filter = GameFilter { epochs: Some(vec![other.epoch]), ..GameFilter::default() };
+        store.each_pair(&snapshot, other.tally.first_pair, &filter, |pair| {
+            keys.extend(opening_key(phase.matchup.game, &pair.job.opening));
+            Ok(ControlFlow::Continue(()))
+        })?;
+    }
+    Ok(keys)
+}
