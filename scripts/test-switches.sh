@@ -9,6 +9,6 @@ trap 'rm -rf "$work"' EXIT
 
 (($#)) || set -- table pvs killers history reductions futility late_pruning
 for switch; do
-  "$lab" test texel "texel,$switch=off" --nodes 100000 --plies 40 --elo1 20 --seed 2 --out "$work/$switch" 2>/dev/null |
+  "$lab" test texel "texel,$switch=off" --nodes 100000 --elo1 20 --seed 2 --out "$work/$switch" 2>/dev/null |
     grep '^test '
 done

@@ -51,15 +51,21 @@ pub struct Term {
     pub range: (f64, f64),
     /// For an optional criterion, the weight at which it is switched on.
     pub criterion: Option<f64>,
+    /// The term that counts for the other side what this one counts for the mover.
+    pub mirrors: Option<&'static str>,
 }
 
 impl Term {
     pub const fn base(name: &'static str, max: f64) -> Term {
-        Term { name, range: (0.0, max), criterion: None }
+        Term { name, range: (0.0, max), criterion: None, mirrors: None }
     }
 
     pub const fn criterion(name: &'static str, max: f64, on: f64) -> Term {
-        Term { name, range: (0.0, max), criterion: Some(on) }
+        Term { name, range: (0.0, max), criterion: Some(on), mirrors: None }
+    }
+
+    pub const fn mirroring(self, other: &'static str) -> Term {
+        Term { mirrors: Some(other), ..self }
     }
 }
 

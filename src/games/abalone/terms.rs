@@ -17,7 +17,7 @@ pub const TERMS: [Term; 16] = [
     Term::base("chain", 40.0),
     Term::base("fortress", 60.0),
     Term::criterion("scGain", 400.0, 200.0),
-    Term::criterion("scPerte", 400.0, 200.0),
+    Term::criterion("scPerte", 400.0, 200.0).mirroring("scGain"),
     Term::criterion("cases", 5.0, 1.0),
     Term::criterion("compac", 60.0, 20.0),
     Term::criterion("sumito", 60.0, 20.0),

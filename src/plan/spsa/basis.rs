@@ -4,6 +4,7 @@
 //! measured by the covariance of their terms among siblings, and probes are whitened against
 //! it: each changes the choices about equally, whatever the terms' units and however they overlap.
 
+use super::ties::Ties;
 use crate::config::Setup;
 use crate::player::Player;
 use crate::text::short_number;
@@ -46,15 +47,17 @@ impl Basis {
         let Some(own) = start.as_built_in().filter(|_| !covariance.is_empty()) else { return Default::default() };
         let term_of =
             |index: usize| info.term_index(&setup.parameters[index].name).filter(|&term| covariance[term][term] > 0.0);
-        let deviation = |term: usize| covariance[term][term].sqrt();
-        let correlation = |a: usize, b: usize| covariance[a][b] / (deviation(a) * deviation(b));
+        let ties = Ties::among(setup, &own.weights, tuned);
+        let probed = ties.joined(covariance);
+        let deviation = |term: usize| probed[term][term].sqrt();
+        let correlation = |a: usize, b: usize| probed[a][b] / (deviation(a) * deviation(b));
         let correlations = |terms: &[usize]| {
             DMatrix::from_fn(terms.len(), terms.len(), |row, column| correlation(terms[row], terms[column]))
         };
 
         let (mut terms, mut redundancies): (Vec<usize>, Vec<String>) = Default::default();
         tuned.retain(|&index| {
-            let Some(term) = term_of(index) else { return true };
+            let Some(term) = term_of(index).filter(|&term| ties.leader(term) == term) else { return true };
             let shared = DVector::from_fn(terms.len(), |row, _| correlation(terms[row], term));
             let factors = correlations(&terms).cholesky().map(|known| known.solve(&shared));
             let Some(factors) = factors.filter(|factors| 1.0 - factors.dot(&shared) < REDUNDANT) else {
@@ -83,14 +86,18 @@ impl Basis {
             own_terms.iter().map(|a| a.map(row).unwrap_or_default()).collect()
         };
         let place = |term: usize| terms.iter().position(|&other| other == term).unwrap_or_default();
-        let fixed = || (0..info.terms.len()).filter(|term| !terms.contains(term));
+        let whitened = |a: usize, b: usize| match ties.leader(b) == b {
+            true => whitening[(place(ties.leader(a)), place(b))] / deviation(ties.leader(a)),
+            false => 0.0,
+        };
+        let fixed = || (0..info.terms.len()).filter(|&term| !terms.contains(&ties.leader(term)));
         let pull = |term: usize| fixed().map(|other| covariance[term][other] * own.weights[other]).sum::<f64>();
         let widths = tuned.iter().filter_map(|&index| {
             Some(deviation(term_of(index)?) * (setup.parameters[index].range.1 - setup.parameters[index].range.0))
         });
         let basis = Basis {
             material: deviation(info.terms.len()),
-            rows: table(&|a, b| whitening[(place(a), place(b))] / deviation(a)),
+            rows: table(&whitened),
             quadratic: table(&|a, b| covariance[a][b]),
             linear: own_terms.iter().map(|term| term.map_or(0.0, |term| 2.0 * pull(term))).collect(),
             constant: fixed().map(|term| own.weights[term] * pull(term)).sum(),

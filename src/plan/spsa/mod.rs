@@ -3,6 +3,7 @@
 
 mod basis;
 mod schedule;
+mod ties;
 
 use super::meter::Meter;
 use super::{Context, Output, PathPoint, Phase, Role};

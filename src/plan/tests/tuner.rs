@@ -124,3 +124,19 @@ fn a_bound_is_kept_by_the_change_that_alters_play_least() {
         "{projected:?}"
     );
 }
+
+#[test]
+fn mirrored_weights_that_start_equal_stay_equal_unless_the_run_is_classic() {
+    for (change, is_tied) in [
+        ("weights=origin", true),
+        ("weights=origin,scGain=8", false),
+        ("ranges.scPerte.hard=true", false),
+        ("ending.adjudicate=classic", false),
+    ] {
+        let changes = ["budget.max_pairs=3000", "tune.only=center,scGain,scPerte", change];
+        let strength = |player: &Player| value(player, "scGain").min(300.0);
+        let run = Simulator::new(setup(RunKind::Tune, "quick", &changes), strength).finish();
+        assert!(run.champion("scGain") > 20.0, "{change}: {}", run.champion("scGain"));
+        assert_eq!(run.champion("scGain") == run.champion("scPerte"), is_tied, "{change}");
+    }
+}

@@ -1,0 +1,47 @@
+//! Weights that the adaptive schedule moves as one.
+//!
+//! Where a term and its mirror have different weights, the two sides disagree about every position.
+//! Self-play rewards that by noise alone, and the result draws games that it could win. So such a
+//! pair, if it starts equal, stays equal. Classic runs tie nothing, and so keep their games.
+
+use crate::config::Setup;
+
+/// Pairs of terms: the one that is probed, and its mirror, which follows.
+pub struct Ties(Vec<(usize, usize)>);
+
+impl Ties {
+    /// `tuned` has indices into the setup's parameters, and `weights` are the start's.
+    pub fn among(setup: &Setup, weights: &[f64], tuned: &[usize]) -> Ties {
+        if setup.settings.ending.is_classic() {
+            return Ties(Vec::new());
+        }
+        let info = setup.settings.game.info();
+        let parameter = |name: &str| tuned.iter().map(|&index| &setup.parameters[index]).find(|each| each.name == name);
+        let varies = |term: usize| setup.covariance[term][term] > 0.0;
+        let tie = |follower: usize| {
+            let leader = info.term_index(info.terms[follower].mirrors?)?;
+            let have_same_limits =
+                parameter(info.terms[leader].name)?.limits == parameter(info.terms[follower].name)?.limits;
+            let start_equal = weights[leader] == weights[follower];
+            (have_same_limits && start_equal && varies(leader) && varies(follower)).then_some((leader, follower))
+        };
+        Ties((0..info.terms.len()).filter_map(tie).collect())
+    }
+
+    /// The term whose probes this one takes, which is mostly itself.
+    pub fn leader(&self, term: usize) -> usize {
+        self.0.iter().find(|(_, follower)| *follower == term).map_or(term, |(leader, _)| *leader)
+    }
+
+    /// The terms' covariance, with each leader standing for the sum of its pair.
+    pub fn joined(&self, covariance: &[Vec<f64>]) -> Vec<Vec<f64>> {
+        let mut joined = covariance.to_vec();
+        for &(leader, follower) in &self.0 {
+            for row in &mut joined {
+                row[leader] += row[follower];
+            }
+            joined[leader] = joined[leader].iter().zip(&joined[follower]).map(|(own, other)| own + other).collect();
+        }
+        joined
+    }
+}
