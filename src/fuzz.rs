@@ -45,7 +45,9 @@ const SPLINTERS: &[&str] = &[
     "x",
 ];
 
-fn fuzz(samples: &[&str], check: impl Fn(&str)) {
+/// `check` tells whether the text was accepted. Too few such cases would leave its assertions untried.
+fn fuzz(samples: &[&str], check: impl Fn(&str) -> bool) {
+    let accepted = std::cell::Cell::new(0);
     let cases = std::env::var("PENTALAB_FUZZ_CASES").ok().and_then(|cases| cases.parse().ok()).unwrap_or(1500);
     let splinter = prop_oneof![
         prop::sample::select(SPLINTERS).prop_map(String::from),
@@ -61,16 +63,17 @@ fn fuzz(samples: &[&str], check: impl Fn(&str)) {
             let start = place.index(text.len() + 1);
             text.splice(start..text.len().min(start + removed), inserted.chars());
         }
-        check(&text.into_iter().collect::<String>());
+        accepted.set(accepted.get() + u32::from(check(&text.into_iter().collect::<String>())));
         Ok(())
     });
     outcome.unwrap();
+    assert!(accepted.get() >= cases / 10, "only {} of {cases} cases were accepted", accepted.get());
 }
 
-fn with_file(text: &str, read: impl Fn(&str)) {
+fn with_file(text: &str, read: impl Fn(&str) -> bool) -> bool {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(file.path(), text).unwrap();
-    read(file.path().to_str().unwrap());
+    read(file.path().to_str().unwrap())
 }
 
 const POSITIONS: [&str; 5] = [
@@ -84,20 +87,24 @@ const GAMES: [GameKind; 3] = [GameKind::Abalone, GameKind::Tablut, GameKind::Che
 
 #[test]
 fn positions_and_moves() {
-    fn check<G: Game>(text: &str) {
-        if let Ok(position) = G::parse_position(text) {
-            assert_eq!(G::key(&G::parse_position(&G::format_position(&position)).unwrap()), G::key(&position));
-            crate::games::perft::<G>(&position, 2);
-        }
+    fn check<G: Game>(text: &str) -> bool {
+        let Ok(position) = G::parse_position(text) else { return false };
+        assert_eq!(G::key(&G::parse_position(&G::format_position(&position)).unwrap()), G::key(&position));
+        crate::games::perft::<G>(&position, 2);
+        true
     }
-    fuzz(&POSITIONS, |text| GAMES.into_iter().for_each(|game| with_game!(game, G => check::<G>(text))));
-    fuzz(&["a1b2", "c2c3d3", "e3h3", "Nxf3+", "e8=Q#", "e1g1", "0-0-0"], |text| {
+    fuzz(&POSITIONS, |text| GAMES.map(|game| with_game!(game, G => check::<G>(text))).contains(&true));
+    fuzz(&["a1b2", "c2c3d3", "e3h3", "exd6", "Rxa8+", "e1g1", "0-0-0"], |text| {
+        let mut is_accepted = false;
         for (game, position) in GAMES.into_iter().zip([0, 2, 4]) {
             with_game!(game, G => for notation in [Notation::Standard, Notation::Nacre, Notation::Protocol, Notation::ClassicProtocol] {
                 let position = G::parse_position(POSITIONS[position]).unwrap();
-                assert!(G::parse_move(&position, text, notation).is_none_or(|legal| G::is_legal(&position, legal)));
+                let parsed = G::parse_move(&position, text, notation);
+                assert!(parsed.is_none_or(|legal| G::is_legal(&position, legal)));
+                is_accepted |= parsed.is_some();
             });
         }
+        is_accepted
     });
 }
 
@@ -110,14 +117,18 @@ fn game_files_and_move_bases() {
         "full_posRef,next_move_Ref,nb_W,nb_L,nb_D\n0a12b123c23g78h789i89_0a45b456c56g45h456i56,a1d4,133,140,6\n",
     ];
     fuzz(&samples, |text| {
+        let mut is_accepted = false;
         for game in GameFile::parse(text.into(), None).transcripts().flatten() {
+            is_accepted = true;
             assert_eq!(Replay::of(&game, None, Notation::Standard).unwrap().frames.len(), game.moves.len() + 1);
         }
         for (_, cells) in crate::text::rows(text).filter(|(_, cells)| cells.len() > 2) {
             let read = crate::games::abalone::Abalone::read_move_base(&cells[0], &cells[1]);
             assert!(read.iter().all(|(position, played)| crate::games::abalone::Abalone::is_legal(position, *played)));
             assert!(crate::text::parse_count(&cells[2]).iter().all(|&count| count < 1 << 48));
+            is_accepted |= read.iter().count() > 0;
         }
+        is_accepted
     });
 }
 
@@ -129,11 +140,12 @@ fn configs() {
         with_file(text, |path| {
             let mut layers = Layers::default();
             let settings = layers.config(path).and_then(|()| layers.resolve(RunKind::Tune));
-            assert!(settings.map_or_else(
+            assert!(settings.as_ref().map_or_else(
                 |error| error.is::<crate::error::BadInput>(),
                 |settings| settings.test.elo0 < settings.test.elo1
             ));
-        });
+            settings.is_ok()
+        })
     });
 }
 
@@ -146,24 +158,26 @@ fn players_weights_and_parameter_lines() {
     };
     let check = |name: &str| {
         let own = roster.player(name).ok().and_then(|player| player.as_built_in().cloned());
-        assert!(own.iter().flat_map(|own| &own.weights).all(|weight| weight.abs() <= crate::games::MAX_WEIGHT));
+        assert!(own.iter().all(|own| GameKind::Abalone.catalogue().fits(&own.evaluation)));
+        own.is_some()
     };
     fuzz(&["origin,sumito=20,search=plain,pvs=off,tc=1+0.1", "texel,depth=3,compac=-1e3"], check);
     fuzz(&["center = 24,3\nedge = -4\nnodes = 100", "{\"center\": 1.5, \"piege\": \"7\"}"], |text| {
         with_file(text, check)
     });
     fuzz(&["a,1,0,5,0.5,0.002\nb, float, 1.5, 0, 5, 1, 0.1", "a;1;0;5;0,5;0,002"], |text| {
-        assert!(
-            crate::config::parse_lines(text)
-                .iter()
-                .flatten()
-                .all(|line| line.numbers.iter().all(|number| number.is_finite()))
-        );
+        let lines = crate::config::parse_lines(text);
+        assert!(lines.iter().flatten().all(|line| line.numbers.iter().all(|number| number.is_finite())));
+        lines.is_ok()
     });
 }
 
 #[test]
 fn engine_output() {
     let sample = "option name A b type combo default x var x var y\noption name N type spin default 1 min 0 max 9\ninfo score mate -3 nodes 5\nbestmove a1\neval 1.5\n";
-    fuzz(&[sample], |text| assert!(crate::player::uci::messages_in(text) <= text.lines().count()));
+    fuzz(&[sample], |text| {
+        let messages = crate::player::uci::messages_in(text);
+        assert!(messages <= text.lines().count());
+        messages > 0
+    });
 }

@@ -7,9 +7,12 @@ mod book;
 mod cli;
 mod config;
 mod error;
+mod eval;
+mod event;
 #[cfg(test)]
 mod fuzz;
 mod games;
+mod lab;
 mod plan;
 mod player;
 mod pool;

@@ -2,7 +2,8 @@
 
 use super::referee::Call;
 use super::{Adjudication, FaultPolicy, GameRecord, Job, PairResult};
-use crate::games::{Ending, History, Outcome, Score, Side, with_game};
+use crate::eval::Score;
+use crate::games::{Ending, History, Outcome, Side, with_game};
 use crate::player::{Playable, Player};
 
 /// On a fault, which of the two games has it and what it is.
@@ -90,7 +91,7 @@ fn check_game<G: Playable>(job: &Job, players: &[Player; 2], game: usize, record
     };
     for side in Side::BOTH.into_iter().filter(|_| call == Call::PlyLimit) {
         let own = players[Job::seat(game, side)].as_built_in();
-        let opinion = own.map(|own| G::judge(&own.weights)(&history.position, side) * side.sign());
+        let opinion = own.map(|own| G::judge(&own.evaluation)(&history.position, side) * side.sign());
         if opinion.is_some() && opinion != record.opinions[side as usize] {
             return at_end(format!("{}'s evaluation is not the recorded one", G::INFO.sides[side as usize]));
         }

@@ -2,7 +2,8 @@
 
 use super::forecast::{Forecast, Watch};
 use super::{EndingRules, Job};
-use crate::games::{Ending, Outcome, Score, Side};
+use crate::eval::Score;
+use crate::games::{Ending, Outcome, Side};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 

@@ -1,8 +1,9 @@
 //! A pair to play, and what came of it: plain data that can be played or checked anywhere.
 
 use super::{EndingRules, Opening, Oversight, Ruling};
-use crate::games::{Ending, GameKind, Move, Outcome, POINT, Score, Side};
-use crate::player::{Limit, Player};
+use crate::eval::{POINT, Score};
+use crate::games::{Ending, GameKind, Move, Outcome, Side};
+use crate::player::{Limit, Player, PlayerId};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
@@ -32,6 +33,10 @@ pub struct Matchup {
 impl Matchup {
     pub fn limit_of(&self, player: usize) -> Limit {
         self.players[player].limit.unwrap_or(self.limit)
+    }
+
+    pub fn id_of(&self, player: usize) -> PlayerId {
+        self.players[player].id(self.limit)
     }
 
     /// The limits that the players really have, the first one's first.
@@ -73,7 +78,7 @@ impl Job {
         let mut players = self.matchup.players.clone();
         for (player, values) in players.iter_mut().zip(self.probe.chunks(self.matchup.tuned.len().max(1))) {
             for (name, &value) in self.matchup.tuned.iter().zip(values) {
-                player.set_value(self.matchup.game, name, value.into());
+                player.set_value(name, value.into());
             }
         }
         players

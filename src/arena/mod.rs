@@ -19,4 +19,4 @@ pub use openings::{Dealer, Opening, OpeningRules, opening_key, starts_of};
 pub use play::Arena;
 pub use referee::{Adjudication, EndingRules};
 pub use signature::signature;
-pub use survey::term_covariance;
+pub use survey::{Survey, survey};

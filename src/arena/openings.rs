@@ -1,7 +1,8 @@
 //! Where games start: balanced random openings, or a list that the user brought.
 
 use super::{Stream, stream};
-use crate::games::{Game, GameKind, History, Move, Score, Side, symmetric_key, to_fixed, with_game};
+use crate::eval::{Score, to_fixed};
+use crate::games::{Game, GameKind, History, Move, Side, symmetric_key, with_game};
 use crate::player::{Judge, Playable};
 use crate::text::unknown;
 use rand::seq::{IndexedRandom, SliceRandom};
@@ -172,7 +173,7 @@ struct RandomWalk<G: Game> {
 impl<G: Playable> RandomWalk<G> {
     fn new(plies: u32, balance: f64) -> Self {
         // The default weights judge, so that the openings do not depend on who plays.
-        let judge = G::judge(G::INFO.presets.first().map_or(&[], |preset| preset.1));
+        let judge = G::judge(&G::default_evaluation());
         RandomWalk { plies, balance: to_fixed(balance), judge }
     }
 

@@ -3,25 +3,26 @@
 use super::consensus::Adjudicator;
 use super::referee::Call;
 use super::{Effort, EndingRules, FaultPolicy, GameRecord, Job, PairResult, Ruling, Trace};
-use crate::games::{Ending, History, Move, Outcome, POINT, Side, with_game};
-use crate::player::uci::{MATE_POINTS, Seat, UciBrain};
-use crate::player::{Brain, Clocks, Engine, Fault, Playable, Player};
-use crate::search::Pulse;
+use crate::eval::POINT;
+use crate::games::{Ending, History, Move, Outcome, Side, with_game};
+use crate::player::uci::{EngineSlot, MATE_POINTS, UciMover};
+use crate::player::{Clocks, Engine, Fault, Mover, Playable, Player};
+use crate::search::Heartbeat;
 use std::time::{Duration, Instant};
 
 /// One worker's place to play. It keeps external engines running between jobs.
 #[derive(Default)]
 pub struct Arena {
-    seats: [Seat; 2],
+    seats: [EngineSlot; 2],
 }
 
 impl Arena {
-    pub fn play(&mut self, job: &Job, pulse: &Pulse) -> Result<PairResult, Fault> {
+    pub fn play(&mut self, job: &Job, heartbeat: &Heartbeat) -> Result<PairResult, Fault> {
         let players = job.players();
         with_game!(job.matchup.game, G => {
-            let mut table = self.table::<G>(job, &players, pulse)?;
-            let games = [table.play(0, &[], &job.matchup.ending)?, table.play(1, &[], &job.matchup.ending)?];
-            Ok(PairResult { games, effort: table.effort })
+            let mut pairing = self.pairing::<G>(job, &players, heartbeat)?;
+            let games = [pairing.play(0, &[], &job.matchup.ending)?, pairing.play(1, &[], &job.matchup.ending)?];
+            Ok(PairResult { games, effort: pairing.effort })
         })
     }
 
@@ -33,38 +34,40 @@ impl Arena {
         played: &[Move],
         rules: &EndingRules,
     ) -> Result<GameRecord, Fault> {
-        let (players, pulse) = (job.players(), Pulse::default());
-        with_game!(job.matchup.game, G => self.table::<G>(job, &players, &pulse)?.play(game, played, rules))
+        let players = job.players();
+        let heartbeat = Heartbeat::default();
+        with_game!(job.matchup.game, G => self.pairing::<G>(job, &players, &heartbeat)?.play(game, played, rules))
     }
 
-    fn table<'a, G: Playable>(
+    fn pairing<'a, G: Playable>(
         &'a mut self,
         job: &'a Job,
         players: &'a [Player; 2],
-        pulse: &'a Pulse,
-    ) -> Result<Table<'a, G>, Fault> {
-        let brain = |seat: &'a mut Seat, index: usize| -> Result<Box<dyn Brain<G> + 'a>, Fault> {
-            let (limit, timeout) = (job.matchup.limit_of(index), Duration::from_millis(job.matchup.engine_timeout_ms));
+        heartbeat: &'a Heartbeat,
+    ) -> Result<Pairing<'a, G>, Fault> {
+        let mover = |seat: &'a mut EngineSlot, index: usize| -> Result<Box<dyn Mover<G> + 'a>, Fault> {
+            let limit = job.matchup.limit_of(index);
+            let timeout = Duration::from_millis(job.matchup.engine_timeout_ms);
             match &players[index].engine {
-                Engine::External(engine) => Ok(Box::new(UciBrain::new(seat, engine, limit, timeout))),
-                Engine::BuiltIn(own) => match G::brain(own, &limit) {
-                    Some(brain) => Ok(brain),
+                Engine::External(engine) => Ok(Box::new(UciMover::new(seat, engine, limit, timeout))),
+                Engine::BuiltIn(own) => match G::mover(own, &limit) {
+                    Some(mover) => Ok(mover),
                     None => Err(Fault::Broken(format!("{} has no built-in players", G::INFO.name))),
                 },
             }
         };
         let [first, second] = &mut self.seats;
         let start = G::parse_position(&job.opening.start).map_err(Fault::Broken)?;
-        Ok(Table { job, start, brains: [brain(first, 0)?, brain(second, 1)?], effort: Default::default(), pulse })
+        Ok(Pairing { job, start, movers: [mover(first, 0)?, mover(second, 1)?], effort: Default::default(), heartbeat })
     }
 }
 
-struct Table<'a, G: Playable> {
+struct Pairing<'a, G: Playable> {
     job: &'a Job,
     start: G::Position,
-    brains: [Box<dyn Brain<G> + 'a>; 2],
+    movers: [Box<dyn Mover<G> + 'a>; 2],
     effort: [Effort; 2],
-    pulse: &'a Pulse,
+    heartbeat: &'a Heartbeat,
 }
 
 /// What is written down while a game is played.
@@ -75,7 +78,7 @@ struct Scoresheet {
     trace: Option<Trace>,
 }
 
-impl<G: Playable> Table<'_, G> {
+impl<G: Playable> Pairing<'_, G> {
     fn play(&mut self, game: usize, played: &[Move], rules: &EndingRules) -> Result<GameRecord, Fault> {
         let mut history = History::<G>::new(self.start.clone());
         history.try_play(&self.job.opening.moves).and_then(|()| history.try_play(played)).map_err(Fault::Broken)?;
@@ -101,10 +104,10 @@ impl<G: Playable> Table<'_, G> {
         }
         let is_adjudicated = !matches!(call, Call::Decided(_, ending) if !ending.is_adjudication());
         let opinions = Side::BOTH.map(|side| {
-            let brain = is_adjudicated.then(|| &mut self.brains[Job::seat(game, side)])?;
+            let mover = is_adjudicated.then(|| &mut self.movers[Job::seat(game, side)])?;
             // An engine that cannot be asked stands by the score of its last move.
             let last_said = || scores.iter().rev().nth(usize::from(history.turn() == side)).copied().flatten();
-            let opinion = brain.appraise(&history, side, self.pulse).map(|score| score * side.sign());
+            let opinion = mover.appraise(&history, side, self.heartbeat).map(|score| score * side.sign());
             opinion.or_else(|| last_said().map(|points| i64::from(points) * POINT))
         });
         let (outcome, ending) = rules.decide::<G>(call, &history.position, opinions);
@@ -121,11 +124,13 @@ impl<G: Playable> Table<'_, G> {
         sheet: &mut Scoresheet,
         rules: &EndingRules,
     ) -> Result<Call, (Side, Fault)> {
-        let (matchup, given) = (&self.job.matchup, history.moves.len());
-        let (is_timed, keeps_scores) = (matchup.is_timed(), matchup.keeps_scores());
+        let matchup = &self.job.matchup;
+        let given = history.moves.len();
+        let is_timed = matchup.is_timed();
+        let keeps_scores = matchup.keeps_scores();
         let mut clocks = Clocks(Side::BOTH.map(|side| matchup.limit_of(Job::seat(game, side)).tc));
         for side in Side::BOTH {
-            self.brains[Job::seat(game, side)].new_game(self.pulse).map_err(|fault| (side, fault))?;
+            self.movers[Job::seat(game, side)].new_game(self.heartbeat).map_err(|fault| (side, fault))?;
         }
         let mut adjudicator = Adjudicator::new(self.job.oversight.consensus.as_deref(), rules, game);
         let mut pending: Option<Ruling> = None;
@@ -140,9 +145,10 @@ impl<G: Playable> Table<'_, G> {
                     return Ok(Call::Decided(ruling.outcome, ruling.ending));
                 }
             }
-            let (side, began) = (history.turn(), is_timed.then(Instant::now));
+            let side = history.turn();
+            let began = is_timed.then(Instant::now);
             let seat = Job::seat(game, side);
-            let reply = self.brains[seat].think(history, &clocks, self.pulse).map_err(|fault| (side, fault))?;
+            let reply = self.movers[seat].think(history, &clocks, self.heartbeat).map_err(|fault| (side, fault))?;
             if let Some(began) = began {
                 let spent = began.elapsed().saturating_sub(reply.frozen);
                 self.effort[seat].nodes += reply.nodes;

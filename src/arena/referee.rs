@@ -1,7 +1,8 @@
 //! When a game ends, and who wins it. Playing and checking use this one referee.
 
 use super::forecast::AGREED_MOVES;
-use crate::games::{Ending, History, Outcome, POINT, Score, Side, to_fixed};
+use crate::eval::{POINT, Score, to_fixed};
+use crate::games::{Ending, History, Outcome, Side};
 use crate::player::Playable;
 use serde::{Deserialize, Serialize};
 

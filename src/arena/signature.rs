@@ -1,9 +1,11 @@
 //! The engine signature: a digest of how this build plays.
 
 use super::{Arena, Dealer, EndingRules, FaultPolicy, GameRecord, Job, Matchup, OpeningRules, PairResult};
-use crate::games::{GameKind, Searchable, with_searchable};
+use crate::eval::Evaluated;
+use crate::eval::Evaluation;
+use crate::games::{GameKind, with_searchable};
 use crate::player::{Limit, Player};
-use crate::search::{Algorithm, Bounds, Knobs, Pulse, Searcher};
+use crate::search::{Algorithm, Bounds, Heartbeat, Knobs, Searcher};
 use std::hash::Hasher;
 use std::sync::Arc;
 
@@ -14,6 +16,7 @@ const REVISION: u32 = 1;
 /// play alike share a signature, whatever else differs between them.
 pub fn signature(game: GameKind) -> String {
     let info = game.info();
+    let catalogue = game.catalogue();
     let rules = OpeningRules {
         layouts: info.layouts.iter().take(2).map(|&name| name.into()).collect(),
         plies: 20,
@@ -23,10 +26,11 @@ pub fn signature(game: GameKind) -> String {
     };
     let opening = Dealer::random(game, &rules, 0, 0).ok().and_then(|mut dealer| dealer.deal(0)).map(|dealt| dealt.0);
     let mut digest = fnv::FnvHasher::default();
-    digest.write(&postcard::to_stdvec(&(REVISION, &opening, info.presets)).unwrap_or_default());
-    if let Some(opening) = opening.filter(|_| info.has_built_in_players()) {
-        let weights: Vec<f64> = info.terms.iter().map(|term| term.range.1 / 3.0).collect();
-        let player = |limit: Limit| Player { limit: Some(limit), ..Player::built_in("sample", &weights) };
+    digest.write(&postcard::to_stdvec(&(REVISION, &opening, catalogue.presets)).unwrap_or_default());
+    if let Some(opening) = opening.filter(|_| game.has_built_in_players()) {
+        let weights: Vec<f64> = catalogue.terms.iter().map(|term| term.range.1 / 3.0).collect();
+        let evaluation = catalogue.evaluation(&weights);
+        let player = |limit: Limit| Player { limit: Some(limit), ..Player::built_in("sample", evaluation.clone()) };
         let matchup = Matchup {
             game,
             players: [
@@ -41,8 +45,8 @@ pub fn signature(game: GameKind) -> String {
             engine_timeout_ms: 0,
         };
         let job = Job::new(0, 0, Arc::new(matchup), opening);
-        digest.write(&sample_bytes(Arena::default().play(&job, &Pulse::default()).ok()));
-        digest.write(&with_searchable!(game, G => sample_nodes::<G>(&weights), else 0).to_le_bytes());
+        digest.write(&sample_bytes(Arena::default().play(&job, &Heartbeat::default()).ok()));
+        digest.write(&with_searchable!(game, G => sample_nodes::<G>(&evaluation), else 0).to_le_bytes());
     }
     format!("{:016x}", digest.finish())
 }
@@ -54,13 +58,14 @@ fn sample_bytes(pair: Option<PairResult>) -> Vec<u8> {
 }
 
 /// The work that a few moves take. Under a node limit a change in it alters some games, though seldom the sample pair.
-fn sample_nodes<G: Searchable>(weights: &[f64]) -> u64 {
+fn sample_nodes<G: Evaluated>(evaluation: &Evaluation) -> u64 {
     let bounds = Bounds { depth: Some(3), ..Bounds::default() };
-    let mut searcher = Searcher::<G>::new(weights, Algorithm::Selective, Knobs::default(), &bounds);
-    let (mut position, mut nodes) = (G::layout(G::INFO.layouts[0]).pop(), 0);
+    let mut searcher = Searcher::<G>::new(evaluation, Algorithm::Selective, Knobs::default(), &bounds);
+    let mut position = G::layout(G::INFO.layouts[0]).pop();
+    let mut nodes = 0;
     for _ in 0..12 {
         let Some(at) = position.filter(|at| G::result(at).is_none()) else { break };
-        let choice = searcher.choose(&at, &[], &bounds, &Pulse::default());
+        let choice = searcher.choose(&at, &[], &bounds, &Heartbeat::default());
         nodes += choice.map_or(0, |choice| choice.nodes);
         position = choice.map(|choice| G::play(&at, choice.best));
     }

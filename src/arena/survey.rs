@@ -4,19 +4,36 @@
 use super::{Arena, Dealer, Job, Matchup};
 use crate::games::{History, Move, Side, with_game};
 use crate::player::Playable;
-use crate::search::Pulse;
+use crate::search::Heartbeat;
 use std::sync::Arc;
 
 const GAMES: u64 = 48;
 
-/// The covariance of the terms, and last of the fixed material, among sibling moves, over a sample of games of `matchup`.
-pub fn term_covariance(matchup: Matchup, dealer: &mut Dealer) -> Vec<Vec<f64>> {
-    let (matchup, terms) = (Arc::new(matchup.clone()), matchup.game.info().terms.len() + 1);
-    let (mut sums, mut samples) = (vec![vec![0.0; terms]; terms], 0.0);
+/// Empty unless the adaptive schedule tunes weights.
+#[derive(Clone, Debug, Default)]
+pub struct Survey {
+    pub terms: Vec<String>,
+    /// Of those terms, and last of the fixed material, among sibling moves.
+    pub covariance: Vec<Vec<f64>>,
+}
+
+impl Survey {
+    pub fn index(&self, name: &str) -> Option<usize> {
+        self.terms.iter().position(|term| term == name)
+    }
+}
+
+/// Plays a sample of games of `matchup`.
+pub fn survey(matchup: Matchup, dealer: &mut Dealer) -> Survey {
+    let names: Vec<String> = matchup.game.catalogue().term_names().map(String::from).collect();
+    let terms = names.len() + 1;
+    let matchup = Arc::new(matchup);
+    let mut sums = vec![vec![0.0; terms]; terms];
+    let mut samples = 0.0;
     for number in 0..GAMES {
         let Some((opening, _)) = dealer.deal(number) else { break };
         let job = Job::new(0, number, Arc::clone(&matchup), opening);
-        let Ok(record) = Arena::default().play(&job, &Pulse::default()) else { continue };
+        let Ok(record) = Arena::default().play(&job, &Heartbeat::default()) else { continue };
         for siblings in with_game!(matchup.game, G => sibling_terms::<G>(&job, &record.games[0].moves)) {
             let count = siblings.len() as f64;
             let means: Vec<f64> =
@@ -32,14 +49,15 @@ pub fn term_covariance(matchup: Matchup, dealer: &mut Dealer) -> Vec<Vec<f64>> {
         }
     }
     sums.iter_mut().flatten().for_each(|sum| *sum /= f64::max(samples, 1.0));
-    sums
+    Survey { terms: names, covariance: sums }
 }
 
 /// For every third position of a game, the terms after each of its moves. They are always the
 /// first side's, as a search sees both its own moves and the replies from its own side.
 fn sibling_terms<G: Playable>(job: &Job, moves: &[Move]) -> Vec<Vec<Vec<f64>>> {
     let Ok(start) = G::parse_position(&job.opening.start) else { return Vec::new() };
-    let (mut game, mut found) = (History::<G>::new(start), Vec::new());
+    let mut game = History::<G>::new(start);
+    let mut found = Vec::new();
     job.opening.moves.iter().for_each(|&next| game.play(next));
     for (ply, &next) in moves.iter().enumerate() {
         if ply % 3 == 0 {

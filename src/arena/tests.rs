@@ -1,11 +1,12 @@
 use super::referee::Call;
 use super::*;
 use crate::config::RunKind;
-use crate::config::testing::setup;
+use crate::eval::POINT;
 use crate::games::abalone::Abalone;
-use crate::games::{Ending, Game, History, Move, Outcome, POINT, Side, symmetric_key};
+use crate::games::{Ending, Game, History, Move, Outcome, Side, symmetric_key};
+use crate::lab::testing::setup;
 use crate::player::Playable;
-use crate::search::Pulse;
+use crate::search::Heartbeat;
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -97,7 +98,7 @@ fn openings_are_balanced_distinct_up_to_symmetry_and_run_out() {
         (0..most).map_while(|number| dealer.deal(number)).map(|(opening, _)| end_of(&opening)).collect::<Vec<_>>()
     };
     let ends = deal_all(&["opening.balance=20"], 2000);
-    let judge = Abalone::judge(Abalone::INFO.presets[0].1);
+    let judge = Abalone::judge(&Abalone::default_evaluation());
     assert!(ends.iter().all(|end| judge(end, Side::First).abs() <= 20 * POINT && Abalone::losses(end) == [0, 0]));
     assert_eq!(ends.iter().map(symmetric_key::<Abalone>).collect::<HashSet<_>>().len(), 2000);
     // The daisy is the same after a half turn, so its 52 moves come in twins.
@@ -112,7 +113,7 @@ fn a_played_pair_passes_its_check_and_any_forgery_of_it_fails() {
     let mut endings = HashSet::new();
     for number in 0..150 {
         let job = Job::new(0, number, matchup.clone(), dealer.deal(number).unwrap().0);
-        let result = Arena::default().play(&job, &Pulse::default()).unwrap();
+        let result = Arena::default().play(&job, &Heartbeat::default()).unwrap();
         assert_eq!(check_pair(&job, &result), Ok(()));
         endings.extend(result.games.iter().map(|game| game.ending.name()));
         let forgeries: [fn(&mut GameRecord); 5] = [
@@ -188,7 +189,7 @@ fn an_audited_game_notes_the_verdict_that_ends_its_twin_and_forgeries_of_either_
             ..plain.clone()
         });
         let [full, cut, noted] = [&plain, &short, &audited].map(|job| {
-            let result = Arena::default().play(job, &Pulse::default()).unwrap();
+            let result = Arena::default().play(job, &Heartbeat::default()).unwrap();
             assert_eq!((check_pair(job, &result), check_oversight(job, &result)), (Ok(()), Ok(())));
             result
         });

@@ -1,6 +1,6 @@
 //! Builds a book from game files, runs or KAA move bases.
 
-use super::{APPLICATION_ID, Counts, FORMAT_VERSION};
+use super::{APPLICATION_ID, FORMAT_VERSION, MoveResults};
 use crate::error::{bad, require};
 use crate::games::{Game, GameKind, History, Move, with_game};
 use crate::records::{GameFile, Transcript};
@@ -32,7 +32,7 @@ pub struct BuildSummary {
     pub moves: i64,
 }
 
-type Row = (String, Move, Counts);
+type Row = (String, Move, MoveResults);
 
 struct Builder<'a> {
     connection: Connection,
@@ -129,7 +129,8 @@ impl Builder<'_> {
     }
 
     fn flush(&mut self) -> Result<()> {
-        let (waiting, plies) = (std::mem::take(&mut self.waiting), self.options.plies);
+        let waiting = std::mem::take(&mut self.waiting);
+        let plies = self.options.plies;
         for start in waiting.iter().map(|transcript| &transcript.start).collect::<BTreeSet<_>>() {
             self.connection.execute("INSERT OR IGNORE INTO starts VALUES (?)", [start])?;
         }
@@ -179,7 +180,7 @@ impl Builder<'_> {
                 Ok(canonical::<G>(
                     &position,
                     played,
-                    Counts { wins: count(2)?, losses: count(3)?, draws: count(4)?, unknown: 0 },
+                    MoveResults { wins: count(2)?, losses: count(3)?, draws: count(4)?, unknown: 0 },
                 ))
             });
             match row {
@@ -210,7 +211,7 @@ impl Builder<'_> {
 }
 
 /// One orientation of a position and a move, the same for all their symmetric images.
-fn canonical<G: Game>(position: &G::Position, played: Move, counts: Counts) -> Row {
+fn canonical<G: Game>(position: &G::Position, played: Move, counts: MoveResults) -> Row {
     let keys: Vec<u64> = (0..G::INFO.symmetries).map(|symmetry| G::key(&G::mirror(position, symmetry))).collect();
     let least = (0..keys.len()).filter(|&symmetry| keys.iter().all(|&key| keys[symmetry] <= key));
     let (played, symmetry) =
@@ -223,11 +224,11 @@ fn rows_of<G: Game>(transcript: &Transcript, plies: usize) -> Result<Vec<Row>, S
     let mut game = History::<G>::new(G::parse_position(&transcript.start)?);
     let mut rows = Vec::new();
     for &played in transcript.moves.iter().take(plies) {
-        let (before, points) =
-            (game.position.clone(), transcript.outcome.map(|outcome| outcome.half_points(game.turn())));
+        let before = game.position.clone();
+        let points = transcript.outcome.map(|outcome| outcome.half_points(game.turn()));
         game.try_play(&[played])?;
         let [losses, draws, wins, unknown] = [Some(0), Some(1), Some(2), None].map(|case| u64::from(points == case));
-        rows.push(canonical::<G>(&before, played, Counts { wins, losses, draws, unknown }));
+        rows.push(canonical::<G>(&before, played, MoveResults { wins, losses, draws, unknown }));
     }
     rows.sort_by(|a, b| (&a.0, a.1).cmp(&(&b.0, b.1)));
     rows.dedup_by(|a, b| (&a.0, a.1) == (&b.0, b.1));

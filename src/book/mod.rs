@@ -20,14 +20,14 @@ const APPLICATION_ID: i64 = 0x504c_424b;
 
 /// The games in which a move was played.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Counts {
+pub struct MoveResults {
     pub wins: u64,
     pub losses: u64,
     pub draws: u64,
     pub unknown: u64,
 }
 
-impl Counts {
+impl MoveResults {
     pub fn games(&self) -> u64 {
         self.wins + self.losses + self.draws + self.unknown
     }
@@ -39,10 +39,10 @@ impl Counts {
 }
 
 /// A book's move, with the others that give the same position up to symmetry.
-pub struct Entry {
+pub struct BookMove {
     pub played: Move,
     pub twins: Vec<Move>,
-    pub counts: Counts,
+    pub counts: MoveResults,
 }
 
 pub struct Book {
@@ -83,11 +83,11 @@ impl Book {
     }
 
     /// The moves of a position in its own orientation, most played first.
-    pub fn probe<G: Game>(&self, position: &G::Position) -> Result<Vec<Entry>> {
+    pub fn probe<G: Game>(&self, position: &G::Position) -> Result<Vec<BookMove>> {
         let mut query = self
             .connection
             .prepare_cached("SELECT move, wins, losses, draws, unknown FROM moves WHERE position = ?")?;
-        let mut entries: Vec<Entry> = Vec::new();
+        let mut entries: Vec<BookMove> = Vec::new();
         // Trying each orientation makes a book independent of which one its builder chose.
         for symmetry in 0..G::INFO.symmetries {
             let key = G::book_key(&G::mirror(position, symmetry));
@@ -100,7 +100,11 @@ impl Book {
                     G::legal_moves(position).into_iter().find(|&legal| G::mirror_move(legal, symmetry) == Move(code));
                 let mut twins = twins::<G>(position, played.context("the book is damaged: it holds an illegal move")?);
                 twins.sort_by_key(|&twin| G::format_move(position, twin, crate::games::Notation::Standard));
-                entries.push(Entry { played: twins.remove(0), twins, counts: Counts { wins, losses, draws, unknown } });
+                entries.push(BookMove {
+                    played: twins.remove(0),
+                    twins,
+                    counts: MoveResults { wins, losses, draws, unknown },
+                });
             }
             if !entries.is_empty() {
                 break;

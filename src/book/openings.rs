@@ -13,19 +13,19 @@ use std::path::Path;
 const MAX_OPENINGS: usize = 5_000_000;
 
 /// A start, moves from it, and where they lead.
-struct Line<G: Game> {
+struct OpeningLine<G: Game> {
     opening: Opening,
     end: G::Position,
 }
 
-impl<G: Game> Line<G> {
+impl<G: Game> OpeningLine<G> {
     fn at(start: G::Position) -> Self {
-        Line { opening: Opening { start: G::format_position(&start).into(), moves: Vec::new() }, end: start }
+        OpeningLine { opening: Opening { start: G::format_position(&start).into(), moves: Vec::new() }, end: start }
     }
 
     fn then(&self, moves: &[Move]) -> Self {
         let opening = Opening { start: self.opening.start.clone(), moves: [&self.opening.moves, moves].concat() };
-        Line { opening, end: moves.iter().fold(self.end.clone(), |position, &next| G::play(&position, next)) }
+        OpeningLine { opening, end: moves.iter().fold(self.end.clone(), |position, &next| G::play(&position, next)) }
     }
 }
 
@@ -35,9 +35,12 @@ pub fn load_openings(game: GameKind, rules: &OpeningRules) -> Result<Vec<Opening
 }
 
 fn load<G: Game>(game: GameKind, rules: &OpeningRules) -> Result<Vec<Opening>> {
-    let (name, path) = (&rules.file, Path::new(&rules.file));
-    let (mut openings, mut seen, mut offered) = (Vec::new(), HashSet::new(), 0);
-    let mut offer = |line: Line<G>| {
+    let name = &rules.file;
+    let path = Path::new(&rules.file);
+    let mut openings = Vec::new();
+    let mut seen = HashSet::new();
+    let mut offered = 0;
+    let mut offer = |line: OpeningLine<G>| {
         offered += 1;
         if G::result(&line.end).is_none() && seen.insert(symmetric_key::<G>(&line.end)) {
             openings.push(line.opening);
@@ -55,11 +58,13 @@ fn load<G: Game>(game: GameKind, rules: &OpeningRules) -> Result<Vec<Opening>> {
             for transcript in GameFile::parse(text, Some(game)).transcripts() {
                 let transcript = transcript.map_err(|fault| bad!("{name}: {fault}"))?;
                 let start = G::parse_position(&transcript.start).map_err(anyhow::Error::msg)?;
-                offer(Line::at(start).then(&transcript.moves[..transcript.moves.len().min(rules.plies as usize)]))?;
+                offer(
+                    OpeningLine::at(start).then(&transcript.moves[..transcript.moves.len().min(rules.plies as usize)]),
+                )?;
             }
         } else {
             positions::<G>(&text)
-                .try_for_each(|start| offer(Line::at(start.map_err(|cause| bad!("{name}: {cause}"))?)))?;
+                .try_for_each(|start| offer(OpeningLine::at(start.map_err(|cause| bad!("{name}: {cause}"))?)))?;
         }
     }
     require!(!openings.is_empty(), "{name} holds no playable opening; expected a book, games, or one position a line");
@@ -92,11 +97,11 @@ fn positions<G: Game>(text: &str) -> impl Iterator<Item = Result<G::Position, St
 }
 
 /// Offers every line of the book that is `plies` long or ends sooner.
-fn walk<G: Game>(book: &Book, rules: &OpeningRules, offer: &mut dyn FnMut(Line<G>) -> Result<()>) -> Result<()> {
+fn walk<G: Game>(book: &Book, rules: &OpeningRules, offer: &mut dyn FnMut(OpeningLine<G>) -> Result<()>) -> Result<()> {
     let stored = book.starts()?;
     let mut level = Vec::new();
     for start in if stored.is_empty() { &rules.layouts } else { &stored } {
-        level.extend(starts_of::<G>(start).map_err(anyhow::Error::msg)?.into_iter().map(Line::<G>::at));
+        level.extend(starts_of::<G>(start).map_err(anyhow::Error::msg)?.into_iter().map(OpeningLine::<G>::at));
     }
     let mut seen = HashSet::new();
     for ply in 0..rules.plies {

@@ -5,15 +5,15 @@ use super::flags::{GameFlag, LimitFlags, built_in_player, parse_threads};
 use super::games::NotationFlag;
 use super::position::position_named;
 use crate::error::{bad, require};
-use crate::games::{Notation, POINT, Searchable, with_searchable};
+use crate::eval::{Evaluated, POINT};
+use crate::games::{Notation, with_searchable};
 use crate::player::{Limit, Playable};
 use crate::records::{Explainer, largest_changes};
-use crate::search::{Analysis, Line, analyze, plies_to_end};
+use crate::search::{Analysis, Variation, analyze, plies_to_end};
 use crate::text::{columns, row};
 use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
-use serde_json::json;
 
 #[derive(Args)]
 pub struct Analyze {
@@ -38,7 +38,7 @@ pub struct Analyze {
 
 #[derive(Serialize)]
 struct TermChange {
-    term: &'static str,
+    term: String,
     before: f64,
     after: f64,
     change: f64,
@@ -59,11 +59,26 @@ struct Explained {
     terms: Vec<TermChange>,
 }
 
+#[derive(Serialize)]
+struct AnalysisReport<'a> {
+    best: &'a str,
+    depth: u32,
+    nodes: u64,
+    score: f64,
+    root_moves: usize,
+    lines: &'a [Explained],
+}
+
 impl Explained {
-    fn of<G: Playable>(position: &G::Position, line: &Line, explainer: &Explainer<G>, notation: Notation) -> Explained {
+    fn of<G: Playable>(
+        position: &G::Position,
+        line: &Variation,
+        explainer: &Explainer<G>,
+        notation: Notation,
+    ) -> Explained {
         let side = G::turn(position);
-        let (before, after) =
-            (explainer.parts(position, side), explainer.parts(&G::play(position, line.moves[0]), side));
+        let before = explainer.parts(position, side);
+        let after = explainer.parts(&G::play(position, line.moves[0]), side);
         let spell = |at: &mut G::Position, &next| {
             Some(G::format_move(&std::mem::replace(at, G::play(at, next)), next, notation))
         };
@@ -72,11 +87,12 @@ impl Explained {
             [] => format!("{} changes no term.", moves[0]),
             changes => format!("{} changes most: {}.", moves[0], changes.join(", ")),
         };
-        let (score, static_score) = (line.value as f64 / POINT as f64, after.iter().map(|part| part.1).sum::<f64>());
-        let terms = before.iter().zip(&after).map(|(&(term, before), &(_, after))| TermChange {
-            term,
-            before,
-            after,
+        let score = line.value as f64 / POINT as f64;
+        let static_score = after.iter().map(|part| part.1).sum::<f64>();
+        let terms = before.iter().zip(&after).map(|((term, before), (_, after))| TermChange {
+            term: term.clone(),
+            before: *before,
+            after: *after,
             change: after - before,
         });
         Explained {
@@ -119,9 +135,9 @@ impl Analyze {
         with_searchable!(self.game.game, G => self.analyze::<G>(printer), else Err(bad!("{} has no built-in search; it is played by external engines", self.game.game)))
     }
 
-    fn analyze<G: Searchable + Playable>(&self, printer: Printer) -> Result<()> {
-        let ((player, own), position) =
-            (built_in_player(self.game.game, self.weights.as_deref())?, position_named::<G>(&self.position)?);
+    fn analyze<G: Evaluated + Playable>(&self, printer: Printer) -> Result<()> {
+        let (player, own) = built_in_player(self.game.game, self.weights.as_deref())?;
+        let position = position_named::<G>(&self.position)?;
         let notation = self.notation.for_game(self.game.game)?;
         require!(G::result(&position).is_none(), "the game is over in this position, so there is no move to find");
         let LimitFlags { depth, nodes, movetime } = self.limit;
@@ -133,9 +149,10 @@ impl Analyze {
         };
         let limit =
             player.limit.unwrap_or(if given == Limit::default() { Limit { movetime: 1000, ..given } } else { given });
-        let (algorithm, bounds) = (own.algorithm(&limit), limit.bounds(limit.tc));
+        let algorithm = own.algorithm(&limit);
+        let bounds = limit.bounds(limit.tc);
         let request = Analysis {
-            weights: &own.weights,
+            evaluation: &own.evaluation,
             algorithm,
             knobs: own.knobs,
             bounds,
@@ -143,7 +160,7 @@ impl Analyze {
             threads: self.threads,
         };
         let found = analyze::<G>(&position, &request);
-        let explainer = Explainer::<G>::new(&own.weights);
+        let explainer = Explainer::<G>::new(&own.evaluation);
         let lines: Vec<Explained> =
             found.lines.iter().map(|line| Explained::of(&position, line, &explainer, notation)).collect();
         let rows: Vec<_> = lines.iter().map(|line| row![line.first, line.score_text(), line.line.join(" ")]).collect();
@@ -155,7 +172,14 @@ impl Analyze {
         );
         printer.print(
             format!("{heading}\n\n{}\n{reasons}\n{}", columns(&rows), lines[0].table()),
-            json!({"best": lines[0].first, "depth": found.depth, "nodes": found.nodes, "score": lines[0].score, "root_moves": found.covered, "lines": lines}),
+            AnalysisReport {
+                best: &lines[0].first,
+                depth: found.depth,
+                nodes: found.nodes,
+                score: lines[0].score,
+                root_moves: found.covered,
+                lines: &lines,
+            },
         )
     }
 }

@@ -3,14 +3,17 @@
 use super::Printer;
 use super::flags::GameFlag;
 use crate::arena::{Arena, Job, signature};
-use crate::config::{Layers, RunKind, Setup};
+use crate::config::{Layers, RunKind};
 use crate::error::bad;
-use crate::games::{BATCH, Leaf, Searchable, perft, with_searchable};
-use crate::player::{Limit, Roster};
-use crate::search::{Algorithm, Bounds, Knobs, Pulse, Searcher};
+use crate::eval::{Evaluated, Leaf};
+use crate::games::{BATCH, perft, with_searchable};
+use crate::lab::prepare;
+use crate::player::Limit;
+use crate::search::{Algorithm, Bounds, Heartbeat, Knobs, Searcher};
 use crate::text::{columns, row};
 use anyhow::{Context, Result, anyhow};
 use clap::Args;
+use serde::Serialize;
 use std::hint::black_box;
 use std::sync::Arc;
 use std::time::Instant;
@@ -33,22 +36,17 @@ impl Bench {
         with_searchable!(self.game.game, G => self.bench::<G>(printer), else Err(bad!("{} has no built-in search to time", self.game.game)))
     }
 
-    fn bench<G: Searchable>(&self, printer: Printer) -> Result<()> {
-        let (game, presets) = (self.game.game, G::INFO.presets);
+    fn bench<G: Evaluated>(&self, printer: Printer) -> Result<()> {
+        let game = self.game.game;
+        let presets = G::CATALOGUE.presets;
         let (name, weights) = presets[1.min(presets.len() - 1)];
+        let evaluation = &G::CATALOGUE.evaluation(weights);
         let mut layers = Layers::default();
         layers.flag("game", game.to_string());
         layers.flag("seed", 1);
         // Games of a fixed length keep the work the same.
         layers.flag("ending.adjudicate", "classic");
-        let roster = Roster { game, engines: &Default::default(), champion_of: crate::store::RunFolder::champion_of };
-        let setup = Setup::resolve(
-            RunKind::Test,
-            layers.resolve(RunKind::Test)?,
-            &[name.into(), presets[0].0.into()],
-            &roster,
-            Vec::new(),
-        )?;
+        let setup = prepare(RunKind::Test, layers.resolve(RunKind::Test)?, &[name.into(), presets[0].0.into()])?;
         let mut dealer = setup.dealer(0)?;
         let mut games = |depth: u32, pairs: u64| {
             let mut matchup = setup.matchup(setup.players[0].clone(), setup.players[1].clone());
@@ -56,52 +54,79 @@ impl Bench {
             let matchup = Arc::new(matchup);
             for number in 0..pairs {
                 let job = Job::new(0, number, Arc::clone(&matchup), dealer.deal(number).context("no opening")?.0);
-                Arena::default().play(&job, &Pulse::default()).map_err(|fault| anyhow!("{fault}"))?;
+                Arena::default().play(&job, &Heartbeat::default()).map_err(|fault| anyhow!("{fault}"))?;
             }
             Ok(2 * pairs)
         };
-        let (shallow, deep) = (rate(|| games(2, 500))?.1, rate(|| games(4, 5))?.1);
+        let shallow = rate(|| games(2, 500))?.1;
+        let deep = rate(|| games(4, 5))?.1;
 
         let start = G::layout(&setup.settings.opening.layouts[0]).pop().context("no start")?;
         let leaves = rate(|| Ok(perft::<G>(&start, 4)))?.1;
         let children: Vec<G::Position> = G::legal_moves(&start).iter().map(|&next| G::play(&start, next)).collect();
         let nodes: Vec<G::Node> = children.iter().cycle().take(BATCH).map(G::node).collect();
         let evaluations = rate(|| {
-            let (evaluator, mut scored) = (G::evaluator(weights), [Leaf::default(); BATCH]);
+            let evaluator = G::evaluator(evaluation);
+            let mut scored = [Leaf::default(); BATCH];
             (0..20_000).for_each(|_| G::evaluate(&evaluator, true, black_box(&nodes), 64, black_box(&mut scored)));
             Ok(20_000 * 64)
         })?;
         let search = |algorithm: Algorithm, depth: u32| {
             let bounds = Bounds { depth: Some(depth), ..Bounds::default() };
-            let mut searcher = Searcher::<G>::new(weights, algorithm, Knobs::default(), &bounds);
+            let mut searcher = Searcher::<G>::new(evaluation, algorithm, Knobs::default(), &bounds);
             Ok(children
                 .iter()
                 .step_by(4)
-                .filter_map(|child| searcher.choose(child, &[], &bounds, &Pulse::default()))
+                .filter_map(|child| searcher.choose(child, &[], &bounds, &Heartbeat::default()))
                 .map(|choice| choice.nodes)
                 .sum())
         };
-        let (plain, selective) = (rate(|| search(Algorithm::Plain, 5))?, rate(|| search(Algorithm::Selective, 10))?);
+        let plain = rate(|| search(Algorithm::Plain, 5))?;
+        let selective = rate(|| search(Algorithm::Selective, 10))?;
 
-        let rates = [
-            ("perft_leaves", "perft leaves".into(), leaves),
-            ("evaluations", format!("evaluations ({name})"), evaluations.1),
-            ("plain_nodes", "nodes, plain search".into(), plain.1),
-            ("selective_nodes", "nodes, selective search".into(), selective.1),
-            ("depth_2_games", format!("games at depth 2 ({name} against {})", presets[0].0), shallow),
-            ("depth_4_games", "games at depth 4".to_owned(), deep),
-        ];
-        let (count, engine) = (plain.0 + selective.0, signature(game));
-        let mut rows =
-            vec![row!["code path", G::code_path()], row!["node count", count], row!["engine signature", engine]];
-        let mut json = serde_json::json!({"code_path": G::code_path(), "nodes": count, "signature": engine});
-        for (key, label, rate) in rates {
-            rows.push(row![
-                label,
-                if rate > 1e6 { format!("{:.1} million a second", rate / 1e6) } else { format!("{rate:.1} a second") }
-            ]);
-            json[format!("{key}_per_second")] = rate.into();
-        }
-        printer.print(columns(&rows), json)
+        let speeds = Speeds {
+            code_path: G::code_path(),
+            nodes: plain.0 + selective.0,
+            signature: signature(game),
+            perft_leaves_per_second: leaves,
+            evaluations_per_second: evaluations.1,
+            plain_nodes_per_second: plain.1,
+            selective_nodes_per_second: selective.1,
+            depth_2_games_per_second: shallow,
+            depth_4_games_per_second: deep,
+        };
+        printer.print(speeds.table(name, presets[0].0), speeds)
+    }
+}
+
+#[derive(Serialize)]
+struct Speeds {
+    code_path: &'static str,
+    nodes: u64,
+    signature: String,
+    perft_leaves_per_second: f64,
+    evaluations_per_second: f64,
+    plain_nodes_per_second: f64,
+    selective_nodes_per_second: f64,
+    depth_2_games_per_second: f64,
+    depth_4_games_per_second: f64,
+}
+
+impl Speeds {
+    fn table(&self, player: &str, opponent: &str) -> String {
+        let rate = |rate: f64| {
+            if rate > 1e6 { format!("{:.1} million a second", rate / 1e6) } else { format!("{rate:.1} a second") }
+        };
+        columns(&[
+            row!["code path", self.code_path],
+            row!["node count", self.nodes],
+            row!["engine signature", self.signature],
+            row!["perft leaves", rate(self.perft_leaves_per_second)],
+            row![format!("evaluations ({player})"), rate(self.evaluations_per_second)],
+            row!["nodes, plain search", rate(self.plain_nodes_per_second)],
+            row!["nodes, selective search", rate(self.selective_nodes_per_second)],
+            row![format!("games at depth 2 ({player} against {opponent})"), rate(self.depth_2_games_per_second)],
+            row!["games at depth 4", rate(self.depth_4_games_per_second)],
+        ])
     }
 }

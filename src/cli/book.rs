@@ -4,13 +4,13 @@ use super::Printer;
 use super::flags::positive;
 use super::games::NotationFlag;
 use super::position::position_named;
-use crate::book::{Book, BuildOptions, Entry, build};
+use crate::book::{Book, BookMove, BuildOptions, build};
 use crate::error::{bad, require};
 use crate::games::{Game, GameKind, Notation, with_game};
 use crate::text::{columns, row};
 use anyhow::Result;
 use clap::{Args, Subcommand};
-use serde_json::json;
+use serde::Serialize;
 use std::path::PathBuf;
 
 #[derive(Subcommand)]
@@ -56,6 +56,27 @@ pub struct Probe {
     notation: NotationFlag,
 }
 
+#[derive(Serialize)]
+struct ProbedPosition {
+    position: String,
+    in_book: bool,
+    wins_of: &'static str,
+    moves: Vec<ProbedMove>,
+}
+
+#[derive(Serialize)]
+struct ProbedMove {
+    #[serde(rename = "move")]
+    name: String,
+    games: u64,
+    wins: u64,
+    losses: u64,
+    draws: u64,
+    unknown: u64,
+    win_rate: Option<f64>,
+    twins: Vec<String>,
+}
+
 impl BookCommand {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
         match self {
@@ -91,7 +112,8 @@ impl BookCommand {
 
 impl Probe {
     fn run<G: Game>(&self, printer: Printer, book: &Book) -> Result<()> {
-        let (mut position, notation) = (position_named::<G>(&self.position)?, self.notation.for_game(book.game)?);
+        let mut position = position_named::<G>(&self.position)?;
+        let notation = self.notation.for_game(book.game)?;
         for (text, ply) in self.moves.iter().flat_map(|words| words.split_whitespace()).zip(1..) {
             let next = [Notation::Standard, Notation::Nacre, Notation::Protocol]
                 .into_iter()
@@ -101,9 +123,10 @@ impl Probe {
                 next.ok_or_else(|| bad!("move {ply}: \"{text}\" is not legal in {}", G::format_position(&position)))?,
             );
         }
-        let (entries, here) = (book.probe::<G>(&position)?, G::format_position(&position));
+        let entries = book.probe::<G>(&position)?;
+        let here = G::format_position(&position);
         let spell = |played| G::format_move(&position, played, notation);
-        let twins = |entry: &Entry| entry.twins.iter().map(|&twin| spell(twin)).collect::<Vec<_>>();
+        let twins = |entry: &BookMove| entry.twins.iter().map(|&twin| spell(twin)).collect::<Vec<_>>();
         let (heading, remark) = match book.by_colour {
             true => (
                 ["Black won", "White won", "Black's rate"],
@@ -117,7 +140,8 @@ impl Probe {
         let mut rows = vec![row!["move", "games", heading[0], heading[1], "drawn", "unknown", heading[2], "includes"]];
         let mut moves = Vec::new();
         for entry in &entries {
-            let (counts, name) = (entry.counts, spell(entry.played));
+            let counts = entry.counts;
+            let name = spell(entry.played);
             let rate = counts.win_rate().map_or("-".into(), |rate| format!("{:.1}%", 100.0 * rate));
             rows.push(row![
                 name,
@@ -129,16 +153,23 @@ impl Probe {
                 rate,
                 twins(entry).join(" ")
             ]);
-            moves.push(json!({
-                "move": name, "games": counts.games(), "wins": counts.wins, "losses": counts.losses, "draws": counts.draws,
-                "unknown": counts.unknown, "win_rate": counts.win_rate(), "twins": twins(entry),
-            }));
+            moves.push(ProbedMove {
+                name,
+                games: counts.games(),
+                wins: counts.wins,
+                losses: counts.losses,
+                draws: counts.draws,
+                unknown: counts.unknown,
+                win_rate: counts.win_rate(),
+                twins: twins(entry),
+            });
         }
         let text = if entries.is_empty() {
             format!("{here} is not in the book")
         } else {
             format!("{here}\n{}{remark}", columns(&rows))
         };
-        printer.print(text, json!({"position": here, "in_book": !entries.is_empty(), "wins_of": if book.by_colour { "black" } else { "mover" }, "moves": moves}))
+        let wins_of = if book.by_colour { "black" } else { "mover" };
+        printer.print(text, ProbedPosition { position: here, in_book: !entries.is_empty(), wins_of, moves })
     }
 }

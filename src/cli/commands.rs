@@ -11,6 +11,7 @@ use crate::store::RunFolder;
 use crate::text::unknown;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
+use serde::Serialize;
 use std::path::PathBuf;
 
 /// A self-play tuning lab for board-game engines.
@@ -162,7 +163,7 @@ impl Command {
                 let folder = RunFolder::existing(&run)?;
                 let (store, snapshot) = folder.read()?;
                 let page = report::write_all(&folder, &store, &snapshot)?;
-                printer.print(page.display(), serde_json::json!({"report": page.to_string_lossy()}))
+                printer.print(page.display(), WrittenReport { report: &page.to_string_lossy() })
             }
             Command::Worker { cluster, config, name } => {
                 printer.refuse_json("worker")?;
@@ -183,17 +184,28 @@ impl Command {
     }
 }
 
+#[derive(Serialize)]
+struct WrittenReport<'a> {
+    report: &'a str,
+}
+
+/// Its path, or its text if it was not written.
+#[derive(Serialize)]
+struct NewConfig<'a> {
+    config: &'a str,
+}
+
 fn init(printer: Printer, file: &std::path::Path, preset: &str) -> Result<()> {
     let text =
         preset_text(preset).ok_or_else(|| bad!("{}", unknown("preset", preset, PRESETS.map(|preset| preset.0))))?;
     if file.as_os_str() == "-" {
-        return printer.print(text, serde_json::json!({"config": text}));
+        return printer.print(text, NewConfig { config: text });
     }
     super::write_new(file, text)?;
     let command = if preset == "kaah" { "kaah --config" } else { "tune" };
     let name = crate::text::shell_path(file);
     printer.print(
         format!("wrote {name}; edit it, then run: pentalab {command} {name}"),
-        serde_json::json!({"config": file.to_string_lossy()}),
+        NewConfig { config: &file.to_string_lossy() },
     )
 }

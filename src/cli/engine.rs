@@ -4,9 +4,10 @@ use super::Printer;
 use super::flags::built_in_player;
 use super::position::position_named;
 use crate::error::bad;
-use crate::games::{GameKind, History, Notation, POINT, Searchable, Side, with_searchable};
+use crate::eval::{Evaluated, POINT};
+use crate::games::{GameKind, History, Notation, Side, with_searchable};
 use crate::player::{Limit, Player, TimeControl};
-use crate::search::{Bounds, KNOBS, Pulse, Searcher, plies_to_end};
+use crate::search::{Bounds, Heartbeat, KNOBS, Searcher, plies_to_end};
 use crate::text::variant_name;
 use anyhow::{Context, Result};
 use clap::Args;
@@ -25,7 +26,7 @@ pub struct Engine {
 }
 
 /// A line of input, and what `stop` raises if that line starts a search.
-type Command = (String, Pulse);
+type Command = (String, Heartbeat);
 
 impl Engine {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
@@ -34,28 +35,33 @@ impl Engine {
         let (mut game, mut player) = (self.game, built_in_player(self.game, self.weights.as_deref())?.0);
         // Input has a thread of its own, so that `stop` reaches a search.
         std::thread::spawn(move || {
-            let (mut pulse, mut is_endless) = (Pulse::default(), false);
+            let mut heartbeat = Heartbeat::default();
+            let mut is_endless = false;
             for line in std::io::stdin().lock().split(b'\n').map_while(Result::ok) {
                 let line = String::from_utf8_lossy(&line).trim().to_owned();
                 if line == "stop" || (line == "quit" && is_endless) {
-                    pulse.cancel.store(true, std::sync::atomic::Ordering::Relaxed);
+                    heartbeat.cancel.store(true, std::sync::atomic::Ordering::Relaxed);
                 } else if line.starts_with("go") {
-                    (pulse, is_endless) = (Pulse::default(), line == "go" || line.contains("infinite"));
+                    heartbeat = Heartbeat::default();
+                    is_endless = line == "go" || line.contains("infinite");
                 }
-                if sender.send((line, pulse.clone())).is_err() {
+                if sender.send((line, heartbeat.clone())).is_err() {
                     return;
                 }
             }
-            pulse.cancel.store(is_endless, std::sync::atomic::Ordering::Relaxed);
+            heartbeat.cancel.store(is_endless, std::sync::atomic::Ordering::Relaxed);
         });
-        while let Some(next) = with_searchable!(game, G => Talk::<G>::new(game, player).serve(&commands)?, else None) {
-            (game, player) = (next, built_in_player(next, None)?.0);
+        while let Some(next) =
+            with_searchable!(game, G => Dialogue::<G>::new(game, player).serve(&commands)?, else None)
+        {
+            game = next;
+            player = built_in_player(next, None)?.0;
         }
         Ok(())
     }
 }
 
-struct Talk<G: Searchable> {
+struct Dialogue<G: Evaluated> {
     kind: GameKind,
     player: Player,
     /// None after a position that could not be read.
@@ -63,14 +69,14 @@ struct Talk<G: Searchable> {
     searcher: Option<Searcher<G>>,
 }
 
-impl<G: Searchable> Talk<G> {
+impl<G: Evaluated> Dialogue<G> {
     fn new(kind: GameKind, player: Player) -> Self {
-        Talk { kind, player, game: Self::read_position("startpos").ok(), searcher: None }
+        Dialogue { kind, player, game: Self::read_position("startpos").ok(), searcher: None }
     }
 
     /// Answers until the input ends, or returns the game that it asks for next.
     fn serve(mut self, commands: &Receiver<Command>) -> Result<Option<GameKind>> {
-        for (line, pulse) in commands {
+        for (line, heartbeat) in commands {
             let (word, rest) = line.split_once(' ').unwrap_or((&line, ""));
             let answer = match word {
                 "uci" => Ok(self.greeting()),
@@ -87,7 +93,9 @@ impl<G: Searchable> Talk<G> {
                     self.game = None;
                     Self::read_position(rest).map(|game| self.game = Some(game)).map(|()| String::new())
                 }
-                "go" => self.go(rest, &pulse).or_else(|error| Ok(format!("info string {error}\nbestmove (none)\n"))),
+                "go" => {
+                    self.go(rest, &heartbeat).or_else(|error| Ok(format!("info string {error}\nbestmove (none)\n")))
+                }
                 "eval" => self.eval(rest),
                 "quit" => break,
                 "" | "stop" => continue,
@@ -108,12 +116,12 @@ impl<G: Searchable> Talk<G> {
         ];
         lines.extend(
             self.player
-                .values(self.kind, [])
+                .values([])
                 .iter()
                 .map(|(name, weight)| format!("option name {name} type string default {weight}")),
         );
         for knob in KNOBS {
-            let value = self.player.value(self.kind, knob.name).unwrap_or_default();
+            let value = self.player.value(knob.name).unwrap_or_default();
             lines
                 .push(format!("option name {} type spin default {value} min {} max {}", knob.name, knob.min, knob.max));
         }
@@ -129,12 +137,13 @@ impl<G: Searchable> Talk<G> {
         if name.trim().eq_ignore_ascii_case("UCI_Variant") {
             let game = <GameKind as clap::ValueEnum>::from_str(value.trim(), true)
                 .ok()
-                .filter(|game| game.info().has_built_in_players());
+                .filter(|game| game.has_built_in_players());
             return Ok(Some(game.context("expected the variant abalone or tablut")?).filter(|&game| game != self.kind));
         }
         let mut changed = self.player.clone();
         changed.change(self.kind, name.trim(), value.trim()).map_err(anyhow::Error::msg)?;
-        (self.player, self.searcher) = (changed, None);
+        self.player = changed;
+        self.searcher = None;
         Ok(None)
     }
 
@@ -152,7 +161,7 @@ impl<G: Searchable> Talk<G> {
         Ok(game)
     }
 
-    fn go(&mut self, text: &str, pulse: &Pulse) -> Result<String> {
+    fn go(&mut self, text: &str, heartbeat: &Heartbeat) -> Result<String> {
         let (game, own) = self.game.as_ref().zip(self.player.as_built_in()).context("no position")?;
         let at_least = |least: i64, name: &str| {
             let word = text.split_whitespace().skip_while(|&word| word != name).nth(1);
@@ -174,9 +183,10 @@ impl<G: Searchable> Talk<G> {
         let (bounds, algorithm): (Bounds, _) = (limit.bounds(limit.tc), own.algorithm(&limit));
         let kept = self.searcher.take().filter(|searcher| searcher.algorithm() == algorithm);
         let searcher =
-            self.searcher.insert(kept.unwrap_or_else(|| Searcher::new(&own.weights, algorithm, own.knobs, &bounds)));
-        let choice =
-            G::result(&game.position).is_none().then(|| searcher.choose(&game.position, &game.keys, &bounds, pulse));
+            self.searcher.insert(kept.unwrap_or_else(|| Searcher::new(&own.evaluation, algorithm, own.knobs, &bounds)));
+        let choice = G::result(&game.position)
+            .is_none()
+            .then(|| searcher.choose(&game.position, &game.keys, &bounds, heartbeat));
         let choice = choice.flatten().context("the game is over")?;
         let score = plies_to_end(choice.value)
             .map_or(format!("cp {}", choice.value / POINT), |plies| format!("mate {}", (plies + plies.signum()) / 2));
@@ -190,7 +200,7 @@ impl<G: Searchable> Talk<G> {
             .into_iter()
             .find(|&named| G::INFO.sides[named as usize].eq_ignore_ascii_case(side.trim()))
             .unwrap_or(game.turn());
-        let score = G::appraise(&G::evaluator(&own.weights), &G::node(&game.position), side == game.turn());
+        let score = G::appraise(&G::evaluator(&own.evaluation), &G::node(&game.position), side == game.turn());
         Ok(format!("eval {}\n", score as f64 / POINT as f64))
     }
 }

@@ -1,14 +1,13 @@
 //! Flags that several commands share, and how they become settings.
 
 use crate::arena::Adjudication;
-use crate::config::{Layers, MAX_THREADS, RunKind, Setup, Span};
+use crate::config::{Layers, MAX_THREADS, RunKind, Span};
 use crate::error::{bad, require};
 use crate::games::GameKind;
-use crate::player::{BuiltIn, Player, Roster};
-use crate::pool::cluster::{self, Access, ClusterPool};
-use crate::pool::{Pool, ThreadPool, arenas};
+use crate::lab::{Session, roster};
+use crate::player::{BuiltIn, Player};
+use crate::pool::cluster::{self, Access};
 use crate::stats::Model;
-use crate::store::RunFolder;
 use crate::text::variant_name;
 use anyhow::Result;
 use clap::{Args, value_parser};
@@ -39,12 +38,11 @@ pub struct GameFlag {
 /// A built-in player by name, or the game's default one.
 pub fn built_in_player(game: GameKind, name: Option<&str>) -> Result<(Player, BuiltIn)> {
     let default = game
-        .info()
+        .catalogue()
         .presets
         .first()
         .ok_or_else(|| bad!("{game} has no built-in evaluation; it is played by external engines"))?;
-    let player = Roster { game, engines: &Default::default(), champion_of: RunFolder::champion_of }
-        .player(name.unwrap_or(default.0))?;
+    let player = roster(game, &Default::default()).player(name.unwrap_or(default.0))?;
     let own = player
         .as_built_in()
         .cloned()
@@ -127,20 +125,16 @@ pub struct ClusterFlags {
 }
 
 impl ClusterFlags {
-    pub fn access(&self) -> Result<Option<Access>> {
+    fn access(&self) -> Result<Option<Access>> {
         let access = |url: &String| {
             Access::new(url, self.token_file.as_deref(), self.credentials.as_deref(), self.tls_ca.as_deref())
         };
         self.cluster.as_ref().map(access).transpose()
     }
 
-    pub fn pool(&self, setup: &Setup, run_id: &str) -> Result<Box<dyn Pool>> {
-        let local =
-            ThreadPool::new(self.threads.unwrap_or(setup.settings.threads), setup.settings.faults.watchdog.0, arenas)?;
-        Ok(match self.access()? {
-            Some(access) => Box::new(ClusterPool::new(access, run_id, setup, local)?),
-            None => Box::new(local),
-        })
+    /// From here on, Ctrl-C stops the run in good order.
+    pub fn session(&self) -> Result<Session> {
+        Ok(Session { threads: self.threads, cluster: self.access()?, stop: crate::run::stop_flag()? })
     }
 
     pub fn lend(&self, config: Option<&str>, name: Option<String>) -> Result<()> {

@@ -7,9 +7,10 @@ use crate::games::{Ending, GameKind, Notation, Outcome, Side};
 use crate::plan::Role;
 use crate::records::{Transcript, to_pgn};
 use crate::store::{GameFilter, RunFolder, Snapshot, StoredPair};
-use crate::text::{note, one_line, unknown, variant_name};
+use crate::text::{ByName, note, one_line, unknown, variant_name};
 use anyhow::{Result, anyhow};
 use clap::{Args, ValueEnum};
+use serde::Serialize;
 use std::io::{BufWriter, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -66,7 +67,8 @@ pub struct Export {
 }
 
 fn endings_named(name: &str) -> Result<Vec<Ending>> {
-    let (all, name) = (Ending::value_variants(), name.trim().to_lowercase());
+    let all = Ending::value_variants();
+    let name = name.trim().to_lowercase();
     let is_meant = |ending: &Ending| match name.as_str() {
         "adjudicated" => ending.is_adjudication(),
         "forfeit" => ending.is_forfeit(),
@@ -84,7 +86,8 @@ fn endings_named(name: &str) -> Result<Vec<Ending>> {
 impl Selection {
     fn filter(&self, snapshot: &Snapshot) -> Result<GameFilter> {
         let epochs = self.phase.as_deref().map(|name| {
-            let (role, number) = (Role::from_str(name, true).ok(), name.parse::<u64>().ok());
+            let role = Role::from_str(name, true).ok();
+            let number = name.parse::<u64>().ok();
             let epochs: Vec<u64> = snapshot
                 .phases
                 .iter()
@@ -124,8 +127,10 @@ impl Selection {
         mut text_of: impl FnMut(&Snapshot, &StoredPair, usize, u64) -> Result<String>,
     ) -> Result<()> {
         let (store, snapshot) = RunFolder::existing(&self.run)?.read()?;
-        let (filter, limit) = (self.filter(&snapshot)?, self.limit.unwrap_or(u64::MAX));
-        let (mut output, mut written) = (BufWriter::with_capacity(1 << 16, std::io::stdout().lock()), 0);
+        let filter = self.filter(&snapshot)?;
+        let limit = self.limit.unwrap_or(u64::MAX);
+        let mut output = BufWriter::with_capacity(1 << 16, std::io::stdout().lock());
+        let mut written = 0;
         output.write_all(frame[0].as_bytes())?;
         store.each_pair(&snapshot, 1, &filter, |pair| {
             for game in
@@ -145,6 +150,65 @@ impl Selection {
     }
 }
 
+#[derive(Serialize)]
+struct ListedGame<'a> {
+    id: u64,
+    phase: u64,
+    role: Role,
+    /// Under the names of the sides, the first side's first.
+    #[serde(flatten)]
+    players: ByName<&'a str>,
+    result: &'static str,
+    ending: Ending,
+    plies: usize,
+    ruling: Option<ListedRuling>,
+}
+
+#[derive(Serialize)]
+struct ListedRuling {
+    ply: usize,
+    result: &'static str,
+    held: bool,
+}
+
+impl<'a> ListedGame<'a> {
+    fn of(pair: &'a StoredPair, game: usize) -> ListedGame<'a> {
+        let record = &pair.result.games[game];
+        let matchup = &pair.job.matchup;
+        let opening_plies = pair.job.opening.moves.len();
+        let player = |side: Side| {
+            let name = &matchup.players[Job::seat(game, side)].name;
+            (matchup.game.info().sides[side as usize].to_lowercase(), name.as_str())
+        };
+        ListedGame {
+            id: pair.game_id(game),
+            phase: pair.phase.epoch,
+            role: pair.phase.role,
+            players: ByName(Side::BOTH.map(player).into()),
+            result: record.outcome.text(),
+            ending: record.ending,
+            plies: opening_plies + record.moves.len(),
+            ruling: record.ruling.map(|ruling| ListedRuling {
+                ply: opening_plies + ruling.ply as usize,
+                result: ruling.outcome.text(),
+                held: !record.is_overturned(),
+            }),
+        }
+    }
+
+    fn line(&self) -> String {
+        let ListedGame { id, result, plies, .. } = self;
+        let phase = format!("{} {}", self.phase, variant_name(&self.role));
+        let ending = self.ending.name();
+        let [first, second] = [0, 1].map(|side| self.players.0[side].1);
+        let audit = match &self.ruling {
+            Some(ruling) => format!("  (audited: {} at ply {})", ruling.result, ruling.ply),
+            None => String::new(),
+        };
+        one_line(&format!("{id:>8}  {phase:<12} {result:<8} {ending:<14} {plies:>5}  {first} - {second}{audit}")) + "\n"
+    }
+}
+
 impl Games {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
         let frame = if printer.json {
@@ -152,22 +216,13 @@ impl Games {
         } else {
             ["    game  phase        result   ending         plies  players, first side first\n", ""]
         };
-        self.selection.write(frame, |snapshot, pair, game, written| {
-            let (record, id, role) = (&pair.result.games[game], pair.game_id(game), variant_name(&pair.phase.role));
-            let [first, second] = Side::BOTH.map(|side| &pair.job.matchup.players[Job::seat(game, side)].name);
-            let (result, ending, plies) = (record.outcome.text(), record.ending.name(), pair.job.opening.moves.len() + record.moves.len());
-            let ruling = record.ruling.map(|ruling| (pair.job.opening.moves.len() + ruling.ply as usize, ruling.outcome.text()));
+        self.selection.write(frame, |_, pair, game, written| {
+            let listed = ListedGame::of(pair, game);
             if !printer.json {
-                let audit = ruling.map_or(String::new(), |(ply, result)| format!("  (audited: {result} at ply {ply})"));
-                let phase = format!("{} {role}", pair.phase.epoch);
-                return Ok(one_line(&format!("{id:>8}  {phase:<12} {result:<8} {ending:<14} {plies:>5}  {first} - {second}{audit}")) + "\n");
+                return Ok(listed.line());
             }
-            let sides = snapshot.header.setup.settings.game.info().sides.map(str::to_lowercase);
-            let entry = serde_json::json!({
-                "id": id, "phase": pair.phase.epoch, "role": role, &sides[0]: first, &sides[1]: second, "result": result, "ending": ending, "plies": plies,
-                "ruling": ruling.map(|(ply, result)| serde_json::json!({"ply": ply, "result": result, "held": !record.is_overturned()})),
-            });
-            Ok(format!("{}\n{entry}", if written == 0 { "" } else { "," }))
+            let separator = if written == 0 { "" } else { "," };
+            Ok(format!("{separator}\n{}", serde_json::to_string(&listed)?))
         })
     }
 }

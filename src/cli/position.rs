@@ -4,14 +4,15 @@ use super::Printer;
 use super::flags::{GameFlag, built_in_player};
 use crate::arena::starts_of;
 use crate::error::{bad, require};
+use crate::eval::Evaluation;
 use crate::games::{Game, perft, with_game};
 use crate::player::Playable;
 use crate::records::{Explainer, draw_board};
-use crate::text::{columns, row, short_number};
+use crate::text::{ByName, columns, row, short_number};
 use anyhow::Result;
 use clap::Args;
 use rayon::prelude::*;
-use serde_json::{Value, json};
+use serde::Serialize;
 
 #[derive(Args)]
 pub struct Eval {
@@ -34,6 +35,19 @@ pub struct Perft {
     game: GameFlag,
 }
 
+#[derive(Serialize)]
+struct Breakdown {
+    score: f64,
+    terms: ByName<f64>,
+    material: i64,
+    points: ByName<f64>,
+}
+
+#[derive(Serialize)]
+struct NodeCount {
+    nodes: u64,
+}
+
 pub fn position_named<G: Game>(text: &str) -> Result<G::Position> {
     let mut starts = starts_of::<G>(text).map_err(|cause| bad!("{cause}"))?;
     require!(starts.len() == 1, "\"{text}\" stands for {} positions; name one", starts.len());
@@ -43,25 +57,23 @@ pub fn position_named<G: Game>(text: &str) -> Result<G::Position> {
 impl Eval {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
         let (_, own) = built_in_player(self.game.game, self.weights.as_deref())?;
-        with_game!(self.game.game, G => eval::<G>(printer, &position_named::<G>(&self.position)?, &own.weights))
+        with_game!(self.game.game, G => eval::<G>(printer, &position_named::<G>(&self.position)?, &own.evaluation))
     }
 }
 
-fn eval<G: Playable>(printer: Printer, position: &G::Position, weights: &[f64]) -> Result<()> {
+fn eval<G: Playable>(printer: Printer, position: &G::Position, evaluation: &Evaluation) -> Result<()> {
     let side = G::turn(position);
-    let ((terms, material), parts) = (G::breakdown(position, side), Explainer::<G>::new(weights).parts(position, side));
+    let (terms, material) = G::breakdown(position, side);
+    let parts = Explainer::<G>::new(evaluation).parts(position, side);
     let score: f64 = parts.iter().map(|part| part.1).sum();
     let mut rows = vec![row!["term", "value", "weight", "points"], row!["material", "", "", material]];
-    for ((term, weight), (name, points)) in terms.iter().zip(weights).zip(&parts[1..]) {
-        rows.push(row![name, short_number(*term), short_number(*weight), format!("{points:.2}")]);
+    for ((term, (_, weight)), (name, points)) in terms.iter().zip(evaluation.weights().iter()).zip(&parts[1..]) {
+        rows.push(row![name, short_number(*term), short_number(weight), format!("{points:.2}")]);
     }
     let board = draw_board(&G::squares(), &G::pieces(position), &[]);
     let text = format!("{board}\n{}\nscore {score:.2} for {}, who moves", columns(&rows), G::INFO.sides[side as usize]);
-    let terms: Value = G::INFO.term_names().zip(terms).collect();
-    printer.print(
-        text,
-        json!({"score": score, "terms": terms, "material": material, "points": parts.into_iter().collect::<Value>()}),
-    )
+    let terms = ByName(evaluation.weights().names().map(String::from).zip(terms).collect());
+    printer.print(text, Breakdown { score, terms, material, points: ByName(parts) })
 }
 
 impl Perft {
@@ -73,6 +85,6 @@ impl Perft {
                 depth => G::legal_moves(&position).par_iter().map(|&next| perft::<G>(&G::play(&position, next), depth - 1)).sum(),
             }
         });
-        printer.print(nodes, json!({"nodes": nodes}))
+        printer.print(nodes, NodeCount { nodes })
     }
 }

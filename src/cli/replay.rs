@@ -1,18 +1,19 @@
 //! Showing one game.
 
-use super::audit::{PLAY_ON_PLIES, play_on};
 use super::flags::built_in_player;
 use super::games::NotationFlag;
 use super::{Printer, write_new};
 use crate::arena::Arena;
 use crate::error::{bad, require};
 use crate::games::{Game, GameKind, with_game};
+use crate::lab::{PLAY_ON_PLIES, play_on};
 use crate::records::{GameFile, Replay, Transcript};
 use crate::report::replay_page;
-use crate::search::Pulse;
+use crate::search::Heartbeat;
 use crate::store::RunFolder;
 use anyhow::{Result, anyhow};
 use clap::Args;
+use serde::Serialize;
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -41,15 +42,27 @@ pub struct ReplayGame {
     notation: NotationFlag,
 }
 
+#[derive(Serialize)]
+struct WrittenPage<'a> {
+    page: &'a str,
+}
+
+#[derive(Serialize)]
+struct ReplayedPair {
+    results: [&'static str; 2],
+}
+
 impl ReplayGame {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
         let Some(number) = self.number else { return self.play_failed(printer) };
         let transcript = if self.source.is_dir() { self.stored(number)? } else { self.filed(number)? };
         let game = transcript.game;
-        let is_judged = transcript.lab.is_none() && (game.info().has_built_in_players() || self.weights.is_some());
-        let weights =
-            is_judged.then(|| built_in_player(game, self.weights.as_deref())).transpose()?.map(|(_, own)| own.weights);
-        let replay = Replay::of(&transcript, weights.as_deref(), self.notation.for_game(game)?)
+        let is_judged = transcript.lab.is_none() && (game.has_built_in_players() || self.weights.is_some());
+        let judge = is_judged
+            .then(|| built_in_player(game, self.weights.as_deref()))
+            .transpose()?
+            .map(|(_, own)| own.evaluation);
+        let replay = Replay::of(&transcript, judge.as_ref(), self.notation.for_game(game)?)
             .map_err(|fault| anyhow!("game {number} is damaged: {fault}"))?;
         match &self.html {
             Some(path) => {
@@ -59,7 +72,7 @@ impl ReplayGame {
                     std::fs::remove_file(path)?;
                 }
                 write_new(path, &page)?;
-                printer.print(path.display(), serde_json::json!({"page": path.to_string_lossy()}))
+                printer.print(path.display(), WrittenPage { page: &path.to_string_lossy() })
             }
             None => printer.print(replay.to_text(game.info(), &with_game!(game, G => G::squares())), replay),
         }
@@ -108,7 +121,8 @@ impl ReplayGame {
 
     fn filed(&self, number: u64) -> Result<Transcript> {
         require!(!self.play_on, "--play-on needs a run, which knows the players");
-        let (file, name) = (GameFile::read(&self.source, self.game)?, self.source.display());
+        let file = GameFile::read(&self.source, self.game)?;
+        let name = self.source.display();
         require!(
             (1..=file.len() as u64).contains(&number),
             "there is no game {number}; {name} has {} games, numbered from 1",
@@ -125,12 +139,9 @@ impl ReplayGame {
             .ok_or_else(|| bad!("{} is not paused on a failed pair", self.source.display()))?;
         crate::text::note!("playing job {} of phase {} from {}", job.number, job.epoch, job.opening.start);
         let result = Arena::default()
-            .play(&job, &Pulse::default())
+            .play(&job, &Heartbeat::default())
             .map_err(|fault| anyhow!("the pair failed again: {fault}"))?;
         let results = result.games.map(|game| game.outcome.text());
-        printer.print(
-            format!("the pair played through this time: {}", results.join(", ")),
-            serde_json::json!({"results": results}),
-        )
+        printer.print(format!("the pair played through this time: {}", results.join(", ")), ReplayedPair { results })
     }
 }

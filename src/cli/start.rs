@@ -1,20 +1,16 @@
 //! The commands that start a run.
 
 use super::Printer;
-use super::flags::{ClusterFlags, RunFlags, SprtFlags, positive};
-use crate::book::load_openings;
-use crate::config::{Layers, RunKind, Setup, Target};
+use super::flags::{RunFlags, SprtFlags, positive};
+use crate::config::{Layers, RunKind, Target};
 use crate::error::{bad, require};
-use crate::plan::Plan;
-use crate::player::Roster;
-use crate::report::{summary_json, summary_text};
-use crate::run::{Runner, full_signature, stop_flag};
-use crate::store::{Header, RunFolder, RunState, Snapshot, Status};
-use crate::text::{note, shell_word, variant_name};
-use anyhow::{Context, Result, bail};
+use crate::lab::{self, Ended, Origin};
+use crate::report::{Summary, summary_text};
+use crate::store::{RunFolder, Snapshot};
+use crate::text::{shell_word, variant_name};
+use anyhow::Result;
 use clap::Args;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
 
 #[derive(Args)]
 pub struct Tune {
@@ -116,15 +112,8 @@ impl Tune {
             layers.is_empty(),
             "--repeat takes its settings from the run; only --out, --threads and --cluster may go with it"
         );
-        let (store, snapshot) = RunFolder::existing(&original)?.read()?;
-        let setup = Setup { openings: store.openings()?.into(), ..snapshot.header.setup };
-        if full_signature(&setup) != snapshot.state.signature {
-            note!("warning: the engine has changed since that run, so the games will differ");
-        }
-        let script = store.decisions()?.into();
-        // An open reader would keep the original from being written.
-        drop(store);
-        launch(printer, setup, RunState { script, ..RunState::default() }, &self.flags)
+        let original = RunFolder::existing(&original)?;
+        conclude(printer, &lab::repeat(&original, origin(&self.flags), self.flags.place.session()?)?)
     }
 }
 
@@ -159,89 +148,21 @@ impl Kaah {
 fn start(printer: Printer, kind: RunKind, mut layers: Layers, contestants: &[String], flags: &RunFlags) -> Result<()> {
     flags.out.as_deref().map(RunFolder::vacant).transpose()?;
     layers.optional("threads", flags.place.threads.map(|threads| threads as i64));
-    let settings = layers.resolve(kind)?;
-    let openings = load_openings(settings.game, &settings.opening)?;
-    let roster = Roster { game: settings.game, engines: &settings.engines, champion_of: RunFolder::champion_of };
-    launch(printer, Setup::resolve(kind, settings.clone(), contestants, &roster, openings)?, RunState::default(), flags)
+    let setup = lab::prepare(kind, layers.resolve(kind)?, contestants)?;
+    conclude(printer, &lab::start(setup, origin(flags), flags.place.session()?)?)
 }
 
-fn launch(printer: Printer, setup: Setup, state: RunState, flags: &RunFlags) -> Result<()> {
-    flags.place.access()?;
-    setup.cautions()?.iter().for_each(|caution| note!("warning: {caution}"));
-    let stop = stop_flag()?;
-    let created = humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string();
-    let folder = match &flags.out {
-        Some(path) => RunFolder::vacant(path)?,
-        None => new_folder(setup.kind, &created)?,
-    };
+fn origin(flags: &RunFlags) -> Origin {
     let words = std::env::args_os().skip(1).map(|word| shell_word(&word.to_string_lossy()));
-    let command = words.fold("pentalab".to_owned(), |line, word| format!("{line} {word}"));
-    let header = Header {
-        id: format!("{:016x}", rand::random::<u64>()),
-        created,
-        version: env!("CARGO_PKG_VERSION").into(),
-        command,
-        setup,
-    };
-    let (plan, state) = (Plan::new(&header.setup), RunState { signature: full_signature(&header.setup), ..state });
-    let (store, _lock) = folder.create(&header, &plan, &state)?;
-    note!("run {}, seed {}", folder.path().display(), header.setup.settings.seed);
-    let runner = Runner::open(store, Some(folder.clone()))?;
-    let ended = play(runner, &folder, &flags.place, &stop, false)?;
-    conclude(printer, &folder, ended)
-}
-
-/// Creating the folder claims its name, so runs that start together get one each.
-fn new_folder(kind: RunKind, created: &str) -> Result<RunFolder> {
-    let stem = format!("{}-{}", variant_name(&kind), created.replace(['-', ':', 'Z'], "").replace('T', "-"));
-    std::fs::create_dir_all("results").context("cannot create the folder results; name another place with --out")?;
-    for attempt in 1.. {
-        let path = Path::new("results").join(if attempt == 1 { stem.clone() } else { format!("{stem}-{attempt}") });
-        match std::fs::create_dir(&path) {
-            Err(cause) if cause.kind() == std::io::ErrorKind::AlreadyExists => {}
-            created => {
-                return created
-                    .with_context(|| format!("cannot create {}", path.display()))
-                    .and_then(|()| RunFolder::vacant(&path));
-            }
-        }
-    }
-    unreachable!("the attempts have no end")
-}
-
-/// Returns the run as it stands, and the cause if it paused.
-pub(super) fn play(
-    runner: Runner,
-    folder: &RunFolder,
-    place: &ClusterFlags,
-    stop: &AtomicBool,
-    requests_only: bool,
-) -> Result<(Snapshot, Option<String>)> {
-    let pool = place.pool(&runner.setup, &runner.id)?;
-    runner
-        .run(pool, stop, requests_only)
-        .map_err(|error| anyhow::anyhow!("{error:#}\nOnce that is mended, go on with: {}", folder.command("resume")))
+    Origin { out: flags.out.clone(), command: words.fold("pentalab".to_owned(), |line, word| format!("{line} {word}")) }
 }
 
 pub(super) fn print_summary(printer: Printer, folder: &RunFolder, snapshot: &Snapshot) -> Result<()> {
-    printer.print(summary_text(folder, snapshot), summary_json(folder, snapshot))
+    printer.print(summary_text(folder, snapshot), Summary::of(folder, snapshot))
 }
 
-pub(super) fn conclude(
-    printer: Printer,
-    folder: &RunFolder,
-    (snapshot, pause): (Snapshot, Option<String>),
-) -> Result<()> {
-    let (printed, resume) = (print_summary(printer, folder, &snapshot), folder.command("resume"));
-    match (pause, &snapshot.state.failed_job) {
-        (Some(cause), Some(_)) => bail!(
-            "the run is paused after {cause}\nReproduce the game with: {} --failed\nGo on with: {resume}",
-            folder.command("replay")
-        ),
-        (Some(cause), None) => bail!("the run is paused: {cause}\nGo on with: {resume}"),
-        _ if snapshot.state.status == Status::Interrupted => {
-            bail!("stopped before the end; what was played is stored. Go on with: {resume}")
-        }
-        _ => printed,
-    }
+/// A run that stopped early matters more than a closed pipe.
+pub(super) fn conclude(printer: Printer, ended: &Ended) -> Result<()> {
+    let printed = print_summary(printer, &ended.folder, &ended.snapshot);
+    ended.require_finished().and(printed)
 }

@@ -68,10 +68,14 @@ impl Counts {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
         let sprt = test_of(&self.sprt, Layers::default())?;
         let penta = Penta(self.counts.try_into().map_err(|_| bad!("expected five counts"))?);
-        let (llr, (lower, upper), pairs) = (sprt.llr(&penta), sprt.bounds(), penta.pairs());
-        let (verdict, elo, normal) =
-            (sprt.verdict(llr, pairs).unwrap_or(Verdict::Undecided), Elo::of(&penta), NormalEstimate::of(&penta));
-        let (verdict_name, model) = (variant_name(&verdict), variant_name(&sprt.model));
+        let llr = sprt.llr(&penta);
+        let (lower, upper) = sprt.bounds();
+        let pairs = penta.pairs();
+        let verdict = sprt.verdict(llr, pairs).unwrap_or(Verdict::Undecided);
+        let elo = Elo::of(&penta);
+        let normal = NormalEstimate::of(&penta);
+        let verdict_name = variant_name(&verdict);
+        let model = variant_name(&sprt.model);
         let mut text = format!(
             "LLR {llr:.4} in ({lower:.3}, {upper:.3}): {verdict_name} ({model}, [{}, {}], {pairs} pairs)\n",
             sprt.elo0, sprt.elo1

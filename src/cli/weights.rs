@@ -2,7 +2,8 @@
 
 use super::Printer;
 use crate::games::GameKind;
-use crate::player::{Roster, abalassembly, champion_toml, weights_table};
+use crate::lab::roster;
+use crate::player::{abalassembly, champion_toml, weights_table};
 use crate::store::RunFolder;
 use crate::text::note;
 use anyhow::Result;
@@ -32,12 +33,11 @@ impl Weights {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
         let of_run = || RunFolder::champion_of(Path::new(&self.player)).ok().map(|(game, _)| game);
         let game = self.game.or_else(of_run).unwrap_or(GameKind::Abalone);
-        let roster = Roster { game, engines: &Default::default(), champion_of: RunFolder::champion_of };
-        let player = roster.player(&self.player)?;
+        let player = roster(game, &Default::default()).player(&self.player)?;
         if let Some(warning) = abalassembly::warning(&player, game) {
             note!("warning: {warning}");
         }
         let printer = Printer { json: printer.json || self.format == Format::Json };
-        printer.print(champion_toml(&player, game), weights_table(&player, game))
+        printer.print(champion_toml(&player, game), weights_table(&player))
     }
 }

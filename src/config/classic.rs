@@ -3,7 +3,7 @@
 //! Whatever was written before `ending.adjudicate` existed must keep its games. So naming one of
 //! the classic rule's keys, and no rule, means that rule.
 
-use super::layers::{DEFAULTS, Entry};
+use super::layers::{Assignment, DEFAULTS};
 
 pub const RULE_KEY: &str = "ending.adjudicate";
 
@@ -13,7 +13,7 @@ fn is_classic_key(key: &str) -> bool {
 }
 
 /// Leaves the entries that hold under the chosen rule, with `classic.` taken off their keys.
-pub fn settle(entries: Vec<Entry>) -> Vec<Entry> {
+pub fn settle(entries: Vec<Assignment>) -> Vec<Assignment> {
     let chooser = entries.iter().rposition(|entry| entry.dotted() == RULE_KEY);
     let implier = entries.iter().find(|entry| entry.source != DEFAULTS && is_classic_key(&entry.dotted()));
     let is_classic = match chooser {
@@ -24,7 +24,7 @@ pub fn settle(entries: Vec<Entry>) -> Vec<Entry> {
     let mut kept = Vec::new();
     if is_classic && chooser.is_none() {
         let key = RULE_KEY.split('.').map(String::from).collect();
-        kept.push(Entry { source: DEFAULTS.into(), key, value: "classic".into() });
+        kept.push(Assignment { source: DEFAULTS.into(), key, value: "classic".into() });
     }
     // A later layer that asks for full games wants them whole, not cut at an earlier layer's classic limit.
     let was_classic = |source: &str| {
@@ -35,7 +35,7 @@ pub fn settle(entries: Vec<Entry>) -> Vec<Entry> {
         let is_earlier_layer =
             entry.source != DEFAULTS && Some(index) < chooser && Some(&entry.source) != chosen_by.as_ref();
         if entry.dotted().starts_with("classic.") {
-            kept.extend(is_classic.then(|| Entry { key: entry.key[1..].to_vec(), ..entry.clone() }));
+            kept.extend(is_classic.then(|| Assignment { key: entry.key[1..].to_vec(), ..entry.clone() }));
         } else if is_classic || !(is_earlier_layer && is_classic_key(&entry.dotted()) && was_classic(&entry.source)) {
             kept.push(entry.clone());
         }

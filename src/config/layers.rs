@@ -1,5 +1,6 @@
 //! Lays defaults, a game's defaults, a config and flags over one another.
 
+use super::Scope;
 use super::{RunKind, Settings, classic};
 use crate::error::bad;
 use crate::games::GameKind;
@@ -35,13 +36,13 @@ pub fn preset_text(name: &str) -> Option<&'static str> {
 }
 
 #[derive(Clone)]
-pub(super) struct Entry {
+pub(super) struct Assignment {
     pub source: String,
     pub key: Vec<String>,
     pub value: Value,
 }
 
-impl Entry {
+impl Assignment {
     /// The key as the manual spells it.
     pub fn dotted(&self) -> String {
         self.key.iter().map(|part| proper_name(part)).collect::<Vec<_>>().join(".")
@@ -55,7 +56,7 @@ fn proper_name(part: &str) -> String {
 /// Settings in the order given. A later one wins.
 #[derive(Default)]
 pub struct Layers {
-    entries: Vec<Entry>,
+    entries: Vec<Assignment>,
     /// The folder of the config file, against which its paths are read.
     folder: Option<(String, std::path::PathBuf)>,
     /// How each config marks its decimals.
@@ -110,7 +111,7 @@ impl Layers {
             Value::Array(ends) if key.len() == 2 && key[0].eq_ignore_ascii_case("ranges") && ends.len() == 2 => {
                 self.add(source, key, Value::Table(["min".into(), "max".into()].into_iter().zip(ends).collect()));
             }
-            value => self.entries.push(Entry { source: source.into(), key, value }),
+            value => self.entries.push(Assignment { source: source.into(), key, value }),
         }
     }
 
@@ -132,9 +133,9 @@ impl Layers {
             (std::thread::available_parallelism().map_or(1, usize::from) as i64).into(),
         );
         // What a config says for this game alone comes after the rest of it.
-        let (config, flags): (Vec<Entry>, Vec<Entry>) =
+        let (config, flags): (Vec<Assignment>, Vec<Assignment>) =
             self.entries.into_iter().partition(|entry| entry.source != COMMAND_LINE);
-        let (for_games, general): (Vec<Entry>, Vec<Entry>) =
+        let (for_games, general): (Vec<Assignment>, Vec<Assignment>) =
             config.into_iter().partition(|entry| entry.key.len() > 2 && entry.key[0].eq_ignore_ascii_case("games"));
         layers.entries.extend(general);
         for mut entry in for_games {
@@ -151,7 +152,7 @@ impl Layers {
 
         let mut merged = template.clone();
         let mut given: Vec<(String, String)> = Vec::new();
-        for Entry { source, key, value } in classic::settle(layers.entries) {
+        for Assignment { source, key, value } in classic::settle(layers.entries) {
             let (key, example) = locate(&template, &key).map_err(|cause| bad!("{source}: {cause}"))?;
             let dotted = key.join(".");
             let is_hardness = key[0] == "ranges" && key[2] == "hard";
@@ -229,7 +230,8 @@ fn check_use(given: &[(String, String)], kind: RunKind, settings: &Settings) -> 
     let method = settings.tune.method;
     let run = variant_name(&kind)
         + &if kind == RunKind::Tune { format!(" by {}", variant_name(&method)) } else { String::new() };
-    let idle: Vec<_> = given.iter().filter(|(key, source)| source != DEFAULTS && !kind.uses(key, method)).collect();
+    let idle: Vec<_> =
+        given.iter().filter(|(key, source)| source != DEFAULTS && !Scope::of(key).covers(kind, method)).collect();
     if let Some((key, _)) = idle.iter().find(|(_, source)| source == COMMAND_LINE) {
         return Err(bad!("{key} has no effect on `{run}`"));
     }

@@ -2,12 +2,11 @@
 
 mod classic;
 mod layers;
-mod parameters;
+pub mod parameters;
+mod scope;
 mod settings;
 mod setup;
-mod target;
-#[cfg(test)]
-pub mod testing;
+pub mod target;
 #[cfg(test)]
 mod tests;
 
@@ -15,5 +14,6 @@ pub use layers::{Layers, PRESETS, preset_text};
 pub use parameters::Parameter;
 #[cfg(test)]
 pub use parameters::parse_lines;
+pub use scope::Scope;
 pub use settings::{Budget, MAX_LAG, MAX_THREADS, Method, RunKind, Schedule, Settings, Span, Target};
 pub use setup::Setup;

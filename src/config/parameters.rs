@@ -8,7 +8,6 @@ use crate::player::uci::{OptionKind, Profile};
 use crate::search::{KNOBS, Knob};
 use crate::text::{Decimals, SETTINGS_LIMIT, parse_number, read_text, refuse_ambiguous, rows, unknown};
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
 use std::path::Path;
 
 const MAX_PARAMETERS: usize = 1000;
@@ -18,7 +17,7 @@ const MAX_OPTION: f64 = 16_000_000.0;
 const C_END_SHARE: f64 = 0.12;
 const R_END: f64 = 0.02;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Parameter {
     pub name: String,
     pub range: (f64, f64),
@@ -31,14 +30,14 @@ pub struct Parameter {
 
 /// A line of a Fishtest or OpenBench parameter list.
 #[derive(Debug, PartialEq)]
-pub struct Line {
+pub struct ParameterLine {
     pub name: String,
     pub integer: Option<bool>,
     /// Start, min, max, c_end and r_end.
     pub numbers: [f64; 5],
 }
 
-pub fn parse_lines(text: &str) -> Result<Vec<Line>, String> {
+pub fn parse_lines(text: &str) -> Result<Vec<ParameterLine>, String> {
     let mut lines = Vec::new();
     let decimals = Decimals::of(rows(text).flat_map(|(_, cells)| cells));
     for (number, mut cells) in rows(text) {
@@ -65,19 +64,20 @@ pub fn parse_lines(text: &str) -> Result<Vec<Line>, String> {
         {
             return Err(at("expected min < max with start between them, c_end within the range's width, and c_end and r_end above 0".into()));
         }
-        lines.push(Line { name: cells.swap_remove(0), integer, numbers });
+        lines.push(ParameterLine { name: cells.swap_remove(0), integer, numbers });
     }
     if lines.is_empty() { Err("no parameter lines; expected name,start,min,max,c_end,r_end".into()) } else { Ok(lines) }
 }
 
 /// The parameters of `settings`. Sets their starting values in `start`, where those are not its own.
-pub(super) fn resolve(settings: &Settings, start: &mut Player, profile: Option<&Profile>) -> Result<Vec<Parameter>> {
-    let (game, file) = (settings.game, &settings.tune.parameters);
+pub fn resolve(settings: &Settings, start: &mut Player, profile: Option<&Profile>) -> Result<Vec<Parameter>> {
+    let game = settings.game;
+    let file = &settings.tune.parameters;
     let describe = |name: &str| profile.map_or_else(|| built_in(settings, name), |profile| external(profile, name));
     let mut parameters = Vec::new();
     if file.is_empty() {
-        let is_wanted = |term: &&crate::games::Term| settings.tune.criteria || term.criterion.is_none();
-        let all = game.info().terms.iter().filter(is_wanted).map(|term| term.name).filter(|_| profile.is_none());
+        let is_wanted = |term: &&crate::eval::Term| settings.tune.criteria || term.criterion.is_none();
+        let all = game.catalogue().terms.iter().filter(is_wanted).map(|term| term.name).filter(|_| profile.is_none());
         let names: Vec<&str> = if settings.tune.only.is_empty() {
             all.collect()
         } else {
@@ -93,7 +93,8 @@ pub(super) fn resolve(settings: &Settings, start: &mut Player, profile: Option<&
         {
             let known = describe(&line.name).map_err(|cause| bad!("{file}: {cause}"))?;
             let [first, min, max, c_end, r_end] = line.numbers;
-            let (name, (least, most)) = (known.name, known.limits);
+            let name = known.name;
+            let (least, most) = known.limits;
             require!(
                 least <= min && max <= most,
                 "{file}: {name} ranges from {min} to {max}, but only {least} to {most} is allowed"
@@ -103,7 +104,7 @@ pub(super) fn resolve(settings: &Settings, start: &mut Player, profile: Option<&
                 "{file}: {name} is marked float, but takes whole numbers"
             );
             let integer = known.integer || line.integer == Some(true);
-            start.set_value(game, &name, if integer { first.round() } else { first });
+            start.set_value(&name, if integer { first.round() } else { first });
             parameters.push(Parameter { name, range: (min, max), limits: (min, max), integer, c_end, r_end });
         }
     }
@@ -124,9 +125,8 @@ pub(super) fn resolve(settings: &Settings, start: &mut Player, profile: Option<&
             "{name} is to be tuned twice; name it once"
         );
         let default = profile.and_then(|profile| profile.option(&name).ok()?.default.parse().ok());
-        let value =
-            start.value(game, &name).or(default).ok_or_else(|| bad!("{name} has no numeric value to start from"))?;
-        start.set_value(game, &name, value);
+        let value = start.value(&name).or(default).ok_or_else(|| bad!("{name} has no numeric value to start from"))?;
+        start.set_value(&name, value);
         parameters[index].fit(value)?;
     }
     Ok(parameters)
@@ -139,7 +139,8 @@ impl Parameter {
 
     /// Makes the range hold the starting value, and sizes the probe if nothing has.
     fn fit(&mut self, value: f64) -> Result<()> {
-        let (name, (least, most)) = (&self.name, self.limits);
+        let name = &self.name;
+        let (least, most) = self.limits;
         require!((least..=most).contains(&value), "{name} starts at {value}, outside its limits of {least} to {most}");
         if self.range == (-MAX_OPTION, MAX_OPTION) {
             self.range = (value - value.abs().max(1.0), value + value.abs().max(1.0));
@@ -157,14 +158,15 @@ impl Parameter {
 }
 
 fn built_in(settings: &Settings, name: &str) -> Result<Parameter, String> {
-    let info = settings.game.info();
-    if let Some(term) = info.term_index(name).map(|index| &info.terms[index]) {
+    let catalogue = settings.game.catalogue();
+    if let Some(term) = catalogue.term(name) {
         return Ok(Parameter::new(term.name, term.range, settings.tune.target.weight_limits(), false));
     }
     let numbers = KNOBS.iter().filter(|knob| !knob.is_switch());
     let knob = Knob::find(name).filter(|knob| !knob.is_switch());
-    let knob =
-        knob.ok_or_else(|| unknown("weight or number", name, info.term_names().chain(numbers.map(|knob| knob.name))))?;
+    let knob = knob.ok_or_else(|| {
+        unknown("weight or number", name, catalogue.term_names().chain(numbers.map(|knob| knob.name)))
+    })?;
     if settings.tune.target != Target::None {
         return Err(format!("{} belongs to the search, and Abalassembly loads only weights", knob.name));
     }
@@ -188,7 +190,8 @@ fn apply_ranges(settings: &Settings, parameters: &mut [Parameter]) -> Result<()>
         let names = parameters.iter().map(|parameter| parameter.name.as_str());
         let parameter =
             &mut parameters[index.ok_or_else(|| bad!("ranges: {}", unknown("tuned parameter", name, names)))?];
-        let (mut min, mut max) = (range.min.unwrap_or(parameter.range.0), range.max.unwrap_or(parameter.range.1));
+        let mut min = range.min.unwrap_or(parameter.range.0);
+        let mut max = range.max.unwrap_or(parameter.range.1);
         let (least, most) = parameter.limits;
         // One hard bound may lie past the other end of the default range, which is only a guess.
         let width = parameter.range.1 - parameter.range.0;
@@ -222,7 +225,7 @@ impl Settings {
         }
     }
 
-    pub(super) fn needs_survey(&self) -> bool {
+    pub fn needs_survey(&self) -> bool {
         self.tune.method == Method::Spsa && self.schedule() == Schedule::Adaptive
     }
 }

@@ -25,23 +25,6 @@ impl RunKind {
     pub fn tunes(self) -> bool {
         matches!(self, RunKind::Tune | RunKind::Kaah)
     }
-
-    /// Whether a key, or a section as a whole, does anything in such a run.
-    pub fn uses(self, key: &str, method: Method) -> bool {
-        let (is_tune, is_tuning) = (self == RunKind::Tune, self.tunes());
-        match (key, key.split('.').next().unwrap_or(key)) {
-            ("budget.iterations" | "tune.checks" | "tune.check_every" | "tune.rounds", _) => {
-                is_tune && method == Method::Spsa
-            }
-            ("budget.generations", _) | (_, "ladder") => is_tune && method == Method::Ladder,
-            (_, "spsa") => is_tuning && method == Method::Spsa,
-            (_, "tune" | "measure") => is_tune,
-            (_, "weights" | "ranges") => is_tuning,
-            (_, "study") => self == RunKind::Kaah,
-            (_, "test") => self != RunKind::Match,
-            _ => true,
-        }
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -56,13 +39,13 @@ pub struct Settings {
     pub opening: OpeningRules,
     pub ending: EndingRules,
     pub test: Sprt,
-    pub measure: Measure,
-    pub tune: Tune,
-    pub spsa: Spsa,
-    pub ladder: Ladder,
-    pub study: Study,
-    pub faults: Faults,
-    pub cluster: Cluster,
+    pub measure: MeasureSettings,
+    pub tune: TuneSettings,
+    pub spsa: SpsaSettings,
+    pub ladder: LadderSettings,
+    pub study: StudySettings,
+    pub faults: FaultsSettings,
+    pub cluster: ClusterSettings,
     pub ranges: BTreeMap<String, Range>,
     pub engines: BTreeMap<String, External>,
 }
@@ -79,7 +62,7 @@ pub struct Budget {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Measure {
+pub struct MeasureSettings {
     pub pairs: u64,
     pub opponents: Vec<String>,
 }
@@ -104,7 +87,7 @@ pub enum Target {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Tune {
+pub struct TuneSettings {
     pub method: Method,
     #[serde(default)]
     pub target: Target,
@@ -131,7 +114,7 @@ pub enum Schedule {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Spsa {
+pub struct SpsaSettings {
     pub schedule: Schedule,
     pub lag: u64,
     pub probe: f64,
@@ -140,7 +123,7 @@ pub struct Spsa {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Ladder {
+pub struct LadderSettings {
     pub mutants: usize,
     pub screen_pairs: u64,
     pub screen_plies: u32,
@@ -149,13 +132,13 @@ pub struct Ladder {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Study {
+pub struct StudySettings {
     pub movetime: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Faults {
+pub struct FaultsSettings {
     pub policy: FaultPolicy,
     pub timeout: Span,
     pub watchdog: Span,
@@ -163,7 +146,7 @@ pub struct Faults {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Cluster {
+pub struct ClusterSettings {
     pub recheck: f64,
 }
 
@@ -237,7 +220,8 @@ impl Settings {
     /// Why a key can change nothing, given the game and the other settings.
     pub fn idleness(&self, key: &str) -> Option<&'static str> {
         let Settings { opening, ending, tune, .. } = self;
-        let (info, is_listed) = (self.game.info(), !opening.file.is_empty() && tune.transfer_pairs == 0);
+        let info = self.game.info();
+        let is_listed = !opening.file.is_empty() && tune.transfer_pairs == 0;
         Some(match key {
             "ending.audit" if ending.adjudicate != Adjudication::Consensus => "only a consensus is audited",
             "ending.lead"
@@ -268,7 +252,7 @@ impl Settings {
             "ending.draw_score" | "ending.draw_after" if ending.draw_moves == 0 => "ending.draw_moves is 0",
             "opening.layouts" if is_listed => "the openings come from a file",
             "opening.balance" if is_listed && opening.extend == 0 => "the openings come from a file",
-            "opening.balance" if !info.has_built_in_players() => "this game has no evaluation to judge by",
+            "opening.balance" if !self.game.has_built_in_players() => "this game has no evaluation to judge by",
             "tune.checks" if tune.check_every > 0 => "tune.check_every is set",
             "tune.transfer_layouts" if tune.transfer_pairs == 0 => "tune.transfer_pairs is 0",
             "tune.criteria" if !tune.only.is_empty() || !tune.parameters.is_empty() => "the parameters are named",

@@ -2,7 +2,8 @@
 
 use super::{Settings, Target};
 use crate::error::{bad, require};
-use crate::games::{GameKind, MAX_WEIGHT};
+use crate::eval::MAX_WEIGHT;
+use crate::games::GameKind;
 use crate::player::{Engine, Player, abalassembly};
 use crate::search::{Algorithm, Knobs};
 use crate::text::note;

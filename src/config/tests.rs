@@ -1,6 +1,6 @@
-use super::parameters::{Line, parse_lines};
-use super::testing::setup;
+use super::parameters::{ParameterLine, parse_lines};
 use super::*;
+use crate::lab::testing::setup;
 
 #[test]
 fn every_preset_resolves_and_a_resolved_config_reads_back() {
@@ -35,15 +35,23 @@ fn every_setting_is_documented() {
 #[test]
 fn parameter_lines_read_alike_in_both_formats_and_from_spreadsheets() {
     let expected =
-        |integer| vec![Line { name: "Move Overhead".into(), integer, numbers: [10.0, 0.0, 50.0, 2.5, 0.002] }];
+        |integer| vec![ParameterLine { name: "Move Overhead".into(), integer, numbers: [10.0, 0.0, 50.0, 2.5, 0.002] }];
     assert_eq!(parse_lines("Move Overhead,10,0,50,2.5,0.002\n"), Ok(expected(None)));
     assert_eq!(parse_lines("Move Overhead, INT, 10.0, 0, 50, 2.5, 0.002"), Ok(expected(Some(true))));
     assert_eq!(
         parse_lines("My list\n\nname;start;min;max;c_end;r_end\nMove Overhead;10;0;50;2,5;0,002;\n;;\n"),
         Ok(expected(None))
     );
-    for bad in ["", "a,1,2", "a,9,0,5,1,0.1", "a,1,0,5,0,0.1", "a,1,0,5,nan,0.1", "a,1,0,5,1,0.1\nb,x,y,z,w,v"] {
-        assert!(parse_lines(bad).is_err(), "{bad}");
+    for (bad, cause) in [
+        ("", "no parameter lines"),
+        ("a,1,2", "line 1: expected name,start,min,max"),
+        ("a,9,0,5,1,0.1", "start between them"),
+        ("a,1,0,5,0,0.1", "c_end and r_end above 0"),
+        ("a,1,0,5,nan,0.1", "expected a finite number"),
+        ("a,1,0,5,1,0.1\nb,x,y,z,w,v", "line 2"),
+    ] {
+        let refusal = parse_lines(bad).unwrap_err();
+        assert!(refusal.contains(cause), "{bad}: {refusal}");
     }
 }
 

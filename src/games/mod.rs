@@ -12,10 +12,10 @@ pub mod tablut;
 pub mod testing;
 
 pub use history::History;
-pub use info::{GameInfo, Mutation, Shade, Square, Term};
+pub use info::{GameInfo, Shade, Square};
 pub use outcome::{Ending, Outcome, Side};
 pub use rules::{Game, Move, Notation, perft, symmetric_key};
-pub use searchable::{BATCH, Leaf, MAX_WEIGHT, MoveList, POINT, Score, Searchable, to_fixed};
+pub use searchable::{BATCH, MoveList, Searchable};
 
 use serde::{Deserialize, Serialize};
 

@@ -22,7 +22,7 @@ impl Side {
     }
 }
 
-/// The order is part of the store's format.
+/// In the order of the first side's half points.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Outcome {
     SecondWins,
@@ -60,7 +60,7 @@ impl Outcome {
     }
 }
 
-/// Why a game ended. The order is part of the store's format: add at the end.
+/// Why a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Ending {
@@ -88,10 +88,6 @@ pub enum Ending {
 }
 
 impl Ending {
-    pub fn from_code(code: usize) -> Option<Ending> {
-        <Ending as clap::ValueEnum>::value_variants().get(code).copied()
-    }
-
     pub fn name(self) -> String {
         crate::text::variant_name(&self)
     }

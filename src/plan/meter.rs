@@ -2,12 +2,11 @@
 //! plan serves a budget in pairs and one in time.
 
 use crate::config::Budget;
-use serde::{Deserialize, Serialize};
 
 /// A guess at a pair's share of a time budget, until one has been played.
 const UNKNOWN_PAIR_SHARE: f64 = 1e-4;
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Meter {
     pub budget: Budget,
     pub pairs: u64,
@@ -16,7 +15,7 @@ pub struct Meter {
 }
 
 /// What a phase may use.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Allowance {
     pub pairs: Option<u64>,
     /// The share of the time budget at which it stops.

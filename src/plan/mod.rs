@@ -6,6 +6,7 @@ mod campaign;
 mod ladder;
 mod meter;
 mod phase;
+mod program;
 mod simulate;
 mod spsa;
 mod study;
@@ -18,23 +19,31 @@ pub use phase::{Phase, Role, Stop, Tally};
 pub use simulate::simulate;
 pub use study::Question;
 
+/// The parts of a plan, which only the store's format looks into.
+pub mod parts {
+    pub use super::audit::{Auditor, Evidence, Fit, LevelRecord};
+    pub use super::campaign::Campaign;
+    pub use super::ladder::{Ladder, Mutant};
+    pub use super::meter::Allowance;
+    pub use super::program::{AnyProgram, AnyProposer, Single};
+    pub use super::spsa::{Basis, Dispatch, Gains, Goal, Rounds, Tuning};
+    pub use super::study::Study;
+}
+
 use crate::arena::{EndingRules, Job, Opening, PairResult};
-use crate::config::{Budget, RunKind, Setup};
+use crate::config::{Budget, Setup};
+use crate::event::EventKind;
 use crate::player::Player;
 use audit::Auditor;
-use campaign::Campaign;
-use serde::{Deserialize, Serialize};
-use spsa::Tuning;
+use program::AnyProgram;
 use std::collections::VecDeque;
-use study::Study;
 
 /// Measurements on request take their epochs from here on, so that they leave the run's own
 /// random streams as they would have been.
 const REQUESTED_EPOCHS: u64 = 1 << 32;
 
 /// Whatever steers a plan besides results. Stored, so that a run can be repeated.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Decision {
     /// The seconds that the run has used.
     Clock(f64),
@@ -50,11 +59,11 @@ pub enum Decision {
 pub enum Output {
     Closed(Box<Phase>),
     Path(PathPoint),
-    Note { kind: &'static str, text: String },
+    Note { kind: EventKind, text: String },
 }
 
 /// The tuned values at one step, each with its range.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct PathPoint {
     pub step: u64,
     pub pairs: u64,
@@ -70,57 +79,31 @@ struct Context<'a> {
 }
 
 impl Context<'_> {
-    fn note(&mut self, kind: &'static str, text: String) {
+    fn note(&mut self, kind: EventKind, text: String) {
         self.outbox.push(Output::Note { kind, text });
     }
 }
 
-/// Chooses the phases.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-enum Program {
-    Single,
-    Campaign(Box<Campaign>),
-    Study(Box<Study>),
-}
-
-impl Program {
-    fn tuning(&mut self) -> Option<&mut Tuning> {
-        match self {
-            Program::Single => None,
-            Program::Campaign(campaign) => campaign.tuning.as_mut(),
-            Program::Study(study) => study.tuning.as_mut(),
-        }
-    }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Plan {
     pub meter: Meter,
     pub lag: u64,
     /// All the results taken, in the run's own phases and in all.
     pub own_pairs: u64,
     pub all_pairs: u64,
-    epochs: u64,
-    requests: u64,
-    program: Program,
-    open: Option<Phase>,
+    pub epochs: u64,
+    pub requests: u64,
+    pub program: AnyProgram,
+    pub open: Option<Phase>,
     /// Of the open phase.
-    #[serde(default)]
-    auditor: Option<Auditor>,
+    pub auditor: Option<Auditor>,
     /// Measurements on request, which go before the run's own phase.
-    requested: VecDeque<Phase>,
-    #[serde(skip)]
+    pub requested: VecDeque<Phase>,
     pub outbox: Vec<Output>,
 }
 
 impl Plan {
     pub fn new(setup: &Setup) -> Plan {
-        let program = match setup.kind {
-            RunKind::Match | RunKind::Test => Program::Single,
-            RunKind::Tune => Program::Campaign(Box::new(Campaign::new(setup))),
-            RunKind::Kaah => Program::Study(Box::default()),
-        };
         let mut plan = Plan {
             meter: Meter { budget: setup.settings.budget, ..Meter::default() },
             lag: setup.settings.spsa.lag,
@@ -128,7 +111,7 @@ impl Plan {
             all_pairs: 0,
             epochs: 0,
             requests: 0,
-            program,
+            program: AnyProgram::new(setup.kind, setup),
             open: None,
             auditor: None,
             requested: VecDeque::new(),
@@ -154,29 +137,35 @@ impl Plan {
     }
 
     pub fn champion(&self) -> Option<&Player> {
-        if let Program::Campaign(campaign) = &self.program { Some(&campaign.champion) } else { None }
+        self.program.get().champion()
     }
 
     /// Jobs of the phase in play with numbers below this one can be made now.
     pub fn horizon(&mut self) -> u64 {
         let Some(phase) = self.phase() else { return 0 };
-        let (played, is_tuning) = (phase.pairs(), phase.role == Role::Tuning);
+        let played = phase.pairs();
+        let is_tuning = phase.role == Role::Tuning;
         let allowed = if self.has_requests() { u64::MAX } else { played.saturating_add(self.meter.pairs_left()) };
         let ruled = self.auditor.as_ref().filter(|_| !self.has_requests()).map_or(u64::MAX, Auditor::horizon);
         let wanted = phase.most_pairs().min(allowed).min(ruled);
-        self.program.tuning().filter(|_| is_tuning).map_or(wanted, |tuning| wanted.min(played + tuning.in_flight()))
+        self.program
+            .get_mut()
+            .tuning()
+            .filter(|_| is_tuning)
+            .map_or(wanted, |tuning| wanted.min(played + tuning.in_flight()))
     }
 
     /// `number` lies between the pairs that the phase has taken and the horizon.
     pub fn job(&mut self, setup: &Setup, number: u64, opening: Opening) -> Option<Job> {
         let phase = self.phase()?;
-        let (ahead, is_tuning) = (number - phase.pairs(), phase.role == Role::Tuning);
+        let ahead = number - phase.pairs();
+        let is_tuning = phase.role == Role::Tuning;
         let mut job = Job::new(phase.epoch, number, phase.matchup.clone(), opening);
         if let Some(auditor) = self.auditor.as_ref().filter(|_| !self.has_requests()) {
             job.oversight = auditor.oversight(setup.settings.seed, phase, number);
         }
         if is_tuning {
-            job.probe = self.program.tuning()?.probe(setup, ahead as usize, (job.epoch, number));
+            job.probe = self.program.get_mut().tuning()?.probe(setup, ahead as usize, (job.epoch, number));
         }
         Some(job)
     }
@@ -187,8 +176,9 @@ impl Plan {
         if let Some(phase) = self.requested.front_mut() {
             phase.record(job, result, self.all_pairs);
         } else if let Some(phase) = &mut self.open {
-            (self.own_pairs, self.meter.pairs) = (self.own_pairs + 1, self.meter.pairs + 1);
-            if let Some(tuning) = self.program.tuning().filter(|_| phase.role == Role::Tuning) {
+            self.own_pairs = self.own_pairs + 1;
+            self.meter.pairs = self.meter.pairs + 1;
+            if let Some(tuning) = self.program.get_mut().tuning().filter(|_| phase.role == Role::Tuning) {
                 let mut context = Context { setup, meter: &self.meter, lag: self.lag, outbox: &mut self.outbox };
                 tuning.learn(&mut context, result, (phase.epoch, phase.pairs()));
             }
@@ -204,9 +194,7 @@ impl Plan {
         match decision {
             Decision::Clock(seconds) => {
                 self.meter.seconds = seconds;
-                if let Program::Campaign(campaign) = &mut self.program {
-                    campaign.hear_clock(setup, &self.meter);
-                }
+                self.program.get_mut().hear_clock(setup, &self.meter);
             }
             Decision::Lag(lag) => self.lag = lag,
             Decision::Budget(budget) => self.rebudget(setup, budget),
@@ -227,14 +215,12 @@ impl Plan {
                 phase.allowance = phase.allowance.at_most(phase.pairs() + pairs.max(1));
             }
         }
-        if let Some(tuning) = self.program.tuning() {
+        if let Some(tuning) = self.program.get_mut().tuning() {
             tuning.rebudget(&old, &new);
         }
-        if let Program::Campaign(campaign) = &mut self.program {
-            campaign.rebudget(&old, &new);
-            if self.open.is_none() {
-                self.open_next(setup, None);
-            }
+        let can_go_on = self.program.get_mut().rebudget(&old, &new);
+        if can_go_on && self.open.is_none() {
+            self.open_next(setup, None);
         }
     }
 
@@ -259,7 +245,7 @@ impl Plan {
                 phase.pairs(),
                 setup.more_openings_advice()
             );
-            self.outbox.push(Output::Note { kind: "warning", text });
+            self.outbox.push(Output::Note { kind: EventKind::Warning, text });
         }
         self.advance(setup);
     }
@@ -280,10 +266,9 @@ impl Plan {
         ending: EndingRules,
     ) -> std::ops::Range<u64> {
         let first = REQUESTED_EPOCHS + self.requests;
-        let Program::Campaign(campaign) = &self.program else { return first..first };
         for opponent in opponents {
             let epoch = REQUESTED_EPOCHS + self.requests;
-            let mut phase = campaign.measurement(setup, opponent, pairs);
+            let Some(mut phase) = self.program.get().measurement(setup, opponent, pairs) else { break };
             std::sync::Arc::make_mut(&mut phase.matchup).ending = ending.for_measuring();
             self.requested.push_back(Phase { epoch, opening_epoch: Some(epoch), began_at: self.own_pairs, ..phase });
             self.requests += 1;
@@ -297,10 +282,10 @@ impl Plan {
             self.outbox.extend(self.requested.pop_front().map(|phase| Output::Closed(Box::new(phase))));
         }
         while let Some(phase) = &mut self.open {
-            let is_single = matches!(self.program, Program::Single);
-            let is_drained =
-                phase.role == Role::Tuning && self.program.tuning().is_none_or(|tuning| tuning.in_flight() == 0);
-            let is_cut = self.meter.clock_share() >= phase.allowance.until || (self.meter.is_spent() && !is_single);
+            let is_out_of_budget = self.meter.is_spent() && !self.program.get().waits_for_budget();
+            let is_drained = phase.role == Role::Tuning
+                && self.program.get_mut().tuning().is_none_or(|tuning| tuning.in_flight() == 0);
+            let is_cut = self.meter.clock_share() >= phase.allowance.until || is_out_of_budget;
             phase.stop = phase.stop.or(is_drained.then_some(Stop::Done)).or(is_cut.then_some(Stop::Budget));
             let Some(closed) = self.open.take_if(|phase| phase.stop.is_some()) else { break };
             self.outbox.push(Output::Closed(Box::new(closed.clone())));
@@ -310,12 +295,7 @@ impl Plan {
 
     fn open_next(&mut self, setup: &Setup, closed: Option<&Phase>) {
         let mut context = Context { setup, meter: &self.meter, lag: self.lag, outbox: &mut self.outbox };
-        let next = match &mut self.program {
-            Program::Single => closed.is_none().then(|| single(setup)),
-            Program::Campaign(campaign) => campaign.next(&mut context, closed),
-            Program::Study(study) => study.next(&mut context, closed),
-        };
-        if let Some(phase) = next {
+        if let Some(phase) = self.program.get_mut().next(&mut context, closed) {
             self.start(phase);
         }
     }
@@ -325,13 +305,5 @@ impl Plan {
         let opening_epoch = phase.opening_epoch.or(Some(self.epochs));
         self.open = Some(Phase { epoch: self.epochs, opening_epoch, began_at: self.own_pairs, ..phase });
         self.epochs += 1;
-    }
-}
-
-fn single(setup: &Setup) -> Phase {
-    let matchup = setup.matchup(setup.players[0].clone(), setup.players[1].clone());
-    match setup.kind {
-        RunKind::Test => Phase { sprt: Some(setup.settings.test), ..Phase::new(Role::Test, matchup) },
-        _ => Phase::new(Role::Match, matchup),
     }
 }

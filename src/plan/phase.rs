@@ -33,8 +33,7 @@ pub enum Role {
     Transfer,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
     Done,
     Budget,
@@ -42,7 +41,7 @@ pub enum Stop {
     EngineChanged,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Phase {
     pub epoch: u64,
     /// The epoch whose random stream deals the openings. Mutants share one.
@@ -63,7 +62,7 @@ pub struct Phase {
     pub stop: Option<Stop>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Tally {
     pub penta: Penta,
     /// Games by `Outcome`, for player A on the first side and on the second.
@@ -78,11 +77,8 @@ pub struct Tally {
     pub trace: Vec<(u64, f32)>,
     pub verdict: Option<Verdict>,
     /// The plies, openings included, of so many games. Runs of format 1 did not count them.
-    #[serde(default)]
     pub plies: u64,
-    #[serde(default)]
     pub games_with_plies: u64,
-    #[serde(default)]
     pub audit: AuditCounts,
 }
 
@@ -148,10 +144,9 @@ impl Phase {
 
     /// Both measure one champion against one opponent in the same way, so their pairs add up.
     pub fn measures_same(&self, other: &Phase) -> bool {
-        let (own, theirs) = (&self.matchup, &other.matchup);
-        let is_same_player = |seat: usize| {
-            own.players[seat].engine == theirs.players[seat].engine && own.limit_of(seat) == theirs.limit_of(seat)
-        };
+        let own = &self.matchup;
+        let theirs = &other.matchup;
+        let is_same_player = |seat: usize| own.id_of(seat) == theirs.id_of(seat);
         (self.role, other.role) == (Role::Measure, Role::Measure)
             && own.ending == theirs.ending
             && (0..2).all(is_same_player)

@@ -25,10 +25,11 @@ pub fn simulate(sprt: &Sprt, elo: f64, draws: f64, runs: u64, seed: u64) -> Resu
         return Err(format!("no match has an Elo difference of {elo} with a share of {draws} drawn games"));
     }
     let one_test = |run: u64| {
-        let (mut rng, mut tally) = (stream(seed, 0, run, Stream::Opening), Tally::default());
+        let mut rng = stream(seed, 0, run, Stream::Opening);
+        let mut tally = Tally::default();
         let mut half_points = || {
-            let luck: f64 = rng.random();
-            usize::from(luck < wins) + usize::from(luck < wins + draws)
+            let draw: f64 = rng.random();
+            usize::from(draw < wins) + usize::from(draw < wins + draws)
         };
         while !tally.count(half_points() + half_points(), Some(sprt)) {}
         let mut totals = [0, 0, 0, 2 * tally.penta.pairs()];

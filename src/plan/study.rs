@@ -1,42 +1,40 @@
 //! The study of a game's optional criteria: as shipped, one by one, and after fair tuning.
 
+use super::program::Program;
 use super::spsa::{Goal, Tuning};
 use super::{Context, Phase, Role};
 use crate::config::Setup;
 use crate::player::{Limit, Player};
-use serde::{Deserialize, Serialize};
 
 /// Timed pairs take a hundred times as long as the others, so a budget in pairs buys few of them.
 const MOST_TIMED_PAIRS: u64 = 400;
 
-/// What a phase of the study finds out. A criterion is named by its index among the terms.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+/// What a phase of the study finds out.
+#[derive(Clone, Debug, PartialEq)]
 pub enum Question {
     EqualDepth,
     EqualTime,
-    Added(usize),
-    Removed(usize),
+    Added(String),
+    Removed(String),
     TuneAll,
     TuneBase,
     Fair,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Study {
     pub tuning: Option<Tuning>,
-    next_step: usize,
+    pub next_step: usize,
     /// The outcome of tuning all weights, then of tuning the base weights.
-    tuned: Vec<Player>,
+    pub tuned: Vec<Player>,
     /// Of the first tuning. The second gets as many.
-    iterations: u64,
+    pub iterations: u64,
 }
 
 /// Each step with its role and its weight in the budget.
 fn steps(setup: &Setup) -> Vec<(Question, Role, f64)> {
-    let terms = setup.settings.game.info().terms;
-    let criteria: Vec<usize> = (0..terms.len()).filter(|&term| terms[term].criterion.is_some()).collect();
-    let each = 18.0 / criteria.len() as f64;
+    let criteria = setup.settings.game.catalogue().criteria();
+    let each = 18.0 / criteria.clone().count() as f64;
     // A stopped test overstates its Elo, so a match of its own measures it.
     let mut steps = vec![
         (Question::EqualDepth, Role::Test, 3.0),
@@ -44,8 +42,8 @@ fn steps(setup: &Setup) -> Vec<(Question, Role, f64)> {
         (Question::EqualTime, Role::Test, 12.0),
         (Question::EqualTime, Role::Match, 12.0),
     ];
-    steps.extend(criteria.iter().map(|&term| (Question::Added(term), Role::Match, each)));
-    steps.extend(criteria.iter().map(|&term| (Question::Removed(term), Role::Match, each)));
+    steps.extend(criteria.clone().map(|term| (Question::Added(term.name.into()), Role::Match, each)));
+    steps.extend(criteria.map(|term| (Question::Removed(term.name.into()), Role::Match, each)));
     steps.extend([
         (Question::TuneAll, Role::Tuning, 16.0),
         (Question::TuneBase, Role::Tuning, 16.0),
@@ -55,44 +53,50 @@ fn steps(setup: &Setup) -> Vec<(Question, Role, f64)> {
 }
 
 /// The starting player with each criterion on or off. One that it leaves off comes on at its usual weight.
-fn with_criteria(setup: &Setup, name: String, is_on: impl Fn(usize) -> bool) -> Player {
-    let (game, mut player) = (setup.settings.game, setup.players[0].named(name));
-    for (index, term) in game.info().terms.iter().enumerate() {
-        if let Some(usual) = term.criterion {
-            let own = player.value(game, term.name).filter(|&own| own != 0.0);
-            player.set_value(game, term.name, if is_on(index) { own.unwrap_or(usual) } else { 0.0 });
-        }
+fn with_criteria(setup: &Setup, name: String, is_on: impl Fn(&str) -> bool) -> Player {
+    let mut player = setup.players[0].named(name);
+    for term in setup.settings.game.catalogue().criteria() {
+        let weight = player.value(term.name).filter(|&own| own != 0.0).or(term.criterion);
+        player.set_value(term.name, weight.filter(|_| is_on(term.name)).unwrap_or(0.0));
     }
     player
 }
 
-impl Study {
-    pub(super) fn next(&mut self, context: &mut Context, closed: Option<&Phase>) -> Option<Phase> {
-        let (setup, meter) = (context.setup, context.meter);
-        let terms = setup.settings.game.info().terms;
-        let (base, full) =
-            (with_criteria(setup, "base".into(), |_| false), with_criteria(setup, "full".into(), |_| true));
+impl Program for Study {
+    fn new(_setup: &Setup) -> Study {
+        Study::default()
+    }
+
+    fn tuning(&mut self) -> Option<&mut Tuning> {
+        self.tuning.as_mut()
+    }
+
+    fn next(&mut self, context: &mut Context, closed: Option<&Phase>) -> Option<Phase> {
+        let Context { setup, meter, .. } = *context;
+        let base = with_criteria(setup, "base".into(), |_| false);
+        let full = with_criteria(setup, "full".into(), |_| true);
         if let Some((mut tuning, closed)) = self.tuning.take().zip(closed) {
             self.iterations = closed.pairs();
             self.tuned.push(tuning.pause(context, &base).named(["all tuned", "base tuned"][self.tuned.len()]));
         }
         let steps = steps(setup);
-        while let Some(&(question, role, weight)) = steps.get(self.next_step).filter(|_| !meter.is_spent()) {
+        while let Some((question, role, weight)) = steps.get(self.next_step).filter(|_| !meter.is_spent()).cloned() {
             let share = (1.0 - meter.share()) * weight / steps[self.next_step..].iter().map(|step| step.2).sum::<f64>();
             self.next_step += 1;
-            let players = match question {
+            let players = match &question {
                 Question::EqualDepth | Question::EqualTime => [full.clone(), base.clone()],
                 Question::Added(term) => {
-                    [with_criteria(setup, format!("base + {}", terms[term].name), |other| other == term), base.clone()]
+                    [with_criteria(setup, format!("base + {term}"), |other| other == term), base.clone()]
                 }
                 Question::Removed(term) => {
-                    [full.clone(), with_criteria(setup, format!("full - {}", terms[term].name), |other| other != term)]
+                    [full.clone(), with_criteria(setup, format!("full - {term}"), |other| other != term)]
                 }
                 Question::Fair => self.tuned.clone().try_into().ok()?,
                 Question::TuneAll | Question::TuneBase => return Some(self.tune(context, question, &base, share)),
             };
             let [a, b] = players;
-            let (mut matchup, mut allowance) = (setup.matchup(a, b), meter.allow(share));
+            let mut matchup = setup.matchup(a, b);
+            let mut allowance = meter.allow(share);
             if question == Question::EqualTime {
                 matchup.limit = Limit { movetime: setup.settings.study.movetime, ..Limit::default() };
                 matchup.players.iter_mut().for_each(|player| player.limit = None);
@@ -100,21 +104,23 @@ impl Study {
             }
             if allowance.pairs != Some(0) {
                 let sprt = (role == Role::Test).then_some(setup.settings.test);
-                let (limit, phase) = (matchup.limit_text([0, 1]), Phase::new(role, matchup));
+                let limit = matchup.limit_text([0, 1]);
+                let phase = Phase::new(role, matchup);
                 let label = format!("{} at {limit}", phase.label);
                 return Some(Phase { sprt, allowance, question: Some(question), label, ..phase });
             }
         }
         None
     }
+}
 
+impl Study {
     /// Both tunings start from the base weights.
     fn tune(&mut self, context: &mut Context, question: Question, base: &Player, share: f64) -> Phase {
-        let (setup, is_all) = (context.setup, question == Question::TuneAll);
-        let info = setup.settings.game.info();
-        let is_base = |index: usize| {
-            info.term_index(&setup.parameters[index].name).is_none_or(|term| info.terms[term].criterion.is_none())
-        };
+        let setup = context.setup;
+        let is_all = question == Question::TuneAll;
+        let catalogue = setup.settings.game.catalogue();
+        let is_base = |index: usize| catalogue.criteria().all(|term| term.name != setup.parameters[index].name);
         let tuned = (0..setup.parameters.len()).filter(|&index| is_all || is_base(index)).collect();
         let now = context.meter.share();
         let goal = match is_all {

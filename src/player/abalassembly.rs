@@ -9,14 +9,14 @@ const GAME: GameKind = GameKind::Abalone;
 
 /// Each negative weight, with the default that takes its place.
 fn replacements(player: &Player) -> Vec<(&'static str, f64)> {
-    let defaults = GAME.info().term_names().zip(GAME.info().presets[0].1.iter().copied());
-    defaults.filter(|(name, _)| player.value(GAME, name).is_some_and(|weight| weight < 0.0)).collect()
+    let defaults = GAME.catalogue().term_names().zip(GAME.catalogue().presets[0].1.iter().copied());
+    defaults.filter(|(name, _)| player.value(name).is_some_and(|weight| weight < 0.0)).collect()
 }
 
 pub fn loaded(player: &Player) -> Player {
     let mut loaded = player.clone();
     for (name, default) in replacements(player) {
-        loaded.set_value(GAME, name, default);
+        loaded.set_value(name, default);
     }
     loaded
 }

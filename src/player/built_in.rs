@@ -1,44 +1,48 @@
 //! The built-in search as a player.
 
-use super::{Brain, BuiltIn, Clocks, Fault, Limit, Reply};
+use super::{BuiltIn, Clocks, Fault, Limit, Mover, Reply};
+use crate::eval::Evaluation;
+use crate::eval::{Evaluated, Score};
+use crate::games::Searchable;
 use crate::games::abalone::Abalone;
 use crate::games::chess960::Chess960;
 use crate::games::tablut::Tablut;
-use crate::games::{Game, History, Score, Searchable, Side};
-use crate::search::{Pulse, Searcher};
+use crate::games::{Game, History, Side};
+use crate::search::{Heartbeat, Searcher};
 
 /// Gives the static score of a position for a side.
 pub type Judge<G> = Box<dyn Fn(&<G as Game>::Position, Side) -> Score>;
 
 /// A game, and its built-in players if it has any.
 pub trait Playable: Game {
-    fn brain(player: &BuiltIn, limit: &Limit) -> Option<Box<dyn Brain<Self>>>;
-    fn judge(weights: &[f64]) -> Judge<Self>;
+    fn mover(player: &BuiltIn, limit: &Limit) -> Option<Box<dyn Mover<Self>>>;
+    fn judge(evaluation: &Evaluation) -> Judge<Self>;
+    fn default_evaluation() -> Evaluation;
     /// The unweighted terms for `side`, and the points that no weight changes.
     fn breakdown(position: &Self::Position, side: Side) -> (Vec<f64>, i64);
 }
 
-struct SearchBrain<G: Searchable> {
+struct SearchMover<G: Evaluated> {
     searcher: Searcher<G>,
     limit: Limit,
 }
 
-impl<G: Searchable> Brain<G> for SearchBrain<G> {
-    fn new_game(&mut self, _pulse: &Pulse) -> Result<(), Fault> {
+impl<G: Evaluated> Mover<G> for SearchMover<G> {
+    fn new_game(&mut self, _heartbeat: &Heartbeat) -> Result<(), Fault> {
         self.searcher.new_game();
         Ok(())
     }
 
-    fn think(&mut self, game: &History<G>, clocks: &Clocks, pulse: &Pulse) -> Result<Reply, Fault> {
+    fn think(&mut self, game: &History<G>, clocks: &Clocks, heartbeat: &Heartbeat) -> Result<Reply, Fault> {
         let bounds = self.limit.bounds(clocks.of(game.turn()));
-        let choice = self.searcher.choose(&game.position, &game.keys, &bounds, pulse);
+        let choice = self.searcher.choose(&game.position, &game.keys, &bounds, heartbeat);
         let choice = choice.ok_or_else(|| Fault::Broken("asked to move in a finished game".into()))?;
         let reply =
             Reply { best: choice.best, score: Some(choice.value), nodes: choice.nodes, frozen: Default::default() };
-        if pulse.beat() { Ok(reply) } else { Err(Fault::Cancelled) }
+        if heartbeat.beat() { Ok(reply) } else { Err(Fault::Cancelled) }
     }
 
-    fn appraise(&mut self, game: &History<G>, side: Side, _pulse: &Pulse) -> Option<Score> {
+    fn appraise(&mut self, game: &History<G>, side: Side, _heartbeat: &Heartbeat) -> Option<Score> {
         Some(G::appraise(self.searcher.evaluator(), &G::node(&game.position), game.turn() == side))
     }
 }
@@ -46,14 +50,18 @@ impl<G: Searchable> Brain<G> for SearchBrain<G> {
 macro_rules! playable_by_search {
     ($($game:ty),*) => {
         $(impl Playable for $game {
-            fn brain(player: &BuiltIn, limit: &Limit) -> Option<Box<dyn Brain<Self>>> {
-                let searcher = Searcher::new(&player.weights, player.algorithm(limit), player.knobs, &limit.bounds(limit.tc));
-                Some(Box::new(SearchBrain { searcher, limit: *limit }))
+            fn mover(player: &BuiltIn, limit: &Limit) -> Option<Box<dyn Mover<Self>>> {
+                let searcher = Searcher::new(&player.evaluation, player.algorithm(limit), player.knobs, &limit.bounds(limit.tc));
+                Some(Box::new(SearchMover { searcher, limit: *limit }))
             }
 
-            fn judge(weights: &[f64]) -> Judge<Self> {
-                let evaluator = Self::evaluator(weights);
+            fn judge(evaluation: &Evaluation) -> Judge<Self> {
+                let evaluator = Self::evaluator(evaluation);
                 Box::new(move |position, side| Self::appraise(&evaluator, &Self::node(position), Self::turn(position) == side))
+            }
+
+            fn default_evaluation() -> Evaluation {
+                Self::CATALOGUE.default_evaluation()
             }
 
             fn breakdown(position: &Self::Position, side: Side) -> (Vec<f64>, i64) {
@@ -68,12 +76,16 @@ macro_rules! playable_by_search {
 playable_by_search!(Abalone, Tablut);
 
 impl Playable for Chess960 {
-    fn brain(_player: &BuiltIn, _limit: &Limit) -> Option<Box<dyn Brain<Self>>> {
+    fn mover(_player: &BuiltIn, _limit: &Limit) -> Option<Box<dyn Mover<Self>>> {
         None
     }
 
-    fn judge(_weights: &[f64]) -> Judge<Self> {
+    fn judge(_evaluation: &Evaluation) -> Judge<Self> {
         Box::new(|_, _| 0)
+    }
+
+    fn default_evaluation() -> Evaluation {
+        Evaluation::Terms(Default::default())
     }
 
     fn breakdown(_position: &Self::Position, _side: Side) -> (Vec<f64>, i64) {

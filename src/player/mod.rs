@@ -1,19 +1,23 @@
-//! Who plays: a player as plain data, and the brains that make its moves.
+//! Who plays: a player as plain data, and the movers that make its moves.
 
 pub mod abalassembly;
 mod built_in;
+mod id;
 mod limit;
 mod parse;
 pub mod uci;
 mod weights_file;
 
 pub use built_in::{Judge, Playable};
+pub use id::PlayerId;
 pub use limit::{Clocks, Limit, TimeControl};
 pub use parse::Roster;
 pub use weights_file::{champion_toml, weights_table};
 
-use crate::games::{Ending, Game, GameKind, History, MAX_WEIGHT, Move, Score, Side};
-use crate::search::{Algorithm, Knob, Knobs, Pulse};
+use crate::eval::Evaluation;
+use crate::eval::{MAX_WEIGHT, Score};
+use crate::games::{Ending, Game, History, Move, Side};
+use crate::search::{Algorithm, Heartbeat, Knob, Knobs};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -34,8 +38,7 @@ pub enum Engine {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BuiltIn {
-    /// In the order of the game's terms.
-    pub weights: Vec<f64>,
+    pub evaluation: Evaluation,
     /// None leaves the choice to the limit.
     pub search: Option<Algorithm>,
     pub knobs: Knobs,
@@ -58,13 +61,19 @@ pub struct External {
 }
 
 impl Player {
-    pub fn built_in(name: &str, weights: &[f64]) -> Player {
-        let engine = BuiltIn { weights: weights.to_vec(), search: None, knobs: Knobs::default() };
+    pub fn built_in(name: &str, evaluation: Evaluation) -> Player {
+        let engine = BuiltIn { evaluation, search: None, knobs: Knobs::default() };
         Player { name: name.into(), limit: None, engine: Engine::BuiltIn(engine) }
     }
 
     pub fn named(&self, name: impl Into<String>) -> Player {
         Player { name: name.into(), ..self.clone() }
+    }
+
+    /// A hash of all that decides its moves: its evaluation or engine, its search, and its limit,
+    /// which is `limit` unless it has its own. Its name is no part of it.
+    pub fn id(&self, limit: Limit) -> PlayerId {
+        PlayerId::of(&self.engine, self.limit.unwrap_or(limit))
     }
 
     /// The same player, with a number added to its name if a different one has that name.
@@ -85,20 +94,19 @@ impl Player {
     }
 
     /// A weight, a number of the search, or an engine's numeric option.
-    pub fn value(&self, game: GameKind, name: &str) -> Option<f64> {
+    pub fn value(&self, name: &str) -> Option<f64> {
         match &self.engine {
-            Engine::BuiltIn(own) => match game.info().term_index(name) {
-                Some(index) => own.weights.get(index).copied(),
-                None => own.knobs.get(name).map(|value| value as f64),
-            },
+            Engine::BuiltIn(own) => {
+                own.evaluation.weights().get(name).or(own.knobs.get(name).map(|value| value as f64))
+            }
             Engine::External(own) => own.options.get(name)?.parse().ok(),
         }
     }
 
-    pub fn set_value(&mut self, game: GameKind, name: &str, value: f64) {
+    pub fn set_value(&mut self, name: &str, value: f64) {
         match &mut self.engine {
             Engine::BuiltIn(own) => {
-                if let Some(weight) = game.info().term_index(name).and_then(|index| own.weights.get_mut(index)) {
+                if let Some(weight) = own.evaluation.weights_mut().get_mut(name) {
                     *weight = value.clamp(-MAX_WEIGHT, MAX_WEIGHT);
                 } else if let Some(knob) = Knob::find(name) {
                     own.knobs.set(knob, value.round() as i64);
@@ -111,18 +119,18 @@ impl Player {
     }
 
     /// Every weight, and whatever else is named in `tuned`.
-    pub fn values<'a>(&self, game: GameKind, tuned: impl IntoIterator<Item = &'a str>) -> Vec<(String, f64)> {
-        let mut names: Vec<&str> = game.info().term_names().filter(|_| self.as_built_in().is_some()).collect();
+    pub fn values<'a>(&self, tuned: impl IntoIterator<Item = &'a str>) -> Vec<(String, f64)> {
+        let mut names: Vec<&str> = self.as_built_in().iter().flat_map(|own| own.evaluation.weights().names()).collect();
         for name in tuned {
             if !names.contains(&name) {
                 names.push(name);
             }
         }
-        names.into_iter().filter_map(|name| Some((name.to_owned(), self.value(game, name)?))).collect()
+        names.into_iter().filter_map(|name| Some((name.to_owned(), self.value(name)?))).collect()
     }
 }
 
-/// Why a brain gave no move.
+/// Why a mover gave no move.
 #[derive(Debug)]
 pub enum Fault {
     Cancelled,
@@ -150,10 +158,10 @@ pub struct Reply {
     pub frozen: std::time::Duration,
 }
 
-pub trait Brain<G: Game> {
-    fn new_game(&mut self, pulse: &Pulse) -> Result<(), Fault>;
+pub trait Mover<G: Game> {
+    fn new_game(&mut self, heartbeat: &Heartbeat) -> Result<(), Fault>;
     /// A legal move. The game is not over.
-    fn think(&mut self, game: &History<G>, clocks: &Clocks, pulse: &Pulse) -> Result<Reply, Fault>;
-    /// The static score of the position for `side`, which this brain plays, if it can give one.
-    fn appraise(&mut self, game: &History<G>, side: Side, pulse: &Pulse) -> Option<Score>;
+    fn think(&mut self, game: &History<G>, clocks: &Clocks, heartbeat: &Heartbeat) -> Result<Reply, Fault>;
+    /// The static score of the position for `side`, which this mover plays, if it can give one.
+    fn appraise(&mut self, game: &History<G>, side: Side, heartbeat: &Heartbeat) -> Option<Score>;
 }

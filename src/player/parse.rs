@@ -2,7 +2,8 @@
 
 use super::{Engine, External, Limit, Player, TimeControl, weights_file};
 use crate::error::{bad, require};
-use crate::games::{GameKind, MAX_WEIGHT};
+use crate::eval::MAX_WEIGHT;
+use crate::games::GameKind;
 use crate::search::{Algorithm, KNOBS, Knob};
 use crate::text::{Decimals, note, parse_count, parse_number, unknown};
 use anyhow::{Context, Result};
@@ -50,22 +51,23 @@ impl Roster<'_> {
 
     fn source(&self, name: &str) -> Result<Player> {
         let external = |engine: External| Player { name: name.into(), limit: None, engine: Engine::External(engine) };
-        let (info, path) = (self.game.info(), Path::new(name));
+        let catalogue = self.game.catalogue();
+        let path = Path::new(name);
         if let Some(command) = name.strip_prefix("uci:") {
             return Ok(external(External::from_command_line(command)));
         }
-        let preset = info.presets.iter().find(|preset| preset.0.eq_ignore_ascii_case(name));
+        let preset = catalogue.preset(name);
         if let Some(engine) = self.engines.get(name) {
             if preset.is_some() {
                 note!("note: \"{name}\" is taken as the config's engine, not as the preset");
             }
             return Ok(external(engine.clone()));
         }
-        if let Some((_, weights)) = preset {
+        if let Some(evaluation) = preset {
             if path.exists() {
                 note!("note: \"{name}\" is taken as the preset; for the file or folder, write ./{name}");
             }
-            return Ok(Player::built_in(name, weights));
+            return Ok(Player::built_in(name, evaluation));
         }
         if path.is_dir() {
             let (game, champion) = (self.champion_of)(path)?;
@@ -75,7 +77,7 @@ impl Roster<'_> {
         if path.exists() {
             return weights_file::read(path, self.game);
         }
-        let known = info.presets.iter().map(|preset| preset.0).chain(self.engines.keys().map(String::as_str));
+        let known = catalogue.presets.iter().map(|preset| preset.0).chain(self.engines.keys().map(String::as_str));
         Err(bad!("{} (a player can also be a weights file, a run folder or uci:PATH)", unknown("player", name, known)))
     }
 }
@@ -110,9 +112,9 @@ impl Player {
                 return Ok(());
             }
         };
-        if let Some(index) = game.info().term_index(key) {
-            own.weights[index] = parse_number(value).map_err(in_key)?;
-            if own.weights[index].abs() > MAX_WEIGHT {
+        if let Some(weight) = own.evaluation.weights_mut().get_mut(key) {
+            *weight = parse_number(value).map_err(in_key)?;
+            if weight.abs() > MAX_WEIGHT {
                 return Err(in_key(format!(
                     "{value} would overflow the score; expected -{MAX_WEIGHT} to {MAX_WEIGHT}"
                 )));
@@ -134,7 +136,7 @@ impl Player {
                 _ => return Err(unknown("search", value, ["plain", "selective", "auto"])),
             };
         } else {
-            let names = game.info().term_names().chain(KNOBS.iter().map(|knob| knob.name));
+            let names = game.catalogue().term_names().chain(KNOBS.iter().map(|knob| knob.name));
             return Err(unknown("weight or setting", key, names.chain(["search"]).chain(LIMIT_KEYS)));
         }
         Ok(())

@@ -18,7 +18,7 @@ pub fn read(path: &Path, game: GameKind) -> Result<Player> {
     let decimals = decimals_of(&text);
     let mut table = parse_document(&text).map_err(|cause| bad!("{name}: {cause}"))?;
     require!(!table.is_empty(), "{name} is empty; expected weights such as center = 6");
-    let mut player = match (table.remove("command"), game.info().presets.first()) {
+    let mut player = match (table.remove("command"), game.has_built_in_players()) {
         (Some(command), _) => {
             let args = table.remove("args").map_or(Ok(Vec::new()), Value::try_into);
             let args = args.map_err(|_| bad!("{name}: args: expected a list of strings"))?;
@@ -28,17 +28,17 @@ pub fn read(path: &Path, game: GameKind) -> Result<Player> {
             let engine = External { command: plain_text(&command), args, ..External::default() };
             Player { name: name.clone(), limit: None, engine: Engine::External(engine) }
         }
-        (None, Some((_, defaults))) => {
+        (None, true) => {
             // Abalassembly's presets carry their name.
             table.remove("label");
-            Player::built_in(&name, defaults)
+            Player::built_in(&name, game.catalogue().default_evaluation())
         }
-        (None, None) => return Err(bad!("{name}: {game} has no built-in players; expected an engine's command")),
+        (None, false) => return Err(bad!("{name}: {game} has no built-in players; expected an engine's command")),
     };
     let mut seen = HashSet::new();
     for (key, value) in &table {
         require!(seen.insert(key.trim().to_lowercase()), "{name}: {key} is given twice");
-        if game.info().term_index(key.trim()).is_some() {
+        if game.catalogue().term(key.trim()).is_some() {
             decimals.check(&plain_text(value)).map_err(|cause| bad!("{name}: {key}: {cause}"))?;
         }
         player.change(game, key.trim(), plain_text(value).trim()).map_err(|cause| bad!("{name}: {cause}"))?;
@@ -54,15 +54,15 @@ fn plain_text(value: &Value) -> String {
 pub fn champion_toml(player: &Player, game: GameKind) -> String {
     let remarks = [Some(one_line(&player.name)), abalassembly::warning(player, game)];
     let remarks: String = remarks.iter().flatten().map(|remark| format!("# {remark}\n")).collect();
-    remarks + &weights_table(player, game).to_string()
+    remarks + &weights_table(player).to_string()
 }
 
 /// The keys and values of such a file.
-pub fn weights_table(player: &Player, game: GameKind) -> Table {
+pub fn weights_table(player: &Player) -> Table {
     let mut table = Table::new();
     match &player.engine {
         Engine::BuiltIn(own) => {
-            table.extend(player.values(game, []).into_iter().map(|(name, weight)| (name, weight.into())));
+            table.extend(player.values([]).into_iter().map(|(name, weight)| (name, weight.into())));
             table.extend(own.search.map(|search| ("search".into(), variant_name(&search).into())));
             let changed = KNOBS.iter().filter(|knob| own.knobs.get(knob.name) != Knobs::default().get(knob.name));
             table.extend(changed.filter_map(|knob| Some((knob.name.into(), own.knobs.get(knob.name)?.into()))));

@@ -6,6 +6,7 @@ mod threads;
 pub use threads::{ThreadPool, arenas};
 
 use crate::arena::{Job, PairResult};
+use crate::event::EventKind;
 use std::time::Duration;
 
 pub enum PoolEvent {
@@ -18,18 +19,18 @@ pub enum PoolEvent {
     Failed {
         epoch: u64,
         number: u64,
-        kind: &'static str,
+        kind: EventKind,
         cause: String,
     },
     /// Something for the run's record.
     Notice {
-        kind: &'static str,
+        kind: EventKind,
         text: String,
     },
 }
 
 /// What a pool is doing, for progress and `status`.
-#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Default)]
 pub struct PoolStatus {
     /// How many jobs can be played at once.
     pub threads: usize,

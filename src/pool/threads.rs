@@ -2,8 +2,9 @@
 
 use super::{Pool, PoolEvent, PoolStatus};
 use crate::arena::{Arena, Job, PairResult};
+use crate::event::EventKind;
 use crate::player::Fault;
-use crate::search::Pulse;
+use crate::search::Heartbeat;
 use anyhow::{Context, Result, ensure};
 use crossbeam_channel::{Receiver, Sender};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -16,32 +17,32 @@ const MAX_DETACHED: usize = 8;
 const WATCH_INTERVAL: Duration = Duration::from_millis(50);
 
 /// Plays the jobs of one worker.
-pub type Play = Box<dyn FnMut(&Job, &Pulse) -> Result<PairResult, Fault>>;
+pub type Play = Box<dyn FnMut(&Job, &Heartbeat) -> Result<PairResult, Fault>>;
 
 /// Real play, for `ThreadPool::new`.
 pub fn arenas() -> Play {
     let mut arena = Arena::default();
-    Box::new(move |job, pulse| arena.play(job, pulse))
+    Box::new(move |job, heartbeat| arena.play(job, heartbeat))
 }
 
 /// What a worker shares with the watchdog.
 #[derive(Default)]
-struct Desk {
+struct WorkerState {
     beats: Arc<AtomicU64>,
     /// The epoch and number of the job in hand.
     job: Mutex<Option<(u64, u64)>>,
     dismissed: AtomicBool,
 }
 
-impl Desk {
+impl WorkerState {
     fn job(&self) -> MutexGuard<'_, Option<(u64, u64)>> {
         self.job.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-struct Worker {
+struct WorkerThread {
     thread: JoinHandle<()>,
-    desk: Arc<Desk>,
+    state: Arc<WorkerState>,
     beats_seen: u64,
     silent_for: Duration,
 }
@@ -53,11 +54,11 @@ type Order = (Job, Arc<AtomicBool>);
 type Timed = (PoolEvent, Duration);
 
 pub struct ThreadPool {
-    hire: Arc<dyn Fn() -> Play + Send + Sync>,
+    make_play: Arc<dyn Fn() -> Play + Send + Sync>,
     orders: (Sender<Order>, Receiver<Order>),
     events: (Sender<Timed>, Receiver<Timed>),
     cancel: Arc<AtomicBool>,
-    workers: Vec<Worker>,
+    workers: Vec<WorkerThread>,
     detached: Vec<JoinHandle<()>>,
     watchdog: Duration,
     watched_at: Instant,
@@ -69,10 +70,10 @@ impl ThreadPool {
     pub fn new(
         threads: usize,
         watchdog: Duration,
-        hire: impl Fn() -> Play + Send + Sync + 'static,
+        make_play: impl Fn() -> Play + Send + Sync + 'static,
     ) -> Result<ThreadPool> {
         let mut pool = ThreadPool {
-            hire: Arc::new(hire),
+            make_play: Arc::new(make_play),
             orders: crossbeam_channel::unbounded(),
             events: crossbeam_channel::unbounded(),
             cancel: Arc::default(),
@@ -86,15 +87,18 @@ impl ThreadPool {
         Ok(pool)
     }
 
-    fn spawn(&self) -> Result<Worker> {
-        let desk = Arc::new(Desk::default());
-        let (own_desk, hire) = (Arc::clone(&desk), Arc::clone(&self.hire));
-        let (orders, events) = (self.orders.1.clone(), self.events.0.clone());
-        let thread =
-            std::thread::Builder::new().name("worker".into()).spawn(move || work(hire(), &own_desk, &orders, &events));
-        Ok(Worker {
+    fn spawn(&self) -> Result<WorkerThread> {
+        let state = Arc::new(WorkerState::default());
+        let own_state = Arc::clone(&state);
+        let make_play = Arc::clone(&self.make_play);
+        let orders = self.orders.1.clone();
+        let events = self.events.0.clone();
+        let thread = std::thread::Builder::new()
+            .name("worker".into())
+            .spawn(move || work(make_play(), &own_state, &orders, &events));
+        Ok(WorkerThread {
             thread: thread.context("cannot start a worker thread")?,
-            desk,
+            state,
             beats_seen: 0,
             silent_for: Duration::ZERO,
         })
@@ -109,15 +113,16 @@ impl ThreadPool {
         self.watched_at = Instant::now();
         for index in 0..self.workers.len() {
             let worker = &mut self.workers[index];
-            let (beats, job) = (worker.desk.beats.load(Relaxed), *worker.desk.job());
+            let beats = worker.state.beats.load(Relaxed);
+            let job = *worker.state.job();
             let is_silent = std::mem::replace(&mut worker.beats_seen, beats) == beats && job.is_some();
             worker.silent_for = if is_silent { worker.silent_for + passed } else { Duration::ZERO };
             if !worker.thread.is_finished() && worker.silent_for < self.watchdog {
                 continue;
             }
-            worker.desk.dismissed.store(true, Relaxed);
+            worker.state.dismissed.store(true, Relaxed);
             let successor = self.spawn()?;
-            let Worker { thread, desk, .. } = std::mem::replace(&mut self.workers[index], successor);
+            let WorkerThread { thread, state, .. } = std::mem::replace(&mut self.workers[index], successor);
             let cause = if thread.is_finished() {
                 format!(
                     "a worker panicked ({}) and was replaced",
@@ -130,10 +135,10 @@ impl ThreadPool {
                     humantime::format_duration(self.watchdog)
                 )
             };
-            events.extend(desk.job().map(|(epoch, number)| PoolEvent::Failed {
+            events.extend(state.job().map(|(epoch, number)| PoolEvent::Failed {
                 epoch,
                 number,
-                kind: "watchdog",
+                kind: EventKind::Watchdog,
                 cause,
             }));
         }
@@ -149,23 +154,25 @@ pub(super) fn panic_text(payload: Box<dyn std::any::Any + Send>) -> String {
     literal.or_else(|| payload.downcast_ref::<String>().cloned()).unwrap_or_default()
 }
 
-fn work(mut play: Play, desk: &Desk, orders: &Receiver<Order>, events: &Sender<Timed>) {
-    while !desk.dismissed.load(Relaxed) {
+fn work(mut play: Play, state: &WorkerState, orders: &Receiver<Order>, events: &Sender<Timed>) {
+    while !state.dismissed.load(Relaxed) {
         let Ok((job, cancel)) = orders.recv() else { return };
-        let pulse = Pulse { beats: Arc::clone(&desk.beats), cancel };
-        if !pulse.beat() {
+        let heartbeat = Heartbeat { beats: Arc::clone(&state.beats), cancel };
+        if !heartbeat.beat() {
             continue;
         }
-        let (epoch, number, began) = (job.epoch, job.number, Instant::now());
-        *desk.job() = Some((epoch, number));
-        let event = match play(&job, &pulse) {
+        let epoch = job.epoch;
+        let number = job.number;
+        let began = Instant::now();
+        *state.job() = Some((epoch, number));
+        let event = match play(&job, &heartbeat) {
             Ok(result) => Some(PoolEvent::Played { epoch, number, result: Box::new(result) }),
             Err(Fault::Forfeit(_, cause) | Fault::Broken(cause)) => {
-                Some(PoolEvent::Failed { epoch, number, kind: "engine", cause })
+                Some(PoolEvent::Failed { epoch, number, kind: EventKind::Engine, cause })
             }
             Err(Fault::Cancelled) => None,
         };
-        *desk.job() = None;
+        *state.job() = None;
         if event.is_some_and(|event| events.send((event, began.elapsed())).is_err()) {
             return;
         }

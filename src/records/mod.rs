@@ -13,7 +13,9 @@ pub use pgn_write::to_pgn;
 pub use replay::{Replay, draw_board};
 
 use crate::arena::{GameRecord, Job};
-use crate::games::{Ending, GameKind, Move, Outcome, POINT, Score, Side};
+use crate::eval::Evaluation;
+use crate::eval::{POINT, Score};
+use crate::games::{Ending, GameKind, Move, Outcome, Side};
 use crate::store::StoredPair;
 use crate::text::variant_name;
 
@@ -43,7 +45,7 @@ pub struct LabNotes {
     pub ruling_ply: Option<usize>,
     pub limit: String,
     /// By side, for built-in players.
-    pub weights: [Option<Vec<f64>>; 2],
+    pub evaluations: [Option<Evaluation>; 2],
     /// By side, the values that SPSA gave the players.
     pub probes: [String; 2],
     /// For the moves after the opening, if the players reported them.
@@ -54,7 +56,8 @@ impl Transcript {
     /// Game 0 or 1 of a stored pair. `created` is the run's time stamp.
     pub fn of(pair: &StoredPair, game: usize, created: &str) -> Transcript {
         let (job, record, players) = (&pair.job, &pair.result.games[game], pair.job.players());
-        let (matchup, seats) = (&job.matchup, Side::BOTH.map(|side| Job::seat(game, side)));
+        let matchup = &job.matchup;
+        let seats = Side::BOTH.map(|side| Job::seat(game, side));
         let verdict = verdict_text(job, record);
         let probe = |seat: usize| {
             let values = job.probe.iter().skip(seat * matchup.tuned.len());
@@ -82,7 +85,7 @@ impl Transcript {
                 verdict,
                 ruling_ply: record.ruling.map(|ruling| job.opening.moves.len() + ruling.ply as usize),
                 limit: matchup.limit_text(seats),
-                weights: seats.map(|seat| players[seat].as_built_in().map(|own| own.weights.clone())),
+                evaluations: seats.map(|seat| players[seat].as_built_in().map(|own| own.evaluation.clone())),
                 probes: seats.map(probe),
                 scores: record.scores.clone(),
             }),

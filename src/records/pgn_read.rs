@@ -42,7 +42,8 @@ fn is_tag_line(line: &str) -> bool {
 fn read_tags(mut line: &str, tags: &mut Vec<(String, String)>) -> Option<()> {
     while is_tag_line(line) && tags.len() < MAX_TAGS {
         let (name, rest) = line.trim_start()[1..].split_once(['"', '“'])?;
-        let (mut value, mut symbols) = (String::new(), rest.chars());
+        let mut value = String::new();
+        let mut symbols = rest.chars();
         line = loop {
             match symbols.next()? {
                 '\\' if symbols.as_str().starts_with(['"', '\\']) => value.push(symbols.next()?),
@@ -59,7 +60,9 @@ fn read_tags(mut line: &str, tags: &mut Vec<(String, String)>) -> Option<()> {
 
 /// The words of the move text with their lines, without comments, variations and move numbers.
 fn words<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Vec<(usize, &'a str)> {
-    let (mut found, mut in_comment, mut variations) = (Vec::new(), false, 0usize);
+    let mut found = Vec::new();
+    let mut in_comment = false;
+    let mut variations = 0usize;
     for (number, line) in lines.filter(|(_, line)| !line.starts_with('%')) {
         for piece in line.split_inclusive(|symbol: char| symbol.is_whitespace() || "{}();".contains(symbol)) {
             let word = piece.trim_end_matches(|symbol: char| symbol.is_whitespace() || "{}();".contains(symbol));
@@ -97,7 +100,9 @@ impl GameFile {
     }
 
     pub fn parse(text: String, game: Option<GameKind>) -> GameFile {
-        let (mut starts, mut offset, mut in_tags) = (Vec::new(), 0, false);
+        let mut starts = Vec::new();
+        let mut offset = 0;
+        let mut in_tags = false;
         for (index, line) in text.split_inclusive('\n').enumerate() {
             if !line.trim().is_empty() && !line.starts_with(['%', ';']) {
                 let is_tag = is_tag_line(line);
@@ -137,8 +142,8 @@ impl GameFile {
     }
 
     fn lines(&self, index: usize) -> impl Iterator<Item = (usize, &str)> {
-        let ((start, line), end) =
-            (self.starts[index], self.starts.get(index + 1).map_or(self.text.len(), |next| next.0));
+        let (start, line) = self.starts[index];
+        let end = self.starts.get(index + 1).map_or(self.text.len(), |next| next.0);
         (line..).zip(self.text[start..end].lines())
     }
 
@@ -164,7 +169,8 @@ impl GameFile {
     }
 
     fn replay<G: Game>(&self, index: usize) -> Result<Transcript, (usize, String)> {
-        let (first_line, mut tags) = (self.starts[index].1, Vec::new());
+        let first_line = self.starts[index].1;
+        let mut tags = Vec::new();
         for (number, line) in self.lines(index).filter(|(_, line)| is_tag_line(line)) {
             read_tags(line, &mut tags)
                 .ok_or_else(|| (number, format!("tags: expected at most {MAX_TAGS} lines of [Name \"value\"]")))?;
@@ -172,13 +178,15 @@ impl GameFile {
         let tag = |name: &str| tags.iter().find(|tag| tag.0.eq_ignore_ascii_case(name)).map(|tag| tag.1.clone());
         let (start, notation) = G::read_tags(&tag).map_err(|cause| (first_line, format!("tags: {cause}")))?;
         let mut game = History::<G>::new(start);
-        let (mut result, mut last_line) = (None, first_line);
+        let mut result = None;
+        let mut last_line = first_line;
         for (line, word) in words(self.lines(index).filter(|(_, line)| !is_tag_line(line))) {
             let fault = |cause: &str| (line, format!("ply {}: \"{}\" {cause}", game.moves.len() + 1, excerpt(word)));
             if result.is_some() {
                 return Err(fault("stands after the result"));
             }
-            (result, last_line) = (parse_result(word), line);
+            result = parse_result(word);
+            last_line = line;
             if result.is_none() {
                 let next = G::parse_move(&game.position, word, notation).ok_or_else(|| fault("is not a legal move"))?;
                 if game.moves.len() == MAX_PLIES {

@@ -55,7 +55,8 @@ fn write<G: Game>(transcript: &Transcript, notation: Notation) -> Result<String,
     };
     let mut number = G::move_number(&game.start);
     for &next in &transcript.moves {
-        let (side, before) = (game.turn(), game.position.clone());
+        let side = game.turn();
+        let before = game.position.clone();
         game.try_play(&[next])?;
         let spelt = G::format_move(&before, next, notation);
         match side {

@@ -1,6 +1,7 @@
 //! A game ply by ply, for the terminal and for the page. The page holds no rules of its own.
 
 use super::{Explainer, Transcript, largest_changes};
+use crate::eval::Evaluation;
 use crate::games::{GameInfo, History, Notation, Shade, Side, Square, with_game};
 use crate::player::Playable;
 use crate::text::one_line;
@@ -40,8 +41,8 @@ pub struct Frame {
 }
 
 impl Replay {
-    /// `weights` judge a game from a file, whose players' own are unknown.
-    pub fn of(transcript: &Transcript, weights: Option<&[f64]>, notation: Notation) -> Result<Replay, String> {
+    /// `judge` is for a game from a file, whose players' own are unknown.
+    pub fn of(transcript: &Transcript, judge: Option<&Evaluation>, notation: Notation) -> Result<Replay, String> {
         let lab = transcript.lab.as_ref();
         let sides = transcript.game.info().sides;
         let winner = transcript
@@ -57,7 +58,7 @@ impl Replay {
             opening_plies: lab.map_or(0, |lab| lab.opening_plies),
             ruling_ply: lab.and_then(|lab| lab.ruling_ply),
             first_ply: 0,
-            frames: with_game!(transcript.game, G => frames::<G>(transcript, weights, notation))?,
+            frames: with_game!(transcript.game, G => frames::<G>(transcript, judge, notation))?,
         })
     }
 
@@ -98,17 +99,19 @@ impl Replay {
 
 fn frames<G: Playable>(
     transcript: &Transcript,
-    weights: Option<&[f64]>,
+    judge: Option<&Evaluation>,
     notation: Notation,
 ) -> Result<Vec<Frame>, String> {
     let lab = transcript.lab.as_ref();
     let explainers =
-        [0, 1].map(|side| lab.map_or(weights, |lab| lab.weights[side].as_deref()).map(Explainer::<G>::new));
+        [0, 1].map(|side| lab.map_or(judge, |lab| lab.evaluations[side].as_ref()).map(Explainer::<G>::new));
     let mut game = History::<G>::new(G::parse_position(&transcript.start)?);
-    let (mut frames, mut reported) = (Vec::new(), [None; 2]);
+    let mut frames = Vec::new();
+    let mut reported = [None; 2];
     let mut last_parts: [Option<Vec<_>>; 2] = [None, None];
     for next in std::iter::once(None).chain(transcript.moves.iter().map(Some)) {
-        let (mover, before) = (game.turn() as usize, game.position.clone());
+        let mover = game.turn() as usize;
+        let before = game.position.clone();
         game.try_play(next.map_or(&[], std::slice::from_ref))?;
         let score = lab.and_then(|lab| *lab.scores.get(game.moves.len().checked_sub(lab.opening_plies + 1)?)?);
         reported[mover] = score.map(f64::from).or(reported[mover]);
@@ -141,11 +144,12 @@ fn frames<G: Playable>(
 
 /// The board in text, with the pieces that just moved in brackets and each row's ends named.
 pub fn draw_board(squares: &[Square], pieces: &str, marked: &[usize]) -> String {
-    let cells: Vec<(usize, (&Square, char))> = squares.iter().zip(pieces.chars()).enumerate().collect();
     let width = 2 * squares.iter().map(|square| square.x).max().unwrap_or_default() + 3;
-    let draw_row = |row: &[(usize, (&Square, char))]| {
+    let mut cells = pieces.chars().enumerate();
+    let mut text = String::new();
+    for row in squares.chunk_by(|a, b| a.y == b.y) {
         let mut line = String::new();
-        for &(index, (square, piece)) in row {
+        for (square, (index, piece)) in row.iter().zip(&mut cells) {
             let symbol = match (piece, square.shade) {
                 ('.', Shade::Dark) => ':',
                 ('.', Shade::Special) => '+',
@@ -154,7 +158,8 @@ pub fn draw_board(squares: &[Square], pieces: &str, marked: &[usize]) -> String 
             let [open, close] = if marked.contains(&index) { ['(', ')'] } else { [' ', ' '] };
             line = format!("{line:0$}{open}{symbol}{close}", 2 * square.x);
         }
-        format!("{} {line:width$} {}\n", row[0].1.0.name, row[row.len() - 1].1.0.name)
-    };
-    cells.chunk_by(|a, b| a.1.0.y == b.1.0.y).map(draw_row).collect()
+        let [first, last] = [&row[0], &row[row.len() - 1]];
+        let _ = writeln!(text, "{} {line:width$} {}", first.name, last.name);
+    }
+    text
 }

@@ -89,7 +89,7 @@ fn a_bad_game_is_named_by_line_and_ply_and_spoils_no_other() {
 fn the_parts_of_a_score_add_up_to_it_exactly() {
     use crate::games::abalone::Abalone;
     use crate::player::Playable;
-    let weights = Abalone::INFO.presets[2].1;
+    let weights = &GameKind::Abalone.catalogue().preset("texel").unwrap();
     let (explainer, judge) = (Explainer::<Abalone>::new(weights), Abalone::judge(weights));
     for position in crate::games::testing::positions::<Abalone>(200, 3) {
         for side in Side::BOTH {

@@ -1,7 +1,7 @@
 //! Charts as coordinates for the SVG templates, which take their colours from the page.
 
 use super::measurements::pooled;
-use super::study::Finding;
+use super::study::{Effect, Finding};
 use crate::plan::Phase;
 use crate::store::Snapshot;
 use crate::text::short_number;
@@ -85,7 +85,8 @@ fn chart(title: &str, x_label: &str, (width, height): (f64, f64), series: &[Seri
 pub fn elo_curve(snapshot: &Snapshot) -> Value {
     let mut series: Vec<Series> = Vec::new();
     for measured in pooled(snapshot).iter().filter(|measured| !measured.elo().too_few_games) {
-        let (name, elo) = (format!("against {}", measured.opponent(snapshot)), measured.elo());
+        let name = format!("against {}", measured.opponent(snapshot));
+        let elo = measured.elo();
         let point = [measured.phase.began_at as f64, elo.elo, elo.elo_low, elo.elo_high];
         match series.iter_mut().find(|known| known.name == name) {
             Some(known) => known.points.push(point),
@@ -130,7 +131,11 @@ pub fn forest(findings: &[Finding]) -> Option<Value> {
     let findings: Vec<&Finding> = findings.iter().filter(|finding| !finding.elo.too_few_games).collect();
     let x = Axis::over(findings.iter().flat_map(|finding| [finding.elo.elo_low, finding.elo.elo_high]), (300.0, 690.0));
     let rows = findings.iter().map(|finding| {
-        let colour = COLOURS[["no clear effect", "hurts", "helps"].iter().position(|&name| name == finding.finding).unwrap_or(0)];
+        let colour = match finding.effect {
+            Effect::TooFewGames | Effect::Unclear => COLOURS[0],
+            Effect::Hurts => COLOURS[1],
+            Effect::Helps => COLOURS[2],
+        };
         json!({"name": finding.comparison, "colour": colour, "at": x.at(finding.elo.elo), "low": x.at(finding.elo.elo_low), "high": x.at(finding.elo.elo_high)})
     });
     (!findings.is_empty()).then(|| json!({"rows": rows.collect::<Vec<_>>(), "ticks": x.ticks(45.0), "zero": x.at(0.0)}))

@@ -2,6 +2,7 @@
 
 mod adjudication;
 mod chart;
+mod json;
 mod measurements;
 mod page;
 mod study;
@@ -9,8 +10,9 @@ mod summary;
 mod tables;
 mod warnings;
 
+pub use json::{ListedMatch, Summary};
 pub use page::{replay_page, write_page};
-pub use summary::{describe, listed_json, summary_json, summary_text};
+pub use summary::{describe, summary_text};
 pub use tables::write_tables;
 
 use crate::store::{RunFolder, Snapshot, Store};

@@ -4,6 +4,7 @@ use super::adjudication::adjudication_line;
 use super::summary::{answer, champion_rows, sides_line, state_line, transfer_rows};
 use super::warnings::warnings;
 use super::{chart, describe, render, study};
+use crate::event::EventKind;
 use crate::games::{Ending, Game, GameKind, Notation, with_game};
 use crate::plan::{Phase, Role};
 use crate::player::champion_toml;
@@ -68,7 +69,8 @@ fn last<T>(mut items: Vec<T>, most: usize) -> Vec<T> {
 }
 
 pub fn write_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Result<PathBuf> {
-    let (setup, games) = (&snapshot.header.setup, 2 * snapshot.plan.all_pairs);
+    let setup = &snapshot.header.setup;
+    let games = 2 * snapshot.plan.all_pairs;
     let contests = snapshot.phases.iter().filter(|phase| phase.counts() && phase.role != Role::Tuning);
     let (tests, matches): (Vec<&Phase>, Vec<&Phase>) = contests.partition(|phase| phase.sprt.is_some());
     let left_out = tests.len().saturating_sub(MOST_TESTS) + matches.len().saturating_sub(MOST_MATCHES);
@@ -81,7 +83,8 @@ pub fn write_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Res
     };
     let paths =
         setup.tuned_names().take(MOST_PATHS).enumerate().map(|(index, name)| chart::weight_path(snapshot, index, name));
-    let (findings, champion) = (study::findings(snapshot), snapshot.plan.champion());
+    let findings = study::findings(snapshot);
+    let champion = snapshot.plan.champion();
     let run = json!({
         "answer": answer(snapshot),
         "state": state_line(snapshot),
@@ -100,7 +103,7 @@ pub fn write_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Res
         "endings": endings(snapshot).into_iter().map(ending_row).collect::<Vec<_>>(),
         "threads": snapshot.state.pool.threads,
         "workers": snapshot.state.pool.workers.iter().map(|(name, rate)| row![name, format!("{rate:.1}")]).collect::<Vec<_>>(),
-        "replaced": snapshot.event_counts.get("watchdog").unwrap_or(&0),
+        "replaced": snapshot.event_counts.get(&EventKind::Watchdog).unwrap_or(&0),
         "events": snapshot.events.iter().map(|event| row![event.pairs, event.kind, excerpt(&event.text)]).collect::<Vec<_>>(),
         "champion": champion_rows(snapshot),
         "champion_file": champion.map(|champion| champion_toml(champion, setup.settings.game)),

@@ -6,6 +6,31 @@ use crate::store::Snapshot;
 use crate::text::{row, variant_name};
 use serde::Serialize;
 
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Effect {
+    #[serde(rename = "too few games")]
+    TooFewGames,
+    #[serde(rename = "no clear effect")]
+    Unclear,
+    Hurts,
+    Helps,
+}
+
+impl Effect {
+    fn of(elo: &Elo) -> Effect {
+        if elo.too_few_games {
+            Effect::TooFewGames
+        } else if elo.elo_low > 0.0 {
+            Effect::Helps
+        } else if elo.elo_high < 0.0 {
+            Effect::Hurts
+        } else {
+            Effect::Unclear
+        }
+    }
+}
+
 #[derive(Serialize)]
 pub struct Finding {
     #[serde(skip)]
@@ -15,7 +40,8 @@ pub struct Finding {
     /// Always for the side that has the criteria.
     #[serde(flatten)]
     pub elo: Elo,
-    pub finding: &'static str,
+    #[serde(rename = "finding")]
+    pub effect: Effect,
     /// Of the GSPRT on the same question, if there was one.
     pub verdict: Option<Verdict>,
 }
@@ -23,36 +49,26 @@ pub struct Finding {
 impl Finding {
     pub fn cells(&self) -> Vec<String> {
         let verdict = self.verdict.map_or(String::new(), |verdict| format!(" (GSPRT {})", variant_name(&verdict)));
-        row![self.comparison, self.elo, self.pairs, format!("{}{verdict}", self.finding)]
+        row![self.comparison, self.elo, self.pairs, format!("{}{verdict}", variant_name(&self.effect))]
     }
 }
 
 /// The one-by-one intervals are widened so that all of them hold together with 95% confidence.
 pub fn findings(snapshot: &Snapshot) -> Vec<Finding> {
-    let terms = snapshot.header.setup.settings.game.info().terms;
-    let comparisons = 2 * terms.iter().filter(|term| term.criterion.is_some()).count();
+    let comparisons = 2 * snapshot.header.setup.settings.game.catalogue().criteria().count();
     let finding = |phase: &Phase| {
-        let question = phase.question?;
-        let (comparison, comparisons) = match question {
+        let question = phase.question.clone()?;
+        let (comparison, comparisons) = match &question {
             Question::EqualDepth => (format!("as shipped, at {}", phase.matchup.limit_text([0, 1])), 1),
             Question::EqualTime => (format!("as shipped, at equal time ({})", phase.matchup.limit_text([0, 1])), 1),
-            Question::Added(term) => (format!("{} added to the base", terms.get(term)?.name), comparisons),
-            Question::Removed(term) => (format!("{} kept in the full set", terms.get(term)?.name), comparisons),
+            Question::Added(term) => (format!("{term} added to the base"), comparisons),
+            Question::Removed(term) => (format!("{term} kept in the full set"), comparisons),
             _ => ("all weights against the base weights, both tuned".into(), 1),
         };
         let elo = Elo::with_z(&phase.tally.penta, z_for(comparisons));
-        let finding = if elo.too_few_games {
-            "too few games"
-        } else if elo.elo_low > 0.0 {
-            "helps"
-        } else if elo.elo_high < 0.0 {
-            "hurts"
-        } else {
-            "no clear effect"
-        };
         let verdict =
             snapshot.counted(Role::Test).rfind(|test| test.question == phase.question).and_then(Phase::verdict);
-        Some(Finding { question, comparison, pairs: phase.pairs(), elo, finding, verdict })
+        Some(Finding { question, comparison, pairs: phase.pairs(), effect: Effect::of(&elo), elo, verdict })
     };
     snapshot.counted(Role::Match).filter_map(finding).collect()
 }
@@ -73,13 +89,16 @@ pub fn answer(snapshot: &Snapshot) -> String {
             "The deciding match has too few games to tell whether the KAAH criteria help.".into()
         }
         Some(fair) => {
-            let opening = match fair.finding {
-                "helps" => "Yes, the KAAH criteria help",
-                "hurts" => "No, the KAAH criteria hurt",
+            let opening = match fair.effect {
+                Effect::Helps => "Yes, the KAAH criteria help",
+                Effect::Hurts => "No, the KAAH criteria hurt",
                 _ => "It is not clear that the KAAH criteria help",
             };
-            let pairs = |question| {
-                snapshot.counted(Role::Tuning).find(|phase| phase.question == Some(question)).map_or(0, Phase::pairs)
+            let pairs = |question: Question| {
+                snapshot
+                    .counted(Role::Tuning)
+                    .find(|phase| phase.question.as_ref() == Some(&question))
+                    .map_or(0, Phase::pairs)
             };
             let budget = match (pairs(Question::TuneAll), pairs(Question::TuneBase)) {
                 (all, base) if all == base => format!("{all} pairs each"),
@@ -103,12 +122,12 @@ pub fn answer(snapshot: &Snapshot) -> String {
             100.0 * cost
         );
     }
-    let terms = snapshot.header.setup.settings.game.info().terms;
-    for (effect, verb) in [("helps", "help"), ("hurts", "hurt")] {
-        let named = |finding: &Finding| {
-            if let Question::Added(term) = finding.question { Some(terms[term].name) } else { None }
-        };
-        let names: Vec<&str> = findings.iter().filter(|finding| finding.finding == effect).filter_map(named).collect();
+    for (effect, verb) in [(Effect::Helps, "help"), (Effect::Hurts, "hurt")] {
+        let added = findings.iter().filter_map(|finding| match &finding.question {
+            Question::Added(term) if finding.effect == effect => Some(term.as_str()),
+            _ => None,
+        });
+        let names: Vec<&str> = added.collect();
         if !names.is_empty() {
             answer += &format!(" Added alone, these {verb}: {}.", names.join(", "));
         }

@@ -1,16 +1,15 @@
-//! A run's answer and state, in words and as JSON.
+//! A run's answer and state, in words.
 
-use super::adjudication::{AdjudicationReport, adjudication_line, caveat, mean_plies};
+use super::adjudication::{adjudication_line, caveat};
 use super::measurements::{Pooled, pooled};
 use super::study;
 use super::warnings::warnings;
 use crate::config::RunKind;
 use crate::games::Outcome;
 use crate::plan::{Phase, Role, Stop};
-use crate::stats::{NormalEstimate, Verdict};
+use crate::stats::Verdict;
 use crate::store::{RunFolder, Snapshot, Status};
 use crate::text::{columns, count_of, one_line, row, short_number, variant_name};
-use serde_json::{Map, Value, json};
 use std::fmt::Write;
 
 /// One line on a match or test.
@@ -69,7 +68,8 @@ fn finding(snapshot: &Snapshot) -> String {
             _ if phase.pairs() == 0 => format!("{a} has not finished a pair against {b} yet."),
             (Some(sprt), Some(verdict)) => {
                 let unit = if sprt.model == crate::stats::Model::Normalized { "normalized Elo" } else { "Elo" };
-                let (h0, h1) = (format!("{:+} {unit}", sprt.elo0), format!("{:+} {unit}", sprt.elo1));
+                let h0 = format!("{:+} {unit}", sprt.elo0);
+                let h1 = format!("{:+} {unit}", sprt.elo1);
                 let finding = match verdict {
                     Verdict::Accepted => format!(
                         "{a} passed against {b}: H1 ({h1}) is accepted over H0 ({h0}), with a false-pass rate of {}%",
@@ -138,7 +138,8 @@ pub(super) fn outcomes(snapshot: &Snapshot) -> [u64; 3] {
 }
 
 pub(super) fn sides_line(snapshot: &Snapshot) -> String {
-    let ([second, draws, first], sides) = (outcomes(snapshot), snapshot.header.setup.settings.game.info().sides);
+    let [second, draws, first] = outcomes(snapshot);
+    let sides = snapshot.header.setup.settings.game.info().sides;
     format!("{} won {first}, {} won {second}, {draws} drawn", sides[0], sides[1])
 }
 
@@ -149,8 +150,9 @@ pub(super) fn state_line(snapshot: &Snapshot) -> String {
     } else {
         humantime::format_duration(std::time::Duration::from_secs(state.seconds as u64)).to_string()
     };
-    let (status, kind, rate) =
-        (variant_name(&state.status), variant_name(&header.setup.kind), games_per_second(snapshot));
+    let status = variant_name(&state.status);
+    let kind = variant_name(&header.setup.kind);
+    let rate = games_per_second(snapshot);
     format!(
         "{status}: {kind} of {}, {}, seed {}; {} games in {time}, {rate:.1} a second",
         settings.game,
@@ -160,19 +162,15 @@ pub(super) fn state_line(snapshot: &Snapshot) -> String {
     )
 }
 
-fn games_per_second(snapshot: &Snapshot) -> f64 {
+pub(super) fn games_per_second(snapshot: &Snapshot) -> f64 {
     2.0 * snapshot.plan.own_pairs as f64 / snapshot.state.seconds.max(1e-3)
 }
 
 /// Each value's name, at the start and in the champion.
 pub(super) fn champion_rows(snapshot: &Snapshot) -> Vec<Vec<String>> {
     let setup = &snapshot.header.setup;
-    let values = snapshot
-        .plan
-        .champion()
-        .map(|champion| champion.values(setup.settings.game, setup.tuned_names()))
-        .unwrap_or_default();
-    let start = |name: &str| setup.players[0].value(setup.settings.game, name).map_or(String::new(), short_number);
+    let values = snapshot.plan.champion().map(|champion| champion.values(setup.tuned_names())).unwrap_or_default();
+    let start = |name: &str| setup.players[0].value(name).map_or(String::new(), short_number);
     values.into_iter().map(|(name, value)| row![name, start(&name), short_number(value)]).collect()
 }
 
@@ -220,78 +218,4 @@ pub fn summary_text(folder: &RunFolder, snapshot: &Snapshot) -> String {
         let _ = writeln!(text, "note: {}", one_line(&warning));
     }
     text + &format!("report: {}\n", folder.path().join("report.html").display())
-}
-
-fn phase_json(phase: &Phase) -> Map<String, Value> {
-    let (elo, penta) = (phase.elo(), &phase.tally.penta);
-    let sides: Map<String, Value> = by_side(phase)
-        .into_iter()
-        .map(|(side, [wins, draws, losses])| {
-            (side.to_lowercase(), json!({"wins": wins, "draws": draws, "losses": losses}))
-        })
-        .collect();
-    let mut parts = vec![
-        json!({"a": phase.matchup.players[0].name, "b": phase.matchup.players[1].name, "penta": penta, "by_side": sides}),
-        json!(elo),
-        json!({"los": NormalEstimate::of(penta).los}),
-    ];
-    parts.extend(phase.sprt.map(|sprt| json!({"llr": phase.tally.llr, "lower": sprt.bounds().0, "upper": sprt.bounds().1, "verdict": phase.verdict()})));
-    parts.iter().filter_map(Value::as_object).flatten().map(|(key, value)| (key.clone(), value.clone())).collect()
-}
-
-/// A measurement as an entry of a list.
-pub fn listed_json(phase: &Phase) -> Value {
-    let mut entry = Value::Object(phase_json(phase));
-    (entry["label"], entry["generation"], entry["pairs"]) =
-        (json!(phase.label), json!(phase.generation), json!(phase.pairs()));
-    entry
-}
-
-pub fn summary_json(folder: &RunFolder, snapshot: &Snapshot) -> Value {
-    let (setup, plan, state) = (&snapshot.header.setup, &snapshot.plan, &snapshot.state);
-    let [second_wins, draws, first_wins] = outcomes(snapshot);
-    let sides = setup.settings.game.info().sides.map(str::to_lowercase);
-    let pool = Some(&state.pool).filter(|_| state.status == Status::Running);
-    let mut summary = json!({
-        "state": state.status,
-        "games": 2 * plan.all_pairs,
-        "pairs": plan.all_pairs,
-        "run": folder.path().to_string_lossy(),
-        "kind": setup.kind,
-        "game": setup.settings.game,
-        "seed": setup.settings.seed,
-        "limit": setup.limit_text(),
-        "mean_plies": mean_plies(snapshot),
-        "adjudication": AdjudicationReport::of(snapshot),
-        "seconds": state.seconds,
-        "games_per_second": games_per_second(snapshot),
-        "answer": answer(snapshot),
-        "phase": plan.phase().map(|phase| phase.role),
-        "results": {&sides[0]: first_wins, &sides[1]: second_wins, "draws": draws},
-        "events": snapshot.event_counts,
-        "warnings": warnings(folder, snapshot),
-        "workers": pool.iter().flat_map(|pool| &pool.workers).map(|(name, rate)| json!({"name": name, "games_per_second": rate})).collect::<Vec<_>>(),
-        "waiting_for": pool.and_then(|pool| pool.waiting_for.as_ref()),
-    });
-    only_phase(snapshot).into_iter().flat_map(phase_json).for_each(|(key, value)| summary[key] = value);
-    if let Some(champion) = plan.champion() {
-        summary["champion"] = champion.values(setup.settings.game, setup.tuned_names()).into_iter().collect();
-        summary["adoptions"] = adoptions(snapshot).into();
-        for (key, role) in [("measurements", Role::Measure), ("transfer", Role::Transfer)] {
-            summary[key] = snapshot.counted(role).map(listed_json).collect();
-        }
-        let standing = |point: &Pooled| {
-            let mut entry = json!(point.elo());
-            entry["opponent"] = point.opponent(snapshot).into();
-            entry["pairs"] = point.penta.pairs().into();
-            entry["penta"] = json!(point.penta);
-            entry
-        };
-        summary["pooled"] = latest_measurements(snapshot).iter().map(standing).collect();
-    }
-    if setup.kind == RunKind::Kaah {
-        (summary["findings"], summary["speed_cost"]) =
-            (json!(study::findings(snapshot)), json!(study::speed_cost(snapshot)));
-    }
-    summary
 }

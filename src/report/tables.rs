@@ -33,7 +33,8 @@ pub fn write_tables(folder: &RunFolder, snapshot: &Snapshot) -> Result<()> {
     let setup = &snapshot.header.setup;
     let counts = format!("pairs,p0,p1,p2,p3,p4,{ELO_COLUMNS}");
     let mut settings = setup.settings.clone();
-    (settings.budget, settings.spsa.lag) = (snapshot.plan.meter.budget, snapshot.plan.lag);
+    settings.budget = snapshot.plan.meter.budget;
+    settings.spsa.lag = snapshot.plan.lag;
     folder.publish("config.toml", Setup { settings, ..setup.clone() }.config_toml()?)?;
 
     let test_row = |phase: &Phase| {
@@ -83,7 +84,7 @@ pub fn write_tables(folder: &RunFolder, snapshot: &Snapshot) -> Result<()> {
             [
                 row![finding.comparison, finding.pairs],
                 elo_cells(finding.elo),
-                row![finding.finding, variant_name(&finding.verdict)],
+                row![variant_name(&finding.effect), variant_name(&finding.verdict)],
             ]
             .concat()
         };

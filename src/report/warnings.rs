@@ -2,6 +2,7 @@
 
 use super::summary::{adoptions, latest_measurements, only_phase, outcomes};
 use crate::config::RunKind;
+use crate::event::EventKind;
 use crate::plan::{Role, Stop};
 use crate::stats::Verdict;
 use crate::store::{RunFolder, Snapshot, Status};
@@ -13,26 +14,29 @@ const MOST_NOTES: usize = 20;
 
 pub fn warnings(folder: &RunFolder, snapshot: &Snapshot) -> Vec<String> {
     let mut found: Vec<String> = Vec::new();
-    for event in
-        snapshot.events.iter().filter(|event| ["warning", "limit", "redundancy"].contains(&event.kind.as_str()))
+    for event in snapshot
+        .events
+        .iter()
+        .filter(|event| matches!(event.kind, EventKind::Warning | EventKind::Limit | EventKind::Redundancy))
     {
         if !found.contains(&event.text) && found.len() < MOST_NOTES {
             found.push(event.text.clone());
         }
     }
     for (kind, what) in [
-        ("engine", "engine faults"),
-        ("watchdog", "replaced workers"),
-        ("cluster", "cluster faults"),
-        ("adjudication", "rules that the audit tightened"),
+        (EventKind::Engine, "engine faults"),
+        (EventKind::Watchdog, "replaced workers"),
+        (EventKind::Cluster, "cluster faults"),
+        (EventKind::Adjudication, "rules that the audit tightened"),
     ] {
         let last = snapshot.events.iter().rfind(|event| event.kind == kind);
         found.extend(
-            last.zip(snapshot.event_counts.get(kind))
+            last.zip(snapshot.event_counts.get(&kind))
                 .map(|(last, count)| format!("{what}: {count}. The last: {}", last.text)),
         );
     }
-    let (games, draws) = (2 * snapshot.plan.all_pairs, outcomes(snapshot)[1]);
+    let games = 2 * snapshot.plan.all_pairs;
+    let draws = outcomes(snapshot)[1];
     if games >= 40 && draws as f64 > MANY_DRAWS * games as f64 {
         found.push(format!(
             "{}% of the games were drawn, so each tells little. Try {}another --layout.",
@@ -40,7 +44,8 @@ pub fn warnings(folder: &RunFolder, snapshot: &Snapshot) -> Vec<String> {
             if snapshot.header.setup.settings.ending.is_classic() { "more --plies or " } else { "" }
         ));
     }
-    let (resume, setup) = (folder.command("resume"), &snapshot.header.setup);
+    let resume = folder.command("resume");
+    let setup = &snapshot.header.setup;
     if snapshot.state.status != Status::Finished {
         return found;
     }

@@ -1,8 +1,9 @@
 //! Progress on standard error: a bar on a terminal, and an occasional line in a log.
 
+use crate::event::EventKind;
 use crate::plan::{Output, Phase, Plan, Role};
 use crate::report::describe;
-use crate::store::{Batch, RunState, Status};
+use crate::store::{Changes, RunState, Status};
 use crate::text::{note, one_line, variant_name};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::collections::VecDeque;
@@ -35,13 +36,13 @@ impl Progress {
         }
     }
 
-    pub fn show(&mut self, batch: &Batch, plan: &Plan, state: &RunState) {
-        for (_, output) in &batch.outputs {
+    pub fn show(&mut self, changes: &Changes, plan: &Plan, state: &RunState) {
+        for (_, output) in &changes.outputs {
             let line = match output {
                 Output::Closed(phase) if phase.counts() && ![Role::Tuning, Role::Screen].contains(&phase.role) => {
                     describe(phase)
                 }
-                Output::Note { kind, text } if *kind != "pause" => format!("{kind}: {text}"),
+                Output::Note { kind, text } if *kind != EventKind::Pause => format!("{kind}: {text}"),
                 _ => continue,
             };
             self.bar.suspend(|| note!("{}", one_line(&line)));

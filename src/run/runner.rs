@@ -4,11 +4,12 @@ use super::dealing::dealer;
 use super::progress::Progress;
 use super::scheduler::{Pause, Scheduler};
 use crate::arena::signature;
-use crate::config::Setup;
+use crate::config::{Scope, Setup};
+use crate::event::EventKind;
 use crate::plan::{Decision, Output, Plan};
-use crate::pool::Pool;
+use crate::pool::{Pool, PoolStatus};
 use crate::report;
-use crate::store::{Batch, RunFolder, RunState, Snapshot, Status, Store};
+use crate::store::{Changes, PoolRecord, RunFolder, RunState, Snapshot, Status, Store};
 use anyhow::Result;
 use std::hash::Hasher;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -31,15 +32,9 @@ pub fn full_signature(setup: &Setup) -> String {
     let programs: std::collections::BTreeSet<&String> =
         setup.players.iter().filter_map(|player| Some(&player.as_external()?.command)).collect();
     programs.into_iter().fold(signature(setup.settings.game), |signature, program| {
+        // A program that cannot be read counts as empty.
         let mut digest = fnv::FnvHasher::default();
-        if let Ok(file) = std::fs::File::open(program) {
-            let mut reader = std::io::BufReader::new(file);
-            while let Ok(bytes @ [_, ..]) = std::io::BufRead::fill_buf(&mut reader) {
-                digest.write(bytes);
-                let length = bytes.len();
-                std::io::BufRead::consume(&mut reader, length);
-            }
-        }
+        digest.write(&std::fs::read(program).unwrap_or_default());
         format!("{signature}+{:016x}", digest.finish())
     })
 }
@@ -52,7 +47,7 @@ pub struct Runner {
     store: Store,
     /// None for work that is only shown.
     folder: Option<RunFolder>,
-    batch: Batch,
+    changes: Changes,
     tables_due: Instant,
     page_due: Instant,
     warned_threads: u64,
@@ -70,7 +65,7 @@ impl Runner {
             state,
             store,
             folder,
-            batch: Batch::default(),
+            changes: Changes::default(),
             tables_due: now,
             page_due: now + TABLES_INTERVAL,
             warned_threads: 0,
@@ -78,11 +73,11 @@ impl Runner {
     }
 
     pub fn decide(&mut self, decision: Decision) {
-        self.batch.decisions.push((self.plan.own_pairs, decision));
+        self.changes.decisions.push((self.plan.own_pairs, decision));
         self.plan.decide(&self.setup, decision);
     }
 
-    pub fn note(&mut self, kind: &'static str, text: String) {
+    pub fn note(&mut self, kind: EventKind, text: String) {
         self.plan.outbox.push(Output::Note { kind, text });
     }
 
@@ -94,9 +89,12 @@ impl Runner {
         stop: &AtomicBool,
         requests_only: bool,
     ) -> Result<(Snapshot, Option<String>)> {
-        (self.state.status, self.state.failed_job) = (Status::Running, None);
-        let (mut scheduler, mut progress) = (Scheduler::new(pool), Progress::new(&self.plan));
-        let (mut turned_at, mut committed_at) = (Instant::now(), Instant::now());
+        self.state.status = Status::Running;
+        self.state.failed_job = None;
+        let mut scheduler = Scheduler::new(pool);
+        let mut progress = Progress::new(&self.plan);
+        let mut turned_at = Instant::now();
+        let mut committed_at = Instant::now();
         self.commit(&scheduler, &mut progress)?;
         let pause = loop {
             let turn = std::mem::replace(&mut turned_at, Instant::now()).elapsed();
@@ -114,7 +112,7 @@ impl Runner {
             // A requested measurement looks in the store for the openings of those before it.
             let is_between_requests =
                 self.plan.has_requests() && self.plan.phase().is_some_and(|phase| phase.pairs() == 0);
-            let interval = match self.batch.is_empty() {
+            let interval = match self.changes.is_empty() {
                 true => IDLE_COMMIT_INTERVAL,
                 false if is_between_requests => Duration::ZERO,
                 false => COMMIT_INTERVAL,
@@ -129,10 +127,11 @@ impl Runner {
         self.state.status = if self.plan.phase().is_none() { Status::Finished } else { unfinished };
         let cause = pause.map(|(job, cause)| {
             self.state.failed_job = job;
-            self.note("pause", format!("the run paused: {cause}"));
+            self.note(EventKind::Pause, format!("the run paused: {cause}"));
             cause
         });
-        (self.tables_due, self.page_due) = (Instant::now(), Instant::now());
+        self.tables_due = Instant::now();
+        self.page_due = Instant::now();
         self.commit(&scheduler, &mut progress)?;
         let snapshot = self.store.snapshot()?;
         self.store.finish_writing();
@@ -151,7 +150,8 @@ impl Runner {
                 self.state.seconds = self.state.seconds.max(self.plan.meter.seconds);
             }
         }
-        let (meter, seconds) = (self.plan.meter, self.state.seconds);
+        let meter = self.plan.meter;
+        let seconds = self.state.seconds;
         let limit = meter.budget.time.0.as_secs_f64();
         let is_due = seconds >= limit.min(meter.seconds + limit / CLOCK_TICKS);
         if meter.is_timed() && is_due && self.state.script.is_empty() && self.plan.phase().is_some() {
@@ -168,9 +168,9 @@ impl Runner {
             for (game, id) in
                 result.games.iter().zip(2 * self.plan.all_pairs - 1..).filter(|(game, _)| game.ending.is_forfeit())
             {
-                self.note("engine", format!("game {id} was forfeited: {}", game.note));
+                self.note(EventKind::Engine, format!("game {id} was forfeited: {}", game.note));
             }
-            self.batch.pairs.push((job, key, result));
+            self.changes.pairs.push((job, key, result));
             self.steer();
             self.empty_outbox();
         }
@@ -180,29 +180,31 @@ impl Runner {
 
     /// Warns once for each size of the pool that the lag cannot keep busy.
     fn check_lag(&mut self) {
-        let (threads, lag) = (self.state.pool.threads as u64, self.plan.lag);
-        if self.setup.kind.uses("spsa.lag", self.setup.settings.tune.method)
-            && lag < 2 * threads
-            && threads > self.warned_threads.max(1)
-        {
+        let threads = self.state.pool.threads as u64;
+        let lag = self.plan.lag;
+        if self.setup.uses(Scope::SPSA) && lag < 2 * threads && threads > self.warned_threads.max(1) {
             self.warned_threads = threads;
             let advice = format!("--set spsa.lag={} would, also at a resume", 4 * threads);
-            self.note("warning", format!("spsa.lag is {lag}, too small to keep {threads} threads busy; {advice}"));
+            self.note(
+                EventKind::Warning,
+                format!("spsa.lag is {lag}, too small to keep {threads} threads busy; {advice}"),
+            );
         }
     }
 
     fn empty_outbox(&mut self) {
-        self.batch.outputs.extend(self.plan.outbox.drain(..).map(|output| (self.plan.all_pairs, output)));
+        self.changes.outputs.extend(self.plan.outbox.drain(..).map(|output| (self.plan.all_pairs, output)));
     }
 
     /// Nothing is shown before it is stored.
     fn commit(&mut self, scheduler: &Scheduler, progress: &mut Progress) -> Result<()> {
         self.empty_outbox();
-        self.state.pool = scheduler.pool.status();
-        self.store.commit(&self.batch, &self.plan, &self.state)?;
-        let batch = std::mem::take(&mut self.batch);
+        let PoolStatus { threads, workers, waiting_for } = scheduler.pool.status();
+        self.state.pool = PoolRecord { threads, workers, waiting_for };
+        self.store.commit(&self.changes, &self.plan, &self.state)?;
+        let changes = std::mem::take(&mut self.changes);
         self.check_lag();
-        progress.show(&batch, &self.plan, &self.state);
+        progress.show(&changes, &self.plan, &self.state);
         let began = Instant::now();
         let Some(folder) = self.folder.as_ref().filter(|_| began >= self.tables_due) else { return Ok(()) };
         let snapshot = self.store.snapshot()?;

@@ -2,6 +2,7 @@
 
 use crate::arena::{Dealer, Job, PairResult};
 use crate::config::Setup;
+use crate::event::EventKind;
 use crate::plan::{Output, Phase, Plan};
 use crate::pool::{Pool, PoolEvent};
 use anyhow::Result;
@@ -19,7 +20,7 @@ struct Slot {
 }
 
 /// The dealing of one epoch.
-struct Round {
+struct Dealing {
     epoch: u64,
     dealer: Dealer,
     /// The reorder buffer, oldest first.
@@ -38,13 +39,13 @@ pub struct Pause {
 
 pub struct Scheduler {
     pub pool: Box<dyn Pool>,
-    round: Option<Round>,
+    dealing: Option<Dealing>,
     failures_in_a_row: u32,
 }
 
 impl Scheduler {
     pub fn new(pool: Box<dyn Pool>) -> Scheduler {
-        Scheduler { pool, round: None, failures_in_a_row: 0 }
+        Scheduler { pool, dealing: None, failures_in_a_row: 0 }
     }
 
     /// Submits what the plan offers.
@@ -56,13 +57,13 @@ impl Scheduler {
     ) -> Result<()> {
         let Some(phase) = plan.phase() else { return Ok(()) };
         let taken = phase.pairs();
-        let round = match self.round.take().filter(|round| round.epoch == phase.epoch) {
-            Some(round) => self.round.insert(round),
+        let dealing = match self.dealing.take().filter(|dealing| dealing.epoch == phase.epoch) {
+            Some(dealing) => self.dealing.insert(dealing),
             None => {
                 self.pool.cancel();
                 let dealer = dealer_for(phase)?;
                 let may_repeat = phase.matchup.is_timed();
-                self.round.insert(Round {
+                self.dealing.insert(Dealing {
                     epoch: phase.epoch,
                     dealer,
                     slots: VecDeque::new(),
@@ -73,25 +74,25 @@ impl Scheduler {
             }
         };
         let horizon = plan.horizon().min(taken + self.pool.appetite());
-        while round.next_number < horizon && !round.is_dry {
-            let Some((opening, opening_key)) = round.dealer.deal(round.next_number) else {
-                round.is_dry = !std::mem::take(&mut round.may_repeat);
-                if !round.is_dry {
-                    round.dealer.allow_repeats();
+        while dealing.next_number < horizon && !dealing.is_dry {
+            let Some((opening, opening_key)) = dealing.dealer.deal(dealing.next_number) else {
+                dealing.is_dry = !std::mem::take(&mut dealing.may_repeat);
+                if !dealing.is_dry {
+                    dealing.dealer.allow_repeats();
                     let text = format!(
                         "the distinct openings ran out after {} pairs; these timed games now repeat them",
-                        round.next_number
+                        dealing.next_number
                     );
-                    plan.outbox.push(Output::Note { kind: "warning", text });
+                    plan.outbox.push(Output::Note { kind: EventKind::Warning, text });
                 }
                 continue;
             };
-            let Some(job) = plan.job(setup, round.next_number, opening) else { break };
+            let Some(job) = plan.job(setup, dealing.next_number, opening) else { break };
             self.pool.submit(job.clone());
-            round.slots.push_back(Slot { job, opening_key, result: None, failures: 0 });
-            round.next_number += 1;
+            dealing.slots.push_back(Slot { job, opening_key, result: None, failures: 0 });
+            dealing.next_number += 1;
         }
-        if round.is_dry && round.slots.is_empty() {
+        if dealing.is_dry && dealing.slots.is_empty() {
             plan.exhaust(setup);
         }
         Ok(())
@@ -99,20 +100,21 @@ impl Scheduler {
 
     /// Waits for the pool, files its results and plays failed jobs again.
     pub fn collect(&mut self, patience: Duration, notes: &mut Vec<Output>) -> Result<Option<Pause>> {
-        let is_idle = self.round.as_ref().is_none_or(|round| round.slots.is_empty());
+        let is_idle = self.dealing.as_ref().is_none_or(|dealing| dealing.slots.is_empty());
         for event in self.pool.poll(if is_idle { Duration::ZERO } else { patience })? {
             match event {
                 PoolEvent::Notice { kind, text } => notes.push(Output::Note { kind, text }),
                 PoolEvent::Played { epoch, number, result } => {
-                    if let Some(slot) = awaited(&mut self.round, epoch, number) {
+                    if let Some(slot) = awaited(&mut self.dealing, epoch, number) {
                         slot.result = Some(*result);
                         self.failures_in_a_row = 0;
                     }
                 }
                 PoolEvent::Failed { epoch, number, kind, cause } => {
                     notes.push(Output::Note { kind, text: format!("job {number} of phase {epoch}: {cause}") });
-                    let Some(slot) = awaited(&mut self.round, epoch, number) else { continue };
-                    (slot.failures, self.failures_in_a_row) = (slot.failures + 1, self.failures_in_a_row + 1);
+                    let Some(slot) = awaited(&mut self.dealing, epoch, number) else { continue };
+                    slot.failures = slot.failures + 1;
+                    self.failures_in_a_row = self.failures_in_a_row + 1;
                     if slot.failures.max(self.failures_in_a_row) >= FAILURES_TO_PAUSE {
                         return Ok(Some(Pause { job: slot.job.clone(), cause }));
                     }
@@ -125,15 +127,16 @@ impl Scheduler {
 
     /// The next result in order, if it has come and its phase is still in play.
     pub fn next_result(&mut self, plan: &Plan) -> Option<(Job, Option<u64>, PairResult)> {
-        let round = self.round.as_mut().filter(|round| plan.phase().is_some_and(|phase| phase.epoch == round.epoch))?;
-        let result = round.slots.front_mut()?.result.take()?;
-        round.slots.pop_front().map(|slot| (slot.job, slot.opening_key, result))
+        let dealing =
+            self.dealing.as_mut().filter(|dealing| plan.phase().is_some_and(|phase| phase.epoch == dealing.epoch))?;
+        let result = dealing.slots.front_mut()?.result.take()?;
+        dealing.slots.pop_front().map(|slot| (slot.job, slot.opening_key, result))
     }
 }
 
 /// None for a job of an ended epoch, or one whose result is in already.
-fn awaited(round: &mut Option<Round>, epoch: u64, number: u64) -> Option<&mut Slot> {
-    let round = round.as_mut().filter(|round| round.epoch == epoch)?;
-    let place = number.checked_sub(round.slots.front()?.job.number)?;
-    round.slots.get_mut(usize::try_from(place).ok()?).filter(|slot| slot.result.is_none())
+fn awaited(dealing: &mut Option<Dealing>, epoch: u64, number: u64) -> Option<&mut Slot> {
+    let dealing = dealing.as_mut().filter(|dealing| dealing.epoch == epoch)?;
+    let place = number.checked_sub(dealing.slots.front()?.job.number)?;
+    dealing.slots.get_mut(usize::try_from(place).ok()?).filter(|slot| slot.result.is_none())
 }

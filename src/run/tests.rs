@@ -1,11 +1,12 @@
 use super::*;
 use crate::arena::Job;
 use crate::config::RunKind;
-use crate::config::testing::setup;
+use crate::event::EventKind;
+use crate::lab::testing::setup;
 use crate::plan::Plan;
 use crate::pool::{ThreadPool, arenas};
-use crate::search::Pulse;
-use crate::store::{Header, RunState, Snapshot, Status, Store};
+use crate::search::Heartbeat;
+use crate::store::{Header, RunState, Snapshot, Status, Store, Stored};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::thread::sleep;
 use std::time::Duration;
@@ -13,7 +14,7 @@ use std::time::Duration;
 const WATCHDOG: Duration = Duration::from_millis(400);
 
 /// A tuning run on three threads, with `sabotage` called before each job.
-fn run(sabotage: impl Fn(&Job, &Pulse) + Send + Sync + 'static) -> (Snapshot, Option<String>) {
+fn run(sabotage: impl Fn(&Job, &Heartbeat) + Send + Sync + 'static) -> (Snapshot, Option<String>) {
     let setup =
         setup(RunKind::Tune, "quick", &["budget.max_pairs=300", "limit.depth=1", "test.elo1=60", "ending.plies=80"]);
     let header =
@@ -22,10 +23,10 @@ fn run(sabotage: impl Fn(&Job, &Pulse) + Send + Sync + 'static) -> (Snapshot, Op
     let sabotage = Arc::new(sabotage);
     let pool = ThreadPool::new(3, WATCHDOG, move || {
         let (sabotage, mut play) = (sabotage.clone(), arenas());
-        Box::new(move |job, pulse| {
-            sabotage(job, pulse);
+        Box::new(move |job, heartbeat| {
+            sabotage(job, heartbeat);
             // A worker that does not notice that it was cancelled.
-            play(job, &Pulse { cancel: Arc::default(), ..pulse.clone() })
+            play(job, &Heartbeat { cancel: Arc::default(), ..heartbeat.clone() })
         })
     });
     Runner::open(store, None).unwrap().run(Box::new(pool.unwrap()), &AtomicBool::new(false), false).unwrap()
@@ -35,20 +36,20 @@ fn on_job(
     epoch: u64,
     number: u64,
     times: u32,
-    fault: impl Fn(&Pulse) + Send + Sync,
-) -> impl Fn(&Job, &Pulse) + Send + Sync {
+    fault: impl Fn(&Heartbeat) + Send + Sync,
+) -> impl Fn(&Job, &Heartbeat) + Send + Sync {
     let count = AtomicU32::new(0);
-    move |job, pulse| {
+    move |job, heartbeat| {
         if (job.epoch, job.number) == (epoch, number) && count.fetch_add(1, Relaxed) < times {
-            fault(pulse);
+            fault(heartbeat);
         }
     }
 }
 
 fn assert_undisturbed(snapshot: &Snapshot, watchdog_events: &[&str]) {
-    let record = |snapshot: &Snapshot| serde_json::json!([snapshot.plan, snapshot.phases, snapshot.state.status]);
+    let record = |snapshot: &Snapshot| (snapshot.plan.to_record(), snapshot.phases.to_record(), snapshot.state.status);
     assert_eq!(record(snapshot), record(&run(|_, _| ()).0));
-    let events: Vec<_> = snapshot.events.iter().filter(|event| event.kind == "watchdog").collect();
+    let events: Vec<_> = snapshot.events.iter().filter(|event| event.kind == EventKind::Watchdog).collect();
     assert_eq!(events.len(), watchdog_events.len());
     assert!(events.iter().zip(watchdog_events).all(|(event, part)| event.text.contains(part)));
 }
@@ -65,7 +66,7 @@ fn a_hung_worker_is_replaced_and_never_waited_for() {
 
 #[test]
 fn a_slow_but_living_search_is_no_failure() {
-    let slow = |pulse: &Pulse| (0..150).filter(|_| pulse.beat()).for_each(|_| sleep(WATCHDOG / 50));
+    let slow = |heartbeat: &Heartbeat| (0..150).filter(|_| heartbeat.beat()).for_each(|_| sleep(WATCHDOG / 50));
     assert_undisturbed(&run(on_job(0, 5, 1, slow)).0, &[]);
 }
 
@@ -76,10 +77,10 @@ fn a_result_that_comes_after_its_epoch_is_ignored() {
     assert!(check.pairs() < check.most_pairs());
     let stage = late.clone();
     // The job after the check's last is held until the next phase is under way, which then waits for it.
-    let (snapshot, _) = run(move |job, pulse| {
+    let (snapshot, _) = run(move |job, heartbeat| {
         let wait_for = |wanted: u32| {
             (0..2000).take_while(|_| stage.load(Relaxed) < wanted).for_each(|_| {
-                pulse.beat();
+                heartbeat.beat();
                 sleep(Duration::from_millis(1))
             })
         };
@@ -111,5 +112,5 @@ fn three_failures_in_a_row_pause_the_run_with_the_job_kept() {
         (Status::Paused, 5, 5)
     );
     let (snapshot, _) = run(|_, _| panic!("injected"));
-    assert_eq!((snapshot.state.status, snapshot.event_counts["watchdog"]), (Status::Paused, 3));
+    assert_eq!((snapshot.state.status, snapshot.event_counts[&EventKind::Watchdog]), (Status::Paused, 3));
 }

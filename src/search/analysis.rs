@@ -1,13 +1,15 @@
 //! The best few moves of a position. Threads take root moves from one queue and share one
 //! transposition table, and no root move is reduced, so the scores can be compared.
 
-use super::{Algorithm, Bounds, INFINITY, Knobs, MAX_DEPTH, Pulse, Searcher, Table, is_decisive};
-use crate::games::{Move, Score, Searchable};
+use super::{Algorithm, Bounds, Heartbeat, INFINITY, Knobs, MAX_DEPTH, Searcher, TranspositionTable, is_decisive};
+use crate::eval::Evaluation;
+use crate::eval::{Evaluated, Score};
+use crate::games::Move;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub struct Analysis<'a> {
-    pub weights: &'a [f64],
+    pub evaluation: &'a Evaluation,
     pub algorithm: Algorithm,
     pub knobs: Knobs,
     pub bounds: Bounds,
@@ -15,14 +17,14 @@ pub struct Analysis<'a> {
     pub threads: usize,
 }
 
-pub struct Line {
+pub struct Variation {
     pub value: Score,
     pub moves: Vec<Move>,
 }
 
-pub struct Findings {
+pub struct AnalysisResult {
     /// Best first.
-    pub lines: Vec<Line>,
+    pub lines: Vec<Variation>,
     pub depth: u32,
     pub nodes: u64,
     /// The root moves that were searched at `depth`.
@@ -43,16 +45,17 @@ struct Iteration<'a, Node> {
     rated: Mutex<Vec<Rated>>,
 }
 
-impl<G: Searchable> Searcher<G> {
+impl<G: Evaluated> Searcher<G> {
     fn take_root_moves(&mut self, work: &Iteration<G::Node>) {
         let rated = || work.rated.lock().unwrap_or_else(PoisonError::into_inner);
         let floor = || rated().get(work.lines - 1).map_or(-INFINITY, |&(_, value)| value - 1);
         while let Some(&(index, _)) = work.order.get(work.next.fetch_add(1, Relaxed)) {
-            let (child, alpha) = (&work.children[index], floor());
+            let child = &work.children[index];
+            let alpha = floor();
             let is_worse = alpha > -INFINITY && -self.search(child, work.depth - 1, -alpha - 1, -alpha, 1) <= alpha;
             let alpha = floor();
             let value = if is_worse { alpha } else { -self.search(child, work.depth - 1, -INFINITY, -alpha, 1) };
-            if self.budget.stopped {
+            if self.counter.stopped {
                 return;
             }
             let mut rated = rated();
@@ -63,7 +66,8 @@ impl<G: Searchable> Searcher<G> {
 
     /// Follows the table as far as it knows, and searches for the rest.
     fn principal_line(&mut self, root: &G::Node, first: Move, depth: u32) -> Vec<Move> {
-        let (mut line, mut node) = (vec![first], G::child(root, first));
+        let mut line = vec![first];
+        let mut node = G::child(root, first);
         for ply in 1..depth as usize {
             if G::is_lost(&node) {
                 break;
@@ -86,29 +90,32 @@ impl<G: Searchable> Searcher<G> {
 }
 
 /// The position must have a legal move.
-pub fn analyze<G: Searchable>(position: &G::Position, request: &Analysis) -> Findings {
-    let entries = if request.algorithm == Algorithm::Selective { Table::ANALYSIS_ENTRIES } else { 1 };
-    let table = Arc::new(Table::new(entries));
+pub fn analyze<G: Evaluated>(position: &G::Position, request: &Analysis) -> AnalysisResult {
+    let entries = if request.algorithm == Algorithm::Selective { TranspositionTable::ANALYSIS_ENTRIES } else { 1 };
+    let table = Arc::new(TranspositionTable::new(entries));
     let share = Bounds { nodes: request.bounds.nodes.map(|nodes| nodes / request.threads as u64), ..request.bounds };
     let searcher = |_| {
-        let mut searcher = Searcher::<G>::sharing(request.weights, request.algorithm, request.knobs, table.clone());
-        searcher.budget.start(&share, &Pulse::default());
+        let mut searcher = Searcher::<G>::sharing(request.evaluation, request.algorithm, request.knobs, table.clone());
+        searcher.counter.start(&share, &Heartbeat::default());
         searcher.measure_stride(&G::node(position));
         searcher
     };
     let mut searchers: Vec<Searcher<G>> = (0..request.threads).map(searcher).collect();
     let root = G::node(position);
-    let mut frame = searchers[0].expand(&root);
-    let order = searchers[0].order_by_one_ply(&mut frame);
-    let mut order: Vec<Rated> = order.into_iter().map(|index| (index, frame.values[index])).collect();
-    let (lines, mut finished, mut covered) = (request.lines.clamp(1, frame.len), 1, frame.len);
+    let mut batch = searchers[0].expand(&root);
+    let order = searchers[0].order_by_one_ply(&mut batch);
+    let mut order: Vec<Rated> = order.into_iter().map(|index| (index, batch.estimates[index])).collect();
+    let lines = request.lines.clamp(1, batch.len);
+    let mut finished = 1;
+    let mut covered = batch.len;
 
     for depth in 2..=request.bounds.depth.unwrap_or(MAX_DEPTH) {
         if request.bounds.depth.is_none() && order[..lines].iter().all(|&(_, value)| is_decisive(value)) {
             break;
         }
-        let children = &frame.nodes[..frame.len];
-        let (next, rated) = (AtomicUsize::new(0), Mutex::default());
+        let children = &batch.nodes[..batch.len];
+        let next = AtomicUsize::new(0);
+        let rated = Mutex::default();
         let work = Iteration { children, order: &order, depth: depth as i32, lines, next, rated };
         std::thread::scope(|scope| {
             for searcher in &mut searchers {
@@ -116,20 +123,21 @@ pub fn analyze<G: Searchable>(position: &G::Position, request: &Analysis) -> Fin
             }
         });
         let rated = work.rated.into_inner().unwrap_or_else(PoisonError::into_inner);
-        if searchers.iter().any(|searcher| searcher.budget.stopped) {
+        if searchers.iter().any(|searcher| searcher.counter.stopped) {
             break;
         }
         // The leaders go first, and the others keep their order.
         order.retain(|&(index, _)| rated[..lines].iter().all(|leader| leader.0 != index));
         order.splice(..0, rated[..lines].iter().copied());
-        (finished, covered) = (depth, rated.len());
+        finished = depth;
+        covered = rated.len();
     }
 
-    let nodes = searchers.iter().map(|searcher| searcher.budget.nodes).sum();
-    searchers[0].budget.start(&Bounds::default(), &Pulse::default());
-    let line = |&(index, value): &Rated| Line {
+    let nodes = searchers.iter().map(|searcher| searcher.counter.nodes).sum();
+    searchers[0].counter.start(&Bounds::default(), &Heartbeat::default());
+    let line = |&(index, value): &Rated| Variation {
         value,
-        moves: searchers[0].principal_line(&root, frame.moves[index], finished),
+        moves: searchers[0].principal_line(&root, batch.moves[index], finished),
     };
-    Findings { lines: order[..lines].iter().map(line).collect(), depth: finished, nodes, covered }
+    AnalysisResult { lines: order[..lines].iter().map(line).collect(), depth: finished, nodes, covered }
 }

@@ -4,7 +4,8 @@
 //! `one_ply` and `horizon` arrange the last plies for that, and both searches end in them.
 
 mod analysis;
-mod budget;
+mod best;
+mod counter;
 mod horizon;
 mod one_ply;
 mod plain;
@@ -16,14 +17,16 @@ mod table;
 mod tests;
 mod two_ply;
 
-pub use analysis::{Analysis, Line, analyze};
-pub use budget::{Bounds, Pulse};
+pub use analysis::{Analysis, Variation, analyze};
+pub use counter::{Bounds, Heartbeat};
 pub use settings::{Algorithm, KNOBS, Knob, Knobs};
 
-use crate::games::{BATCH, Leaf, Move, MoveList, Score, Searchable};
-use budget::Budget;
+use crate::eval::Evaluation;
+use crate::eval::{Evaluated, Leaf, Score};
+use crate::games::{BATCH, Move, MoveList};
+use counter::NodeCounter;
 use std::sync::Arc;
-use table::Table;
+use table::TranspositionTable;
 
 pub const MAX_DEPTH: u32 = 60;
 const MAX_PLY: usize = 80;
@@ -46,51 +49,58 @@ pub fn plies_to_end(score: Score) -> Option<i64> {
 }
 
 /// Nodes that are scored together, and room for what each stage notes about them.
-struct Frame<Node> {
+struct NodeBatch<Node> {
     nodes: [Node; BATCH],
     leaves: [Leaf; BATCH],
     len: usize,
     moves: MoveList,
-    /// For each node, an index into the frame that it came from, or an order among these.
-    links: [u16; BATCH],
-    values: [Score; BATCH],
+    /// For each node, its index in the batch that it was copied or reached from.
+    origins: [u16; BATCH],
+    /// How good each move looks for its mover, which orders a search.
+    estimates: [Score; BATCH],
+    /// In `two_ply`: the most that each child can be worth, and the children that may still be best.
+    bounds: [Score; BATCH],
+    open: [u16; BATCH],
+    open_len: usize,
+    /// In `one_ply`: the unsettled children, each packed with its score.
+    ranks: [Score; BATCH],
     /// The indices of the nodes whose captures are to be searched.
     waiting: [u16; BATCH],
 }
 
 /// One player's search. What it learns from move to move lasts until `new_game`.
-pub struct Searcher<G: Searchable> {
+pub struct Searcher<G: Evaluated> {
     evaluator: G::Evaluator,
     algorithm: Algorithm,
     knobs: Knobs,
-    budget: Budget,
+    counter: NodeCounter,
     /// By ply, the two moves that were best most lately.
     killers: [[Move; 2]; MAX_PLY],
     /// By side and move, how often it refuted.
     history: Vec<i32>,
-    table: Arc<Table>,
+    table: Arc<TranspositionTable>,
     /// What one move is worth in this position, to this evaluation. Margins are shares of it.
     stride: Score,
     /// What each root move costs for repeating a position.
     handicaps: [Score; BATCH],
-    #[allow(clippy::vec_box, reason = "frames are large and are moved in and out")]
-    spare: Vec<Box<Frame<G::Node>>>,
+    #[allow(clippy::vec_box, reason = "batches are large and are moved in and out")]
+    spare: Vec<Box<NodeBatch<G::Node>>>,
 }
 
-impl<G: Searchable> Searcher<G> {
+impl<G: Evaluated> Searcher<G> {
     /// The bounds only size the transposition table.
-    pub fn new(weights: &[f64], algorithm: Algorithm, knobs: Knobs, bounds: &Bounds) -> Self {
-        let entries = if algorithm == Algorithm::Selective { Table::entries_for_games(bounds) } else { 1 };
-        Self::sharing(weights, algorithm, knobs, Arc::new(Table::new(entries)))
+    pub fn new(evaluation: &Evaluation, algorithm: Algorithm, knobs: Knobs, bounds: &Bounds) -> Self {
+        let entries = if algorithm == Algorithm::Selective { TranspositionTable::entries_for_games(bounds) } else { 1 };
+        Self::sharing(evaluation, algorithm, knobs, Arc::new(TranspositionTable::new(entries)))
     }
 
-    fn sharing(weights: &[f64], algorithm: Algorithm, knobs: Knobs, table: Arc<Table>) -> Self {
+    fn sharing(evaluation: &Evaluation, algorithm: Algorithm, knobs: Knobs, table: Arc<TranspositionTable>) -> Self {
         let counters = if algorithm == Algorithm::Selective { 2 << G::INFO.move_bits } else { 0 };
         Searcher {
-            evaluator: G::evaluator(weights),
+            evaluator: G::evaluator(evaluation),
             algorithm,
             knobs,
-            budget: Budget::default(),
+            counter: NodeCounter::default(),
             killers: [[Move(0); 2]; MAX_PLY],
             history: vec![0; counters],
             table,
@@ -127,46 +137,51 @@ impl<G: Searchable> Searcher<G> {
         }
     }
 
-    /// An empty frame, to be pushed back onto `spare` after use.
-    fn frame(&mut self) -> Box<Frame<G::Node>> {
-        let mut frame = self.spare.pop().unwrap_or_else(Self::allocate);
-        frame.len = 0;
-        frame
+    /// An empty batch, to be pushed back onto `spare` after use.
+    fn batch(&mut self) -> Box<NodeBatch<G::Node>> {
+        let mut batch = self.spare.pop().unwrap_or_else(Self::allocate);
+        batch.len = 0;
+        batch
     }
 
     #[cold]
     #[inline(never)]
-    fn allocate() -> Box<Frame<G::Node>> {
-        Box::new(Frame {
+    fn allocate() -> Box<NodeBatch<G::Node>> {
+        Box::new(NodeBatch {
             nodes: [G::Node::default(); BATCH],
             leaves: [Leaf::default(); BATCH],
             len: 0,
             moves: MoveList::default(),
-            links: [0; BATCH],
-            values: [0; BATCH],
+            origins: [0; BATCH],
+            estimates: [0; BATCH],
+            bounds: [0; BATCH],
+            open: [0; BATCH],
+            open_len: 0,
+            ranks: [0; BATCH],
             waiting: [0; BATCH],
         })
     }
 
-    /// A frame with the moves of `node` and the children that they lead to.
-    fn expand(&mut self, node: &G::Node) -> Box<Frame<G::Node>> {
-        let mut frame = self.frame();
+    /// A batch with the moves of `node` and the children that they lead to.
+    fn expand(&mut self, node: &G::Node) -> Box<NodeBatch<G::Node>> {
+        let mut batch = self.batch();
         let parent = *node;
-        G::moves(&parent, &mut frame.moves);
-        frame.len = frame.moves.len();
-        for (child, &legal) in frame.nodes.iter_mut().zip(frame.moves.iter()) {
+        G::moves(&parent, &mut batch.moves);
+        batch.len = batch.moves.len();
+        for (child, &legal) in batch.nodes.iter_mut().zip(batch.moves.iter()) {
             *child = G::child(&parent, legal);
         }
-        frame
+        batch
     }
 
-    /// Scores `count` of a frame's nodes, which stand `ply` plies from the root.
-    fn score(&mut self, frame: &mut Frame<G::Node>, first: usize, count: usize, ply: usize) {
-        G::evaluate(&self.evaluator, ply.is_multiple_of(2), &frame.nodes[first..], count, &mut frame.leaves[first..]);
-        self.budget.spend(count);
+    /// Scores `count` of a batch's nodes, which stand `ply` plies from the root.
+    fn score(&mut self, batch: &mut NodeBatch<G::Node>, first: usize, count: usize, ply: usize) {
+        G::evaluate(&self.evaluator, ply.is_multiple_of(2), &batch.nodes[first..], count, &mut batch.leaves[first..]);
+        self.counter.spend(count);
     }
 
-    /// The move to try first for having been best at this ply elsewhere.
+    /// The move to try first for having been best at this ply elsewhere. Sibling positions differ by
+    /// one move, so what refutes one usually refutes the next, and then no moves need listing.
     #[inline(always)]
     fn killer(&self, node: &G::Node, ply: usize) -> Option<Move> {
         Some(self.killers[ply][0]).filter(|&killer| self.knobs.killers != 0 && G::allows(node, killer))
@@ -179,21 +194,35 @@ impl<G: Searchable> Searcher<G> {
     }
 }
 
-impl<Node> Frame<Node> {
-    fn push(&mut self, node: Node, link: usize) {
-        (self.nodes[self.len], self.links[self.len]) = (node, link as u16);
+/// The bits that `pack` gives to an index into a batch.
+const INDEX_BITS: u32 = 9;
+
+/// A score with an index in its low bits. The least or greatest of these names its node, so a loop
+/// can pick one with `min` or `max` and no branch.
+fn pack(score: Score, index: usize) -> Score {
+    score << INDEX_BITS | index as Score
+}
+
+fn unpack(packed: Score) -> (Score, usize) {
+    (packed >> INDEX_BITS, (packed & ((1 << INDEX_BITS) - 1)) as usize)
+}
+
+impl<Node> NodeBatch<Node> {
+    fn push(&mut self, node: Node, origin: usize) {
+        self.nodes[self.len] = node;
+        self.origins[self.len] = origin as u16;
         self.len += 1;
     }
 
     /// The index of the highest value not yet taken, the first among equals.
     fn take_best(&mut self) -> usize {
         let mut best = (0, Score::MIN);
-        for (index, &value) in self.values[..self.len].iter().enumerate() {
+        for (index, &value) in self.estimates[..self.len].iter().enumerate() {
             if value > best.1 {
                 best = (index, value);
             }
         }
-        self.values[best.0] = Score::MIN;
+        self.estimates[best.0] = Score::MIN;
         best.0
     }
 }

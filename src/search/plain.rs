@@ -1,9 +1,9 @@
 //! Alpha-beta that prunes nothing else, and so returns the exact minimax value.
 
 use super::{Searcher, loss_at};
-use crate::games::{Score, Searchable};
+use crate::eval::{Evaluated, Score};
 
-impl<G: Searchable> Searcher<G> {
+impl<G: Evaluated> Searcher<G> {
     pub(super) fn plain(&mut self, node: &G::Node, depth: i32, alpha: Score, beta: Score, ply: usize) -> Score {
         let mut best = loss_at(ply);
         let killer = self.killers[ply][0];
@@ -13,27 +13,27 @@ impl<G: Searchable> Searcher<G> {
                 return best;
             }
         }
-        let mut frame = self.expand(node);
-        let count = frame.len;
-        self.score(&mut frame, 0, count, ply + 1);
-        for (value, leaf) in frame.values[..count].iter_mut().zip(&frame.leaves) {
+        let mut batch = self.expand(node);
+        let count = batch.len;
+        self.score(&mut batch, 0, count, ply + 1);
+        for (value, leaf) in batch.estimates[..count].iter_mut().zip(&batch.leaves) {
             *value = -leaf.score();
         }
         for _ in 0..count {
-            let index = frame.take_best();
-            if frame.moves[index] == killer {
+            let index = batch.take_best();
+            if batch.moves[index] == killer {
                 continue;
             }
-            let value = -self.search(&frame.nodes[index], depth - 1, -beta, -alpha.max(best), ply + 1);
+            let value = -self.search(&batch.nodes[index], depth - 1, -beta, -alpha.max(best), ply + 1);
             if value > alpha.max(best) {
-                self.remember(frame.moves[index], ply);
+                self.remember(batch.moves[index], ply);
             }
             best = best.max(value);
-            if best >= beta || self.budget.stopped {
+            if best >= beta || self.counter.stopped {
                 break;
             }
         }
-        self.spare.push(frame);
+        self.spare.push(batch);
         best
     }
 }

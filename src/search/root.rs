@@ -1,8 +1,12 @@
 //! Choosing a move: repetitions, iterative deepening and the rule for ties.
+//!
+//! Each depth costs several times the last, so the shallow ones are nearly free. They supply a move
+//! whenever the limit falls, and the order that makes the next depth cheap.
 
-use super::two_ply::{Best, handicapped};
-use super::{Algorithm, Bounds, Frame, INFINITY, MAX_DEPTH, Pulse, Searcher, is_decisive};
-use crate::games::{Move, POINT, Score, Searchable};
+use super::best::{Best, handicapped};
+use super::{Algorithm, Bounds, Heartbeat, INFINITY, MAX_DEPTH, NodeBatch, Searcher, is_decisive};
+use crate::eval::{Evaluated, POINT, Score};
+use crate::games::Move;
 
 /// How far back a repetition is penalised, in plies.
 const MEMORY: usize = 60;
@@ -16,106 +20,112 @@ pub struct Choice {
     pub nodes: u64,
 }
 
-impl<G: Searchable> Searcher<G> {
+impl<G: Evaluated> Searcher<G> {
     /// `keys` has `G::key` of each position of the game, this one last. None if there is no move.
-    pub fn choose(&mut self, position: &G::Position, keys: &[u64], bounds: &Bounds, pulse: &Pulse) -> Option<Choice> {
-        self.budget.start(bounds, pulse);
+    pub fn choose(
+        &mut self,
+        position: &G::Position,
+        keys: &[u64],
+        bounds: &Bounds,
+        heartbeat: &Heartbeat,
+    ) -> Option<Choice> {
+        self.counter.start(bounds, heartbeat);
         if self.algorithm == Algorithm::Selective {
             self.measure_stride(&G::node(position));
         }
-        let mut frame = self.expand(&G::node(position));
-        let drawing = self.weigh_repetitions(&mut frame, keys);
-        let mut choice = (frame.len > 0).then(|| {
-            let (best, depth) = self.deepen(&mut frame, bounds);
-            Choice { best: frame.moves[best.index], value: best.value, depth, nodes: self.budget.nodes }
+        let mut batch = self.expand(&G::node(position));
+        let drawing = self.weigh_repetitions(&mut batch, keys);
+        let mut choice = (batch.len > 0).then(|| {
+            let (best, depth) = self.deepen(&mut batch, bounds);
+            Choice { best: batch.moves[best.index], value: best.value, depth, nodes: self.counter.nodes }
         });
         if let Some(best) = drawing.filter(|_| choice.is_none_or(|choice| choice.value < 0)) {
             choice = Some(Choice {
                 best,
                 value: 0,
                 depth: choice.map_or(1, |choice| choice.depth),
-                nodes: self.budget.nodes,
+                nodes: self.counter.nodes,
             });
         }
-        self.spare.push(frame);
+        self.spare.push(batch);
         choice
     }
 
     /// Sets the handicaps, takes out the moves that draw by the rules, and returns one of those.
-    fn weigh_repetitions(&mut self, frame: &mut Frame<G::Node>, keys: &[u64]) -> Option<Move> {
-        self.handicaps[..frame.len].fill(0);
+    fn weigh_repetitions(&mut self, batch: &mut NodeBatch<G::Node>, keys: &[u64]) -> Option<Move> {
+        self.handicaps[..batch.len].fill(0);
         let memory = if G::INFO.drawing_repetition.is_some() { keys.len() } else { MEMORY };
         let earlier = || keys.iter().rev().take(memory).skip(1).step_by(2);
         let mut filter = [0u64; 64];
         earlier().for_each(|key| filter[(key >> 58) as usize] |= 1 << (key % 64));
         let mut drawing = None;
-        for index in (0..frame.len).rev() {
-            let key = G::hash(&frame.nodes[index]);
+        for index in (0..batch.len).rev() {
+            let key = G::hash(&batch.nodes[index]);
             if filter[(key >> 58) as usize] & 1 << (key % 64) == 0 {
                 continue;
             }
             let seen = earlier().filter(|&&other| other == key).count();
             self.handicaps[index] = self.knobs.repetition * POINT * (seen * seen) as Score;
             if G::INFO.drawing_repetition.is_some_and(|limit| seen + 1 >= limit) {
-                drawing = Some(frame.moves.remove(index));
-                frame.nodes.copy_within(index + 1..frame.len, index);
-                self.handicaps.copy_within(index + 1..frame.len, index);
-                frame.len -= 1;
+                drawing = Some(batch.moves.remove(index));
+                batch.nodes.copy_within(index + 1..batch.len, index);
+                self.handicaps.copy_within(index + 1..batch.len, index);
+                batch.len -= 1;
             }
         }
         drawing
     }
 
-    fn deepen(&mut self, frame: &mut Frame<G::Node>, bounds: &Bounds) -> (Best, u32) {
+    fn deepen(&mut self, batch: &mut NodeBatch<G::Node>, bounds: &Bounds) -> (Best, u32) {
         let goal = bounds.depth.unwrap_or(MAX_DEPTH);
         let is_fixed = self.algorithm == Algorithm::Plain && bounds.nodes.is_none() && bounds.time.is_none();
         if is_fixed && goal == 2 {
-            return (self.best_child::<true>(frame, -INFINITY, INFINITY, 0), 2);
+            return (self.best_child::<true>(batch, -INFINITY, INFINITY, 0), 2);
         }
-        let mut order = self.order_by_one_ply(frame);
-        let mut best = Best { value: frame.values[order[0]], index: order[0] };
+        let mut order = self.order_by_one_ply(batch);
+        let mut best = Best { value: batch.estimates[order[0]], index: order[0] };
         let mut finished = 1;
         // Towards a fixed depth, shallower searches only find a good first move.
         for depth in (2..=goal).filter(|depth| !is_fixed || (goal - depth).is_multiple_of(2)) {
-            if self.budget.stopped || (is_decisive(best.value) && !is_fixed) {
+            if self.counter.stopped || (is_decisive(best.value) && !is_fixed) {
                 break;
             }
             if depth == 2 {
-                let found = self.best_child::<true>(frame, -INFINITY, INFINITY, 0);
-                if !self.budget.stopped {
+                let found = self.best_child::<true>(batch, -INFINITY, INFINITY, 0);
+                if !self.counter.stopped {
                     best = found;
                 }
             } else {
                 let place = order.iter().position(|&index| index == best.index).unwrap_or(0);
                 order[..=place].rotate_right(1);
-                best = self.search_root(frame, &order, depth as i32).unwrap_or(best);
+                best = self.search_root(batch, &order, depth as i32).unwrap_or(best);
             }
-            if !self.budget.stopped {
+            if !self.counter.stopped {
                 finished = depth;
             }
         }
         (best, finished)
     }
 
-    /// The moves, best first. Their values are left in the frame.
-    pub(super) fn order_by_one_ply(&mut self, frame: &mut Frame<G::Node>) -> Vec<usize> {
-        self.score_and_settle(frame, -INFINITY, INFINITY, 1);
-        for index in 0..frame.len {
-            frame.values[index] = handicapped(-frame.leaves[index].score(), self.handicaps[index]);
+    /// The moves, best first. Their values are left in the batch.
+    pub(super) fn order_by_one_ply(&mut self, batch: &mut NodeBatch<G::Node>) -> Vec<usize> {
+        self.score_and_settle(batch, -INFINITY, INFINITY, 1);
+        for index in 0..batch.len {
+            batch.estimates[index] = handicapped(-batch.leaves[index].score(), self.handicaps[index]);
         }
-        let mut order: Vec<usize> = (0..frame.len).collect();
-        order.sort_unstable_by_key(|&index| (-frame.values[index], index));
+        let mut order: Vec<usize> = (0..batch.len).collect();
+        order.sort_unstable_by_key(|&index| (-batch.estimates[index], index));
         order
     }
 
     /// The best of the moves that were searched to the end, if any was.
-    fn search_root(&mut self, frame: &Frame<G::Node>, order: &[usize], depth: i32) -> Option<Best> {
+    fn search_root(&mut self, batch: &NodeBatch<G::Node>, order: &[usize], depth: i32) -> Option<Best> {
         let mut best = Best::NONE;
         for (place, &index) in order.iter().enumerate() {
             let threshold = best.threshold(index, self.handicaps[index]);
             let place = if self.algorithm == Algorithm::Plain { 0 } else { place };
-            let value = self.search_move(&frame.nodes[index], depth, place, threshold, INFINITY, 0);
-            if self.budget.stopped {
+            let value = self.search_move(&batch.nodes[index], depth, place, threshold, INFINITY, 0);
+            if self.counter.stopped {
                 break;
             }
             if value > threshold {

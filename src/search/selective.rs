@@ -1,8 +1,24 @@
 //! Principal variation search with a transposition table, reductions and pruning.
+//!
+//! Each heuristic has a switch, and a reason to work:
+//!
+//! - **table.** Moves commute, so one position is reached in many ways, and each depth visits the last
+//!   one's positions again. A stored value ends the search there; a stored move is tried first.
+//! - **pvs.** With good ordering the first move is usually best. Proving that another is no better
+//!   takes a window of zero width, which cuts far more. Only a surprise is searched again in full.
+//! - **history.** A move that has often refuted is likely good here too, for reasons that the static
+//!   score does not see. Its count decays as it grows, so recent results weigh most.
+//! - **reductions.** The later a move comes in the order, the less likely it is best, so it gets a
+//!   shallower search first. The effort saved buys depth for the likely moves.
+//! - **futility.** Having the move is hardly ever a harm. If a side would stand well enough even after
+//!   passing and losing what hangs, by a margin for the depth left, its best move will do too.
+//! - **late_pruning.** Off the principal line only a refutation is wanted. If the first few moves
+//!   for each ply of depth have none, the many quiet ones behind them almost never do.
 
-use super::table::Entry;
+use super::table::TableEntry;
 use super::{Searcher, is_decisive, loss_at};
-use crate::games::{BATCH, Move, POINT, Score, Searchable};
+use crate::eval::{Evaluated, POINT, Score};
+use crate::games::{BATCH, Move};
 use std::sync::LazyLock;
 
 const HISTORY_LIMIT: i32 = 1 << 14;
@@ -25,17 +41,17 @@ struct Sweep {
     searched: usize,
 }
 
-impl<G: Searchable> Searcher<G> {
+impl<G: Evaluated> Searcher<G> {
     /// Sets the stride: the spread of the root moves' static scores, without the tenth at each end.
     pub(super) fn measure_stride(&mut self, root: &G::Node) {
-        let mut frame = self.expand(root);
-        let count = frame.len;
-        self.score(&mut frame, 0, count, 1);
-        let leaves = &mut frame.leaves[..count];
+        let mut batch = self.expand(root);
+        let count = batch.len;
+        self.score(&mut batch, 0, count, 1);
+        let leaves = &mut batch.leaves[..count];
         leaves.sort_unstable_by_key(|leaf| leaf.score());
         let spread = leaves.get(count / 10).map_or(0, |low| leaves[count - 1 - count / 10].score() - low.score());
         self.stride = spread.clamp(LEAST_STRIDE, MOST_STRIDE);
-        self.spare.push(frame);
+        self.spare.push(batch);
     }
 
     fn strides(&self, hundredths: i64) -> Score {
@@ -68,9 +84,9 @@ impl<G: Searchable> Searcher<G> {
             self.sweep(node, hint, &mut sweep);
             (sweep.best, sweep.best_move)
         };
-        if self.knobs.table != 0 && !self.budget.stopped {
+        if self.knobs.table != 0 && !self.counter.stopped {
             let best = if value > alpha { best } else { hint.unwrap_or(Move(0)) };
-            let entry = Entry { value, best, depth, is_lower_bound: value > alpha, is_upper_bound: value < beta };
+            let entry = TableEntry { value, best, depth, is_lower_bound: value > alpha, is_upper_bound: value < beta };
             self.table.store(hash, ply, entry);
         }
         value
@@ -94,13 +110,13 @@ impl<G: Searchable> Searcher<G> {
                 return;
             }
         }
-        let mut frame = self.expand(node);
-        let count = frame.len;
-        self.score(&mut frame, 0, count, sweep.ply + 1);
+        let mut batch = self.expand(node);
+        let count = batch.len;
+        self.score(&mut batch, 0, count, sweep.ply + 1);
         let reach = self.knobs.history * self.strides(self.knobs.history_weight);
         for index in 0..count {
-            let history = Score::from(*self.history_of(frame.moves[index], sweep.ply));
-            frame.values[index] = history * reach / Score::from(HISTORY_LIMIT) - frame.leaves[index].score();
+            let history = Score::from(*self.history_of(batch.moves[index], sweep.ply));
+            batch.estimates[index] = history * reach / Score::from(HISTORY_LIMIT) - batch.leaves[index].score();
         }
         let prunes = self.knobs.late_pruning != 0 && sweep.beta - sweep.alpha == 1;
         let enough = if prunes { self.knobs.late_moves as usize * sweep.depth as usize } else { count };
@@ -108,13 +124,13 @@ impl<G: Searchable> Searcher<G> {
             if place >= enough && !is_decisive(sweep.best) {
                 break;
             }
-            let index = frame.take_best();
-            let next = frame.moves[index];
-            if ![hint, killer].contains(&Some(next)) && self.visit(&frame.nodes[index], next, sweep) {
+            let index = batch.take_best();
+            let next = batch.moves[index];
+            if ![hint, killer].contains(&Some(next)) && self.visit(&batch.nodes[index], next, sweep) {
                 break;
             }
         }
-        self.spare.push(frame);
+        self.spare.push(batch);
     }
 
     /// Searches one move, and tells whether that ends the node.
@@ -123,7 +139,8 @@ impl<G: Searchable> Searcher<G> {
         let value = self.search_move(child, sweep.depth, sweep.searched, floor, sweep.beta, sweep.ply);
         sweep.searched += 1;
         if value > sweep.best {
-            (sweep.best, sweep.best_move) = (value, played);
+            sweep.best = value;
+            sweep.best_move = played;
         }
         let refutes = value >= sweep.beta;
         if refutes {
@@ -133,7 +150,7 @@ impl<G: Searchable> Searcher<G> {
         let change = change.clamp(-HISTORY_LIMIT / 4, HISTORY_LIMIT / 4);
         let history = self.history_of(played, sweep.ply);
         *history += change - *history * change.abs() / HISTORY_LIMIT;
-        refutes || self.budget.stopped
+        refutes || self.counter.stopped
     }
 
     fn history_of(&mut self, played: Move, ply: usize) -> &mut i32 {

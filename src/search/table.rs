@@ -2,11 +2,12 @@
 //! its data, so a torn entry matches no position.
 
 use super::{Bounds, is_decisive};
-use crate::games::{Move, Score};
+use crate::eval::Score;
+use crate::games::Move;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Entry {
+pub(super) struct TableEntry {
     pub value: Score,
     pub best: Move,
     pub depth: i32,
@@ -14,7 +15,7 @@ pub(super) struct Entry {
     pub is_upper_bound: bool,
 }
 
-pub(super) struct Table(Box<[[AtomicU64; 2]]>);
+pub(super) struct TranspositionTable(Box<[[AtomicU64; 2]]>);
 
 /// Evaluations differ by which player moves, so the key tells even plies from odd ones.
 fn key(hash: u64, ply: usize) -> u64 {
@@ -26,7 +27,7 @@ fn moved_by(value: Score, plies: Score) -> Score {
     if is_decisive(value) { value + value.signum() * plies } else { value }
 }
 
-impl Table {
+impl TranspositionTable {
     /// 64 MB.
     pub const ANALYSIS_ENTRIES: usize = 1 << 22;
 
@@ -37,8 +38,8 @@ impl Table {
     }
 
     /// `entries` is a power of two.
-    pub fn new(entries: usize) -> Table {
-        Table((0..entries).map(|_| Default::default()).collect())
+    pub fn new(entries: usize) -> TranspositionTable {
+        TranspositionTable((0..entries).map(|_| Default::default()).collect())
     }
 
     pub fn clear(&self) {
@@ -49,10 +50,10 @@ impl Table {
         &self.0[key as usize & (self.0.len() - 1)]
     }
 
-    pub fn probe(&self, hash: u64, ply: usize) -> Option<Entry> {
+    pub fn probe(&self, hash: u64, ply: usize) -> Option<TableEntry> {
         let key = key(hash, ply);
         let [check, data] = self.slot(key).each_ref().map(|word| word.load(Relaxed));
-        (check ^ data == key).then(|| Entry {
+        (check ^ data == key).then(|| TableEntry {
             value: moved_by(data as Score >> 24, -(ply as Score)),
             best: Move((data >> 8) as u16),
             depth: (data >> 2) as i32 & 63,
@@ -61,7 +62,7 @@ impl Table {
         })
     }
 
-    pub fn store(&self, hash: u64, ply: usize, entry: Entry) {
+    pub fn store(&self, hash: u64, ply: usize, entry: TableEntry) {
         if self.probe(hash, ply).is_some_and(|known| known.depth > entry.depth + 1) {
             return;
         }

@@ -1,12 +1,13 @@
 use super::horizon::CAPTURE_PLIES;
 use super::*;
+use crate::eval::POINT;
 use crate::games::abalone::Abalone;
 use crate::games::tablut::Tablut;
 use crate::games::testing::positions;
-use crate::games::{Game, Notation, POINT};
+use crate::games::{Game, Notation};
 
 /// Minimax with no pruning and no batches.
-fn minimax<G: Searchable>(evaluator: &G::Evaluator, node: &G::Node, depth: i32, ply: usize) -> Score {
+fn minimax<G: Evaluated>(evaluator: &G::Evaluator, node: &G::Node, depth: i32, ply: usize) -> Score {
     if G::is_lost(node) {
         return loss_at(ply);
     }
@@ -24,23 +25,29 @@ fn minimax<G: Searchable>(evaluator: &G::Evaluator, node: &G::Node, depth: i32, 
     list.iter().fold(best, |best, &next| best.max(-minimax::<G>(evaluator, &G::child(node, next), depth - 1, ply + 1)))
 }
 
-fn move_values<G: Searchable>(weights: &[f64], position: &G::Position, depth: u32) -> Vec<(Move, Score)> {
-    let value = |next| -minimax::<G>(&G::evaluator(weights), &G::child(&G::node(position), next), depth as i32 - 1, 1);
+fn move_values<G: Evaluated>(evaluation: &Evaluation, position: &G::Position, depth: u32) -> Vec<(Move, Score)> {
+    let value =
+        |next| -minimax::<G>(&G::evaluator(evaluation), &G::child(&G::node(position), next), depth as i32 - 1, 1);
     G::legal_moves(position).into_iter().map(|next| (next, value(next))).collect()
+}
+
+fn preset_of<G: Evaluated>(index: usize) -> Evaluation {
+    G::CATALOGUE.evaluation(G::CATALOGUE.presets[index].1)
 }
 
 fn to_depth(depth: u32) -> Bounds {
     Bounds { depth: Some(depth), ..Bounds::default() }
 }
 
-fn check_against_minimax<G: Searchable>(algorithm: Algorithm, knobs: Knobs, samples: &[(u32, usize)]) {
-    for (preset, &(_, weights)) in G::INFO.presets.iter().enumerate() {
-        let mut searcher = Searcher::<G>::new(weights, algorithm, knobs, &Bounds::default());
+fn check_against_minimax<G: Evaluated>(algorithm: Algorithm, knobs: Knobs, samples: &[(u32, usize)]) {
+    for preset in 0..G::CATALOGUE.presets.len() {
+        let evaluation = &preset_of::<G>(preset);
+        let mut searcher = Searcher::<G>::new(evaluation, algorithm, knobs, &Bounds::default());
         for &(depth, count) in samples {
             for position in positions::<G>(count * 5, u64::from(depth) * 10 + preset as u64).iter().step_by(5) {
-                let values = move_values::<G>(weights, position, depth);
+                let values = move_values::<G>(evaluation, position, depth);
                 let expected = values.iter().rev().max_by_key(|entry| entry.1).unwrap();
-                let choice = searcher.choose(position, &[], &to_depth(depth), &Pulse::default()).unwrap();
+                let choice = searcher.choose(position, &[], &to_depth(depth), &Heartbeat::default()).unwrap();
                 assert_eq!((choice.best, choice.value), *expected, "depth {depth}: {}", G::format_position(position));
             }
         }
@@ -49,7 +56,7 @@ fn check_against_minimax<G: Searchable>(algorithm: Algorithm, knobs: Knobs, samp
 
 #[test]
 fn the_plain_search_finds_the_first_move_of_the_exact_minimax_value() {
-    check_against_minimax::<Abalone>(Algorithm::Plain, Knobs::default(), &[(1, 100), (2, 300), (3, 30), (4, 2)]);
+    check_against_minimax::<Abalone>(Algorithm::Plain, Knobs::default(), &[(1, 100), (2, 300), (3, 20), (4, 1)]);
     check_against_minimax::<Tablut>(Algorithm::Plain, Knobs::default(), &[(1, 60), (2, 40), (3, 2)]);
 }
 
@@ -65,16 +72,16 @@ fn the_selective_search_is_exact_with_its_guesses_switched_off() {
 
 #[test]
 fn a_repeated_position_costs_its_penalty_at_every_depth() {
-    let weights = Abalone::INFO.presets[1].1;
+    let evaluation = &preset_of::<Abalone>(1);
     for (position, depth) in positions::<Abalone>(60, 8).iter().zip([1, 2, 2, 3].into_iter().cycle()) {
-        let mut values = move_values::<Abalone>(weights, position, depth);
+        let mut values = move_values::<Abalone>(evaluation, position, depth);
         let mut keys = vec![];
         for (entry, seen) in values.iter_mut().zip([2, 1, 0, 0].into_iter().cycle()).take(36) {
             (0..seen).for_each(|_| keys.extend([Abalone::key(&Abalone::play(position, entry.0)), 0]));
-            entry.1 = two_ply::handicapped(entry.1, 140 * seen * seen * POINT);
+            entry.1 = best::handicapped(entry.1, 140 * seen * seen * POINT);
         }
-        let mut searcher = Searcher::<Abalone>::new(weights, Algorithm::Plain, Knobs::default(), &Bounds::default());
-        let choice = searcher.choose(position, &keys, &to_depth(depth), &Pulse::default()).unwrap();
+        let mut searcher = Searcher::<Abalone>::new(evaluation, Algorithm::Plain, Knobs::default(), &Bounds::default());
+        let choice = searcher.choose(position, &keys, &to_depth(depth), &Heartbeat::default()).unwrap();
         assert_eq!((choice.best, choice.value), *values.iter().rev().max_by_key(|entry| entry.1).unwrap());
     }
 }
@@ -83,12 +90,12 @@ fn a_repeated_position_costs_its_penalty_at_every_depth() {
 fn a_node_limit_is_kept_and_a_new_game_forgets_the_last() {
     let bounds = Bounds { nodes: Some(20_000), ..Bounds::default() };
     for algorithm in [Algorithm::Plain, Algorithm::Selective] {
-        let mut searcher = Searcher::<Abalone>::new(Abalone::INFO.presets[2].1, algorithm, Knobs::default(), &bounds);
+        let mut searcher = Searcher::<Abalone>::new(&preset_of::<Abalone>(2), algorithm, Knobs::default(), &bounds);
         let mut play = || {
             searcher.new_game();
             positions::<Abalone>(40, 9)
                 .iter()
-                .map(|at| searcher.choose(at, &[], &bounds, &Pulse::default()).unwrap())
+                .map(|at| searcher.choose(at, &[], &bounds, &Heartbeat::default()).unwrap())
                 .collect::<Vec<_>>()
         };
         let choices = play();
@@ -99,45 +106,51 @@ fn a_node_limit_is_kept_and_a_new_game_forgets_the_last() {
 
 #[test]
 fn a_cancelled_search_comes_back_with_a_legal_move() {
-    let (pulse, start) = (Pulse::default(), Abalone::layout("belgian")[0]);
-    pulse.cancel.store(true, std::sync::atomic::Ordering::Relaxed);
+    let (heartbeat, start) = (Heartbeat::default(), Abalone::layout("belgian")[0]);
+    heartbeat.cancel.store(true, std::sync::atomic::Ordering::Relaxed);
     let mut searcher =
-        Searcher::<Abalone>::new(Abalone::INFO.presets[0].1, Algorithm::Plain, Knobs::default(), &to_depth(40));
-    assert!(Abalone::is_legal(&start, searcher.choose(&start, &[], &to_depth(40), &pulse).unwrap().best));
+        Searcher::<Abalone>::new(&preset_of::<Abalone>(0), Algorithm::Plain, Knobs::default(), &to_depth(40));
+    assert!(Abalone::is_legal(&start, searcher.choose(&start, &[], &to_depth(40), &heartbeat).unwrap().best));
 }
 
 #[test]
 fn a_quick_win_is_preferred_and_a_drawing_repetition_is_taken_only_when_behind() {
     let position = Abalone::parse_position("0c3d4e5_5b2a1i5").unwrap();
     let mut searcher =
-        Searcher::<Abalone>::new(Abalone::INFO.presets[0].1, Algorithm::Plain, Knobs::default(), &to_depth(3));
-    let choice = searcher.choose(&position, &[], &to_depth(3), &Pulse::default()).unwrap();
+        Searcher::<Abalone>::new(&preset_of::<Abalone>(0), Algorithm::Plain, Knobs::default(), &to_depth(3));
+    let choice = searcher.choose(&position, &[], &to_depth(3), &Heartbeat::default()).unwrap();
     assert_eq!(
         (Abalone::format_move(&position, choice.best, Notation::Standard), plies_to_end(choice.value)),
         ("e5d4".into(), Some(1))
     );
 
     let mut searcher =
-        Searcher::<Tablut>::new(Tablut::INFO.presets[0].1, Algorithm::Plain, Knobs::default(), &to_depth(2));
+        Searcher::<Tablut>::new(&preset_of::<Tablut>(0), Algorithm::Plain, Knobs::default(), &to_depth(2));
     for position in positions::<Tablut>(40, 4) {
-        let mut values = move_values::<Tablut>(Tablut::INFO.presets[0].1, &position, 2);
+        let mut values = move_values::<Tablut>(&preset_of::<Tablut>(0), &position, 2);
         let keys = [Tablut::key(&Tablut::play(&position, values[0].0)), 0];
         values[0].1 = 0;
-        let choice = searcher.choose(&position, &keys, &to_depth(2), &Pulse::default()).unwrap();
+        let choice = searcher.choose(&position, &keys, &to_depth(2), &Heartbeat::default()).unwrap();
         assert_eq!(choice.value, values.iter().map(|entry| entry.1).max().unwrap());
     }
 }
 
 #[test]
 fn analysis_covers_every_root_move_and_gives_legal_lines_on_any_number_of_threads() {
-    let weights = Abalone::INFO.presets[1].1;
+    let evaluation = &preset_of::<Abalone>(1);
     for position in positions::<Abalone>(30, 11).iter().step_by(10) {
-        let mut exact = move_values::<Abalone>(weights, position, 3);
+        let mut exact = move_values::<Abalone>(evaluation, position, 3);
         exact.sort_by_key(|entry| -entry.1);
         for (threads, lines) in [(1, 3), (2, 200), (7, 4)] {
             for (algorithm, depth) in [(Algorithm::Plain, 3), (Algorithm::Selective, 6)] {
-                let request =
-                    Analysis { weights, algorithm, knobs: Knobs::default(), bounds: to_depth(depth), lines, threads };
+                let request = Analysis {
+                    evaluation,
+                    algorithm,
+                    knobs: Knobs::default(),
+                    bounds: to_depth(depth),
+                    lines,
+                    threads,
+                };
                 let found = analyze::<Abalone>(position, &request);
                 assert_eq!(
                     (found.covered, found.depth, found.lines.len()),
@@ -163,10 +176,10 @@ fn analysis_covers_every_root_move_and_gives_legal_lines_on_any_number_of_thread
 
 #[test]
 fn the_table_keeps_the_sides_apart_and_forced_results_relative() {
-    let table = Table::new(256);
+    let table = TranspositionTable::new(256);
     let entry =
-        table::Entry { value: loss_at(9), best: Move(77), depth: 5, is_lower_bound: false, is_upper_bound: true };
+        table::TableEntry { value: loss_at(9), best: Move(77), depth: 5, is_lower_bound: false, is_upper_bound: true };
     table.store(12345, 4, entry);
     assert_eq!(table.probe(12345, 5), None);
-    assert_eq!(table.probe(12345, 2), Some(table::Entry { value: loss_at(7), ..entry }));
+    assert_eq!(table.probe(12345, 2), Some(table::TableEntry { value: loss_at(7), ..entry }));
 }

@@ -1,30 +1,59 @@
-//! Two plies from the horizon. A reply that refutes one move refutes most of its siblings, so
-//! each reply found is tried against all the moves still open, in one batch.
+//! Two plies from the horizon, where most of a search's time goes.
+//!
+//! Alpha-beta would visit the children one by one, and try a likely refutation on each. But a reply
+//! that refutes one move refutes most of its siblings, and vector code scores many nodes for the
+//! price of one. So the loops are turned inside out. Each child has a *bound*, the most that it can
+//! be worth, and is *open* while that could still beat the best so far. Then, until none is open:
+//!
+//! 1. A good reply is played against all the open children at once, which lowers their bounds.
+//! 2. The children that can now not be best are closed.
+//! 3. The most promising one is searched in full. That raises the best value, and finds the next reply.
+//!
+//! The result is the exact minimax value inside the window, and a bound outside it.
 
+use super::best::{Best, handicapped};
 use super::horizon::CAPTURE_PLIES;
-use super::{Frame, INFINITY, Searcher, is_decisive, loss_at};
-use crate::games::{Move, Score, Searchable};
+use super::{INFINITY, NodeBatch, Searcher, loss_at, pack, unpack};
+use crate::eval::{Evaluated, Score};
+use crate::games::Move;
 
-/// The best child so far. At the root, ties go to the move generated first.
-pub(super) struct Best {
-    pub value: Score,
-    pub index: usize,
+/// The replies to try against all the open children.
+struct Replies {
+    next: Option<Move>,
+    /// The second killer. It waits until there is a value for it to refute.
+    spare: Option<Move>,
+    /// The last two found, which are not worth trying again.
+    known: [Move; 2],
 }
 
-impl Best {
-    pub const NONE: Best = Best { value: -INFINITY, index: 0 };
+impl Replies {
+    fn from_killers(killers: [Move; 2]) -> Replies {
+        Replies {
+            next: Some(killers[0]),
+            spare: Some(killers[1]).filter(|&second| second != killers[0]),
+            known: killers,
+        }
+    }
 
-    /// The value, before its handicap, that a root move must exceed.
-    pub fn threshold(&self, index: usize, handicap: Score) -> Score {
-        self.value + if is_decisive(self.value) { 0 } else { handicap } - Score::from(index < self.index)
+    fn offer(&mut self, found: Move) {
+        if !self.known.contains(&found) {
+            self.known = [found, self.known[0]];
+            self.next = Some(found);
+        }
     }
 }
 
-pub(super) fn handicapped(value: Score, handicap: Score) -> Score {
-    if is_decisive(value) { value } else { value - handicap }
+/// What closing the hopeless children showed.
+struct Sifting {
+    /// The highest bound among those closed.
+    closed_bound: Score,
+    /// Whether any open child has a bound yet.
+    has_bounds: bool,
+    /// The place in `open` of the child with the highest bound.
+    promising: usize,
 }
 
-impl<G: Searchable> Searcher<G> {
+impl<G: Evaluated> Searcher<G> {
     pub(super) fn two_ply(&mut self, node: &G::Node, alpha: Score, beta: Score, ply: usize) -> Score {
         if beta < INFINITY
             && let Some(killer) = self.killer(node, ply)
@@ -34,106 +63,105 @@ impl<G: Searchable> Searcher<G> {
                 return value;
             }
         }
-        let mut frame = self.expand(node);
-        let best = self.best_child::<false>(&mut frame, alpha, beta, ply);
-        if best.value > alpha && frame.len > 0 {
-            self.remember(frame.moves[best.index], ply);
+        let mut batch = self.expand(node);
+        let best = self.best_child::<false>(&mut batch, alpha, beta, ply);
+        if best.value > alpha && batch.len > 0 {
+            self.remember(batch.moves[best.index], ply);
         }
-        self.spare.push(frame);
+        self.spare.push(batch);
         best.value.max(loss_at(ply))
     }
 
-    /// `frame.values` holds an upper bound for each child, and `frame.links` lists the open ones.
+    /// At the `ROOT`, moves carry handicaps and ties go to the first, so each has its own threshold.
     pub(super) fn best_child<const ROOT: bool>(
         &mut self,
-        frame: &mut Frame<G::Node>,
+        batch: &mut NodeBatch<G::Node>,
         alpha: Score,
         beta: Score,
         ply: usize,
     ) -> Best {
-        if let Some(index) = frame.nodes[..frame.len].iter().position(G::is_lost) {
+        if let Some(index) = batch.nodes[..batch.len].iter().position(G::is_lost) {
             return Best { value: -loss_at(ply + 1), index };
         }
-        let mut open = frame.len;
-        frame.values[..open].fill(INFINITY);
-        (0..).zip(&mut frame.links[..open]).for_each(|(index, link)| *link = index);
+        batch.open_all();
         let mut best = Best::NONE;
-        let mut tried = self.killers[ply + 1];
-        let mut reply = Some(tried[0]);
-        let mut second_reply = Some(tried[1]).filter(|&second| second != tried[0]);
-        while open > 0 && best.value < beta && !self.budget.stopped {
+        let mut replies = Replies::from_killers(self.killers[ply + 1]);
+        while batch.open_len > 0 && best.value < beta && !self.counter.stopped {
+            // What a child must exceed. At the root an equal one may still win the tie.
             let floor = alpha.max(best.value - Score::from(ROOT));
-            if let Some(reply) = reply.take().filter(|_| self.knobs.killers != 0) {
-                self.try_reply(frame, open, reply, floor, beta, ply);
+            let has_floor = floor > -INFINITY;
+
+            if let Some(reply) = replies.next.take().filter(|_| self.knobs.killers != 0) {
+                self.try_reply(batch, reply, floor, beta, ply);
             }
-            // Close what cannot be best, and find the most promising of the rest.
-            let (mut kept, mut closed, mut promising) = (0, -INFINITY, Score::MIN);
-            for slot in 0..open {
-                let index = usize::from(frame.links[slot]);
-                let (bound, handicap) = (frame.values[index], if ROOT { self.handicaps[index] } else { 0 });
-                let stays = bound > if ROOT { best.threshold(index, handicap) } else { floor };
-                let promise = if bound == INFINITY { -INFINITY } else { bound - handicap };
-                frame.links[kept] = index as u16;
-                promising = promising.max(if stays { promise << 9 | kept as Score } else { Score::MIN });
-                closed = closed.max(if stays { -INFINITY } else { bound });
-                kept += usize::from(stays);
-            }
-            open = kept;
+
+            let sifting = self.close_hopeless::<ROOT>(batch, &best, floor);
             if !ROOT {
-                best.value = best.value.max(closed);
+                // If every child is refuted, this is the bound that the node returns.
+                best.value = best.value.max(sifting.closed_bound);
             }
-            let has_guide = promising >> 9 > -INFINITY;
-            if floor > -INFINITY || !has_guide {
-                reply = second_reply.take();
+            if has_floor || !sifting.has_bounds {
+                replies.next = replies.spare.take();
             }
-            if open == 0 || reply.is_some() {
+            if batch.open_len == 0 || replies.next.is_some() {
                 continue;
             }
-            let slot =
-                if has_guide || floor > -INFINITY { (promising & 511) as usize } else { self.best_looking(frame, ply) };
-            let index = usize::from(frame.links[slot]);
-            open -= 1;
-            frame.links[slot] = frame.links[open];
 
+            // With neither bounds nor a floor nothing has been closed, so places are still indices.
+            let place = if sifting.has_bounds || has_floor { sifting.promising } else { self.best_looking(batch, ply) };
+            let index = batch.take_open(place);
             let handicap = if ROOT { self.handicaps[index] } else { 0 };
             let threshold = if ROOT { best.threshold(index, handicap) } else { floor };
-            let value = -self.one_ply(&frame.nodes[index], -beta, -threshold, ply + 1);
+            let value = -self.one_ply(&batch.nodes[index], -beta, -threshold, ply + 1);
             if value > if ROOT { threshold } else { best.value } {
                 best = Best { value: handicapped(value, handicap), index };
             }
-            let found = self.killers[ply + 1][0];
-            if !tried.contains(&found) {
-                (tried, reply) = ([found, tried[0]], Some(found));
-            }
+            replies.offer(self.killers[ply + 1][0]);
         }
         best
     }
 
+    /// Whether a child stays is a coin toss to the processor, so this loop has no branch on it.
+    #[inline(always)]
+    fn close_hopeless<const ROOT: bool>(&self, batch: &mut NodeBatch<G::Node>, best: &Best, floor: Score) -> Sifting {
+        let mut kept = 0;
+        let mut closed_bound = -INFINITY;
+        let mut highest = Score::MIN;
+        for place in 0..batch.open_len {
+            let index = usize::from(batch.open[place]);
+            let bound = batch.bounds[index];
+            let handicap = if ROOT { self.handicaps[index] } else { 0 };
+            let stays = bound > if ROOT { best.threshold(index, handicap) } else { floor };
+            // A child that no reply has touched says nothing for itself.
+            let promise = if bound == INFINITY { -INFINITY } else { bound - handicap };
+            batch.open[kept] = index as u16;
+            highest = highest.max(if stays { pack(promise, kept) } else { Score::MIN });
+            closed_bound = closed_bound.max(if stays { -INFINITY } else { bound });
+            kept += usize::from(stays);
+        }
+        batch.open_len = kept;
+        let (promise, promising) = unpack(highest);
+        Sifting { closed_bound, has_bounds: promise > -INFINITY, promising }
+    }
+
     /// The child with the best static score, for want of a better guide.
-    fn best_looking(&mut self, frame: &mut Frame<G::Node>, ply: usize) -> usize {
-        self.score(frame, 0, frame.len, ply + 1);
-        (0..frame.len).min_by_key(|&index| frame.leaves[index].score()).unwrap_or(0)
+    fn best_looking(&mut self, batch: &mut NodeBatch<G::Node>, ply: usize) -> usize {
+        self.score(batch, 0, batch.len, ply + 1);
+        (0..batch.len).min_by_key(|&index| batch.leaves[index].score()).unwrap_or(0)
     }
 
     /// Lowers the bound of each open child that allows `reply`.
-    fn try_reply(
-        &mut self,
-        frame: &mut Frame<G::Node>,
-        open: usize,
-        reply: Move,
-        alpha: Score,
-        beta: Score,
-        ply: usize,
-    ) {
-        let mut replies = self.frame();
+    fn try_reply(&mut self, batch: &mut NodeBatch<G::Node>, reply: Move, alpha: Score, beta: Score, ply: usize) {
+        let mut replies = self.batch();
         let mut count = 0;
-        for &index in &frame.links[..open] {
-            let (child, bound) = (&frame.nodes[usize::from(index)], frame.values[usize::from(index)]);
-            replies.links[count] = index;
+        for &index in &batch.open[..batch.open_len] {
+            let child = &batch.nodes[usize::from(index)];
+            let bound = batch.bounds[usize::from(index)];
+            replies.origins[count] = index;
             count += usize::from((bound > alpha) & G::allows(child, reply));
         }
-        for (node, &index) in replies.nodes.iter_mut().zip(&replies.links[..count]) {
-            *node = G::child(&frame.nodes[usize::from(index)], reply);
+        for (node, &index) in replies.nodes.iter_mut().zip(&replies.origins[..count]) {
+            *node = G::child(&batch.nodes[usize::from(index)], reply);
         }
         replies.len = count;
         self.score(&mut replies, 0, count, ply + 2);
@@ -141,10 +169,26 @@ impl<G: Searchable> Searcher<G> {
         let guess = || replies.leaves[..count].iter().map(|leaf| leaf.score()).max().unwrap_or(alpha).min(beta - 1);
         let alpha = if alpha == -INFINITY { guess() } else { alpha };
         self.settle(&mut replies, alpha, beta, ply + 2, CAPTURE_PLIES);
-        for (leaf, &index) in replies.leaves[..replies.len].iter().zip(&replies.links) {
-            let bound = &mut frame.values[usize::from(index)];
+        for (leaf, &index) in replies.leaves[..replies.len].iter().zip(&replies.origins) {
+            let bound = &mut batch.bounds[usize::from(index)];
             *bound = leaf.score().min(*bound);
         }
         self.spare.push(replies);
+    }
+}
+
+impl<Node> NodeBatch<Node> {
+    fn open_all(&mut self) {
+        self.open_len = self.len;
+        self.bounds[..self.len].fill(INFINITY);
+        (0..).zip(&mut self.open[..self.len]).for_each(|(index, open)| *open = index);
+    }
+
+    /// Closes the child at a place in `open`, and gives its index.
+    fn take_open(&mut self, place: usize) -> usize {
+        let index = self.open[place];
+        self.open_len -= 1;
+        self.open[place] = self.open[self.open_len];
+        index.into()
     }
 }

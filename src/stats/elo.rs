@@ -29,7 +29,9 @@ pub fn z_for(comparisons: usize) -> f64 {
 
 /// Wilson's 95% interval for a share of successes.
 pub fn wilson_interval(successes: u64, trials: u64) -> (f64, f64) {
-    let (successes, trials, z2) = (successes as f64, trials as f64, Z_95 * Z_95);
+    let successes = successes as f64;
+    let trials = trials as f64;
+    let z2 = Z_95 * Z_95;
     let reach = Z_95 * (successes * (trials - successes) / trials.max(1.0) + z2 / 4.0).sqrt();
     (
         ((successes + z2 / 2.0 - reach) / (trials + z2)).max(0.0),

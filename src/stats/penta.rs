@@ -54,7 +54,8 @@ pub(super) fn tilt(shares: &[f64; 5], offsets: [f64; 5]) -> [f64; 5] {
     let mut x = 0.0;
     // Newton's steps, with bisection whenever one leaves the bracket.
     for _ in 0..200 {
-        let (mut value, mut slope) = (0.0, 0.0);
+        let mut value = 0.0;
+        let mut slope = 0.0;
         for cell in 0..5 {
             let ratio = offsets[cell] / (1.0 + x * offsets[cell]);
             value += shares[cell] * ratio;

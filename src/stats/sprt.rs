@@ -69,7 +69,8 @@ impl Sprt {
     pub fn llr(&self, penta: &Penta) -> f64 {
         if self.model == Model::Jeffreys {
             let (mean, variance) = moments(&shares(penta.0.map(|count| count as f64 + 0.5)));
-            let (low, high) = (expected_score(self.elo0), expected_score(self.elo1));
+            let low = expected_score(self.elo0);
+            let high = expected_score(self.elo1);
             return penta.pairs() as f64 * (high - low) * (2.0 * mean - low - high) / (2.0 * variance);
         }
         let counts = penta.regular();

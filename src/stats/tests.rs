@@ -91,13 +91,13 @@ fn the_interval_covers_the_truth_where_the_normal_one_fails() {
 fn senseless_tests_are_refused() {
     let good = sprt(Model::Logistic, 0.0, 5.0);
     assert!(good.validate().is_ok());
-    for bad in [
-        Sprt { elo0: 5.0, ..good },
-        Sprt { elo1: f64::NAN, ..good },
-        Sprt { alpha: 0.0, ..good },
-        Sprt { beta: 0.5, ..good },
-        sprt(Model::Normalized, 0.0, 232.0),
+    for (bad, cause) in [
+        (Sprt { elo0: 5.0, ..good }, "expected elo0 below elo1"),
+        (Sprt { elo1: f64::NAN, ..good }, "elo1 is NaN"),
+        (Sprt { alpha: 0.0, ..good }, "alpha is 0"),
+        (Sprt { beta: 0.5, ..good }, "beta is 0.5"),
+        (sprt(Model::Normalized, 0.0, 232.0), "-230 to 230"),
     ] {
-        assert!(bad.validate().is_err(), "{bad:?}");
+        assert!(bad.validate().unwrap_err().contains(cause), "{bad:?}");
     }
 }

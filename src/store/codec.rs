@@ -4,12 +4,15 @@ use crate::games::Move;
 
 pub fn pack(moves: &[Move], bits: u32) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(moves.len() * 2);
-    let (mut pending, mut count) = (0u32, 0);
+    let mut pending = 0u32;
+    let mut count = 0;
     for next in moves {
-        (pending, count) = (pending | u32::from(next.0) << count, count + bits);
+        pending = pending | u32::from(next.0) << count;
+        count = count + bits;
         while count >= 8 {
             bytes.push(pending as u8);
-            (pending, count) = (pending >> 8, count - 8);
+            pending = pending >> 8;
+            count = count - 8;
         }
     }
     bytes.extend((count > 0).then_some(pending as u8));
@@ -19,12 +22,15 @@ pub fn pack(moves: &[Move], bits: u32) -> Vec<u8> {
 /// A move is wider than a byte, so the padding never reads as one.
 pub fn unpack(bytes: &[u8], bits: u32) -> Vec<Move> {
     let mut moves = Vec::with_capacity(bytes.len());
-    let (mut pending, mut count) = (0u32, 0);
+    let mut pending = 0u32;
+    let mut count = 0;
     for &byte in bytes {
-        (pending, count) = (pending | u32::from(byte) << count, count + 8);
+        pending = pending | u32::from(byte) << count;
+        count = count + 8;
         if count >= bits {
             moves.push(Move((pending & ((1 << bits) - 1)) as u16));
-            (pending, count) = (pending >> bits, count - bits);
+            pending = pending >> bits;
+            count = count - bits;
         }
     }
     moves

@@ -33,7 +33,8 @@ impl RunFolder {
 
     /// A place for a new run: nothing yet, an empty folder, or what a run killed at birth left.
     pub fn vacant(path: &Path) -> Result<RunFolder> {
-        let (folder, name) = (RunFolder(path.into()), path.display());
+        let folder = RunFolder(path.into());
+        let name = path.display();
         require!(
             !path.join(STORE).exists(),
             "{name} already holds a run; go on with `{}`, or choose another --out",
@@ -83,8 +84,9 @@ impl RunFolder {
     }
 
     fn open_to_write(&self) -> Result<Store> {
-        let store = Store::open(&self.0.join(STORE), true)?;
+        let mut store = Store::open(&self.0.join(STORE), true)?;
         store.start_writing()?;
+        store.migrate()?;
         Ok(store)
     }
 
@@ -135,7 +137,8 @@ impl RunFolder {
 
     /// Replaces a file in the folder atomically.
     pub fn publish(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<PathBuf> {
-        let (draft, path) = (self.0.join(format!(".{name}.{}{UNFINISHED}", std::process::id())), self.0.join(name));
+        let draft = self.0.join(format!(".{name}.{}{UNFINISHED}", std::process::id()));
+        let path = self.0.join(name);
         let written = fs::write(&draft, contents).and_then(|()| fs::rename(&draft, &path));
         written
             .inspect_err(|_| drop(fs::remove_file(&draft)))

@@ -1,6 +1,7 @@
 //! Reading games back, one pair at a time.
 
 use super::codec::unpack;
+use super::format::game::{ending_code, outcome_code, read_game};
 use super::read::{count, unreadable};
 use super::{Snapshot, Store};
 use crate::arena::{GameRecord, Job, Opening, PairResult};
@@ -52,8 +53,10 @@ impl GameFilter {
             None => "1".into(),
         };
         let game = |table: &str| {
-            let outcome = any_of(&format!("{table}.outcome"), self.outcome.map(|outcome| vec![outcome as u64]));
-            let endings = self.endings.as_ref().map(|endings| endings.iter().map(|&ending| ending as u64).collect());
+            let outcome =
+                any_of(&format!("{table}.outcome"), self.outcome.map(|outcome| vec![outcome_code(outcome).into()]));
+            let endings =
+                self.endings.as_ref().map(|endings| endings.iter().map(|&ending| ending_code(ending).into()).collect());
             format!("({outcome} AND {})", any_of(&format!("{table}.ending"), endings))
         };
         format!("{} AND ({} OR {})", any_of("p.epoch", self.epochs.clone()), game("a"), game("b"))
@@ -67,13 +70,9 @@ fn read_pair<'a>(row: &Row, phases: &HashMap<u64, &'a Phase>) -> rusqlite::Resul
         Ok(unpack(row.get_ref(column)?.as_bytes()?, phase.matchup.game.info().move_bits))
     };
     let game = |first: usize| -> rusqlite::Result<GameRecord> {
-        let damaged = |error| unreadable(first + 3, error);
-        let ((opinions, scores, note), rest) =
-            postcard::take_from_bytes(row.get_ref(first + 3)?.as_bytes()?).map_err(damaged)?;
-        let ruling = (!rest.is_empty()).then(|| postcard::from_bytes(rest)).transpose().map_err(damaged)?;
-        let outcome = *Outcome::ALL.get(count(row, first)? as usize).ok_or_else(|| unknown(first))?;
-        let ending = Ending::from_code(count(row, first + 1)? as usize).ok_or_else(|| unknown(first + 1))?;
-        Ok(GameRecord { moves: moves(first + 2)?, outcome, ending, opinions, scores, note, ruling, trace: None })
+        let details = row.get_ref(first + 3)?.as_bytes()?;
+        read_game(row.get(first)?, row.get(first + 1)?, moves(first + 2)?, details)
+            .map_err(|error| unreadable(first, error))
     };
     let job = Job {
         epoch: phase.epoch,
@@ -138,7 +137,8 @@ impl Store {
         if phase.pairs() == 0 {
             return Ok(HashSet::new());
         }
-        let (first, epoch) = (phase.tally.first_pair, phase.epoch);
+        let first = phase.tally.first_pair;
+        let epoch = phase.epoch;
         self.rows(
             &format!("SELECT opening_key FROM pairs WHERE id >= {first} AND epoch = {epoch} AND opening_key NOT NULL"),
             |row| count(row, 0),

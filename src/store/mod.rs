@@ -2,31 +2,35 @@
 
 mod codec;
 mod folder;
+mod format;
 mod games;
+mod migrate;
 mod read;
 mod write;
 
 pub use folder::RunFolder;
+#[cfg(test)]
+pub use format::Stored;
 pub use games::{GameFilter, StoredPair};
 pub use read::Snapshot;
-pub use write::Batch;
+pub use write::Changes;
 
 use crate::arena::Job;
 use crate::config::Setup;
 use crate::error::bad;
 use crate::plan::Decision;
-use crate::pool::PoolStatus;
 use anyhow::{Context, Result};
+use format::Format1;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use std::path::Path;
 
-pub const FORMAT_VERSION: i64 = 1;
+pub const FORMAT_VERSION: i64 = 2;
 /// "PLAB".
 const APPLICATION_ID: i64 = 0x504c_4142;
 
 /// What never changes in a run.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Header {
     /// Tells runs apart on a cluster.
     pub id: String,
@@ -36,7 +40,7 @@ pub struct Header {
     pub setup: Setup,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     #[default]
@@ -47,29 +51,39 @@ pub enum Status {
 }
 
 /// What the runner keeps beside the plan.
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Default)]
 pub struct RunState {
     pub status: Status,
     pub seconds: f64,
     pub signature: String,
-    pub pool: PoolStatus,
+    pub pool: PoolRecord,
     /// The job whose failure paused the run.
     pub failed_job: Option<Job>,
     /// In a repeat, the original's decisions that are still to come, each with the pairs before it.
     pub script: std::collections::VecDeque<(u64, Decision)>,
 }
 
+/// Who was playing the games at the last commit.
+#[derive(Clone, Default)]
+pub struct PoolRecord {
+    pub threads: usize,
+    /// Remote workers by name, with their games a second.
+    pub workers: Vec<(String, f64)>,
+    pub waiting_for: Option<String>,
+}
+
 pub struct Store {
     connection: Connection,
     name: String,
+    /// Present while the file is of format 1.
+    format_1: Option<Format1>,
     /// The last start that was stored, and its row.
     last_start: Option<(std::sync::Arc<str>, i64)>,
 }
 
 impl Store {
     fn new(connection: Connection, name: String) -> Store {
-        Store { connection, name, last_start: None }
+        Store { connection, name, format_1: None, last_start: None }
     }
 
     /// A reader sees the run as it stood when it was opened.
@@ -78,7 +92,7 @@ impl Store {
         let name = path.display().to_string();
         let connection = Connection::open_with_flags(path, access | OpenFlags::SQLITE_OPEN_NO_MUTEX)
             .with_context(|| format!("cannot open {name}"))?;
-        let store = Store::new(connection, name);
+        let mut store = Store::new(connection, name);
         let [application, version] = store.attempt(|connection| {
             connection.busy_timeout(std::time::Duration::from_secs(5))?;
             if !writes {
@@ -95,6 +109,9 @@ impl Store {
         }
         if application != APPLICATION_ID || version < 1 {
             return Err(store.damaged("it has no run in it"));
+        }
+        if version == 1 {
+            store.format_1 = Some(store.read_format_1()?);
         }
         Ok(store)
     }

@@ -1,20 +1,22 @@
 //! Reading a run's state. Nothing here takes longer as the games grow in number.
 
+use super::format::game::read_openings;
+use super::format::{Document, Stored};
 use super::{Header, RunState, Store};
 use crate::arena::Opening;
+use crate::event::EventKind;
 use crate::plan::{Decision, PathPoint, Phase, Plan, Role};
 use anyhow::Result;
 use rusqlite::Row;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde_json::Value;
 use std::collections::BTreeMap;
 
 const RECENT_EVENTS: i64 = 100;
 
-#[derive(Clone, Serialize)]
+#[derive(Clone)]
 pub struct Event {
     pub pairs: u64,
-    pub kind: String,
+    pub kind: EventKind,
     pub text: String,
 }
 
@@ -28,7 +30,7 @@ pub struct Snapshot {
     pub path: Vec<PathPoint>,
     /// The latest of each kind.
     pub events: Vec<Event>,
-    pub event_counts: BTreeMap<String, u64>,
+    pub event_counts: BTreeMap<EventKind, u64>,
 }
 
 impl Snapshot {
@@ -41,12 +43,16 @@ pub(super) fn unreadable(column: usize, error: impl std::error::Error + Send + S
     rusqlite::Error::FromSqlConversionFailure(column, rusqlite::types::Type::Blob, Box::new(error))
 }
 
-fn json<T: DeserializeOwned>(row: &Row, column: usize) -> rusqlite::Result<T> {
+pub(super) fn json(row: &Row, column: usize) -> rusqlite::Result<Value> {
     serde_json::from_slice(row.get_ref(column)?.as_bytes()?).map_err(|error| unreadable(column, error))
 }
 
-pub(super) fn blob<T: DeserializeOwned>(row: &Row, column: usize) -> rusqlite::Result<T> {
-    postcard::from_bytes(row.get_ref(column)?.as_bytes()?).map_err(|error| unreadable(column, error))
+fn restored<T: Stored>(record: &Value) -> rusqlite::Result<T> {
+    T::from_record(record).map_err(|error| unreadable(0, error))
+}
+
+fn event_kind(row: &Row, column: usize) -> rusqlite::Result<EventKind> {
+    restored(&Value::String(row.get(column)?))
 }
 
 pub(super) fn count(row: &Row, column: usize) -> rusqlite::Result<u64> {
@@ -62,31 +68,41 @@ impl Store {
         self.attempt(|connection| connection.prepare(sql)?.query_map([], read)?.collect())
     }
 
-    fn meta<T>(&self, key: &str, read: fn(&Row, usize) -> rusqlite::Result<T>) -> Result<T> {
-        self.attempt(|connection| {
-            connection.query_row("SELECT value FROM meta WHERE key = ?", [key], |row| read(row, 0))
-        })
+    pub(super) fn meta<T>(&self, key: &str, read: impl FnOnce(&Row) -> rusqlite::Result<T>) -> Result<T> {
+        self.attempt(|connection| connection.query_row("SELECT value FROM meta WHERE key = ?", [key], read))
+    }
+
+    /// From a row's first column, in any format.
+    fn document<T: Stored>(&self, document: Document, row: &Row) -> rusqlite::Result<T> {
+        let mut record = json(row, 0)?;
+        if let Some(old) = &self.format_1 {
+            old.upgrade(document, &mut record);
+        }
+        restored(&record)
     }
 
     pub fn snapshot(&self) -> Result<Snapshot> {
-        let mut phases: Vec<Phase> = self.rows("SELECT json FROM phases", |row| json(row, 0))?;
+        let mut phases: Vec<Phase> = self.rows("SELECT json FROM phases", |row| self.document(Document::Phase, row))?;
         phases.sort_by_key(|phase| phase.began_at);
         let recent = format!(
             "SELECT pairs, kind, text FROM (SELECT *, row_number() OVER (PARTITION BY kind ORDER BY id DESC) AS age FROM events)
              WHERE age <= {RECENT_EVENTS} ORDER BY id"
         );
         let snapshot = Snapshot {
-            header: self.meta("header", json)?,
-            plan: self.meta("plan", json)?,
-            state: self.meta("state", json)?,
+            header: self.meta("header", |row| self.document(Document::Header, row))?,
+            plan: self.meta("plan", |row| self.document(Document::Plan, row))?,
+            state: self.meta("state", |row| self.document(Document::State, row))?,
             phases,
             path: self.rows("SELECT * FROM path ORDER BY step", |row| {
-                Ok(PathPoint { step: count(row, 0)?, pairs: count(row, 1)?, values: blob(row, 2)? })
+                let values = postcard::from_bytes(row.get_ref(2)?.as_bytes()?).map_err(|error| unreadable(2, error))?;
+                Ok(PathPoint { step: count(row, 0)?, pairs: count(row, 1)?, values })
             })?,
-            events: self
-                .rows(&recent, |row| Ok(Event { pairs: count(row, 0)?, kind: row.get(1)?, text: row.get(2)? }))?,
-            event_counts: self
-                .rows("SELECT kind, count(*) FROM events GROUP BY kind", |row| Ok((row.get(0)?, count(row, 1)?)))?,
+            events: self.rows(&recent, |row| {
+                Ok(Event { pairs: count(row, 0)?, kind: event_kind(row, 1)?, text: row.get(2)? })
+            })?,
+            event_counts: self.rows("SELECT kind, count(*) FROM events GROUP BY kind", |row| {
+                Ok((event_kind(row, 0)?, count(row, 1)?))
+            })?,
         };
         let last_ids = "SELECT coalesce(max(id), 0) * 2 FROM pairs UNION ALL SELECT coalesce(max(id), 0) FROM games";
         let mut totals: Vec<u64> = self.rows(last_ids, |row| count(row, 0))?;
@@ -99,11 +115,13 @@ impl Store {
 
     /// The list that the run draws its openings from, if it has one.
     pub fn openings(&self) -> Result<Vec<Opening>> {
-        self.meta("openings", blob)
+        self.meta("openings", |row| read_openings(row.get_ref(0)?.as_bytes()?).map_err(|error| unreadable(0, error)))
     }
 
     pub fn decisions(&self) -> Result<Vec<(u64, Decision)>> {
-        self.rows("SELECT pairs, json FROM decisions ORDER BY id", |row| Ok((count(row, 0)?, json(row, 1)?)))
+        self.rows("SELECT pairs, json FROM decisions ORDER BY id", |row| {
+            Ok((count(row, 0)?, restored(&json(row, 1)?)?))
+        })
     }
 
     /// Reads every page, so it takes as long as the file is large.

@@ -1,12 +1,13 @@
 //! Writing to the store. Games and the plan that counts them commit together.
 
 use super::codec::pack;
+use super::format::Stored;
+use super::format::game::{details_blob, ending_code, openings_blob, outcome_code};
 use super::{APPLICATION_ID, FORMAT_VERSION, Header, RunState, Store};
 use crate::arena::{Job, PairResult};
 use crate::plan::{Decision, Output, Phase, Plan};
 use anyhow::Result;
 use rusqlite::{Connection, ToSql, params};
-use serde::Serialize;
 use std::path::Path;
 
 /// The weights' path keeps about this many points, evenly spaced.
@@ -14,7 +15,7 @@ const PATH_POINTS: u64 = 400;
 
 /// What has happened since the last commit.
 #[derive(Default)]
-pub struct Batch {
+pub struct Changes {
     /// Each with its opening's key, if the phase must not repeat that.
     pub pairs: Vec<(Job, Option<u64>, PairResult)>,
     /// Each with the run's pairs before it.
@@ -22,7 +23,7 @@ pub struct Batch {
     pub decisions: Vec<(u64, Decision)>,
 }
 
-impl Batch {
+impl Changes {
     pub fn is_empty(&self) -> bool {
         self.pairs.is_empty() && self.outputs.is_empty() && self.decisions.is_empty()
     }
@@ -32,12 +33,8 @@ fn unwritable(error: impl std::error::Error + Send + Sync + 'static) -> rusqlite
     rusqlite::Error::ToSqlConversionFailure(Box::new(error))
 }
 
-fn json(value: &impl Serialize) -> rusqlite::Result<String> {
-    serde_json::to_string(value).map_err(unwritable)
-}
-
-fn blob(value: &(impl Serialize + ?Sized)) -> rusqlite::Result<Vec<u8>> {
-    postcard::to_stdvec(value).map_err(unwritable)
+fn json(value: &impl Stored) -> String {
+    value.to_record().to_string()
 }
 
 fn put(connection: &Connection, key: &str, value: impl ToSql) -> rusqlite::Result<()> {
@@ -46,7 +43,7 @@ fn put(connection: &Connection, key: &str, value: impl ToSql) -> rusqlite::Resul
 
 fn put_phase(connection: &Connection, phase: &Phase) -> rusqlite::Result<()> {
     let mut statement = connection.prepare_cached("INSERT OR REPLACE INTO phases VALUES (?, ?)")?;
-    statement.execute(params![phase.epoch as i64, json(phase)?]).map(drop)
+    statement.execute(params![phase.epoch as i64, json(phase)]).map(drop)
 }
 
 impl Store {
@@ -60,11 +57,11 @@ impl Store {
                  PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION}; {}",
                 include_str!("schema.sql")
             ))?;
-            put(connection, "header", json(header)?)?;
-            put(connection, "openings", blob(&header.setup.openings[..])?)
+            put(connection, "header", json(header))?;
+            put(connection, "openings", openings_blob(&header.setup.openings).map_err(unwritable)?)
         })?;
         let outputs = plan.outbox.iter().map(|output| (0, output.clone())).collect();
-        store.commit(&Batch { outputs, ..Batch::default() }, plan, state)?;
+        store.commit(&Changes { outputs, ..Changes::default() }, plan, state)?;
         Ok(store)
     }
 
@@ -80,14 +77,14 @@ impl Store {
         let _ = self.connection.execute_batch("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE");
     }
 
-    pub fn commit(&mut self, batch: &Batch, plan: &Plan, state: &RunState) -> Result<()> {
+    pub fn commit(&mut self, changes: &Changes, plan: &Plan, state: &RunState) -> Result<()> {
         let mut last_start = self.last_start.take();
         self.attempt(|connection| {
             let transaction = connection.unchecked_transaction()?;
             let mut add_pair = connection.prepare_cached("INSERT INTO pairs VALUES (?, ?, ?, ?, ?, ?, ?)")?;
             let mut add_game = connection.prepare_cached("INSERT INTO games VALUES (?, ?, ?, ?, ?)")?;
-            let first_id = (plan.all_pairs - batch.pairs.len() as u64 + 1) as i64;
-            for (id, (job, key, result)) in (first_id..).zip(&batch.pairs) {
+            let first_id = (plan.all_pairs - changes.pairs.len() as u64 + 1) as i64;
+            for (id, (job, key, result)) in (first_id..).zip(&changes.pairs) {
                 let start = match last_start.take().filter(|(text, _)| *text == job.opening.start) {
                     Some(known) => known,
                     None => (job.opening.start.clone(), start_id(connection, &job.opening.start)?),
@@ -105,29 +102,26 @@ impl Store {
                     probe
                 ])?;
                 for (id, game) in (2 * id - 1..).zip(&result.games) {
-                    let mut details = blob(&(game.opinions, &game.scores, &game.note))?;
-                    if let Some(ruling) = &game.ruling {
-                        details.extend(blob(ruling)?);
-                    }
+                    let details = details_blob(game).map_err(unwritable)?;
                     add_game.execute(params![
                         id,
-                        game.outcome as u8,
-                        game.ending as u8,
+                        outcome_code(game.outcome),
+                        ending_code(game.ending),
                         pack(&game.moves, bits),
                         details
                     ])?;
                 }
                 last_start = Some(start);
             }
-            write_outputs(connection, &batch.outputs)?;
-            for (pairs, decision) in &batch.decisions {
+            write_outputs(connection, &changes.outputs)?;
+            for (pairs, decision) in &changes.decisions {
                 connection
                     .prepare_cached("INSERT INTO decisions VALUES (NULL, ?, ?)")?
-                    .execute(params![*pairs as i64, json(decision)?])?;
+                    .execute(params![*pairs as i64, json(decision)])?;
             }
             plan.open_phases().try_for_each(|phase| put_phase(connection, phase))?;
-            put(connection, "plan", json(plan)?)?;
-            put(connection, "state", json(state)?)?;
+            put(connection, "plan", json(plan))?;
+            put(connection, "state", json(state))?;
             transaction.commit()
         })?;
         self.last_start = last_start;
@@ -148,13 +142,17 @@ fn write_outputs(connection: &Connection, outputs: &[(u64, Output)]) -> rusqlite
             Output::Note { kind, text } => {
                 connection.prepare_cached("INSERT INTO events VALUES (NULL, ?, ?, ?)")?.execute(params![
                     *pairs as i64,
-                    kind,
+                    kind.to_record().as_str(),
                     text
                 ])?;
             }
             Output::Path(point) => {
                 let mut statement = connection.prepare_cached("INSERT OR REPLACE INTO path VALUES (?, ?, ?)")?;
-                statement.execute(params![point.step as i64, point.pairs as i64, blob(&point.values)?])?;
+                statement.execute(params![
+                    point.step as i64,
+                    point.pairs as i64,
+                    postcard::to_stdvec(&point.values).map_err(unwritable)?
+                ])?;
                 last_step = Some(point.step);
             }
         }

@@ -17,6 +17,15 @@ pub fn variant_name(variant: &impl serde::Serialize) -> String {
     serde_json::to_value(variant).ok().and_then(|name| name.as_str().map(String::from)).unwrap_or_default()
 }
 
+/// A JSON object whose keys are data, in the order given.
+pub struct ByName<T>(pub Vec<(String, T)>);
+
+impl<T: serde::Serialize> serde::Serialize for ByName<T> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
+    }
+}
+
 /// Says that `name` is no known `kind` of thing, with the nearest name or else all of them.
 pub fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();
@@ -52,12 +61,7 @@ pub fn inert_cell(text: &str) -> String {
 
 /// One word of a shell command.
 pub fn shell_word(text: &str) -> String {
-    let is_plain = |symbol: char| symbol.is_ascii_alphanumeric() || "_-./,:=+@".contains(symbol);
-    if !text.is_empty() && text.chars().all(is_plain) {
-        text.into()
-    } else {
-        format!("'{}'", text.replace('\'', r"'\''"))
-    }
+    shlex::Quoter::new().allow_nul(true).quote(text).unwrap_or_default().into()
 }
 
 /// A path as a word that cannot be taken for a flag.

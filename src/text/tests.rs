@@ -32,24 +32,34 @@ fn tables_read_alike_whatever_their_delimiter() {
 
 #[test]
 fn doubtful_numbers_are_refused() {
-    assert!(["nan", "inf", "1e999", "1,234", "", "1,2,3"].iter().all(|text| parse_number(text).is_err()));
+    for text in ["nan", "inf", "1e999", "", "1,2,3"] {
+        assert_eq!(parse_number(text), Err(format!("expected a finite number, found \"{text}\"")));
+    }
+    assert!(parse_number("1,234").unwrap_err().contains("it may be 1234 or 1.234"));
     assert_eq!(["0,125", "−2", "24,3"].map(|text| parse_number(text).unwrap()), [0.125, -2.0, 24.3]);
     assert_eq!(["1,234", "1.234", "1 234", "1234.0", "1,234E+03"].map(|text| parse_count(text).unwrap()), [1234; 5]);
-    assert!(["1.5", "-1", "x", "", "1.234e0", "1e30"].iter().all(|text| parse_count(text).is_err()));
+    for text in ["1.5", "-1", "x", "", "1.234e0", "1e30"] {
+        assert_eq!(parse_count(text), Err(format!("expected a whole number, found \"{text}\"")));
+    }
 }
 
 #[test]
 fn deep_nesting_is_refused() {
-    assert!(parse_document(&format!("a = {}", "[".repeat(100_000))).is_err());
-    assert!(parse_document(&"{\"a\":".repeat(100_000)).is_err());
+    for text in [format!("a = {}", "[".repeat(100_000)), "{\"a\":".repeat(100_000)] {
+        let refusal = parse_document(&text).unwrap_err().to_string();
+        assert!(refusal.contains("recurs"), "{}", excerpt(&refusal));
+    }
 }
 
 #[test]
 fn users_text_stays_text() {
     assert_eq!([inert_cell("=1+1"), inert_cell(" @x"), inert_cell("kaah")], ["'=1+1", "' @x", "kaah"]);
+    for word in ["a b'$(c)", "`x` \"y\"", "*;", ""] {
+        assert_eq!(shlex::split(&shell_word(word)), Some(vec![word.to_owned()]));
+    }
     assert_eq!(
-        [shell_word("a b'$(c)"), shell_word("--elo0=-5"), shell_path("-x".as_ref()), shell_word("results/a")],
-        [r"'a b'\''$(c)'", "--elo0=-5", "./-x", "results/a"]
+        [shell_word("$(c)"), shell_path("-x".as_ref()), shell_word("results/a")],
+        ["'$(c)'", "./-x", "results/a"]
     );
     assert_eq!(one_line("a\x1b[2J\nb"), "a [2J b");
 }

@@ -20,7 +20,7 @@ fn kills_signals_freezes_and_measurements_on_the_way_change_nothing() {
         pairs = lab.wait_for_pairs("'rough'", pairs);
         running.signal(signal);
         if running.exit_code().is_some() {
-            assert_has(&running.log(), r"pentalab resume ''\''rough'\'''");
+            assert_has(&running.log(), r#"pentalab resume "'rough'""#);
         }
         let status = lab.status("'rough'");
         assert!(

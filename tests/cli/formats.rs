@@ -1,25 +1,78 @@
 use crate::lab::{Lab, assert_has, project_file};
 use std::path::Path;
 
+const KINDS: [&str; 7] = ["match", "test", "tune", "ladder", "kaah", "tablut", "chess960"];
+
 /// The files under `tests/fixtures` were written by released versions. Never rewrite them.
-#[test]
-fn runs_of_every_released_format_open_and_resume() {
+fn copy_fixture(lab: &Lab, format: i64, kind: &str, run: &str) {
+    lab.copy_run(Path::new(&project_file(&format!("tests/fixtures/v{format}/{kind}.sqlite"))), run);
+}
+
+fn format_of(lab: &Lab, run: &str) -> i64 {
+    lab.store(run).pragma_query_value(None, "user_version", |row| row.get(0)).unwrap()
+}
+
+fn open_and_resume_each_kind(format: i64) {
     let lab = Lab::new();
-    for kind in ["match", "test", "tune", "ladder", "kaah", "tablut", "chess960"] {
-        lab.copy_run(Path::new(&project_file(&format!("tests/fixtures/v1/{kind}.sqlite"))), kind);
+    for kind in KINDS {
+        copy_fixture(&lab, format, kind, kind);
+        let bytes = || std::fs::read(lab.path(kind).join("run.sqlite")).unwrap();
+        let stored = bytes();
         let (before, games) = (lab.status(kind), lab.games(kind));
         assert_eq!(before["state"], "interrupted", "{kind}");
         assert_eq!(lab.json(&format!("verify {kind}"))["games"], before["games"]);
         lab.run(&format!("report {kind}"));
         assert_has(&lab.run(&format!("replay {kind} 2")), "Result:");
+        assert!(bytes() == stored, "reading changed {kind}");
         // The chess run's engine is elsewhere, so it can only be read.
         if kind != "chess960" {
             let after = lab.json(&format!("resume {kind}"));
             assert!(after["state"] == "finished" && after["games"].as_u64() > before["games"].as_u64(), "{kind}");
             assert!(lab.games(kind).starts_with(&games));
+            assert_eq!(format_of(&lab, kind), 2);
             lab.run(&format!("verify {kind}"));
         }
     }
+}
+
+#[test]
+fn runs_of_format_1_open_and_resume() {
+    open_and_resume_each_kind(1);
+}
+
+#[test]
+fn runs_of_format_2_open_and_resume() {
+    open_and_resume_each_kind(2);
+}
+
+#[test]
+fn a_migration_that_fails_or_is_killed_leaves_the_run_whole() {
+    let lab = Lab::new();
+    for run in ["steady", "rough"] {
+        copy_fixture(&lab, 1, "tune", run);
+    }
+    let before = lab.status("rough");
+    // The phases are rewritten last, so this fails with the rest already done.
+    let trap = "CREATE TRIGGER trap BEFORE UPDATE ON phases BEGIN SELECT RAISE(FAIL, 'injected'); END";
+    lab.store("rough").execute_batch(trap).unwrap();
+    assert_has(&lab.stderr("resume rough", 1), "injected");
+    assert_eq!((format_of(&lab, "rough"), lab.status("rough")), (1, before));
+    lab.store("rough").execute_batch("DROP TRIGGER trap").unwrap();
+
+    for milliseconds in 0..20 {
+        let running = lab.spawn("resume rough");
+        std::thread::sleep(std::time::Duration::from_millis(2 * milliseconds));
+        drop(running);
+        assert!(lab.status("rough")["games"].is_u64());
+    }
+    lab.run("resume rough");
+    lab.run("resume steady");
+    lab.assert_same_runs("steady", "rough");
+}
+
+#[test]
+fn books_of_format_1_open() {
+    let lab = Lab::new();
     lab.write("daisy.book", std::fs::read(project_file("tests/fixtures/v1/daisy.book")).unwrap());
     let moves = lab.json("book probe daisy.book belgian")["moves"].as_array().unwrap().clone();
     assert_eq!(moves.iter().map(|entry| entry["games"].as_u64().unwrap()).sum::<u64>(), 20);

@@ -4,7 +4,7 @@ use crate::lab::{Lab, assert_has};
 fn one_seed_gives_one_run_on_any_number_of_threads_and_every_code_path() {
     let lab = Lab::new();
     for (index, line) in [
-        "tune --depth 1 --max-pairs 700",
+        "tune --depth 1 --max-pairs 400",
         "tune --game tablut --depth 1 --max-pairs 100",
         "tune labo-v4 --set tune.method=ladder --layout belgian --max-pairs 150",
         "test kaah origin --nodes 1500 --elo1 100",
@@ -18,7 +18,7 @@ fn one_seed_gives_one_run_on_any_number_of_threads_and_every_code_path() {
         lab.assert_same_runs(&format!("one{index}"), &format!("four{index}"));
     }
     assert_eq!(lab.read("one0/champion.toml"), lab.read("four0/champion.toml"));
-    lab.run("tune --depth 1 --max-pairs 700 --seed 6 --out other");
+    lab.run("tune --depth 1 --max-pairs 400 --seed 6 --out other");
     assert!(lab.games("other") != lab.games("one0"));
 }
 

@@ -1,43 +1,33 @@
 //! Abalone on two 64-bit words.
 
-mod board;
-mod contacts;
-mod evaluate;
-mod geometry;
-mod lanes;
+pub mod board;
+pub mod cell;
+pub mod geometry;
+pub mod lanes;
 mod layouts;
 mod move_text;
-mod movegen;
-mod node;
+pub mod movegen;
+pub mod node;
 #[cfg(test)]
-mod oracle;
+pub mod oracle;
 mod position_text;
-mod shapes;
-mod terms;
+pub mod shapes;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
-use super::Mutation::{Add, Scale};
-use super::{Ending, Game, GameInfo, Leaf, Move, MoveList, Notation, Outcome, Searchable, Shade, Side, Square, mix};
+use super::{Ending, Game, GameInfo, Move, MoveList, Notation, Outcome, Searchable, Shade, Side, Square, mix};
 use board::{LOSING_COUNT, Position, lost};
-use evaluate::{Factors, MATERIAL};
-use geometry::{BOARD, COORDINATES, cell_name, cells_of, row_cells, step};
+use cell::Cell;
 use lanes::CHOSEN;
+use movegen::{AllMoves, Ejections};
 use node::Node;
 use shapes::Shape;
 
 pub struct Abalone;
 
-#[rustfmt::skip]
-const PRESETS: [(&str, &[f64]); 3] = [
-    ("origin", &[6.0, 4.0, 8.0, 2.0, 18.0, 14.0, 10.0, 20.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]),
-    ("kaah", &[6.0, 4.0, 8.0, 2.0, 18.0, 14.0, 10.0, 20.0, 200.0, 200.0, 1.0, 20.0, 20.0, 120.0, 60.0, 40.0]),
-    ("texel", &[24.3, 0.0, 4.1, 3.0, 11.0, 0.0, 0.7, 0.0, 8.0, 0.0, 0.8, 60.0, 19.4, 0.0, 5.5, 12.7]),
-];
-
 /// The cells as they are drawn, row i at the top.
-fn drawn_cells() -> impl Iterator<Item = usize> {
-    (0..9).rev().flat_map(row_cells)
+fn drawn_cells() -> impl Iterator<Item = Cell> {
+    (0..9).rev().flat_map(Cell::in_row)
 }
 
 /// The side that has lost six marbles.
@@ -51,23 +41,6 @@ impl Game for Abalone {
     const INFO: &'static GameInfo = &GameInfo {
         name: "abalone",
         sides: ["Black", "White"],
-        terms: &terms::TERMS,
-        presets: &PRESETS,
-        mutations: &[
-            ("cohesion", Add(1.0)),
-            ("edge", Scale(0.75)),
-            ("mob", Scale(2.0)),
-            ("iso", Scale(0.8)),
-            ("dng", Scale(1.3)),
-            ("center", Add(2.0)),
-            ("cohesion", Add(2.0)),
-            ("iso", Scale(1.3)),
-            ("edge", Scale(1.25)),
-            ("chain", Add(2.0)),
-            ("chain", Scale(1.3)),
-            ("fortress", Add(4.0)),
-            ("fortress", Scale(0.75)),
-        ],
         layouts: &layouts::NAMES,
         defaults: include_str!("defaults.toml"),
         drawing_repetition: None,
@@ -108,7 +81,7 @@ impl Game for Abalone {
     fn legal_moves(position: &Position) -> Vec<Move> {
         let mut list = MoveList::default();
         if beaten(position).is_none() {
-            (CHOSEN.moves)(&position.board, &mut list);
+            CHOSEN.run(AllMoves, &position.board, &mut list);
         }
         list.to_vec()
     }
@@ -130,7 +103,7 @@ impl Game for Abalone {
     }
 
     fn key(position: &Position) -> u64 {
-        mix(position.board.mover, position.board.waiter)
+        mix(position.board.0.mover, position.board.0.waiter)
     }
 
     fn losses(position: &Position) -> [u32; 2] {
@@ -185,10 +158,11 @@ impl Game for Abalone {
     }
 
     fn squares() -> Vec<Square> {
-        let square = |cell: usize| {
-            let (row, diagonal) = COORDINATES[cell];
-            let (x, y) = ((2 * diagonal - row + 4) as usize, (8 - row) as usize);
-            Square { name: cell_name(cell), x, y, shade: Shade::Plain }
+        let square = |cell: Cell| {
+            let (row, diagonal) = cell.coordinates();
+            let x = (2 * diagonal - row + 4) as usize;
+            let y = (8 - row) as usize;
+            Square { name: cell.to_string(), x, y, shade: Shade::Plain }
         };
         drawn_cells().map(square).collect()
     }
@@ -198,16 +172,17 @@ impl Game for Abalone {
     }
 
     fn marks(_position: &Position, legal: Move) -> [Vec<usize>; 2] {
-        let (shape, needs) = (Shape::of(legal), shapes::needs(legal));
-        let index = |cell: usize| drawn_cells().position(|drawn| drawn == cell);
-        let ejected = cells_of(needs.enemy).filter(|&cell| step(cell, shape.direction, 1).is_none());
-        [cells_of(needs.own).filter_map(|cell| index(shape.ahead(cell))).collect(), ejected.filter_map(index).collect()]
+        let shape = Shape::of(legal);
+        let needs = shapes::needs(legal);
+        let index = |cell: Cell| drawn_cells().position(|drawn| drawn == cell);
+        let ejected = needs.enemy.cells().filter(|&cell| cell.step(shape.direction, 1).is_none());
+        [needs.own.cells().filter_map(|cell| index(shape.ahead(cell))).collect(), ejected.filter_map(index).collect()]
     }
 
     /// In a KAA move base, the mover is whoever owns the move's first cell.
     fn read_move_base(key: &str, text: &str) -> Result<(Position, Move), String> {
         let mut position = position_text::parse(key)?;
-        if move_text::first_cell(text).is_some_and(|cell| position.board.waiter & 1 << cell != 0) {
+        if move_text::first_cell(text).is_some_and(|cell| position.board.enemy().contains(cell)) {
             position.board = position.board.swapped();
         }
         let legal = Self::parse_move(&position, text, Notation::Nacre);
@@ -217,11 +192,6 @@ impl Game for Abalone {
 
 impl Searchable for Abalone {
     type Node = Node;
-    type Evaluator = [Factors; 2];
-
-    fn evaluator(weights: &[f64]) -> [Factors; 2] {
-        Factors::of(weights)
-    }
 
     fn node(position: &Position) -> Node {
         Node::of(position.board)
@@ -229,22 +199,22 @@ impl Searchable for Abalone {
 
     #[inline]
     fn hash(node: &Node) -> u64 {
-        mix(node.board.mover, node.board.waiter)
+        mix(node.board.0.mover, node.board.0.waiter)
     }
 
     #[inline]
     fn is_lost(node: &Node) -> bool {
-        lost(node.board.mover) == LOSING_COUNT
+        node.board.lost() == LOSING_COUNT
     }
 
     #[inline]
     fn moves(node: &Node, list: &mut MoveList) {
-        (CHOSEN.moves)(&node.board, list);
+        CHOSEN.run(AllMoves, &node.board, list);
     }
 
     #[inline]
     fn captures(node: &Node, list: &mut MoveList) {
-        (CHOSEN.ejections)(&node.board, list);
+        CHOSEN.run(Ejections, &node.board, list);
     }
 
     #[inline]
@@ -260,23 +230,5 @@ impl Searchable for Abalone {
     #[inline]
     fn pass(node: &Node) -> Node {
         node.swapped()
-    }
-
-    #[inline]
-    fn evaluate(factors: &[Factors; 2], searcher_moves: bool, nodes: &[Node], count: usize, leaves: &mut [Leaf]) {
-        (CHOSEN.evaluate)(&factors[usize::from(searcher_moves)], nodes, count, leaves);
-    }
-
-    fn terms(node: &Node) -> Vec<f64> {
-        evaluate::unweighted(node)
-    }
-
-    fn material(node: &Node) -> i64 {
-        let worth = |side: u64| i64::from((side & BOARD).count_ones()) - i64::from(lost(side));
-        MATERIAL * (worth(node.board.mover) - worth(node.board.waiter))
-    }
-
-    fn code_path() -> &'static str {
-        CHOSEN.name
     }
 }

@@ -1,16 +1,17 @@
 //! Moves as text: Aba-Pro and Nacre.
 
-use super::geometry::{COORDINATES, cell_name, parse_cell};
+use super::cell::Cell;
 use super::shapes::{self, Shape};
 use crate::games::{Move, Notation};
 
 /// Two or three cells.
-type Spelling = (usize, usize, Option<usize>);
+type Spelling = (Cell, Cell, Option<Cell>);
 
 /// The spelling that is written, and another that is read too.
 fn spellings(legal: Move, notation: Notation) -> [Spelling; 2] {
     let shape = Shape::of(legal);
-    let (head, tail) = (shape.anchor, shape.tail());
+    let head = shape.anchor;
+    let tail = shape.tail();
     if shape.is_in_line() {
         let leader = if notation == Notation::Nacre { head } else { tail };
         return [(tail, shape.ahead(leader), None); 2];
@@ -21,28 +22,28 @@ fn spellings(legal: Move, notation: Notation) -> [Spelling; 2] {
         let (from, other) = if leans_to_tail { (head, tail) } else { (tail, head) };
         return [(from, shape.ahead(other), None); 2];
     }
-    let (low, high) = if COORDINATES[head] < COORDINATES[tail] { (head, tail) } else { (tail, head) };
+    let (low, high) = if head.coordinates() < tail.coordinates() { (head, tail) } else { (tail, head) };
     [(low, high, Some(shape.ahead(low))), (high, low, Some(shape.ahead(high)))]
 }
 
 pub fn format(legal: Move, notation: Notation) -> String {
     let (first, second, third) = spellings(legal, notation)[0];
-    [Some(first), Some(second), third].into_iter().flatten().map(cell_name).collect()
+    [Some(first), Some(second), third].into_iter().flatten().map(|cell| cell.to_string()).collect()
 }
 
-pub fn first_cell(text: &str) -> Option<usize> {
+pub fn first_cell(text: &str) -> Option<Cell> {
     match text.as_bytes() {
-        [letter, digit, ..] => parse_cell(*letter, *digit),
+        [letter, digit, ..] => Cell::parse(*letter, *digit),
         _ => None,
     }
 }
 
 pub fn parse(legal_moves: &[Move], text: &str, notation: Notation) -> Option<Move> {
     let spelling = match *text.as_bytes() {
-        [a, b, c, d] => (parse_cell(a, b)?, parse_cell(c, d)?, None),
-        [a, b, c, d, e, f] => (parse_cell(a, b)?, parse_cell(c, d)?, Some(parse_cell(e, f)?)),
+        [a, b, c, d] => (Cell::parse(a, b)?, Cell::parse(c, d)?, None),
+        [a, b, c, d, e, f] => (Cell::parse(a, b)?, Cell::parse(c, d)?, Some(Cell::parse(e, f)?)),
         _ => return None,
     };
-    let mut from_first_cell = legal_moves.iter().filter(|&&legal| shapes::needs(legal).own & 1 << spelling.0 != 0);
+    let mut from_first_cell = legal_moves.iter().filter(|&&legal| shapes::needs(legal).own.contains(spelling.0));
     from_first_cell.find(|&&legal| spellings(legal, notation).contains(&spelling)).copied()
 }

@@ -1,7 +1,8 @@
 //! A board as the search keeps it, with the sums over its marbles that a move changes by a constant.
 
-use super::board::Board;
-use super::geometry::{BOARD, CELLS, COORDINATES, CORNERS, ring};
+use super::board::{Board, Words};
+use super::cell::{CELLS, Cell, CellSet};
+use super::geometry::CORNERS;
 
 /// A sum in a side's `tallies`. It has one spare bit, so that it can hold a difference.
 #[derive(Clone, Copy)]
@@ -26,56 +27,67 @@ pub const THIRD_AXIS: u32 = 32;
 /// Each marble is behind this many of the 24 straight cuts between lines.
 pub const CUTS_PER_MARBLE: i64 = 12;
 
-/// Each part has the mover's word, then the waiting side's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Node {
     pub board: Board,
     /// Four bits for each cut across the first two axes: the marbles behind it.
-    pub cuts: Board,
-    pub tallies: Board,
+    pub cuts: Words,
+    pub tallies: Words,
 }
 
-/// What a marble on each cell adds to its side's `cuts` and `tallies`.
-const SHARES: [(u64, u64); CELLS] = {
+/// One side's `cuts` and `tallies`.
+#[derive(Clone, Copy)]
+struct Sums {
+    cuts: u64,
+    tallies: u64,
+}
+
+/// What a marble on each cell adds to its side's sums.
+const SHARES: [Sums; CELLS] = {
     /// A one for each of an axis's eight cuts that the line is behind.
     const fn behind(line: i32) -> u64 {
         0x1111_1111 << (4 * line) & 0xffff_ffff
     }
-    let mut table = [(0, 0); CELLS];
-    let mut cell = 0;
-    while cell < CELLS {
-        let ((row, diagonal), ring) = (COORDINATES[cell], ring(cell) as u64);
-        table[cell].0 = behind(row) | behind(8 - diagonal) << 32;
-        table[cell].1 = behind(4 - row + diagonal) << THIRD_AXIS
+    let mut table = [Sums { cuts: 0, tallies: 0 }; CELLS];
+    let mut index = 0;
+    while index < CELLS {
+        let cell = Cell::from_index(index);
+        let (row, diagonal) = cell.coordinates();
+        let ring = cell.ring() as u64;
+        table[index].cuts = behind(row) | behind(8 - diagonal) << 32;
+        table[index].tallies = behind(4 - row + diagonal) << THIRD_AXIS
             | 1 << MARBLES.shift
             | ((ring == 3) as u64) << ON_RING_3.shift
             | ((ring == 4) as u64) << ON_RING_4.shift
-            | (CORNERS >> cell & 1) << ON_CORNERS.shift
+            | (CORNERS.contains(cell) as u64) << ON_CORNERS.shift
             | (4 - ring) << CENTRALITY.shift;
-        cell += 1;
+        index += 1;
     }
     table
 };
 
-const fn census(side: u64) -> (u64, u64) {
-    let (mut marbles, mut sums) = (side & BOARD, (0, 0));
-    while marbles != 0 {
-        let share = SHARES[marbles.trailing_zeros() as usize];
-        sums = (sums.0 + share.0, sums.1 + share.1);
-        marbles &= marbles - 1;
+const fn sums_over(marbles: CellSet) -> Sums {
+    let mut rest = marbles.bits();
+    let mut sums = Sums { cuts: 0, tallies: 0 };
+    while rest != 0 {
+        let share = SHARES[rest.trailing_zeros() as usize];
+        sums.cuts += share.cuts;
+        sums.tallies += share.tallies;
+        rest &= rest - 1;
     }
     sums
 }
 
 impl Node {
-    pub const EMPTY: Node = Node::of(Board { mover: 0, waiter: 0 });
+    pub const EMPTY: Node = Node::of(Board::new(0, 0));
 
     pub const fn of(board: Board) -> Node {
-        let (mover, waiter) = (census(board.mover), census(board.waiter));
+        let mover = sums_over(board.own());
+        let waiter = sums_over(board.enemy());
         Node {
             board,
-            cuts: Board { mover: mover.0, waiter: waiter.0 },
-            tallies: Board { mover: mover.1, waiter: waiter.1 },
+            cuts: Words { mover: mover.cuts, waiter: waiter.cuts },
+            tallies: Words { mover: mover.tallies, waiter: waiter.tallies },
         }
     }
 
@@ -87,7 +99,7 @@ impl Node {
     #[inline(always)]
     pub fn plus(&self, other: &Node) -> Node {
         Node {
-            board: self.board.plus(other.board),
+            board: Board(self.board.0.plus(other.board.0)),
             cuts: self.cuts.plus(other.cuts),
             tallies: self.tallies.plus(other.tallies),
         }
@@ -95,7 +107,7 @@ impl Node {
 
     pub const fn minus(&self, other: &Node) -> Node {
         Node {
-            board: self.board.minus(other.board),
+            board: Board(self.board.0.minus(other.board.0)),
             cuts: self.cuts.minus(other.cuts),
             tallies: self.tallies.minus(other.tallies),
         }

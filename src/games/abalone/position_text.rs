@@ -1,7 +1,7 @@
 //! Positions as text: KAA's posRef and APGN's rows.
 
 use super::board::{LOSING_COUNT, MAX_MARBLES, Position, lost, word};
-use super::geometry::{BOARD, COORDINATES, cell_name, parse_cell, row_cells};
+use super::cell::{Cell, CellSet};
 use crate::games::Side;
 
 /// A posRef does not name colours, so its first half is Black's.
@@ -12,11 +12,11 @@ pub fn parse(text: &str) -> Result<Position, String> {
         None => parse_rows(&text)?,
     };
     let [black, white] = position.words();
-    if black & white & BOARD != 0 {
-        return Err(format!("both sides stand on {}", cell_name((black & white).trailing_zeros() as usize)));
+    if let Some(cell) = CellSet::from_word(black & white).cells().next() {
+        return Err(format!("both sides stand on {cell}"));
     }
     for side in [black, white] {
-        let marbles = (side & BOARD).count_ones();
+        let marbles = CellSet::from_word(side).count();
         if marbles == 0 || marbles + lost(side) > MAX_MARBLES {
             return Err(format!(
                 "a side has {marbles} marbles and has lost {}; expected one or more, and at most {MAX_MARBLES} in all",
@@ -38,17 +38,18 @@ fn parse_losses(text: &str) -> Result<u32, String> {
 fn parse_half(half: &str) -> Result<u64, String> {
     let half = half.trim();
     let (losses, cells) = half.split_at(half.find(|c: char| !c.is_ascii_digit()).unwrap_or(half.len()));
-    let (mut marbles, mut row) = (0, b'?');
+    let mut marbles = CellSet::EMPTY;
+    let mut row = b'?';
     for symbol in cells.chars() {
         match symbol {
             'a'..='i' => row = symbol as u8,
             '0'..='9' => {
-                let cell = parse_cell(row, symbol as u8);
+                let cell = Cell::parse(row, symbol as u8);
                 let cell = cell.ok_or_else(|| format!("{}{symbol} is not a cell", char::from(row)))?;
-                if marbles & 1 << cell != 0 {
-                    return Err(format!("{} is named twice", cell_name(cell)));
+                if marbles.contains(cell) {
+                    return Err(format!("{cell} is named twice"));
                 }
-                marbles |= 1 << cell;
+                marbles = marbles.with(cell);
             }
             _ => return Err(format!("expected a row from a to i or a digit, found \"{symbol}\"")),
         }
@@ -69,15 +70,17 @@ fn parse_rows(text: &str) -> Result<Position, String> {
     if rows.len() != 9 {
         return Err(format!("expected nine rows, found {}", rows.len()));
     }
-    let mut words = [word(0, parse_losses(black_lost)?), word(0, parse_losses(white_lost)?)];
+    let losses = [parse_losses(black_lost)?, parse_losses(white_lost)?];
+    let mut marbles = [CellSet::EMPTY; 2];
     for (row, text) in (0..9).rev().zip(rows) {
-        let cells: Vec<usize> = row_cells(row).collect();
+        let cells: Vec<Cell> = Cell::in_row(row).collect();
         let misfit = || format!("expected {} cells of b, w or digits in the row \"{text}\"", cells.len());
         let mut filled = 0;
         for symbol in text.chars() {
             filled += match symbol {
                 'b' | 'w' => {
-                    words[usize::from(symbol == 'w')] |= 1 << cells.get(filled).ok_or_else(misfit)?;
+                    let side = &mut marbles[usize::from(symbol == 'w')];
+                    *side = side.with(*cells.get(filled).ok_or_else(misfit)?);
                     1
                 }
                 _ => symbol.to_digit(10).ok_or_else(misfit)? as usize,
@@ -87,30 +90,30 @@ fn parse_rows(text: &str) -> Result<Position, String> {
             return Err(misfit());
         }
     }
-    Ok(Position::from_words(words, turn))
+    Ok(Position::from_words([0, 1].map(|side| word(marbles[side], losses[side])), turn))
 }
 
 pub fn pos_ref(position: &Position) -> String {
     let mut text = String::with_capacity(48);
-    for side in [position.board.mover, position.board.waiter] {
+    for side in [position.board, position.board.swapped()] {
         if !text.is_empty() {
             text.push('_');
         }
-        text.push(char::from(b'0' + lost(side) as u8));
+        text.push(char::from(b'0' + side.lost() as u8));
         for row in 0..9 {
-            for (index, cell) in row_cells(row).filter(|cell| side & 1 << cell != 0).enumerate() {
+            for (index, cell) in Cell::in_row(row).filter(|&cell| side.own().contains(cell)).enumerate() {
                 if index == 0 {
                     text.push(char::from(b'a' + row as u8));
                 }
-                text.push(char::from(b'1' + COORDINATES[cell].1 as u8));
+                text.push(char::from(b'1' + cell.coordinates().1 as u8));
             }
         }
     }
     text
 }
 
-pub fn letter(position: &Position, cell: usize) -> char {
-    match position.words().map(|side| side & 1 << cell != 0) {
+pub fn letter(position: &Position, cell: Cell) -> char {
+    match position.words().map(|side| CellSet::from_word(side).contains(cell)) {
         [true, _] => 'b',
         [_, true] => 'w',
         _ => '.',
@@ -119,7 +122,7 @@ pub fn letter(position: &Position, cell: usize) -> char {
 
 pub fn rows(position: &Position) -> String {
     let row_text = |row: i32| {
-        let letters: String = row_cells(row).map(|cell| letter(position, cell)).collect();
+        let letters: String = Cell::in_row(row).map(|cell| letter(position, cell)).collect();
         (1..=9).rev().fold(letters, |text, run| text.replace(&".".repeat(run), &run.to_string()))
     };
     let rows: Vec<String> = (0..9).rev().map(row_text).collect();

@@ -4,59 +4,111 @@
 //! marble; sideways, it is the end from which the group runs one or two sixths of a turn past
 //! the direction. Stored games depend on these codes.
 
-use super::board::Board;
-use super::geometry::{CELLS, IMAGES, mirror_cells, step};
+use super::board::{Board, Words, word};
+use super::cell::{CELLS, Cell, CellSet};
+use super::geometry::{mirror_cell, mirror_cells};
 use super::node::Node;
 use crate::games::Move;
 
-pub const KINDS: usize = 10;
 const CODES: usize = 4096;
 
-/// By kind: own marbles, pushed marbles, and sixths of a turn from the direction to the group.
-const GROUPS: [(i32, i32, usize); KINDS] =
-    [(1, 0, 3), (2, 0, 3), (3, 0, 3), (2, 1, 3), (3, 1, 3), (3, 2, 3), (2, 0, 1), (2, 0, 2), (3, 0, 1), (3, 0, 2)];
+/// How many marbles move, and how. The order is part of a move's code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MoveKind {
+    One,
+    TwoInLine,
+    ThreeInLine,
+    TwoPushOne,
+    ThreePushOne,
+    ThreePushTwo,
+    /// Sideways, with the group running one sixth of a turn past the direction.
+    TwoLeft,
+    /// The same at two sixths.
+    TwoRight,
+    ThreeLeft,
+    ThreeRight,
+}
 
-pub const fn code(direction: usize, kind: usize) -> u16 {
-    ((direction * KINDS + kind) * 64) as u16
+impl MoveKind {
+    const ALL: [MoveKind; 10] = {
+        use MoveKind::*;
+        [One, TwoInLine, ThreeInLine, TwoPushOne, ThreePushOne, ThreePushTwo, TwoLeft, TwoRight, ThreeLeft, ThreeRight]
+    };
+
+    /// The code of such a move, less its anchor.
+    pub const fn code(self, direction: usize) -> u16 {
+        ((direction * MoveKind::ALL.len() + self as usize) * 64) as u16
+    }
+
+    pub const fn at(self, direction: usize, anchor: Cell) -> Move {
+        Move(self.code(direction) + anchor.index() as u16)
+    }
+
+    const fn own_marbles(self) -> i32 {
+        match self {
+            MoveKind::One => 1,
+            MoveKind::TwoInLine | MoveKind::TwoPushOne | MoveKind::TwoLeft | MoveKind::TwoRight => 2,
+            _ => 3,
+        }
+    }
+
+    const fn pushed_marbles(self) -> i32 {
+        match self {
+            MoveKind::TwoPushOne | MoveKind::ThreePushOne => 1,
+            MoveKind::ThreePushTwo => 2,
+            _ => 0,
+        }
+    }
+
+    /// Sixths of a turn from the direction to the way in which the group runs from its anchor.
+    const fn turn(self) -> usize {
+        match self {
+            MoveKind::TwoLeft | MoveKind::ThreeLeft => 1,
+            MoveKind::TwoRight | MoveKind::ThreeRight => 2,
+            _ => 3,
+        }
+    }
 }
 
 /// The cells that must hold own marbles, hold enemy marbles and be empty.
 #[derive(Clone, Copy)]
 pub struct Needs {
-    pub own: u64,
-    pub enemy: u64,
-    pub empty: u64,
+    pub own: CellSet,
+    pub enemy: CellSet,
+    pub empty: CellSet,
 }
 
 /// What no board satisfies.
-const IMPOSSIBLE: Needs = Needs { own: u64::MAX, enemy: 0, empty: u64::MAX };
+const IMPOSSIBLE: Needs = Needs { own: CellSet::ALL, enemy: CellSet::EMPTY, empty: CellSet::ALL };
 
 const fn build(code: usize) -> Option<(Needs, Node)> {
-    let shape = Shape::of(Move(code as u16));
-    if shape.direction >= 6 || shape.anchor >= CELLS {
+    if code % 64 >= CELLS || code >= MoveKind::One.code(6) as usize {
         return None;
     }
-    let (mut own, mut landed, mut enemy, mut shoved) = (0u64, 0u64, 0u64, 0u64);
+    let shape = Shape::of(Move(code as u16));
+    let [mut own, mut landed, mut enemy, mut shoved] = [CellSet::EMPTY; 4];
     let mut index = 0;
     while index < shape.length {
-        let Some(cell) = step(shape.anchor, shape.along, index) else { return None };
-        let Some(target) = step(cell, shape.direction, 1) else { return None };
-        (own, landed) = (own | 1 << cell, landed | 1 << target);
+        let Some(cell) = shape.anchor.step(shape.along, index) else { return None };
+        let Some(target) = cell.step(shape.direction, 1) else { return None };
+        own = own.with(cell);
+        landed = landed.with(target);
         index += 1;
     }
     let mut ejected = 0;
     index = 1;
     while index <= shape.pushed {
-        let Some(cell) = step(shape.anchor, shape.direction, index) else { return None };
-        enemy |= 1 << cell;
-        match step(cell, shape.direction, 1) {
-            Some(target) => shoved |= 1 << target,
-            None => ejected = 1 << CELLS,
+        let Some(cell) = shape.anchor.step(shape.direction, index) else { return None };
+        enemy = enemy.with(cell);
+        match cell.step(shape.direction, 1) {
+            Some(target) => shoved = shoved.with(target),
+            None => ejected = 1,
         }
         index += 1;
     }
-    let needs = Needs { own, enemy, empty: (landed | shoved) & !(own | enemy) };
-    let (before, after) = (Board { mover: own, waiter: enemy }, Board { mover: landed, waiter: shoved + ejected });
+    let needs = Needs { own, enemy, empty: landed.union(shoved).without(own.union(enemy)) };
+    let before = Board::new(word(own, 0), word(enemy, 0));
+    let after = Board::new(word(landed, 0), word(shoved, ejected));
     Some((needs, Node::of(after).minus(&Node::of(before)).swapped()))
 }
 
@@ -81,7 +133,8 @@ pub fn needs(candidate: Move) -> &'static Needs {
 #[inline(always)]
 pub fn allows(board: &Board, candidate: Move) -> bool {
     let needs = needs(candidate);
-    (needs.own & !board.mover) | (needs.enemy & !board.waiter) | (needs.empty & (board.mover | board.waiter)) == 0
+    let Words { mover, waiter } = board.0;
+    (needs.own.bits() & !mover) | (needs.enemy.bits() & !waiter) | (needs.empty.bits() & (mover | waiter)) == 0
 }
 
 pub fn is_code(candidate: Move) -> bool {
@@ -90,7 +143,7 @@ pub fn is_code(candidate: Move) -> bool {
 
 #[inline(always)]
 pub fn play(board: &Board, legal: Move) -> Board {
-    board.swapped().plus(TABLES.1[usize::from(legal.0) % CODES].board)
+    Board(board.0.swapped().plus(TABLES.1[usize::from(legal.0) % CODES].board.0))
 }
 
 #[inline(always)]
@@ -100,7 +153,7 @@ pub fn child(node: &Node, legal: Move) -> Node {
 
 /// A code taken apart.
 pub struct Shape {
-    pub anchor: usize,
+    pub anchor: Cell,
     pub direction: usize,
     /// The direction in which the group runs from its anchor.
     pub along: usize,
@@ -111,9 +164,15 @@ pub struct Shape {
 impl Shape {
     pub const fn of(candidate: Move) -> Shape {
         let group = candidate.0 as usize / 64;
-        let (length, pushed, turn) = GROUPS[group % KINDS];
-        let direction = group / KINDS;
-        Shape { anchor: candidate.0 as usize % 64, direction, along: (direction + turn) % 6, length, pushed }
+        let kind = MoveKind::ALL[group % MoveKind::ALL.len()];
+        let direction = group / MoveKind::ALL.len();
+        Shape {
+            anchor: Cell::from_index(candidate.0 as usize % 64),
+            direction,
+            along: (direction + kind.turn()) % 6,
+            length: kind.own_marbles(),
+            pushed: kind.pushed_marbles(),
+        }
     }
 
     pub fn is_in_line(&self) -> bool {
@@ -121,24 +180,25 @@ impl Shape {
     }
 
     /// The group's other end.
-    pub fn tail(&self) -> usize {
-        step(self.anchor, self.along, self.length - 1).expect("a move's marbles are on the board")
+    pub fn tail(&self) -> Cell {
+        self.anchor.step(self.along, self.length - 1).expect("a move's marbles are on the board")
     }
 
-    pub fn ahead(&self, cell: usize) -> usize {
-        step(cell, self.direction, 1).expect("own marbles stay on the board")
+    pub fn ahead(&self, cell: Cell) -> Cell {
+        cell.step(self.direction, 1).expect("own marbles stay on the board")
     }
 }
 
 pub fn mirror(original: Move, symmetry: usize) -> Move {
     let shape = Shape::of(original);
-    let image = |cell: usize| usize::from(IMAGES[symmetry][cell]);
+    let image = |cell: Cell| mirror_cell(cell, symmetry);
     let target = Some(image(shape.ahead(shape.anchor)));
-    let direction = (0..6).find(|&turned| step(image(shape.anchor), turned, 1) == target);
+    let direction = (0..6).find(|&turned| image(shape.anchor).step(turned, 1) == target);
     let direction = direction.expect("a symmetry keeps neighbours");
     let cells = [needs(original).own, needs(original).enemy].map(|cells| mirror_cells(cells, symmetry));
-    (0..KINDS)
-        .flat_map(|kind| [shape.anchor, shape.tail()].map(|end| Move(code(direction, kind) + image(end) as u16)))
+    MoveKind::ALL
+        .into_iter()
+        .flat_map(|kind| [shape.anchor, shape.tail()].map(|end| kind.at(direction, image(end))))
         .find(|&candidate| [needs(candidate).own, needs(candidate).enemy] == cells)
         .expect("a move's image is a move")
 }

@@ -1,35 +1,36 @@
 use super::board::Board;
 use super::oracle::Oracle;
 use super::*;
+use crate::games::perft;
 use crate::games::testing::{check_laws, positions, table};
-use crate::games::{MAX_WEIGHT, POINT, perft};
+use cell::CellSet;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-fn at(text: &str) -> Position {
+pub fn at(text: &str) -> Position {
     Abalone::layout(text).pop().unwrap_or_else(|| Abalone::parse_position(text).unwrap())
 }
 
 /// Played positions, and marbles strewn at random, which are richer in pushes and traps.
-fn boards() -> Vec<Board> {
+pub fn boards() -> Vec<Board> {
     let mut rng = ChaCha8Rng::seed_from_u64(2);
     let mut boards: Vec<Board> = positions::<Abalone>(400, 2).iter().map(|position| position.board).collect();
     for _ in 0..800 {
         let (spread, first) = (rng.random_range(28..=61), rng.random_range(0..61));
-        let cells: Vec<usize> = drawn_cells().chain(drawn_cells()).skip(first).take(spread).collect();
-        let picked: Vec<usize> =
+        let cells: Vec<Cell> = drawn_cells().chain(drawn_cells()).skip(first).take(spread).collect();
+        let picked: Vec<Cell> =
             rand::seq::index::sample(&mut rng, spread, 28).iter().map(|index| cells[index]).collect();
         let [mover, waiter] = [&picked[..14], &picked[14..]].map(|cells| {
             let losses = rng.random_range(0..6);
-            board::word(cells[losses..].iter().map(|cell| 1u64 << cell).sum(), losses as u32)
+            board::word(cells[losses..].iter().copied().collect(), losses as u32)
         });
-        boards.push(Board { mover, waiter });
+        boards.push(Board::new(mover, waiter));
     }
     // The largest differences that a node's sums must hold: a full side on one ring, or in the middle, against one marble.
     for rings in [4..5, 3..4, 0..3] {
-        let crowd: u64 = rings.flat_map(|ring| cells_of(geometry::RINGS[ring])).take(14).map(|cell| 1u64 << cell).sum();
-        for lone in cells_of(BOARD & !crowd).step_by(6).take(8) {
-            let board = Board { mover: crowd, waiter: 1 << lone };
+        let crowd: CellSet = rings.flat_map(|ring| geometry::RINGS[ring].cells()).take(14).collect();
+        for lone in (!crowd).cells().step_by(6).take(8) {
+            let board = Board::new(crowd.bits(), CellSet::EMPTY.with(lone).bits());
             boards.extend([board, board.swapped()]);
         }
     }
@@ -47,22 +48,6 @@ fn perft_matches_the_published_counts() {
 }
 
 #[test]
-fn counts_and_terms_match_abalassembly() {
-    let rows = table(include_str!("../../../tests/data/abalone_terms.csv"));
-    assert_eq!(rows.len(), 400);
-    for row in rows {
-        let position = at(row[0]);
-        let mut found = vec![perft::<Abalone>(&position, 1) as f64, perft::<Abalone>(&position, 2) as f64];
-        found.push(Abalone::material(&Abalone::node(&position)) as f64);
-        found.extend(Abalone::terms(&Abalone::node(&position)));
-        assert_eq!(found.len(), row.len() - 1);
-        for (column, (found, expected)) in found.iter().zip(&row[1..]).enumerate() {
-            assert!((found - expected.parse::<f64>().unwrap()).abs() < 1e-4, "{} column {column}: {found}", row[0]);
-        }
-    }
-}
-
-#[test]
 fn layouts_match_the_published_positions() {
     for row in table(include_str!("../../../tests/data/abalone_layouts.csv")) {
         assert_eq!(position_text::pos_ref(&at(row[0])), row[1]);
@@ -73,23 +58,23 @@ fn layouts_match_the_published_positions() {
 #[test]
 fn every_code_path_lists_the_oracles_moves_in_one_order() {
     let sorted = |mut boards: Vec<Board>| {
-        boards.sort_by_key(|board| (board.mover, board.waiter));
+        boards.sort_by_key(|board| (board.0.mover, board.0.waiter));
         boards
     };
     for board in boards() {
         let expected = sorted(Oracle::of(&board).children());
-        let ejecting: Vec<Board> =
-            expected.iter().copied().filter(|child| lost(child.mover) > lost(board.waiter)).collect();
+        let ejecting: Vec<Board> = expected.iter().copied().filter(|child| child.lost() > board.made()).collect();
         let mut orders = Vec::new();
         for path in lanes::available() {
-            for (generate, expected) in [(path.moves, &expected), (path.ejections, &ejecting)] {
-                let mut list = MoveList::default();
-                generate(&board, &mut list);
+            let [mut all, mut captures] = [(); 2].map(|()| MoveList::default());
+            path.run(AllMoves, &board, &mut all);
+            path.run(Ejections, &board, &mut captures);
+            for (list, expected) in [(all, &expected), (captures, &ejecting)] {
                 assert_eq!(
                     &sorted(list.iter().map(|&legal| shapes::play(&board, legal)).collect()),
                     expected,
                     "{}",
-                    path.name
+                    path.name()
                 );
                 orders.push(list.to_vec());
             }
@@ -106,37 +91,6 @@ fn a_node_kept_up_by_moves_equals_one_counted_afresh() {
         Abalone::moves(&node, &mut list);
         for &legal in list.iter() {
             assert_eq!(Abalone::child(&node, legal), Node::of(shapes::play(&board, legal)));
-        }
-    }
-}
-
-#[test]
-fn every_code_path_gives_the_same_scores_within_two_points_of_the_oracle() {
-    let mut rng = ChaCha8Rng::seed_from_u64(3);
-    for (round, batch) in boards().chunks(24).enumerate() {
-        let reach = [1.0, 100.0, MAX_WEIGHT][round % 3];
-        let used = if round % 4 == 0 { 11 } else { 16 };
-        let weights: Vec<f64> =
-            (0..16).map(|term| if term < used { rng.random_range(-reach..=reach) } else { 0.0 }).collect();
-        let nodes: Vec<Node> = batch.iter().copied().map(Node::of).collect();
-        for searcher_moves in [false, true] {
-            let scored = lanes::available().into_iter().map(|path| {
-                let mut leaves = [Leaf::default(); 24];
-                (path.evaluate)(&Factors::of(&weights)[usize::from(searcher_moves)], &nodes, 24, &mut leaves);
-                leaves
-            });
-            let scored: Vec<_> = scored.collect();
-            assert!(scored.iter().all(|leaves| leaves == &scored[0]));
-            for (board, leaf) in batch.iter().zip(scored[0]) {
-                let real = if searcher_moves {
-                    Oracle::of(board).score(&weights)
-                } else {
-                    -Oracle::of(&board.swapped()).score(&weights)
-                };
-                assert!((leaf.score() as f64 / POINT as f64 - real).abs() < 2.0, "{board:?}");
-                let can_eject = Oracle::of(board).children().iter().any(|child| lost(child.mover) > lost(board.waiter));
-                assert_eq!(leaf.is_unsettled(), can_eject);
-            }
         }
     }
 }
@@ -174,21 +128,22 @@ fn a_finished_game_has_no_moves() {
 
 #[test]
 fn impossible_positions_are_refused() {
-    for text in [
-        "",
-        "_",
-        "0a1_0a1",
-        "0a11_0b1",
-        "0a6_0b1",
-        "7a1_0b1",
-        "6a1_6b1",
-        "0_0a1",
-        "0j1_0a1",
-        "1a12345b123456c345_0i5",
-        "01_0a1",
-        "5/6/7/8/9/8/7/6/5 b",
-        "bw4/6/7/8/9/8/7/6/5 b",
+    for (text, cause) in [
+        ("", "expected a posRef"),
+        ("_", "expected 0 to 6 lost"),
+        ("0a1_0a1", "both sides stand on a1"),
+        ("0a11_0b1", "a1 is named twice"),
+        ("0a6_0b1", "a6 is not a cell"),
+        ("7a1_0b1", "found \"7\""),
+        ("6a1_6b1", "both sides have lost six"),
+        ("0_0a1", "has 0 marbles"),
+        ("0j1_0a1", "found \"j\""),
+        ("1a12345b123456c345_0i5", "at most 14 in all"),
+        ("01_0a1", "has 0 marbles"),
+        ("5/6/7/8/9/8/7/6/5 b", "has 0 marbles"),
+        ("bw4/6/7/8/9/8/7/6/5 b", "expected 5 cells"),
     ] {
-        assert!(Abalone::parse_position(text).is_err(), "{text}");
+        let refusal = Abalone::parse_position(text).unwrap_err();
+        assert!(refusal.contains(cause), "{text}: {refusal}");
     }
 }

@@ -10,7 +10,8 @@ pub fn parse(text: &str) -> Result<Board, String> {
     // EPD has operations where FEN has counters.
     let counter = |index: usize| rest.get(index).and_then(|field| field.trim_end_matches(';').parse::<u16>().ok());
     let (clock, number) = counter(0).map_or((0, 1), |clock| (clock.min(100), counter(1).unwrap_or(1).clamp(1, 9999)));
-    let (turn, en_passant) = (turn.to_ascii_lowercase(), en_passant.trim_end_matches(';').to_ascii_lowercase());
+    let turn = turn.to_ascii_lowercase();
+    let en_passant = en_passant.trim_end_matches(';').to_ascii_lowercase();
     let read = |castling: &str| {
         Board::from_fen(&format!("{pieces} {turn} {castling} {en_passant} {clock} {number}"), true)
             .map_err(|cause| format!("not a possible position: {cause}"))
@@ -27,7 +28,8 @@ pub fn parse(text: &str) -> Result<Board, String> {
 fn rook_file(board: &Board, right: char) -> Result<char, String> {
     let color = if right.is_ascii_uppercase() { Color::White } else { Color::Black };
     let rooks = board.colored_pieces(color, Piece::Rook) & Rank::First.relative_to(color).bitboard();
-    let (files, king) = (rooks.into_iter().map(|square| square.file()), board.king(color).file());
+    let files = rooks.into_iter().map(|square| square.file());
+    let king = board.king(color).file();
     let file = match right.to_ascii_lowercase() {
         'k' => files.filter(|&file| file > king).max(),
         'q' => files.filter(|&file| file < king).min(),

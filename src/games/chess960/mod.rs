@@ -51,9 +51,6 @@ impl Game for Chess960 {
     const INFO: &'static GameInfo = &GameInfo {
         name: "chess960",
         sides: ["White", "Black"],
-        terms: &[],
-        presets: &[],
-        mutations: &[],
         layouts: &["random", "standard"],
         defaults: include_str!("defaults.toml"),
         drawing_repetition: Some(3),
@@ -208,7 +205,8 @@ impl Game for Chess960 {
     }
 
     fn marks(board: &Board, legal: Move) -> [Vec<usize>; 2] {
-        let (next, mover) = (Self::play(board, legal), board.side_to_move());
+        let next = Self::play(board, legal);
+        let mover = board.side_to_move();
         [next.colors(mover) & !board.colors(mover), board.colors(!mover) & !next.colors(!mover)]
             .map(|squares| squares.into_iter().map(|square| square.flip_rank() as usize).collect())
     }

@@ -1,17 +1,11 @@
 //! Ashton Tablut on 128-bit words.
 
-#[cfg(test)]
-mod oracle;
-mod position;
-mod squares;
-mod terms;
+pub mod position;
+pub mod squares;
 #[cfg(test)]
 mod tests;
 
-use super::{
-    Ending, Game, GameInfo, Leaf, Move, MoveList, Notation, Outcome, Score, Searchable, Shade, Side, Square, mix,
-    to_fixed,
-};
+use super::{Ending, Game, GameInfo, Move, MoveList, Notation, Outcome, Searchable, Shade, Side, Square, mix};
 use position::{BLACK_PAWNS, Position, WHITE_PAWNS, decode, encode};
 use squares::{BOARD, CAMPS, CASTLE, ESCAPES, STRIDE, drawn, each, image, mirror};
 
@@ -30,9 +24,6 @@ impl Game for Tablut {
     const INFO: &'static GameInfo = &GameInfo {
         name: "tablut",
         sides: ["White", "Black"],
-        terms: &terms::TERMS,
-        presets: &[("origin", &terms::ORIGIN)],
-        mutations: &[],
         layouts: &["start"],
         defaults: include_str!("defaults.toml"),
         drawing_repetition: Some(2),
@@ -160,7 +151,8 @@ impl Game for Tablut {
     }
 
     fn marks(position: &Position, legal: Move) -> [Vec<usize>; 2] {
-        let ((from, to), next) = (decode(legal), position.play(legal));
+        let (from, to) = decode(legal);
+        let next = position.play(legal);
         let index = |square: usize| square - square / STRIDE;
         let king = if next.king_captured { next.king } else { 0 };
         let taken = (next.empty() & !position.empty() & !(1 << from)) | king;
@@ -170,11 +162,6 @@ impl Game for Tablut {
 
 impl Searchable for Tablut {
     type Node = Position;
-    type Evaluator = [Score; 14];
-
-    fn evaluator(weights: &[f64]) -> [Score; 14] {
-        std::array::from_fn(|index| to_fixed(weights[index]))
-    }
 
     fn node(position: &Position) -> Position {
         *position
@@ -208,18 +195,5 @@ impl Searchable for Tablut {
 
     fn pass(position: &Position) -> Position {
         Position { black_moves: !position.black_moves, ..*position }
-    }
-
-    fn evaluate(weights: &[Score; 14], _searcher_moves: bool, nodes: &[Position], count: usize, leaves: &mut [Leaf]) {
-        for (position, leaf) in nodes[..count].iter().zip(leaves) {
-            let (terms, can_take) = terms::terms(position);
-            let sum: Score = terms.iter().zip(weights).map(|(term, weight)| term * weight).sum();
-            let score = sum * Self::turn(position).sign() - (i64::from(position.is_over()) << Leaf::LOST_SHIFT);
-            *leaf = Leaf::new(score, can_take || position.is_over());
-        }
-    }
-
-    fn terms(position: &Position) -> Vec<f64> {
-        terms::terms(position).0.iter().map(|term| (term * Self::turn(position).sign()) as f64).collect()
     }
 }

@@ -7,7 +7,9 @@ pub const STRIDE: usize = 10;
 
 /// The squares that hold `letter` in nine rows of nine letters.
 pub const fn drawn(rows: &str, letter: u8) -> Squares {
-    let (rows, mut squares, mut index) = (rows.as_bytes(), 0, 0);
+    let rows = rows.as_bytes();
+    let mut squares = 0;
+    let mut index = 0;
     while index < rows.len() {
         squares |= ((rows[index] == letter) as Squares) << index;
         index += 1;
@@ -44,7 +46,8 @@ pub const fn beside(squares: Squares) -> Squares {
 #[inline(always)]
 pub fn slide(pieces: Squares, open: Squares, direction: usize) -> Squares {
     let far = |squares: Squares, steps: usize| (0..steps).fold(squares, |moved, _| shift(moved, direction));
-    let (mut reached, mut open) = (shift(pieces, direction) & open, open);
+    let mut reached = shift(pieces, direction) & open;
+    let mut open = open;
     for steps in [1, 2, 4] {
         reached |= open & far(reached, steps);
         open &= far(open, steps);
@@ -67,7 +70,8 @@ pub fn each(mut squares: Squares) -> impl Iterator<Item = usize> {
 
 /// The eight symmetries: bit 0 flips the columns, bit 1 the rows, and bit 2 swaps the two.
 pub const fn image(square: usize, symmetry: usize) -> usize {
-    let (row, column) = (square / STRIDE, square % STRIDE);
+    let row = square / STRIDE;
+    let column = square % STRIDE;
     let column = if symmetry & 1 != 0 { 8 - column } else { column };
     let row = if symmetry & 2 != 0 { 8 - row } else { row };
     if symmetry & 4 != 0 { column * STRIDE + row } else { row * STRIDE + column }
@@ -87,6 +91,7 @@ pub fn name(square: usize) -> String {
 }
 
 pub fn parse(letter: u8, digit: u8) -> Option<usize> {
-    let (column, row) = (letter.to_ascii_lowercase().wrapping_sub(b'a'), digit.wrapping_sub(b'1'));
+    let column = letter.to_ascii_lowercase().wrapping_sub(b'a');
+    let row = digit.wrapping_sub(b'1');
     (column < 9 && row < 9).then(|| usize::from(row) * STRIDE + usize::from(column))
 }

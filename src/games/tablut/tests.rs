@@ -26,24 +26,6 @@ fn moves_and_outcomes_match_the_referee() {
 }
 
 #[test]
-fn terms_match_the_oracle_under_every_symmetry() {
-    let mut seen = [false; 14];
-    for position in positions::<Tablut>(1500, 5) {
-        let expected = oracle::terms(&position);
-        for symmetry in 0..8 {
-            assert_eq!(
-                terms::terms(&Tablut::mirror(&position, symmetry)).0,
-                expected,
-                "{}",
-                Tablut::format_position(&position)
-            );
-        }
-        seen = std::array::from_fn(|term| seen[term] || expected[term] != 0);
-    }
-    assert_eq!(seen, [true; 14]);
-}
-
-#[test]
 fn captures_are_the_moves_that_take_or_win() {
     for position in positions::<Tablut>(1500, 6) {
         let is_forcing = |&legal: &Move| {
@@ -56,7 +38,6 @@ fn captures_are_the_moves_that_take_or_win() {
         expected.sort();
         found.sort();
         assert_eq!(found, expected, "{}", Tablut::format_position(&position));
-        assert_eq!(terms::terms(&position).1, !expected.is_empty());
     }
 }
 
@@ -67,8 +48,15 @@ fn the_laws_of_all_games_hold() {
 
 #[test]
 fn impossible_positions_are_refused() {
-    for (old, new) in [("k", "."), ("wkw", "kkw"), ("wkw", "kww"), (" w", " x"), ("...bbb...", "b..bbb..."), ("/", "")]
-    {
-        assert!(Tablut::parse_position(&START.replacen(old, new, 1)).is_err(), "{new}");
+    for (old, new, cause) in [
+        ("k", ".", "one king"),
+        ("wkw", "kkw", "one king"),
+        ("wkw", "kww", "only the king on the castle"),
+        (" w", " x", "and w or b"),
+        ("...bbb...", "b..bbb...", "at most 16 black"),
+        ("/", "", "nine rows, each"),
+    ] {
+        let refusal = Tablut::parse_position(&START.replacen(old, new, 1)).unwrap_err();
+        assert!(refusal.contains(cause), "{new}: {refusal}");
     }
 }

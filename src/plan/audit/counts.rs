@@ -2,7 +2,6 @@
 
 use crate::arena::GameRecord;
 use crate::games::Outcome;
-use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum VerdictKind {
@@ -34,7 +33,7 @@ impl VerdictKind {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct VerdictCounts {
     /// Games that the verdict ended.
     pub adjudicated: u64,
@@ -59,7 +58,7 @@ impl VerdictCounts {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct AuditCounts {
     pub wins: VerdictCounts,
     pub draws: VerdictCounts,

@@ -7,7 +7,6 @@ use super::fit::Fit;
 use super::{Tightening, VerdictKind};
 use crate::arena::forecast::Watch;
 use crate::arena::{Consensus, GameRecord, Job, Trace};
-use serde::{Deserialize, Serialize};
 
 const LEVELS: usize = 16;
 /// Evidence fades over at most this many audited games, since SPSA's players change.
@@ -28,24 +27,24 @@ fn odds_at(kind: VerdictKind, level: usize) -> f64 {
 }
 
 /// The verdicts that one level would have given.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-struct Record {
-    verdicts: f64,
-    errors: f64,
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LevelRecord {
+    pub verdicts: f64,
+    pub errors: f64,
     /// The half points that the errors gave player A, less those that they took.
-    shift: f64,
+    pub shift: f64,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Evidence {
-    fits: [Fit; 2],
+    pub fits: [Fit; 2],
     /// By `VerdictKind`, then by level.
-    records: [[Record; LEVELS]; 2],
-    in_force: [Option<usize>; 2],
-    all_games: f64,
+    pub records: [[LevelRecord; LEVELS]; 2],
+    pub in_force: [Option<usize>; 2],
+    pub all_games: f64,
     /// The games that the records remember, and player A's half points in them.
-    games: f64,
-    half_points: f64,
+    pub games: f64,
+    pub half_points: f64,
 }
 
 impl Evidence {
@@ -58,8 +57,11 @@ impl Evidence {
         self.games = self.games * kept + 1.0;
         self.half_points = self.half_points * kept + half_points_of_a(winner);
         for record in self.records.iter_mut().flatten() {
-            *record =
-                Record { verdicts: record.verdicts * kept, errors: record.errors * kept, shift: record.shift * kept };
+            *record = LevelRecord {
+                verdicts: record.verdicts * kept,
+                errors: record.errors * kept,
+                shift: record.shift * kept,
+            };
         }
         self.judge(trace, winner, ply_limit);
         for (seat, fit) in self.fits.iter_mut().enumerate() {
@@ -117,7 +119,7 @@ impl Evidence {
     }
 
     /// The loosest rule that has proved itself, if any has.
-    pub fn review(&mut self) -> (Option<Consensus>, Vec<Tightening>) {
+    pub(super) fn review(&mut self) -> (Option<Consensus>, Vec<Tightening>) {
         let mut tightened = Vec::new();
         for kind in VerdictKind::BOTH {
             let proven_from = |first: usize| (first..LEVELS).find(|&level| self.is_proven(kind, level));

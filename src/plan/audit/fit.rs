@@ -6,7 +6,6 @@
 use crate::arena::Trace;
 use crate::arena::forecast::{Follower, Forecast, Signs, log_odds};
 use crate::player::uci::MATE_POINTS;
-use serde::{Deserialize, Serialize};
 
 /// Of each factor before any game.
 const PRIOR_VARIANCE: f64 = 4.0;
@@ -20,11 +19,11 @@ const UNIT_GAMES: f64 = 200.0;
 
 type Covariance = [Signs; 4];
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Fit {
     pub forecast: Forecast,
-    covariances: [Covariance; 2],
-    games: f64,
+    pub covariances: [Covariance; 2],
+    pub games: f64,
 }
 
 impl Default for Fit {

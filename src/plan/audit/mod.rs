@@ -12,13 +12,14 @@ mod fit;
 mod tests;
 
 pub use counts::{AuditCounts, VerdictCounts, VerdictKind};
+pub use evidence::{Evidence, LevelRecord};
+pub use fit::Fit;
 
 use super::{Output, Phase, Role};
 use crate::arena::{Adjudication, Consensus, Oversight, PairResult, Stream, stream};
+use crate::event::EventKind;
 use crate::stats::wilson_interval;
-use evidence::Evidence;
 use rand::RngExt;
-use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -28,18 +29,18 @@ const LEAD: (u64, u64) = (64, 32_768);
 /// Job n is audited with a chance of at least this over n, since evidence is scarce at first.
 const EARLY_AUDITS: f64 = 64.0;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Auditor {
     /// None if the rule is the customary one, which learns nothing.
-    evidence: Option<Evidence>,
+    pub evidence: Option<Evidence>,
     /// The rules of the jobs that may still be made, each with its first job.
-    rules: VecDeque<(u64, Option<Arc<Consensus>>)>,
-    next_review: u64,
+    pub rules: VecDeque<(u64, Option<Arc<Consensus>>)>,
+    pub next_review: u64,
     /// No rule is known yet for jobs from here on.
-    horizon: u64,
-    most_lead: u64,
+    pub horizon: u64,
+    pub most_lead: u64,
     /// By `VerdictKind`: a tightening has been noted, which is done once in a phase.
-    has_noted: [bool; 2],
+    pub has_noted: [bool; 2],
 }
 
 impl Auditor {
@@ -99,7 +100,7 @@ impl Auditor {
                     if is_off { "switched off" } else { "tightened" },
                     self.horizon + 1
                 );
-                outbox.push(Output::Note { kind: "adjudication", text });
+                outbox.push(Output::Note { kind: EventKind::Adjudication, text });
             }
         }
         self.rules.push_back((self.horizon, rule.map(Arc::new)));

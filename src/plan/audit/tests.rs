@@ -4,8 +4,8 @@ use super::*;
 use crate::arena::forecast::Watch;
 use crate::arena::{GameRecord, Job, Opening, Trace};
 use crate::config::RunKind;
-use crate::config::testing::setup;
 use crate::games::{Ending, Move, Outcome, Side};
+use crate::lab::testing::setup;
 use crate::plan::Plan;
 use rand_chacha::ChaCha8Rng;
 

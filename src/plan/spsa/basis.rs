@@ -5,11 +5,11 @@
 //! it: each changes the choices about equally, whatever the terms' units and however they overlap.
 
 use super::ties::Ties;
+use crate::arena::Survey;
 use crate::config::Setup;
 use crate::player::Player;
 use crate::text::short_number;
 use nalgebra::{DMatrix, DVector};
-use serde::{Deserialize, Serialize};
 
 /// A term with less than this share of its variance to itself repeats the others.
 const REDUNDANT: f64 = 1e-8;
@@ -27,15 +27,15 @@ pub enum Direction {
     Own,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Basis {
     /// For each tuned parameter, its row of the whitening matrix. Empty if it has no term that varies.
-    rows: Vec<Vec<f64>>,
+    pub rows: Vec<Vec<f64>>,
     /// The squared strength is θᵀ·quadratic·θ + linear·θ + constant. The last two come from untuned weights.
-    quadratic: Vec<Vec<f64>>,
-    linear: Vec<f64>,
-    constant: f64,
-    least_strength: f64,
+    pub quadratic: Vec<Vec<f64>>,
+    pub linear: Vec<f64>,
+    pub constant: f64,
+    pub least_strength: f64,
     /// The standard deviation of the part of the score that has no weight.
     pub material: f64,
 }
@@ -43,11 +43,12 @@ pub struct Basis {
 impl Basis {
     /// Takes the parameters whose terms repeat others out of `tuned`, and describes each.
     pub fn new(setup: &Setup, start: &Player, tuned: &mut Vec<usize>) -> (Basis, Vec<String>) {
-        let (info, covariance) = (setup.settings.game.info(), &setup.covariance);
+        let Survey { terms: names, covariance } = &setup.survey;
         let Some(own) = start.as_built_in().filter(|_| !covariance.is_empty()) else { return Default::default() };
-        let term_of =
-            |index: usize| info.term_index(&setup.parameters[index].name).filter(|&term| covariance[term][term] > 0.0);
-        let ties = Ties::among(setup, &own.weights, tuned);
+        let term_of = |index: usize| {
+            setup.survey.index(&setup.parameters[index].name).filter(|&term| covariance[term][term] > 0.0)
+        };
+        let ties = Ties::among(setup, own.evaluation.weights(), tuned);
         let probed = ties.joined(covariance);
         let deviation = |term: usize| probed[term][term].sqrt();
         let correlation = |a: usize, b: usize| probed[a][b] / (deviation(a) * deviation(b));
@@ -66,9 +67,10 @@ impl Basis {
             };
             let parts = terms.iter().zip(&factors).filter(|(_, factor)| factor.abs() > 1e-5);
             let parts = parts.map(|(&other, factor)| {
-                format!("{} × {}", short_number(factor * deviation(term) / deviation(other)), info.terms[other].name)
+                format!("{} × {}", short_number(factor * deviation(term) / deviation(other)), names[other])
             });
-            let (name, sum) = (info.terms[term].name, parts.collect::<Vec<_>>().join(" + "));
+            let name = &names[term];
+            let sum = parts.collect::<Vec<_>>().join(" + ");
             redundancies
                 .push(format!("{name} is redundant: its term equals {sum}. It keeps its weight and costs no games."));
             false
@@ -86,21 +88,22 @@ impl Basis {
             own_terms.iter().map(|a| a.map(row).unwrap_or_default()).collect()
         };
         let place = |term: usize| terms.iter().position(|&other| other == term).unwrap_or_default();
+        let weight = |term: usize| own.evaluation.weights().get(&names[term]).unwrap_or_default();
         let whitened = |a: usize, b: usize| match ties.leader(b) == b {
             true => whitening[(place(ties.leader(a)), place(b))] / deviation(ties.leader(a)),
             false => 0.0,
         };
-        let fixed = || (0..info.terms.len()).filter(|&term| !terms.contains(&ties.leader(term)));
-        let pull = |term: usize| fixed().map(|other| covariance[term][other] * own.weights[other]).sum::<f64>();
+        let fixed = || (0..names.len()).filter(|&term| !terms.contains(&ties.leader(term)));
+        let pull = |term: usize| fixed().map(|other| covariance[term][other] * weight(other)).sum::<f64>();
         let widths = tuned.iter().filter_map(|&index| {
             Some(deviation(term_of(index)?) * (setup.parameters[index].range.1 - setup.parameters[index].range.0))
         });
         let basis = Basis {
-            material: deviation(info.terms.len()),
+            material: deviation(names.len()),
             rows: table(&whitened),
             quadratic: table(&|a, b| covariance[a][b]),
             linear: own_terms.iter().map(|term| term.map_or(0.0, |term| 2.0 * pull(term))).collect(),
-            constant: fixed().map(|term| own.weights[term] * pull(term)).sum(),
+            constant: fixed().map(|term| weight(term) * pull(term)).sum(),
             least_strength: LEAST_STRENGTH * widths.map(|width| width * width).sum::<f64>().sqrt(),
         };
         (basis, redundancies)
@@ -115,7 +118,7 @@ impl Basis {
     /// How far to move both sides of a probe around `centre` so that each is turned away from it by
     /// the same angle. Otherwise the larger side would be the less disturbed one, would win for
     /// that alone, and the weights would grow without end.
-    pub fn evening(&self, centre: &[f64], probe: &[f64], strength: f64) -> Vec<f64> {
+    pub fn balancing_shift(&self, centre: &[f64], probe: &[f64], strength: f64) -> Vec<f64> {
         let along: f64 = self.quadratic.iter().zip(centre).map(|(row, value)| value * dot(row, probe)).sum();
         let growth = (along + dot(&self.linear, probe) / 2.0) / strength.powi(2);
         let shift = |index: usize| growth * (probe[index] - growth * centre[index]);

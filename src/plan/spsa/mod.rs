@@ -2,6 +2,7 @@
 //! k − lag, so the games do not depend on how many are played at once.
 
 mod basis;
+mod rounds;
 mod schedule;
 mod ties;
 
@@ -9,16 +10,17 @@ use super::meter::Meter;
 use super::{Context, Output, PathPoint, Phase, Role};
 use crate::arena::{Matchup, Stream, stream};
 use crate::config::{Parameter, Schedule, Setup, Target};
+use crate::event::EventKind;
 use crate::player::Player;
 use crate::text::short_number;
-pub(super) use basis::Basis;
+pub use basis::Basis;
 use rand::RngExt;
-use schedule::Gains;
-use serde::{Deserialize, Serialize};
+pub use rounds::Rounds;
+pub use schedule::Gains;
 use std::collections::VecDeque;
 
 /// When a round of SPSA ends, and where it pauses for checks.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Goal {
     /// The share of the budget by which the round, with its last check, is over.
     pub end: f64,
@@ -33,38 +35,37 @@ pub struct Goal {
 }
 
 /// An iteration in flight, as things stood when it was sent.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Dispatch {
-    centre: Vec<f32>,
-    gains: Gains,
+#[derive(Clone, Debug)]
+pub struct Dispatch {
+    pub centre: Vec<f32>,
+    pub gains: Gains,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Tuning {
     pub goal: Goal,
     /// Indices into the setup's parameters. The vectors below run parallel to this one.
-    tuned: Vec<usize>,
-    theta: Vec<f64>,
+    pub tuned: Vec<usize>,
+    pub theta: Vec<f64>,
     /// The mean of the recent iterates, which is steadier than the last one.
-    average: Vec<f64>,
-    ranges: Vec<(f64, f64)>,
-    basis: Basis,
-    in_flight: VecDeque<Dispatch>,
-    lag: u64,
+    pub average: Vec<f64>,
+    pub ranges: Vec<(f64, f64)>,
+    pub basis: Basis,
+    pub in_flight: VecDeque<Dispatch>,
+    pub lag: u64,
     /// Iterations sent in this round and since its last pause, and results taken in this round.
-    sent: u64,
-    sent_since_pause: u64,
-    learnt: u64,
+    pub sent: u64,
+    pub sent_since_pause: u64,
+    pub learnt: u64,
     /// How far through the round the schedule stands, from 0 to 1, and where it pauses next.
-    progress: f64,
-    next_pause: f64,
+    pub progress: f64,
+    pub next_pause: f64,
     /// The share of the time budget up to which `progress` is reckoned.
-    clock_share: f64,
+    pub clock_share: f64,
     /// Where this round's steps start in the weights' path, if it is to be drawn.
-    first_step: Option<u64>,
+    pub first_step: Option<u64>,
     /// Bounds are kept by `Basis::project`. Classic runs clamp, so that their games stay the same.
-    #[serde(default)]
-    projects: bool,
+    pub projects: bool,
 }
 
 /// What one iteration does with one parameter.
@@ -91,13 +92,15 @@ impl Tuning {
         let setup = context.setup;
         let (basis, redundancies) = Basis::new(setup, start, &mut tuned);
         for text in redundancies.into_iter().filter(|_| first_step == Some(0)) {
-            context.note("redundancy", text);
+            context.note(EventKind::Redundancy, text);
         }
-        let (info, schedule) = (setup.settings.game.info(), setup.settings.schedule());
-        let (mut theta, mut ranges) = (Vec::new(), Vec::new());
+        let catalogue = setup.settings.game.catalogue();
+        let schedule = setup.settings.schedule();
+        let mut theta = Vec::new();
+        let mut ranges = Vec::new();
         for parameter in tuned.iter().map(|&index| &setup.parameters[index]) {
-            let value = start.value(setup.settings.game, &parameter.name).unwrap_or_default();
-            let criterion = info.term_index(&parameter.name).and_then(|term| info.terms[term].criterion);
+            let value = start.value(&parameter.name).unwrap_or_default();
+            let criterion = catalogue.term(&parameter.name).and_then(|term| term.criterion);
             let value =
                 criterion.filter(|_| value == 0.0 && schedule == Schedule::Original).map_or(value, |on| on / 2.0);
             let value = value.clamp(parameter.limits.0, parameter.limits.1);
@@ -150,7 +153,9 @@ impl Tuning {
 
     /// The phase of iterations up to the next check.
     pub(super) fn resume(&mut self, context: &mut Context, base: &Player, label: String) -> Phase {
-        (self.lag, self.sent_since_pause, self.clock_share) = (context.lag, 0, context.meter.clock_share());
+        self.lag = context.lag;
+        self.sent_since_pause = 0;
+        self.clock_share = context.meter.clock_share();
         let checks = self.goal.checks.max(1) as f64;
         self.next_pause = ((self.progress * checks + 1e-6).floor() + 1.0) / checks;
         self.dispatch(context);
@@ -166,7 +171,8 @@ impl Tuning {
     /// Sends iterations until `lag` are in flight or a check is due. The schedule advances with the
     /// clock and with the count, never by a guess at the pace, which is wild at first.
     fn dispatch(&mut self, context: &Context) {
-        let (meter, goal) = (context.meter, &self.goal);
+        let meter = context.meter;
+        let goal = &self.goal;
         let room = goal.end - self.reserve(meter) - meter.share();
         let passed = meter.clock_share() - std::mem::replace(&mut self.clock_share, meter.clock_share());
         if passed > 0.0 {
@@ -194,7 +200,8 @@ impl Tuning {
                 break;
             }
             self.progress = if left == 1 { 1.0 } else { self.progress + (1.0 - self.progress) / left as f64 };
-            (self.sent, self.sent_since_pause) = (self.sent + 1, self.sent_since_pause + 1);
+            self.sent = self.sent + 1;
+            self.sent_since_pause = self.sent_since_pause + 1;
             let gains = Gains::at(context.setup, self.sent, self.progress, self.lag, &self.basis, &self.theta);
             self.in_flight
                 .push_back(Dispatch { centre: self.theta.iter().map(|&value| value as f32).collect(), gains });
@@ -203,7 +210,8 @@ impl Tuning {
 
     /// Carries the round over from the `old` meter's budget to another.
     pub(super) fn rebudget(&mut self, old: &Meter, new: &Meter) {
-        (self.goal.end, self.clock_share) = (new.carried_over(old, self.goal.end), new.clock_share());
+        self.goal.end = new.carried_over(old, self.goal.end);
+        self.clock_share = new.clock_share();
     }
 
     fn moves(&self, setup: &Setup, gains: &Gains, (epoch, number): JobId) -> Vec<Perturbation> {
@@ -224,7 +232,7 @@ impl Tuning {
     fn sides(&self, setup: &Setup, dispatch: &Dispatch, moves: &[Perturbation]) -> [Vec<f64>; 2] {
         let centre: Vec<f64> = dispatch.centre.iter().map(|&value| value.into()).collect();
         let probes: Vec<f64> = moves.iter().map(|each| each.probe).collect();
-        let shifts = self.basis.evening(&centre, &probes, dispatch.gains.strength);
+        let shifts = self.basis.balancing_shift(&centre, &probes, dispatch.gains.strength);
         let bounds = self.bounds(setup);
         let mut sides = [Vec::new(), Vec::new()];
         for (index, parameter) in self.parameters(setup).enumerate() {
@@ -293,9 +301,7 @@ impl Tuning {
         let point = |(index, parameter): (usize, &Parameter)| {
             let (value, range) = match self.tuned.iter().position(|&tuned| tuned == index) {
                 Some(own) => (self.average[own], self.ranges[own]),
-                None => {
-                    (setup.players[0].value(setup.settings.game, &parameter.name).unwrap_or_default(), parameter.range)
-                }
+                None => (setup.players[0].value(&parameter.name).unwrap_or_default(), parameter.range),
             };
             (value as f32, range.0 as f32, range.1 as f32)
         };
@@ -309,12 +315,13 @@ impl Tuning {
             self.in_flight.clear();
             self.progress = 1.0;
         }
-        let (setup, mut player) = (context.setup, base.clone());
+        let setup = context.setup;
+        let mut player = base.clone();
         for ((parameter, &value), range) in self.parameters(setup).zip(&self.average).zip(&self.ranges) {
             let (least, most) = bounds(setup, parameter);
             let rounded =
                 if parameter.integer { value.round() } else { format!("{value:.5e}").parse().unwrap_or(value) };
-            player.set_value(setup.settings.game, &parameter.name, rounded.clamp(least, most));
+            player.set_value(&parameter.name, rounded.clamp(least, most));
             let closeness = (range.1 - range.0) / 50.0;
             // A target's own limit cannot be widened.
             let is_movable = |limit: f64| limit != 0.0 || setup.settings.tune.target == Target::None;
@@ -328,7 +335,7 @@ impl Tuning {
                     "the end of its range, which this schedule does not grow"
                 };
                 context.note(
-                    "limit",
+                    EventKind::Limit,
                     format!(
                         "{} was tuned to {}, and {} is {advice}. Widen it if it can be.",
                         parameter.name,

@@ -3,7 +3,6 @@
 use super::basis::{Basis, Direction};
 use crate::config::{Parameter, Schedule, Setup};
 use libm::pow;
-use serde::{Deserialize, Serialize};
 
 /// Spall's exponents, which Fishtest and Abalassembly both use.
 const ALPHA: f64 = 0.602;
@@ -27,10 +26,10 @@ const MATERIAL_FLOOR: f64 = 2.0;
 const AVERAGING: f64 = 6.0;
 
 /// What an iteration's probes and steps are scaled by.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Gains {
-    probe: f64,
-    step: f64,
+    pub probe: f64,
+    pub step: f64,
     /// How much the evaluation varies between sibling moves.
     pub strength: f64,
 }
@@ -38,7 +37,8 @@ pub struct Gains {
 impl Gains {
     /// For iteration `k` from 1, at `progress` = k/T.
     pub fn at(setup: &Setup, k: u64, progress: f64, lag: u64, basis: &Basis, theta: &[f64]) -> Gains {
-        let (k, strength) = (k as f64, basis.strength(theta).max(MATERIAL_FLOOR * basis.material * (1.0 - progress)));
+        let k = k as f64;
+        let strength = basis.strength(theta).max(MATERIAL_FLOOR * basis.material * (1.0 - progress));
         let (probe, step) = match setup.settings.schedule() {
             Schedule::Original => (1.2 / pow(k, GAMMA), 60.0 / pow(k + 10.0, ALPHA)),
             Schedule::Fishtest => {
@@ -87,7 +87,8 @@ pub fn sides(parameter: &Parameter, (least, most): (f64, f64), centre: f64, prob
     if !parameter.integer {
         return [centre + probe, centre - probe];
     }
-    let (least, most) = (least.ceil(), most.floor());
+    let least = least.ceil();
+    let most = most.floor();
     let low = (centre - probe.abs() + rounding).floor().clamp(least, most - 1.0);
     let high = (centre + probe.abs() + rounding).floor().clamp(low + 1.0, most);
     if probe > 0.0 { [high, low] } else { [low, high] }

@@ -5,27 +5,26 @@
 //! pair, if it starts equal, stays equal. Classic runs tie nothing, and so keep their games.
 
 use crate::config::Setup;
+use crate::eval::Weights;
 
-/// Pairs of terms: the one that is probed, and its mirror, which follows.
+/// Pairs of the survey's terms: the one that is probed, and its mirror, which follows.
 pub struct Ties(Vec<(usize, usize)>);
 
 impl Ties {
     /// `tuned` has indices into the setup's parameters, and `weights` are the start's.
-    pub fn among(setup: &Setup, weights: &[f64], tuned: &[usize]) -> Ties {
+    pub fn among(setup: &Setup, weights: &Weights, tuned: &[usize]) -> Ties {
         if setup.settings.ending.is_classic() {
             return Ties(Vec::new());
         }
-        let info = setup.settings.game.info();
+        let survey = &setup.survey;
         let parameter = |name: &str| tuned.iter().map(|&index| &setup.parameters[index]).find(|each| each.name == name);
-        let varies = |term: usize| setup.covariance[term][term] > 0.0;
-        let tie = |follower: usize| {
-            let leader = info.term_index(info.terms[follower].mirrors?)?;
-            let have_same_limits =
-                parameter(info.terms[leader].name)?.limits == parameter(info.terms[follower].name)?.limits;
-            let start_equal = weights[leader] == weights[follower];
-            (have_same_limits && start_equal && varies(leader) && varies(follower)).then_some((leader, follower))
+        let varying = |name: &str| survey.index(name).filter(|&term| survey.covariance[term][term] > 0.0);
+        let tie = |leader: &str, follower: &str| {
+            let have_same_limits = parameter(leader)?.limits == parameter(follower)?.limits;
+            let start_equal = weights.get(leader) == weights.get(follower);
+            (have_same_limits && start_equal).then_some((varying(leader)?, varying(follower)?))
         };
-        Ties((0..info.terms.len()).filter_map(tie).collect())
+        Ties(setup.settings.game.catalogue().terms.iter().filter_map(|term| tie(term.mirrors?, term.name)).collect())
     }
 
     /// The term whose probes this one takes, which is mostly itself.

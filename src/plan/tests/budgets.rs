@@ -1,4 +1,5 @@
 use super::*;
+use crate::store::Stored;
 
 #[test]
 fn every_budget_is_kept_and_leaves_room_for_the_last_check_and_measurement() {
@@ -42,7 +43,7 @@ fn a_plan_read_back_from_json_goes_on_alike_and_jobs_do_not_depend_on_when_they_
         let mut made_early = std::collections::HashMap::new();
         while let Some(job) = steady.step() {
             if job.number % 7 == 0 {
-                disturbed.plan = serde_json::from_str(&serde_json::to_string(&disturbed.plan).unwrap()).unwrap();
+                disturbed.plan = Plan::from_record(&disturbed.plan.to_record().to_string().parse().unwrap()).unwrap();
             }
             let last = disturbed.plan.horizon().min(job.number + 100) - 1;
             made_early.insert((job.epoch, last), disturbed.job(last));

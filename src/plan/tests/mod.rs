@@ -7,8 +7,9 @@ mod tuner;
 
 use super::*;
 use crate::arena::{GameRecord, Stream, stream};
-use crate::config::testing::setup;
+use crate::config::RunKind;
 use crate::games::{Ending, Outcome};
+use crate::lab::testing::setup;
 use crate::stats::{Model, Sprt, Verdict, expected_score};
 use rand::RngExt;
 use std::time::Duration;
@@ -86,7 +87,7 @@ impl<F: Fn(&Player) -> f64> Simulator<F> {
 }
 
 fn value(player: &Player, name: &str) -> f64 {
-    player.value(crate::games::GameKind::Abalone, name).unwrap()
+    player.value(name).unwrap()
 }
 
 /// Strength that peaks far outside the default range of compac, and below zero for edge.

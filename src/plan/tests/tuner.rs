@@ -114,10 +114,12 @@ fn a_bound_is_kept_by_the_change_that_alters_play_least() {
     assert_eq!(basis.project(&[1.0, 2.0, 3.0, 4.0], &bounds), [1.0, 2.0, 3.0, 4.0]);
     let point = [200.0, 200.0, -10.0, 900.0];
     let projected = basis.project(&point, &bounds);
-    let terms = [0, 2, 10, 11];
+    let terms = ["center", "edge", "cases", "compac"].map(|name| setup.survey.index(name).unwrap());
     let change = |other: &[f64]| -> f64 {
         let pairs = (0..4).flat_map(|a| (0..4).map(move |b| (a, b)));
-        pairs.map(|(a, b)| (other[a] - point[a]) * (other[b] - point[b]) * setup.covariance[terms[a]][terms[b]]).sum()
+        pairs
+            .map(|(a, b)| (other[a] - point[a]) * (other[b] - point[b]) * setup.survey.covariance[terms[a]][terms[b]])
+            .sum()
     };
     assert!(
         projected[2].abs() < 1e-9 && change(&projected) < change(&[200.0, 200.0, 0.0, 900.0]) / 4.0,

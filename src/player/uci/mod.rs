@@ -1,18 +1,18 @@
 //! External engines that speak UCI.
 
-mod brain;
 mod guard;
+mod mover;
 mod options;
 mod output;
 mod process;
 
-pub use brain::{Seat, UciBrain};
 pub use guard::stand_guard;
+pub use mover::{EngineSlot, UciMover};
 pub use options::{OptionKind, Profile};
 
 use super::External;
 use crate::error::{bad, require};
-use crate::games::{POINT, Score};
+use crate::eval::{POINT, Score};
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 
@@ -48,8 +48,9 @@ impl External {
         let path = std::env::var_os("PATH").unwrap_or_default();
         // Debian installs engines outside the usual PATH.
         let folders = std::env::split_paths(&path).chain([PathBuf::from("/usr/games")]);
-        let elsewhere = folders.filter(|_| command.components().count() == 1).map(|folder| folder.join(command));
-        let found = std::iter::once(command.to_owned()).chain(elsewhere).find(|candidate| candidate.is_file());
+        let in_folders = || which::which_in_global(command, std::env::join_paths(folders).ok()).ok()?.next();
+        // A file here wins even if it cannot be run, so that the error says why.
+        let found = command.is_file().then(|| command.to_owned()).or_else(in_folders);
         let found =
             found.ok_or_else(|| bad!("no program \"{}\" was found; expected an engine's path", self.command))?;
         self.command = std::path::absolute(found)?.to_string_lossy().into_owned();

@@ -1,7 +1,7 @@
 //! Reads an engine's output on a thread of its own, and passes on only what needs an answer.
 
 use super::{MATE_POINTS, points};
-use crate::games::{Score, to_fixed};
+use crate::eval::{Score, to_fixed};
 use crossbeam_channel::Sender;
 use std::io::{BufRead, BufReader, Read};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -27,8 +27,10 @@ pub enum Message {
 
 pub fn read_output(output: impl Read, messages: &Sender<Message>, lines: &AtomicU64) {
     let mut reader = BufReader::new(output);
-    let (mut bytes, mut chatter) = (Vec::new(), 0);
-    let (mut score, mut nodes) = (None, 0);
+    let mut bytes = Vec::new();
+    let mut chatter = 0;
+    let mut score = None;
+    let mut nodes = 0;
     loop {
         bytes.clear();
         let Ok(length @ 1..) = reader.by_ref().take(MAX_LINE).read_until(b'\n', &mut bytes) else { return };
@@ -69,7 +71,8 @@ pub fn read_output(output: impl Read, messages: &Sender<Message>, lines: &Atomic
 
 /// Keeps the exact score of the best line.
 fn read_info<'a>(mut words: impl Iterator<Item = &'a str>, score: &mut Option<Score>, nodes: &mut u64) {
-    let (mut found, mut counts) = (None, true);
+    let mut found = None;
+    let mut counts = true;
     while let Some(word) = words.next() {
         let mut number = || words.next().and_then(|word| word.parse::<i64>().ok());
         match word {

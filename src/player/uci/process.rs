@@ -5,7 +5,7 @@ use super::guard::Guard;
 use super::output::{Message, read_output};
 use crate::games::Ending;
 use crate::player::{External, Fault};
-use crate::search::Pulse;
+use crate::search::Heartbeat;
 use crossbeam_channel::{Receiver, RecvTimeoutError};
 use std::io::Write;
 use std::process::{Child, ChildStdin, Command, Stdio};
@@ -44,7 +44,12 @@ impl Patience {
 
 impl Process {
     /// An engine of several variants is set to `game`, and asked again, as its options may differ there.
-    pub fn start(engine: &External, game: &'static str, timeout: Duration, pulse: &Pulse) -> Result<Process, Fault> {
+    pub fn start(
+        engine: &External,
+        game: &'static str,
+        timeout: Duration,
+        heartbeat: &Heartbeat,
+    ) -> Result<Process, Fault> {
         let broken = |cause: String| Fault::Broken(format!("cannot start the engine {}: {cause}", engine.command));
         let mut command = Command::new(&engine.command);
         command.args(&engine.args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
@@ -65,9 +70,9 @@ impl Process {
             frozen: Duration::ZERO,
             _guard: guard,
         };
-        let mut greeted = process.greet("uci\n", timeout, pulse);
+        let mut greeted = process.greet("uci\n", timeout, heartbeat);
         if greeted.is_ok() && process.profile.offers_variant(game) {
-            greeted = process.greet(&format!("setoption name UCI_Variant value {game}\nuci\n"), timeout, pulse);
+            greeted = process.greet(&format!("setoption name UCI_Variant value {game}\nuci\n"), timeout, heartbeat);
         }
         match greeted {
             Err(Fault::Forfeit(_, cause)) => Err(broken(format!("it {cause} before it said uciok"))),
@@ -75,9 +80,9 @@ impl Process {
         }
     }
 
-    fn greet(&mut self, lines: &str, timeout: Duration, pulse: &Pulse) -> Result<(), Fault> {
+    fn greet(&mut self, lines: &str, timeout: Duration, heartbeat: &Heartbeat) -> Result<(), Fault> {
         let mut profile = Profile::default();
-        self.ask(lines, Patience::of(timeout), pulse, |message| {
+        self.ask(lines, Patience::of(timeout), heartbeat, |message| {
             if let Message::Declaration(line) = &message {
                 profile.declare(line);
             }
@@ -92,12 +97,14 @@ impl Process {
         &mut self,
         lines: &str,
         patience: Patience,
-        pulse: &Pulse,
+        heartbeat: &Heartbeat,
         mut pick: impl FnMut(Message) -> Option<T>,
     ) -> Result<T, Fault> {
         // An engine that is gone shows below, as the end of its output.
         let _ = self.input.write_all(lines.as_bytes());
-        let (mut waited, mut heard_at, mut heard) = (Duration::ZERO, Duration::ZERO, self.lines.load(Relaxed));
+        let mut waited = Duration::ZERO;
+        let mut heard_at = Duration::ZERO;
+        let mut heard = self.lines.load(Relaxed);
         loop {
             let began = Instant::now();
             let received = self.messages.recv_timeout(SLICE);
@@ -116,7 +123,7 @@ impl Process {
                 }
                 Err(_) => {}
             }
-            if !pulse.beat() {
+            if !heartbeat.beat() {
                 return Err(Fault::Cancelled);
             }
             if std::mem::replace(&mut heard, self.lines.load(Relaxed)) != heard {

@@ -3,10 +3,11 @@
 use super::engines::name_of;
 use super::lateness::Lateness;
 use super::link::{FAREWELL, Inbound, Link, Outbound};
-use super::wire::{self, Batch, Call, Greeting, MAX_MESSAGE, Reply};
+use super::wire::{self, Batch, BatchResults, Greeting, Invitation, MAX_MESSAGE};
 use super::{Access, runtime};
 use crate::arena::{Job, Matchup, PairResult, check_oversight, check_pair};
 use crate::config::Setup;
+use crate::event::EventKind;
 use crate::player::{Engine, External};
 use crate::pool::{Pool, PoolEvent, PoolStatus, ThreadPool};
 use crate::text::excerpt;
@@ -31,7 +32,7 @@ struct Sent {
     resends: u32,
 }
 
-struct Worker {
+struct RemoteWorker {
     threads: usize,
     heard_at: Instant,
     refusal: Option<String>,
@@ -59,7 +60,7 @@ pub struct ClusterPool {
     /// By epoch and number, the jobs with `local`, and the worker and result to compare with.
     checking: HashMap<(u64, u64), Option<(String, PairResult)>>,
     lateness: Lateness,
-    workers: BTreeMap<String, Worker>,
+    workers: BTreeMap<String, RemoteWorker>,
     server: Result<(), String>,
     pair_time: Option<Duration>,
     round_trip: Duration,
@@ -69,16 +70,24 @@ pub struct ClusterPool {
 
 impl ClusterPool {
     pub fn new(access: Access, run: &str, setup: &Setup, local: ThreadPool) -> Result<ClusterPool> {
-        let (game, engines) = (setup.settings.game, setup.settings.engines.clone());
+        let game = setup.settings.game;
+        let engines = setup.settings.engines.clone();
         // Starting from the time keeps turns rising across a resume.
         let turn = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_micros() as u64;
         let needed = setup.players.iter().filter_map(|player| Some(name_of(player.as_external()?, &engines))).collect();
-        let call =
-            Call { run: run.into(), game: game.to_string(), signature: wire::signature(game), engines: needed, turn };
-        let ((outbound, orders), (news, inbound), (close, closed)) =
-            (mpsc::unbounded_channel(), crossbeam_channel::unbounded(), oneshot::channel());
-        let (runtime, signature, server) =
-            (runtime()?, call.signature.clone(), Err(format!("the NATS server at {}", access.url)));
+        let call = Invitation {
+            run: run.into(),
+            game: game.to_string(),
+            signature: wire::signature(game),
+            engines: needed,
+            turn,
+        };
+        let (outbound, orders) = mpsc::unbounded_channel();
+        let (news, inbound) = crossbeam_channel::unbounded();
+        let (close, closed) = oneshot::channel();
+        let runtime = runtime()?;
+        let signature = call.signature.clone();
+        let server = Err(format!("the NATS server at {}", access.url));
         let link = runtime.spawn(Link { access, call, outbound: orders, inbound: news }.run(closed));
         Ok(ClusterPool {
             runtime,
@@ -106,11 +115,11 @@ impl ClusterPool {
     fn notice(&mut self, text: String) {
         self.notices += 1;
         if self.notices <= MAX_NOTICES {
-            self.events.push(PoolEvent::Notice { kind: "cluster", text });
+            self.events.push(PoolEvent::Notice { kind: EventKind::Cluster, text });
         }
     }
 
-    fn present(&self) -> impl Iterator<Item = (&String, &Worker)> {
+    fn present(&self) -> impl Iterator<Item = (&String, &RemoteWorker)> {
         self.workers.iter().filter(|(_, worker)| worker.refusal.is_none() && worker.heard_at.elapsed() < WORKER_SILENCE)
     }
 
@@ -144,7 +153,8 @@ impl ClusterPool {
         let mut matchup: Matchup = Arc::unwrap_or_clone(jobs[0].matchup.clone());
         for player in &mut matchup.players {
             if let Engine::External(engine) = &mut player.engine {
-                (engine.command, engine.args) = (name_of(engine, &self.engines), Vec::new());
+                engine.command = name_of(engine, &self.engines);
+                engine.args = Vec::new();
             }
         }
         let listed = jobs
@@ -164,7 +174,8 @@ impl ClusterPool {
     /// The oldest batch holds up all the others. If later ones have come back, it goes out again.
     fn resend_late(&mut self) {
         let (Some(oldest), Some(pair_time)) = (self.sent.values().next(), self.pair_time) else { return };
-        let (at, resends) = (oldest.at, oldest.resends);
+        let at = oldest.at;
+        let resends = oldest.resends;
         let batch = self.sent.values().take_while(|sent| sent.at == at);
         let patience = LEAST_LATENESS.max(3 * pair_time * batch.clone().count() as u32) * (1 << resends.min(10));
         if self.lateness.is_late(at, patience, Instant::now()) {
@@ -193,7 +204,7 @@ impl ClusterPool {
                 }
             }
             Inbound::Greeting(bytes) => wire::decode(&bytes).into_iter().for_each(|greeting| self.greet(greeting)),
-            Inbound::Reply(bytes) => match wire::decode(&bytes) {
+            Inbound::BatchResults(bytes) => match wire::decode(&bytes) {
                 Some(reply) => self.examine(reply),
                 None => self.notice(format!("a malformed message of {} bytes was dropped", bytes.len())),
             },
@@ -201,13 +212,13 @@ impl ClusterPool {
         Ok(())
     }
 
-    fn worker(&mut self, name: &str) -> &mut Worker {
+    fn worker(&mut self, name: &str) -> &mut RemoteWorker {
         if self.workers.len() >= MAX_WORKERS {
             self.workers.retain(|_, worker| worker.heard_at.elapsed() < WORKER_SILENCE);
             self.workers.pop_last();
         }
         let now = Instant::now();
-        let fresh = Worker {
+        let fresh = RemoteWorker {
             threads: 1,
             heard_at: now,
             refusal: None,
@@ -222,12 +233,15 @@ impl ClusterPool {
     }
 
     fn greet(&mut self, greeting: Greeting) {
-        let (name, refusal) = (excerpt(&greeting.worker), greeting.refusal.as_deref().map(excerpt));
+        let name = excerpt(&greeting.worker);
+        let refusal = greeting.refusal.as_deref().map(excerpt);
         let worker = self.worker(&name);
         worker.threads = usize::from(greeting.threads).min(crate::config::MAX_THREADS);
         let passed = worker.counted_at.elapsed().as_secs_f64();
         if passed > if worker.games > 20 { 0.9 } else { 60.0 } {
-            (worker.rate, worker.games, worker.counted_at) = (worker.games as f64 / passed, 0, Instant::now());
+            worker.rate = worker.games as f64 / passed;
+            worker.games = 0;
+            worker.counted_at = Instant::now();
         }
         if std::mem::replace(&mut worker.refusal, refusal.clone()) != refusal
             && let Some(refusal) = refusal
@@ -236,7 +250,7 @@ impl ClusterPool {
         }
     }
 
-    fn examine(&mut self, reply: Reply) {
+    fn examine(&mut self, reply: BatchResults) {
         let name = excerpt(&reply.worker);
         if reply.signature != self.signature {
             return self.notice(format!(
@@ -251,14 +265,15 @@ impl ClusterPool {
             if entry.get().job.epoch != reply.epoch {
                 continue;
             }
-            let (Sent { job, at, .. }, epoch) = (entry.remove(), reply.epoch);
+            let Sent { job, at, .. } = entry.remove();
+            let epoch = reply.epoch;
             let result = match result {
                 Ok(result) => result,
                 Err(cause) => {
                     self.events.push(PoolEvent::Failed {
                         epoch,
                         number,
-                        kind: "cluster",
+                        kind: EventKind::Cluster,
                         cause: format!("on {name}: {}", excerpt(&cause)),
                     });
                     continue;
@@ -269,7 +284,8 @@ impl ClusterPool {
             self.pair_time = Some((self.pair_time.unwrap_or(took) * 15 + took) / 16);
             let fault = check_pair(&job, &result).and_then(|()| check_oversight(&job, &result)).err();
             let worker = self.worker(&name);
-            (worker.games, worker.is_suspect) = (worker.games + 2, worker.is_suspect || fault.is_some());
+            worker.games = worker.games + 2;
+            worker.is_suspect = worker.is_suspect || fault.is_some();
             // The sample is drawn from no seed, so that a worker cannot foresee it.
             let is_sampled = (worker.is_suspect || rand::random_bool(self.recheck)) && !job.matchup.is_timed();
             if let Some((game, fault)) = &fault {
@@ -312,7 +328,8 @@ impl Pool for ClusterPool {
         (self.unsent, self.sent, self.checking) = Default::default();
         self.local.cancel();
         // The next phase may be far slower, so batches start small again.
-        (self.turn, self.pair_time) = (self.turn + 1, None);
+        self.turn = self.turn + 1;
+        self.pair_time = None;
         let _ = self.outbound.send(Outbound::Turn(self.turn));
     }
 
@@ -331,7 +348,7 @@ impl Pool for ClusterPool {
     }
 
     fn status(&self) -> PoolStatus {
-        let rate = |worker: &Worker| {
+        let rate = |worker: &RemoteWorker| {
             if worker.rate > 0.0 {
                 worker.rate
             } else {

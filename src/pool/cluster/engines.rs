@@ -36,7 +36,8 @@ pub struct Allowed {
 
 impl Allowed {
     fn new(name: String, engine: External) -> Result<Allowed> {
-        let (mut games, mut misfit) = (Vec::new(), String::new());
+        let mut games = Vec::new();
+        let mut misfit = String::new();
         for &game in GameKind::value_variants() {
             let profile = engine.profile(game, START_TIMEOUT).map_err(|cause| bad!("{cause}"))?;
             match profile.check(&engine.options) {
@@ -55,11 +56,11 @@ impl Allowed {
     }
 }
 
-pub struct Stable(Vec<Allowed>);
+pub struct AllowedEngines(Vec<Allowed>);
 
-impl Stable {
-    pub fn new(engines: BTreeMap<String, External>) -> Result<Stable> {
-        Ok(Stable(engines.into_iter().map(|(name, engine)| Allowed::new(name, engine)).collect::<Result<_>>()?))
+impl AllowedEngines {
+    pub fn new(engines: BTreeMap<String, External>) -> Result<AllowedEngines> {
+        Ok(AllowedEngines(engines.into_iter().map(|(name, engine)| Allowed::new(name, engine)).collect::<Result<_>>()?))
     }
 
     pub fn find(&self, name: &str) -> Result<&Allowed, String> {
@@ -76,7 +77,7 @@ impl Stable {
         }
         for player in &mut matchup.players {
             match &mut player.engine {
-                Engine::BuiltIn(own) if own.weights.len() == matchup.game.info().terms.len() => {}
+                Engine::BuiltIn(own) if matchup.game.catalogue().fits(&own.evaluation) => {}
                 Engine::BuiltIn(_) => return Err("the weights do not fit the game".into()),
                 Engine::External(named) => {
                     let (own, profile) = self.find(&named.command)?.for_game(matchup.game)?;

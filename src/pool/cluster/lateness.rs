@@ -33,7 +33,8 @@ mod tests {
 
     #[test]
     fn no_wait_in_the_queue_makes_a_batch_late_but_staying_overtaken_does() {
-        let (start, patience) = (Instant::now(), Duration::from_secs(1));
+        let start = Instant::now();
+        let patience = Duration::from_secs(1);
         for wait in [0, 1, 8, 1000] {
             let mut lateness = Lateness::default();
             for round in 0..3 {

@@ -1,7 +1,7 @@
 //! A run's side of the server: its stream, and the traffic to and from it.
 
 use super::access::{Access, REQUEST_TIMEOUT};
-use super::wire::{CALLS, Call, MAX_MESSAGE, WORKERS, encode, stream_name, subject};
+use super::wire::{CALLS, Invitation, MAX_MESSAGE, WORKERS, encode, stream_name, subject};
 use anyhow::{Context, Result};
 use async_nats::Client;
 use async_nats::jetstream::{self, consumer::pull, stream};
@@ -31,12 +31,12 @@ pub enum Inbound {
         round_trip: Duration,
     },
     Greeting(Vec<u8>),
-    Reply(Vec<u8>),
+    BatchResults(Vec<u8>),
 }
 
 pub struct Link {
     pub access: Access,
-    pub call: Call,
+    pub call: Invitation,
     pub outbound: UnboundedReceiver<Outbound>,
     pub inbound: Sender<Inbound>,
 }
@@ -78,8 +78,8 @@ impl Link {
 
     /// The stream lives in memory: the store is the record, so after any fault it starts afresh.
     async fn serve(&mut self, client: &Client, context: &jetstream::Context) -> Result<std::convert::Infallible> {
-        let (name, [jobs, results, greetings]) =
-            (stream_name(&self.call.run), ["jobs", "results", "greetings"].map(|topic| subject(&self.call.run, topic)));
+        let name = stream_name(&self.call.run);
+        let [jobs, results, greetings] = ["jobs", "results", "greetings"].map(|topic| subject(&self.call.run, topic));
         let _ = context.delete_stream(&name).await;
         let config = stream::Config {
             name,
@@ -116,7 +116,7 @@ impl Link {
                 },
                 reply = replies.next() => {
                     let reply = reply.context("the results ended")??;
-                    self.inbound.send(Inbound::Reply(reply.payload.to_vec()))?;
+                    self.inbound.send(Inbound::BatchResults(reply.payload.to_vec()))?;
                     reply.ack().await.map_err(anyhow::Error::from_boxed)?;
                 }
                 Some(greeting) = greetings.next() => self.inbound.send(Inbound::Greeting(greeting.payload.to_vec()))?,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// Raise this when a batch or a reply changes. Calls and greetings keep their form, so that
 /// unlike builds can still tell each other why they do not fit.
-const REVISION: u32 = 2;
+const REVISION: u32 = 3;
 /// The server's default limit.
 pub const MAX_MESSAGE: usize = 1 << 20;
 pub const CALLS: &str = "pentalab.calls";
@@ -36,7 +36,7 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
 
 /// A run calls for workers twice a second.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Call {
+pub struct Invitation {
     pub run: String,
     pub game: String,
     pub signature: String,
@@ -65,7 +65,7 @@ pub struct Batch {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Reply {
+pub struct BatchResults {
     pub worker: String,
     pub signature: String,
     pub epoch: u64,

@@ -1,14 +1,14 @@
 //! A machine lent to the runs on a server. It keeps nothing between batches.
 
 use super::access::REQUEST_TIMEOUT;
-use super::engines::Stable;
-use super::wire::{self, Batch, CALLS, Call, Greeting, Reply, WORKERS, stream_name, subject};
+use super::engines::AllowedEngines;
+use super::wire::{self, Batch, BatchResults, CALLS, Greeting, Invitation, WORKERS, stream_name, subject};
 use super::{Access, runtime};
 use crate::arena::{Arena, Job};
 use crate::games::GameKind;
 use crate::player::{External, Fault};
 use crate::pool::threads::panic_text;
-use crate::search::Pulse;
+use crate::search::Heartbeat;
 use crate::text::{excerpt, note};
 use anyhow::Result;
 use async_nats::Client;
@@ -54,7 +54,7 @@ impl Drop for Run {
 struct Worker {
     name: String,
     threads: usize,
-    stable: Stable,
+    allowed: AllowedEngines,
     signatures: HashMap<String, String>,
     client: Client,
     context: jetstream::Context,
@@ -70,7 +70,9 @@ pub fn lend(
     engines: BTreeMap<String, External>,
     stop: Arc<AtomicBool>,
 ) -> Result<()> {
-    let (runtime, stable, has_said) = (runtime()?, Stable::new(engines)?, AtomicBool::new(false));
+    let runtime = runtime()?;
+    let allowed = AllowedEngines::new(engines)?;
+    let has_said = AtomicBool::new(false);
     let stopped = || async {
         while !stop.load(Relaxed) {
             tokio::time::sleep(PAUSE).await;
@@ -95,7 +97,7 @@ pub fn lend(
         let worker = Arc::new(Worker {
             name,
             threads,
-            stable,
+            allowed,
             signatures,
             client,
             context,
@@ -103,7 +105,8 @@ pub fn lend(
             stop: Arc::clone(&stop),
         });
         for _ in 0..threads {
-            let (worker, handle) = (Arc::clone(&worker), Handle::current());
+            let worker = Arc::clone(&worker);
+            let handle = Handle::current();
             std::thread::Builder::new().spawn(move || worker.work(&handle))?;
         }
         while !stop.load(Relaxed) {
@@ -126,7 +129,7 @@ impl Worker {
         self.runs.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn refusal(&self, call: &Call) -> Option<String> {
+    fn refusal(&self, call: &Invitation) -> Option<String> {
         let own = self.signatures.get(&call.game).map_or("none", String::as_str);
         if own != call.signature {
             return Some(format!(
@@ -134,10 +137,10 @@ impl Worker {
                 excerpt(&call.signature)
             ));
         }
-        call.engines.iter().find_map(|name| self.stable.find(name).err())
+        call.engines.iter().find_map(|name| self.allowed.find(name).err())
     }
 
-    async fn answer(&self, call: Call) {
+    async fn answer(&self, call: Invitation) {
         let refusal = self.refusal(&call);
         {
             let mut runs = self.runs();
@@ -156,7 +159,8 @@ impl Worker {
                 );
                 Run { heard_at: Instant::now(), turn: call.turn, cancel: Arc::default(), signature: None, queue: None }
             });
-            (run.heard_at, run.signature) = (Instant::now(), refusal.is_none().then_some(call.signature));
+            run.heard_at = Instant::now();
+            run.signature = refusal.is_none().then_some(call.signature);
             run.begin(call.turn);
         }
         let greeting = Greeting { worker: self.name.clone(), threads: self.threads as u16, refusal };
@@ -219,12 +223,13 @@ impl Worker {
             Some(run) => (Arc::clone(&run.cancel), run.signature.clone().unwrap_or_default()),
             None => return settle(AckKind::Nak(None)),
         };
-        let pulse = Pulse { cancel, ..Pulse::default() };
-        let lease = runtime.spawn(keep_lease(Arc::clone(&message), pulse.clone()));
-        let reply = self.play_batch(batch, signature, arena, &pulse);
+        let heartbeat = Heartbeat { cancel, ..Heartbeat::default() };
+        let lease = runtime.spawn(keep_lease(Arc::clone(&message), heartbeat.clone()));
+        let reply = self.play_batch(batch, signature, arena, &heartbeat);
         lease.abort();
         let Some(reply) = reply else { return settle(AckKind::Nak(None)) };
-        let (worker, results) = (Arc::clone(self), subject(id, "results"));
+        let worker = Arc::clone(self);
+        let results = subject(id, "results");
         // The job is given up only once the server has its result.
         runtime.spawn(async move {
             worker.context.publish(results, wire::encode(&reply).into()).await?.await?;
@@ -233,12 +238,20 @@ impl Worker {
     }
 
     /// None if the batch was cancelled.
-    fn play_batch(&self, batch: Batch, signature: String, arena: &mut Arena, pulse: &Pulse) -> Option<Reply> {
-        let (began, matchup, epoch) = (Instant::now(), self.stable.admit(batch.matchup).map(Arc::new), batch.epoch);
+    fn play_batch(
+        &self,
+        batch: Batch,
+        signature: String,
+        arena: &mut Arena,
+        heartbeat: &Heartbeat,
+    ) -> Option<BatchResults> {
+        let began = Instant::now();
+        let matchup = self.allowed.admit(batch.matchup).map(Arc::new);
+        let epoch = batch.epoch;
         let mut results = Vec::new();
         for (number, opening, probe, oversight) in batch.jobs {
             let job = matchup.clone().map(|matchup| Job { epoch, number, matchup, opening, probe, oversight });
-            let played = catch_unwind(AssertUnwindSafe(|| arena.play(&job.map_err(Fault::Broken)?, pulse)));
+            let played = catch_unwind(AssertUnwindSafe(|| arena.play(&job.map_err(Fault::Broken)?, heartbeat)));
             let result = match played {
                 Ok(Err(Fault::Cancelled)) => return None,
                 Ok(result) => result.map_err(|fault| fault.to_string()),
@@ -250,16 +263,16 @@ impl Worker {
             results.push((number, result));
         }
         let microseconds = began.elapsed().as_micros().min(u32::MAX.into()) as u32;
-        Some(Reply { worker: self.name.clone(), signature, epoch, microseconds, results })
+        Some(BatchResults { worker: self.name.clone(), signature, epoch, microseconds, results })
     }
 }
 
 /// Renews a batch's lease while its search shows life, so a hung thread loses its batch.
-async fn keep_lease(message: Arc<Message>, pulse: Pulse) {
+async fn keep_lease(message: Arc<Message>, heartbeat: Heartbeat) {
     let mut seen = 0;
     loop {
         tokio::time::sleep(Duration::from_secs(1)).await;
-        if std::mem::replace(&mut seen, pulse.beats.load(Relaxed)) != seen {
+        if std::mem::replace(&mut seen, heartbeat.beats.load(Relaxed)) != seen {
             let _ = message.ack_with(AckKind::Progress).await;
         }
     }

@@ -1,9 +1,9 @@
 //! Four boards at once. Unsafe because these instructions exist only on some processors.
 
-use super::{BITS_BY_NIBBLE, Board, Lanes, Leaf, vector_code_path, vector_operations};
+use super::{BITS_BY_NIBBLE, Lanes, MOST_LANES, Words, vector_code_path, vector_operations};
 use std::arch::x86_64::*;
 
-vector_code_path!(code_path, "avx2", Avx2, "avx2", "bmi1", "bmi2", "popcnt");
+vector_code_path!(Avx2Path, Avx2, "avx2", "bmi1", "bmi2", "popcnt");
 
 #[derive(Clone, Copy)]
 struct Avx2(__m256i);
@@ -52,18 +52,19 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn load<'a>(board: impl Fn(usize) -> &'a Board) -> (Self, Self) {
+    fn load<'a>(board: impl Fn(usize) -> &'a Words) -> (Self, Self) {
         let at = |lane: usize| std::ptr::from_ref(board(lane)).cast();
         // SAFETY: a board is 16 bytes long.
         unsafe {
-            let (even, odd) = (_mm256_loadu2_m128i(at(2), at(0)), _mm256_loadu2_m128i(at(3), at(1)));
+            let even = _mm256_loadu2_m128i(at(2), at(0));
+            let odd = _mm256_loadu2_m128i(at(3), at(1));
             (Self(_mm256_unpacklo_epi64(even, odd)), Self(_mm256_unpackhi_epi64(even, odd)))
         }
     }
 
     #[inline(always)]
-    fn store(self, leaves: &mut [Leaf]) {
-        // SAFETY: the slice is 32 bytes long, and any bits are a leaf.
-        unsafe { _mm256_storeu_si256(leaves[..4].as_mut_ptr().cast(), self.0) }
+    fn words(self) -> [u64; MOST_LANES] {
+        // SAFETY: both are 64 bytes long, and any bits are a word.
+        unsafe { std::mem::transmute([self.0; 2]) }
     }
 }

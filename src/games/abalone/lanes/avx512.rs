@@ -1,11 +1,10 @@
 //! Eight boards at once. Unsafe because these instructions exist only on some processors.
 
-use super::{BITS_BY_NIBBLE, Board, Lanes, Leaf, Move, append_anchors, vector_code_path, vector_operations};
+use super::{BITS_BY_NIBBLE, Lanes, MOST_LANES, Move, Words, append_anchors, vector_code_path, vector_operations};
 use std::arch::x86_64::*;
 
 vector_code_path!(
-    code_path,
-    "avx512",
+    Avx512Path,
     Avx512<true>,
     "avx512f",
     "avx512bw",
@@ -19,8 +18,7 @@ vector_code_path!(
 );
 
 vector_code_path!(
-    early_code_path,
-    "avx512bw",
+    EarlyAvx512Path,
     Avx512<false>,
     "avx512f",
     "avx512bw",
@@ -89,11 +87,12 @@ impl<const FULL: bool> Lanes for Avx512<FULL> {
     }
 
     #[inline(always)]
-    fn load<'a>(board: impl Fn(usize) -> &'a Board) -> (Self, Self) {
+    fn load<'a>(board: impl Fn(usize) -> &'a Words) -> (Self, Self) {
         let at = |lane: usize| std::ptr::from_ref(board(lane)).cast();
         // SAFETY: a board is 16 bytes long.
         unsafe {
-            let (even, odd) = (_mm256_loadu2_m128i(at(2), at(0)), _mm256_loadu2_m128i(at(3), at(1)));
+            let even = _mm256_loadu2_m128i(at(2), at(0));
+            let odd = _mm256_loadu2_m128i(at(3), at(1));
             let even = _mm512_inserti64x4::<1>(_mm512_castsi256_si512(even), _mm256_loadu2_m128i(at(6), at(4)));
             let odd = _mm512_inserti64x4::<1>(_mm512_castsi256_si512(odd), _mm256_loadu2_m128i(at(7), at(5)));
             (Self(_mm512_unpacklo_epi64(even, odd)), Self(_mm512_unpackhi_epi64(even, odd)))
@@ -101,9 +100,9 @@ impl<const FULL: bool> Lanes for Avx512<FULL> {
     }
 
     #[inline(always)]
-    fn store(self, leaves: &mut [Leaf]) {
-        // SAFETY: the slice is 64 bytes long, and any bits are a leaf.
-        unsafe { _mm512_storeu_si512(leaves[..8].as_mut_ptr().cast(), self.0) }
+    fn words(self) -> [u64; MOST_LANES] {
+        // SAFETY: both are 64 bytes long, and any bits are a word.
+        unsafe { std::mem::transmute(self.0) }
     }
 
     /// Writes 16 slots at once, which is enough for a side's 14 marbles.

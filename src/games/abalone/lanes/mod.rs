@@ -8,12 +8,10 @@ mod avx2;
 #[allow(unsafe_code)]
 mod avx512;
 
-use super::board::Board;
-use super::evaluate::Factors;
-use super::geometry::CELLS;
-use super::movegen::{all_moves, append_anchors, ejections};
-use super::node::Node;
-use crate::games::{Leaf, Move, MoveList};
+use super::board::Words;
+use super::cell::{CELLS, CellSet};
+use super::movegen::append_anchors;
+use crate::games::Move;
 use std::sync::LazyLock;
 
 /// Repeats `$body` with `$direction` as each of six constants.
@@ -28,15 +26,32 @@ macro_rules! each_direction {
         })*
     };
 }
-pub(super) use each_direction;
+pub(crate) use each_direction;
+
+/// For each cell, whether the one `$count` steps away is in `$cells`. Undefined if there is none.
+macro_rules! look {
+    ($cells:expr, $direction:expr, $count:expr) => {
+        // No row wraps around the word's end, so along a row a shift will do.
+        match const { $crate::games::abalone::geometry::rotation($direction, $count) } {
+            bits @ ..=3 => $cells.shift_right(bits),
+            bits @ 58.. => $cells.shift_left(61 - bits),
+            bits => $cells.rotate(bits),
+        }
+    };
+}
+pub(crate) use look;
+
+/// No vector holds more boards than this.
+pub const MOST_LANES: usize = 8;
 
 pub trait Lanes: Copy {
     const WIDTH: usize;
 
     fn splat(word: u64) -> Self;
     /// The movers' and the waiting sides' words of `WIDTH` boards.
-    fn load<'a>(board: impl Fn(usize) -> &'a Board) -> (Self, Self);
-    fn store(self, leaves: &mut [Leaf]);
+    fn load<'a>(board: impl Fn(usize) -> &'a Words) -> (Self, Self);
+    /// The first `WIDTH` entries are the lanes.
+    fn words(self) -> [u64; MOST_LANES];
     fn and(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
     fn xor(self, other: Self) -> Self;
@@ -67,8 +82,13 @@ pub trait Lanes: Copy {
     }
 
     #[inline(always)]
-    fn mask(self, cells: u64) -> Self {
-        self.and(Self::splat(cells))
+    fn mask(self, bits: u64) -> Self {
+        self.and(Self::splat(bits))
+    }
+
+    #[inline(always)]
+    fn within(self, cells: CellSet) -> Self {
+        self.mask(cells.bits())
     }
 
     #[inline(always)]
@@ -121,50 +141,88 @@ impl Lanes for u64 {
     }
 
     #[inline(always)]
-    fn load<'a>(board: impl Fn(usize) -> &'a Board) -> (u64, u64) {
+    fn load<'a>(board: impl Fn(usize) -> &'a Words) -> (u64, u64) {
         (board(0).mover, board(0).waiter)
     }
 
     #[inline(always)]
-    fn store(self, leaves: &mut [Leaf]) {
-        leaves[0] = Leaf(self as i64);
+    fn words(self) -> [u64; MOST_LANES] {
+        [self; MOST_LANES]
     }
 }
 
-/// The hot functions, compiled for one instruction set.
-#[derive(Clone, Copy)]
-pub struct CodePath {
-    pub name: &'static str,
-    pub evaluate: fn(&Factors, &[Node], usize, &mut [Leaf]),
-    pub moves: fn(&Board, &mut MoveList),
-    pub ejections: fn(&Board, &mut MoveList),
+/// Work that is written once against `Lanes`, and compiled for each instruction set. Its `run` and
+/// all that it calls with lanes must be `#[inline(always)]`, or they would lose the instruction set.
+/// The input and output are arguments, so that they travel in registers.
+pub trait Kernel<In, Out> {
+    fn run<L: Lanes>(self, input: In, output: Out);
 }
 
-/// Defines `$function`, which offers the functions for `$lanes` only if the processor has every
-/// feature. The type is private to its module, so its instructions can be reached no other way.
+/// An instruction set that this processor has.
+#[derive(Clone, Copy)]
+pub enum CodePath {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Avx2Path),
+    #[cfg(target_arch = "x86_64")]
+    EarlyAvx512(avx512::EarlyAvx512Path),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx512::Avx512Path),
+}
+
+impl CodePath {
+    pub fn name(self) -> &'static str {
+        match self {
+            CodePath::Portable => "portable",
+            #[cfg(target_arch = "x86_64")]
+            CodePath::Avx2(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            CodePath::EarlyAvx512(_) => "avx512bw",
+            #[cfg(target_arch = "x86_64")]
+            CodePath::Avx512(_) => "avx512",
+        }
+    }
+
+    #[inline(always)]
+    pub fn run<In, Out>(self, kernel: impl Kernel<In, Out>, input: In, output: Out) {
+        #[inline(never)]
+        fn portable<In, Out>(kernel: impl Kernel<In, Out>, input: In, output: Out) {
+            kernel.run::<u64>(input, output);
+        }
+        match self {
+            CodePath::Portable => portable(kernel, input, output),
+            #[cfg(target_arch = "x86_64")]
+            CodePath::Avx2(path) => path.run(kernel, input, output),
+            #[cfg(target_arch = "x86_64")]
+            CodePath::EarlyAvx512(path) => path.run(kernel, input, output),
+            #[cfg(target_arch = "x86_64")]
+            CodePath::Avx512(path) => path.run(kernel, input, output),
+        }
+    }
+}
+
+/// Defines `$path`, a value that exists only if the processor has every feature. `$lanes` is
+/// private to its module, so its instructions can be reached no other way.
 #[cfg(target_arch = "x86_64")]
 macro_rules! vector_code_path {
-    ($function:ident, $name:literal, $lanes:ty, $($feature:tt),*) => {
-        pub fn $function() -> Option<super::CodePath> {
-            $(#[target_feature(enable = $feature)])*
-            fn evaluate(factors: &super::Factors, nodes: &[super::Node], count: usize, leaves: &mut [Leaf]) {
-                factors.evaluate::<$lanes>(nodes, count, leaves);
+    ($path:ident, $lanes:ty, $($feature:tt),*) => {
+        #[derive(Clone, Copy)]
+        pub struct $path(());
+
+        impl $path {
+            pub fn detect() -> Option<$path> {
+                ($(is_x86_feature_detected!($feature))&&*).then_some($path(()))
             }
-            $(#[target_feature(enable = $feature)])*
-            fn moves(board: &Board, list: &mut super::MoveList) {
-                super::all_moves::<$lanes>(board, list);
+
+            #[inline(always)]
+            pub fn run<In, Out>(self, kernel: impl super::Kernel<In, Out>, input: In, output: Out) {
+                $(#[target_feature(enable = $feature)])*
+                fn with_features<In, Out>(kernel: impl super::Kernel<In, Out>, input: In, output: Out) {
+                    kernel.run::<$lanes>(input, output);
+                }
+                // SAFETY: `self` was made by `detect`, which found the features.
+                unsafe { with_features(kernel, input, output) }
             }
-            $(#[target_feature(enable = $feature)])*
-            fn ejections(board: &Board, list: &mut super::MoveList) {
-                super::ejections::<$lanes>(board, list);
-            }
-            // SAFETY: the calls are handed out only if the features were detected.
-            ($(is_x86_feature_detected!($feature))&&*).then_some(super::CodePath {
-                name: $name,
-                evaluate: |factors, nodes, count, leaves| unsafe { evaluate(factors, nodes, count, leaves) },
-                moves: |board, list| unsafe { moves(board, list) },
-                ejections: |board, list| unsafe { ejections(board, list) },
-            })
         }
     };
 }
@@ -189,23 +247,22 @@ use {vector_code_path, vector_operations};
 
 /// What this processor can run, fastest first.
 pub fn available() -> Vec<CodePath> {
-    let portable = CodePath {
-        name: "portable",
-        evaluate: Factors::evaluate::<u64>,
-        moves: all_moves::<u64>,
-        ejections: ejections::<u64>,
-    };
     #[cfg(target_arch = "x86_64")]
-    let fast = [avx512::code_path(), avx512::early_code_path(), avx2::code_path()];
+    let fast = [
+        avx512::Avx512Path::detect().map(CodePath::Avx512),
+        avx512::EarlyAvx512Path::detect().map(CodePath::EarlyAvx512),
+        avx2::Avx2Path::detect().map(CodePath::Avx2),
+    ];
     #[cfg(not(target_arch = "x86_64"))]
     let fast: [Option<CodePath>; 0] = [];
-    fast.into_iter().flatten().chain([portable]).collect()
+    fast.into_iter().flatten().chain([CodePath::Portable]).collect()
 }
 
 /// Names a slower code path to use, for comparisons.
 pub const CODE_PATH_VARIABLE: &str = "PENTALAB_CODE_PATH";
 
 pub static CHOSEN: LazyLock<CodePath> = LazyLock::new(|| {
-    let (paths, wanted) = (available(), std::env::var(CODE_PATH_VARIABLE).unwrap_or_default());
-    *paths.iter().find(|path| path.name == wanted).unwrap_or(&paths[0])
+    let paths = available();
+    let wanted = std::env::var(CODE_PATH_VARIABLE).unwrap_or_default();
+    *paths.iter().find(|path| path.name() == wanted).unwrap_or(&paths[0])
 });

@@ -1,9 +1,8 @@
 //! What marbles do to their neighbours. Both sides are worked out at once, by asking only whether
 //! neighbours have the same colour; whose marble is whose matters only when they are counted.
 
-use super::geometry::{INWARD, RINGS, reach, rotation};
-use super::lanes::{Lanes, each_direction};
-use super::movegen::look;
+use crate::games::abalone::geometry::{INWARD, RINGS, before_edge, reach};
+use crate::games::abalone::lanes::{Lanes, each_direction, look};
 
 /// A number from zero to three for each cell.
 #[derive(Clone, Copy)]
@@ -63,19 +62,20 @@ fn thrust<L: Lanes, const D: usize>(occupied: L, ahead: &View<L>, behind: &View<
     let follows = look!(leads, D, 1).or(ahead.allied[1].and(look!(leads, D, 2))).and(ahead.allied[0]);
     Thrust {
         pushes,
-        ejections: one.mask(const { !reach(D, 2) }).or(two.mask(const { !reach(D, 3) })),
-        retreats: leads.or(follows).mask(INWARD[D]),
+        ejections: one.within(const { before_edge(D, 1) }).or(two.within(const { before_edge(D, 2) })),
+        retreats: leads.or(follows).within(INWARD[D]),
     }
 }
 
 /// A caller pays only for the fields that it reads, as this is inlined.
 #[inline(always)]
 pub fn contacts<L: Lanes>(own: L, enemy: L) -> Contacts<L> {
-    let (occupied, none) = (own.or(enemy), L::splat(0));
+    let occupied = own.or(enemy);
+    let none = L::splat(0);
     let [mut forward, mut backward, mut pushes, mut ejections] = [[none; 3]; 4];
     let mut retreats = none;
     each_direction!(D => {
-        let touching = occupied.and(look!(occupied, D, 1)).mask(const { reach(D, 1) });
+        let touching = occupied.and(look!(occupied, D, 1)).within(const { reach(D, 1) });
         let allied = touching.without(own.xor(look!(own, D, 1)));
         let ahead = View {
             touching: [touching, look!(touching, D, 1), look!(touching, D, 2)],
@@ -86,21 +86,24 @@ pub fn contacts<L: Lanes>(own: L, enemy: L) -> Contacts<L> {
             allied: [look!(allied, D, -1), look!(allied, D, -2)],
         };
         let (there, back) = (thrust::<L, D>(occupied, &ahead, &behind), thrust::<L, { D + 3 }>(occupied, &behind, &ahead));
-        (forward[D], backward[D]) = (allied, behind.allied[0]);
+forward[D] = allied;
+backward[D] = behind.allied[0];
         // No marble pushes both ways along one line.
-        (pushes[D], ejections[D]) = (there.pushes.or(back.pushes), there.ejections.or(back.ejections));
+pushes[D] = there.pushes.or(back.pushes);
+ejections[D] = there.ejections.or(back.ejections);
         retreats = retreats.or(there.retreats).or(back.retreats);
     }; 0 1 2);
-    let (forward, backward) = (TwoBits::sum(forward), TwoBits::sum(backward));
+    let forward = TwoBits::sum(forward);
+    let backward = TwoBits::sum(backward);
     let allied_pairs = TwoBits::sum([forward.twos, backward.twos, forward.ones.and(backward.ones)]);
     let lonely = occupied.without(allied_pairs.any());
     Contacts {
         links: forward,
         isolated: lonely.without(forward.ones.or(backward.ones)),
-        endangered: lonely.mask(RINGS[4]),
+        endangered: lonely.within(RINGS[4]),
         fortified: allied_pairs.twos,
         pushes: TwoBits::sum(pushes),
         ejections: TwoBits::sum(ejections),
-        trapped: occupied.without(retreats).mask(RINGS[3] | RINGS[4]),
+        trapped: occupied.without(retreats).within(RINGS[3] | RINGS[4]),
     }
 }

@@ -3,9 +3,10 @@
 use super::Profile;
 use super::output::Message;
 use super::process::{Patience, Process};
-use crate::games::{Ending, Game, GameKind, History, Notation, Score, Side};
-use crate::player::{Brain, Clocks, External, Fault, Limit, Reply};
-use crate::search::Pulse;
+use crate::eval::Score;
+use crate::games::{Ending, Game, GameKind, History, Notation, Side};
+use crate::player::{Clocks, External, Fault, Limit, Mover, Reply};
+use crate::search::Heartbeat;
 use crate::text::excerpt;
 use std::fmt::Write;
 use std::time::Duration;
@@ -17,19 +18,19 @@ const TALKER_FACTOR: u32 = 30;
 
 /// Keeps a process from game to game, with what was last sent to it.
 #[derive(Default)]
-pub struct Seat(Option<(Process, External)>);
+pub struct EngineSlot(Option<(Process, External)>);
 
 impl External {
     /// Starts the engine to learn its options in a game.
     pub fn profile(&self, game: GameKind, timeout: Duration) -> Result<Profile, String> {
-        Process::start(self, game.info().name, timeout, &Pulse::default())
+        Process::start(self, game.info().name, timeout, &Heartbeat::default())
             .map(|process| process.profile.clone())
             .map_err(|fault| fault.to_string())
     }
 }
 
-pub struct UciBrain<'a, G: Game> {
-    seat: &'a mut Seat,
+pub struct UciMover<'a, G: Game> {
+    seat: &'a mut EngineSlot,
     engine: &'a External,
     limit: Limit,
     timeout: Duration,
@@ -39,9 +40,9 @@ pub struct UciBrain<'a, G: Game> {
     spelt: Option<History<G>>,
 }
 
-impl<'a, G: Game> UciBrain<'a, G> {
-    pub fn new(seat: &'a mut Seat, engine: &'a External, limit: Limit, timeout: Duration) -> Self {
-        UciBrain { seat, engine, limit, timeout, notation: Notation::Protocol, line: String::new(), spelt: None }
+impl<'a, G: Game> UciMover<'a, G> {
+    pub fn new(seat: &'a mut EngineSlot, engine: &'a External, limit: Limit, timeout: Duration) -> Self {
+        UciMover { seat, engine, limit, timeout, notation: Notation::Protocol, line: String::new(), spelt: None }
     }
 
     /// After any fault the process is dropped, and the next game starts another.
@@ -49,11 +50,11 @@ impl<'a, G: Game> UciBrain<'a, G> {
         &mut self,
         lines: &str,
         patience: Patience,
-        pulse: &Pulse,
+        heartbeat: &Heartbeat,
         pick: fn(Message) -> Option<T>,
     ) -> Result<T, Fault> {
         let (process, _) = self.seat.0.as_mut().ok_or_else(|| Fault::Broken("the engine is not running".into()))?;
-        process.ask(lines, patience, pulse, pick).inspect_err(|_| self.seat.0 = None)
+        process.ask(lines, patience, heartbeat, pick).inspect_err(|_| self.seat.0 = None)
     }
 
     fn position_line(&mut self, game: &History<G>) -> Result<String, Fault> {
@@ -79,7 +80,8 @@ impl<'a, G: Game> UciBrain<'a, G> {
         let mut line = String::from("go");
         if self.limit.tc.is_set() {
             for side in Side::BOTH {
-                let (letter, clock) = (G::INFO.sides[side as usize][..1].to_lowercase(), clocks.of(side));
+                let letter = G::INFO.sides[side as usize][..1].to_lowercase();
+                let clock = clocks.of(side);
                 let _ = write!(
                     line,
                     " {letter}time {} {letter}inc {}",
@@ -99,15 +101,15 @@ impl<'a, G: Game> UciBrain<'a, G> {
     }
 }
 
-impl<G: Game> Brain<G> for UciBrain<'_, G> {
-    fn new_game(&mut self, pulse: &Pulse) -> Result<(), Fault> {
+impl<G: Game> Mover<G> for UciMover<'_, G> {
+    fn new_game(&mut self, heartbeat: &Heartbeat) -> Result<(), Fault> {
         let engine = self.engine;
         let kept = self.seat.0.take().filter(|(process, sent)| {
             (process.game, &sent.command, &sent.args) == (G::INFO.name, &engine.command, &engine.args)
         });
         let (process, sent) = match kept {
             Some(kept) => kept,
-            None => (Process::start(engine, G::INFO.name, self.timeout, pulse)?, External::default()),
+            None => (Process::start(engine, G::INFO.name, self.timeout, heartbeat)?, External::default()),
         };
         let mut wanted = engine.clone();
         if let Some(name) = G::PROTOCOL_OPTION {
@@ -124,10 +126,10 @@ impl<G: Game> Brain<G> for UciBrain<'_, G> {
         self.seat.0 = Some((process, wanted));
         self.spelt = None;
         let is_ready = |message: Message| (message == Message::ReadyOk).then_some(());
-        self.ask(&(lines + "ucinewgame\nisready\n"), Patience::of(self.timeout), pulse, is_ready)
+        self.ask(&(lines + "ucinewgame\nisready\n"), Patience::of(self.timeout), heartbeat, is_ready)
     }
 
-    fn think(&mut self, game: &History<G>, clocks: &Clocks, pulse: &Pulse) -> Result<Reply, Fault> {
+    fn think(&mut self, game: &History<G>, clocks: &Clocks, heartbeat: &Heartbeat) -> Result<Reply, Fault> {
         let lines = self.position_line(game)? + &self.go_line(clocks);
         let patience = if self.limit.tc.is_set() {
             Patience::of(clocks.of(game.turn()).base + self.timeout.min(Duration::from_secs(1)))
@@ -137,7 +139,7 @@ impl<G: Game> Brain<G> for UciBrain<'_, G> {
             let silent = self.timeout + Duration::from_secs(self.limit.nodes / SLOWEST_NODES_A_SECOND);
             Patience { silent, total: silent * TALKER_FACTOR }
         };
-        let (text, score, nodes) = self.ask(&lines, patience, pulse, |message| match message {
+        let (text, score, nodes) = self.ask(&lines, patience, heartbeat, |message| match message {
             Message::Best { text, score, nodes } => Some((text, score, nodes)),
             _ => None,
         })?;
@@ -146,14 +148,14 @@ impl<G: Game> Brain<G> for UciBrain<'_, G> {
             return Err(Fault::Forfeit(Ending::Illegal, format!("played the illegal move \"{}\"", excerpt(&text))));
         };
         let frozen = self.seat.0.as_mut().map(|(process, _)| std::mem::take(&mut process.frozen)).unwrap_or_default();
-        pulse.beat();
+        heartbeat.beat();
         Ok(Reply { best, score, nodes, frozen })
     }
 
-    fn appraise(&mut self, game: &History<G>, side: Side, pulse: &Pulse) -> Option<Score> {
+    fn appraise(&mut self, game: &History<G>, side: Side, heartbeat: &Heartbeat) -> Option<Score> {
         self.seat.0.as_ref().filter(|(process, _)| process.profile.evaluates)?;
         let lines = format!("{}eval {}\n", self.position_line(game).ok()?, G::INFO.sides[side as usize].to_lowercase());
         let pick = |message: Message| if let Message::Eval(score) = message { Some(score) } else { None };
-        self.ask(&lines, Patience::of(self.timeout), pulse, pick).ok()?
+        self.ask(&lines, Patience::of(self.timeout), heartbeat, pick).ok()?
     }
 }

@@ -1,8 +1,8 @@
 //! Tablut's terms on a grid of letters, slow and obvious, to test the bitboards against.
 
-use super::Tablut;
-use super::position::{Position, decode};
 use crate::games::Game;
+use crate::games::tablut::Tablut;
+use crate::games::tablut::position::{Position, decode};
 use std::collections::BTreeSet;
 
 type Cell = (i32, i32);
@@ -31,7 +31,8 @@ fn touches(a: Cell, b: Cell) -> bool {
 }
 
 pub fn terms(position: &Position) -> [i64; 14] {
-    let (black, white) = (holding(position, 'b'), holding(position, 'w'));
+    let black = holding(position, 'b');
+    let white = holding(position, 'w');
     let king = *holding(position, 'k').first().unwrap();
     let camps: BTreeSet<Cell> = CAMPS.into_iter().map(cell).collect();
     let children = |black_moves: bool| {
@@ -59,7 +60,8 @@ pub fn terms(position: &Position) -> [i64; 14] {
     let black_where = |test: &dyn Fn(Cell) -> bool| black.iter().filter(|&&pawn| test(pawn)).count() as i64;
     let around = black_where(&|pawn| touches(pawn, king));
     let blocking = if king == CASTLE { 0 } else { (&black & &region(&ZONE, false)).len() as i64 };
-    let (in_row, in_column) = ([cell("e3"), cell("e7")].contains(&king), [cell("c5"), cell("g5")].contains(&king));
+    let in_row = [cell("e3"), cell("e7")].contains(&king);
+    let in_column = [cell("c5"), cell("g5")].contains(&king);
     [
         16 - black.len() as i64,
         white.len() as i64 - 8,

@@ -1,10 +1,11 @@
-//! Weights folded into factors of the raw counts, and the sum over a batch of boards.
+//! The fast case: the 16 built-in terms in one pass. Their weights are folded into factors of the
+//! raw counts, which several terms share.
 
+use super::armies::{Armies, Army};
 use super::contacts::{Contacts, contacts};
-use super::lanes::Lanes;
-use super::node::{CENTRALITY, MARBLES, Node, ON_CORNERS, ON_RING_3, ON_RING_4};
-use super::terms::{Armies, Army};
-use crate::games::{Leaf, POINT, to_fixed};
+use crate::eval::{Leaf, POINT, to_fixed};
+use crate::games::abalone::lanes::{Kernel, Lanes};
+use crate::games::abalone::node::{CENTRALITY, MARBLES, Node, ON_CORNERS, ON_RING_3, ON_RING_4};
 
 /// What a marble on the board, and an ejection, are each worth.
 pub const MATERIAL: i64 = 1000;
@@ -33,8 +34,9 @@ pub struct Factors {
 
 impl Factors {
     /// The factors for when the other player moves, and for when the searching player does.
-    pub fn of(weights: &[f64]) -> [Factors; 2] {
-        let fixed: [i64; 16] = std::array::from_fn(|index| to_fixed(weights[index]));
+    /// The weights are in the order of `TERMS`.
+    pub fn of(weights: [f64; 16]) -> [Factors; 2] {
+        let fixed = weights.map(to_fixed);
         let [center, cohesion, edge, mob, iso, dng, chain, fortress, ..] = fixed;
         let [.., gain, loss, cases, compac, sumito, menace, fourch, piege] = fixed;
         let by_losses = |weight: i64| {
@@ -86,7 +88,8 @@ impl Factors {
 
     #[inline(always)]
     fn costly_terms<L: Lanes>(&self, armies: &Armies<L>, contacts: &Contacts<L>) -> L {
-        let (own, enemy) = (&armies.own, &armies.enemy);
+        let own = &armies.own;
+        let enemy = &armies.enemy;
         own.spread()
             .product(own.size.look_up(&self.spread))
             .sub(enemy.spread().product(enemy.size.look_up(&self.spread)))
@@ -95,21 +98,6 @@ impl Factors {
             .sub(armies.presence(contacts.pushes.any()).times(self.fork))
             .add(armies.sum(contacts.ejections).times(self.ejection))
             .add(armies.count(contacts.trapped).times(self.trapped))
-    }
-
-    #[inline(always)]
-    pub fn evaluate<L: Lanes>(&self, nodes: &[Node], count: usize, leaves: &mut [Leaf]) {
-        let padded = count.next_multiple_of(L::WIDTH);
-        let batches = nodes[..padded].chunks_exact(L::WIDTH).zip(leaves[..padded].chunks_exact_mut(L::WIDTH));
-        if self.has_costly_terms {
-            for (nodes, leaves) in batches {
-                self.leaves::<L, true>(nodes).store(leaves);
-            }
-        } else {
-            for (nodes, leaves) in batches {
-                self.leaves::<L, false>(nodes).store(leaves);
-            }
-        }
     }
 
     #[inline(always)]
@@ -124,6 +112,29 @@ impl Factors {
         let is_unsettled = contacts.ejections.any().and(armies.own.marbles).or(is_lost).at_most_one();
         score.sub(is_lost.shift_left(Leaf::LOST_SHIFT)).shift_left(1).or(is_unsettled)
     }
+}
+
+/// The nodes and their leaves are both padded to a multiple of `MOST_LANES`.
+impl Kernel<(&[Node], usize), &mut [Leaf]> for &Factors {
+    #[inline(always)]
+    fn run<L: Lanes>(self, (nodes, count): (&[Node], usize), leaves: &mut [Leaf]) {
+        let padded = count.next_multiple_of(L::WIDTH);
+        let batches = nodes[..padded].chunks_exact(L::WIDTH).zip(leaves[..padded].chunks_exact_mut(L::WIDTH));
+        if self.has_costly_terms {
+            for (nodes, leaves) in batches {
+                store(self.leaves::<L, true>(nodes), leaves);
+            }
+        } else {
+            for (nodes, leaves) in batches {
+                store(self.leaves::<L, false>(nodes), leaves);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn store<L: Lanes>(lanes: L, leaves: &mut [Leaf]) {
+    leaves[..L::WIDTH].copy_from_slice(&lanes.words().map(|word| Leaf(word as i64))[..L::WIDTH]);
 }
 
 /// The unweighted terms for the mover, in the order of `TERMS`.

@@ -14,12 +14,12 @@ pub struct Bounds {
 
 /// A worker's link to whoever watches it.
 #[derive(Clone, Default)]
-pub struct Pulse {
+pub struct Heartbeat {
     pub beats: Arc<AtomicU64>,
     pub cancel: Arc<AtomicBool>,
 }
 
-impl Pulse {
+impl Heartbeat {
     /// Shows life, and tells whether the work is still wanted.
     pub fn beat(&self) -> bool {
         // Only one thread beats, so this needs no locked instruction.
@@ -31,24 +31,27 @@ impl Pulse {
 const NODES_BETWEEN_CHECKS: u64 = 1024;
 
 #[derive(Default)]
-pub(super) struct Budget {
+pub(super) struct NodeCounter {
     pub nodes: u64,
     /// Once this is set, the values that come back from the search mean nothing.
     pub stopped: bool,
     next_check: u64,
     max_nodes: u64,
     deadline: Option<Instant>,
-    pulse: Pulse,
+    heartbeat: Heartbeat,
 }
 
-impl Budget {
-    pub fn start(&mut self, bounds: &Bounds, pulse: &Pulse) {
-        (self.nodes, self.stopped) = (0, false);
+impl NodeCounter {
+    pub fn start(&mut self, bounds: &Bounds, heartbeat: &Heartbeat) {
+        self.nodes = 0;
+        self.stopped = false;
         self.max_nodes = bounds.nodes.unwrap_or(u64::MAX);
         self.next_check = self.max_nodes.min(NODES_BETWEEN_CHECKS);
         self.deadline = bounds.time.and_then(|time| Instant::now().checked_add(time));
-        if !Arc::ptr_eq(&self.pulse.cancel, &pulse.cancel) || !Arc::ptr_eq(&self.pulse.beats, &pulse.beats) {
-            self.pulse = pulse.clone();
+        if !Arc::ptr_eq(&self.heartbeat.cancel, &heartbeat.cancel)
+            || !Arc::ptr_eq(&self.heartbeat.beats, &heartbeat.beats)
+        {
+            self.heartbeat = heartbeat.clone();
         }
     }
 
@@ -64,6 +67,6 @@ impl Budget {
     fn check(&mut self) {
         self.next_check = self.max_nodes.min(self.nodes + NODES_BETWEEN_CHECKS);
         let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        self.stopped |= !self.pulse.beat() || is_late || self.nodes >= self.max_nodes;
+        self.stopped |= !self.heartbeat.beat() || is_late || self.nodes >= self.max_nodes;
     }
 }

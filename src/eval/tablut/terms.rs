@@ -1,8 +1,8 @@
 //! The 14 terms, from White's side.
 
-use super::position::{BLACK_PAWNS, Position, WHITE_PAWNS};
-use super::squares::{CAMPS, CASTLE, ESCAPES, STRIDE, Squares, beside, drawn, mirror, shift, slide};
-use crate::games::Term;
+use crate::eval::Term;
+use crate::games::tablut::position::{BLACK_PAWNS, Position, WHITE_PAWNS};
+use crate::games::tablut::squares::{CAMPS, CASTLE, ESCAPES, STRIDE, Squares, beside, drawn, mirror, shift, slide};
 
 pub const TERMS: [Term; 14] = [
     Term::base("pawnsEaten", 120.0),
@@ -43,15 +43,22 @@ fn count(squares: Squares) -> i64 {
 pub fn terms(position: &Position) -> ([i64; 14], bool) {
     let Position { black, white, king, .. } = *position;
     let square = king.trailing_zeros() as usize;
-    let (row, column) = (square / STRIDE, square % STRIDE);
-    let (mut zones, mut crosses) = (0, 0);
+    let row = square / STRIDE;
+    let column = square % STRIDE;
+    let mut zones = 0;
+    let mut crosses = 0;
     let inside = [row <= 4 && column <= 4, row <= 4 && column >= 4, row >= 4 && column <= 4, row >= 4 && column >= 4];
     for quadrant in (0..4).filter(|&quadrant| inside[quadrant]) {
-        (zones, crosses) = (zones | ZONES[quadrant], crosses | CROSSES[quadrant]);
+        zones = zones | ZONES[quadrant];
+        crosses = crosses | CROSSES[quadrant];
     }
 
-    let (black_reach, white_reach) = (position.destinations(black), position.destinations(white | king));
-    let (mut escapes, mut takeable_black, mut takeable_white, mut near_obstacle) = (0, 0, 0, 0);
+    let black_reach = position.destinations(black);
+    let white_reach = position.destinations(white | king);
+    let mut escapes = 0;
+    let mut takeable_black = 0;
+    let mut takeable_white = 0;
+    let mut near_obstacle = 0;
     for direction in 0..4 {
         escapes += i64::from(slide(king, position.open(), direction) & ESCAPES != 0);
         takeable_black |= shift(white_reach, direction) & position.exposed(false, direction);
@@ -95,5 +102,7 @@ fn king_attacks(position: &Position, fatal: Squares) -> i64 {
     if fatal == 0 {
         return 0;
     }
-    super::squares::each(position.black).map(|from| count(position.destinations(1 << from) & fatal)).sum()
+    crate::games::tablut::squares::each(position.black)
+        .map(|from| count(position.destinations(1 << from) & fatal))
+        .sum()
 }

@@ -1,30 +1,10 @@
-//! The 16 terms as defined by Abalassembly and KAAH, counted for several boards at once.
+//! Both sides of several boards at once, and the counts that come straight from their nodes.
 
-use super::board::MAX_MARBLES;
 use super::contacts::TwoBits;
-use super::geometry::{BOARD, CELLS};
-use super::lanes::Lanes;
-use super::node::{CUTS_PER_MARBLE, Field, HALVES, MARBLES, Node, THIRD_AXIS};
-use crate::games::Term;
-
-pub const TERMS: [Term; 16] = [
-    Term::base("center", 40.0),
-    Term::base("cohesion", 40.0),
-    Term::base("edge", 40.0),
-    Term::base("mob", 20.0),
-    Term::base("iso", 60.0),
-    Term::base("dng", 60.0),
-    Term::base("chain", 40.0),
-    Term::base("fortress", 60.0),
-    Term::criterion("scGain", 400.0, 200.0),
-    Term::criterion("scPerte", 400.0, 200.0).mirroring("scGain"),
-    Term::criterion("cases", 5.0, 1.0),
-    Term::criterion("compac", 60.0, 20.0),
-    Term::criterion("sumito", 60.0, 20.0),
-    Term::criterion("menace", 300.0, 120.0),
-    Term::criterion("fourch", 150.0, 60.0),
-    Term::criterion("piege", 120.0, 40.0),
-];
+use crate::games::abalone::board::MAX_MARBLES;
+use crate::games::abalone::cell::{CELLS, CellSet};
+use crate::games::abalone::lanes::Lanes;
+use crate::games::abalone::node::{CUTS_PER_MARBLE, Field, HALVES, MARBLES, Node, THIRD_AXIS};
 
 /// One side's words from each of several nodes.
 #[derive(Clone, Copy)]
@@ -43,7 +23,7 @@ impl<L: Lanes> Army<L> {
     #[inline(always)]
     fn new(word: L, cuts: L, tallies: L) -> Self {
         let size = tallies.mask((1 << MARBLES.bits) - 1);
-        Army { marbles: word.mask(BOARD), size, lost: word.shift_right(CELLS as u32), cuts, tallies }
+        Army { marbles: word.within(CellSet::ALL), size, lost: word.shift_right(CELLS as u32), cuts, tallies }
     }
 
     /// Twice the sum of the distances between all pairs of marbles. Two cells at distance d lie on
@@ -65,8 +45,9 @@ pub struct Armies<L> {
 impl<L: Lanes> Armies<L> {
     #[inline(always)]
     pub fn of(nodes: &[Node]) -> Self {
-        let boards = L::load(|lane| &nodes[lane].board);
-        let (cuts, tallies) = (L::load(|lane| &nodes[lane].cuts), L::load(|lane| &nodes[lane].tallies));
+        let boards = L::load(|lane| &nodes[lane].board.0);
+        let cuts = L::load(|lane| &nodes[lane].cuts);
+        let tallies = L::load(|lane| &nodes[lane].tallies);
         Armies { own: Army::new(boards.0, cuts.0, tallies.0), enemy: Army::new(boards.1, cuts.1, tallies.1) }
     }
 
@@ -84,7 +65,8 @@ impl<L: Lanes> Armies<L> {
 
     #[inline(always)]
     pub fn sum(&self, numbers: TwoBits<L>) -> L {
-        let (ones, twos) = (numbers.ones.xor(self.enemy.marbles).tally(), numbers.twos.xor(self.enemy.marbles).tally());
+        let ones = numbers.ones.xor(self.enemy.marbles).tally();
+        let twos = numbers.twos.xor(self.enemy.marbles).tally();
         ones.add(twos).add(twos).total().sub(self.enemy.size.times(3))
     }
 

@@ -1,0 +1,74 @@
+//! Evaluations. An evaluation is data that a player holds; a game that has built-in players
+//! prepares it, and scores batches of nodes with it.
+
+mod abalone;
+mod catalogue;
+mod score;
+mod tablut;
+mod weights;
+
+pub use catalogue::{Catalogue, Mutation, Term};
+pub use score::{Leaf, MAX_WEIGHT, POINT, Score, to_fixed};
+pub use weights::Weights;
+
+use crate::games::Searchable;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Evaluation {
+    /// Fixed material, plus each named term times its weight.
+    Terms(Weights),
+}
+
+impl Evaluation {
+    pub fn weights(&self) -> &Weights {
+        let Evaluation::Terms(weights) = self;
+        weights
+    }
+
+    pub fn weights_mut(&mut self) -> &mut Weights {
+        let Evaluation::Terms(weights) = self;
+        weights
+    }
+}
+
+pub trait Evaluated: Searchable {
+    /// An evaluation, prepared for `evaluate`.
+    type Evaluator: Clone + Send + Sync;
+
+    const CATALOGUE: &'static Catalogue;
+
+    fn evaluator(evaluation: &Evaluation) -> Self::Evaluator;
+
+    /// Scores the first `count` nodes for their movers, as the searching player sees them.
+    /// Both slices extend at least to the next multiple of eight.
+    fn evaluate(
+        evaluator: &Self::Evaluator,
+        searcher_moves: bool,
+        nodes: &[Self::Node],
+        count: usize,
+        leaves: &mut [Leaf],
+    );
+
+    /// The catalogue's terms for the mover, unweighted.
+    fn terms(node: &Self::Node) -> Vec<f64>;
+
+    /// The part of the mover's score that no weight changes, in points.
+    fn material(_node: &Self::Node) -> i64 {
+        0
+    }
+
+    /// The static score of any node, even a lost one, for the searching player.
+    fn appraise(evaluator: &Self::Evaluator, node: &Self::Node, searcher_moves: bool) -> Score {
+        let mut leaves = [Leaf::default(); 8];
+        let viewed = if searcher_moves { *node } else { Self::pass(node) };
+        Self::evaluate(evaluator, true, &[viewed; 8], 1, &mut leaves);
+        leaves[0].score() + (i64::from(Self::is_lost(&viewed)) << Leaf::LOST_SHIFT)
+    }
+
+    /// The instruction set in use.
+    fn code_path() -> &'static str {
+        "portable"
+    }
+}

@@ -1,0 +1,31 @@
+//! The kinds of thing that a run notes beside its games.
+
+use serde::Serialize;
+
+/// JSON lists them in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum EventKind {
+    /// The audit tightened a rule.
+    Adjudication,
+    /// A remote worker or the server failed.
+    Cluster,
+    /// An external engine failed.
+    Engine,
+    /// A tuned value ended at a bound.
+    Limit,
+    Pause,
+    /// A term repeats others, and is not tuned.
+    Redundancy,
+    /// A resume changed a setting.
+    Setting,
+    Warning,
+    /// A worker thread was replaced.
+    Watchdog,
+}
+
+impl std::fmt::Display for EventKind {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&crate::text::variant_name(self))
+    }
+}

@@ -1,0 +1,78 @@
+//! Measuring a run's champion on request, outside its budget.
+
+use super::prepare::checked_player;
+use super::session::{Ended, Session, check_signature, new_run_id};
+use crate::arena::{Adjudication, EndingRules};
+use crate::config::{Layers, RunKind, Setup};
+use crate::error::require;
+use crate::plan::{Phase, Role};
+use crate::player::Player;
+use crate::run::Runner;
+use crate::store::{Header, RunFolder, Snapshot, Store};
+use crate::text::{note, variant_name};
+use anyhow::{Result, bail};
+
+/// What is left out is as the run has it.
+#[derive(Default)]
+pub struct MeasureRequest {
+    pub pairs: Option<u64>,
+    pub against: Vec<String>,
+    pub adjudicate: Option<Adjudication>,
+}
+
+impl MeasureRequest {
+    fn opponents(&self, setup: &Setup, snapshot: &Snapshot) -> Result<Vec<Player>> {
+        if self.against.is_empty() {
+            return Ok(setup.players[1..].to_vec());
+        }
+        // A file or a run may have changed since its name was last used here.
+        let measured = snapshot.counted(Role::Measure).map(|phase| &phase.matchup.players[1]);
+        let known: Vec<Player> = measured.chain(&setup.players).cloned().collect();
+        self.against.iter().map(|name| Ok(checked_player(setup, name)?.0.apart_from(&known))).collect()
+    }
+
+    fn ending(&self, setup: &Setup) -> Result<EndingRules> {
+        let own = setup.settings.ending;
+        let Some(rule) = self.adjudicate.filter(|&rule| (rule == Adjudication::Classic) != own.is_classic()) else {
+            return Ok(own);
+        };
+        let mut layers = Layers::default();
+        layers.flag("game", setup.settings.game.to_string());
+        layers.flag("ending.adjudicate", variant_name(&rule));
+        Ok(layers.resolve(RunKind::Match)?.ending)
+    }
+}
+
+/// Returns the run as it is stored afterwards, and the new measurements.
+pub fn measure(folder: &RunFolder, request: &MeasureRequest, session: Session) -> Result<(Snapshot, Vec<Phase>)> {
+    let (reader, before) = folder.read()?;
+    let setup = Setup { openings: reader.openings()?.into(), ..before.header.setup.clone() };
+    drop(reader);
+    require!(
+        setup.kind == RunKind::Tune,
+        "{} is not a tuning run, so it has no champion to measure",
+        folder.path().display()
+    );
+    let opponents = request.opponents(&setup, &before)?;
+    let ending = request.ending(&setup)?;
+    let pairs = request.pairs.unwrap_or(setup.settings.measure.pairs);
+
+    let is_live = folder.is_live();
+    let (mut runner, _lock) = if is_live {
+        note!("the run is live: measuring a snapshot of its champion, which is shown but not stored");
+        let header = Header { id: new_run_id(), setup, ..before.header.clone() };
+        let store = Store::create(None, &header, &before.plan.detached(), &before.state)?;
+        (Runner::open(store, None)?, None)
+    } else {
+        let (store, lock) = folder.write()?;
+        (Runner::open(store, Some(folder.clone()))?, Some(lock))
+    };
+    check_signature(&mut runner);
+    let epochs = runner.plan.request_measurements(&runner.setup, &opponents, pairs, ending);
+    let Ended { snapshot: after, pause, .. } = session.play(runner, folder.clone(), true)?;
+    if let Some(cause) = pause.or(after.plan.has_requests().then(|| "it was interrupted".into())) {
+        bail!("the measurement did not end: {cause}");
+    }
+    let measured = after.phases.iter().filter(|phase| epochs.contains(&phase.epoch)).cloned().collect();
+    Ok((if is_live { before } else { after }, measured))
+}

@@ -1,0 +1,22 @@
+//! What can be done with a run: start, resume, measure, audit and verify it. Nothing here knows
+//! the command line.
+
+mod audit;
+mod measure;
+mod prepare;
+mod resume;
+mod session;
+mod start;
+#[cfg(test)]
+pub mod testing;
+#[cfg(test)]
+mod tests;
+mod verify;
+
+pub use audit::{AuditRequest, PLAY_ON_PLIES, RuleAudit, audit, play_on};
+pub use measure::{MeasureRequest, measure};
+pub use prepare::{prepare, roster};
+pub use resume::{ResumeRequest, resume};
+pub use session::{Ended, Session};
+pub use start::{Origin, repeat, start};
+pub use verify::{verify_file, verify_run};

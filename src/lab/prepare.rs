@@ -1,0 +1,182 @@
+//! From settings to a setup: finds the players, asks external engines for their options, and
+//! plays the survey that SPSA needs.
+
+use crate::arena::{Matchup, starts_of, survey};
+use crate::book::load_openings;
+use crate::config::{Method, Parameter, RunKind, Settings, Setup, parameters, target};
+use crate::error::{bad, require};
+use crate::games::{Game, GameKind, with_game};
+use crate::player::uci::Profile;
+use crate::player::{Engine, External, Limit, Player, Roster};
+use crate::search::{KNOBS, Knobs};
+use crate::store::RunFolder;
+use crate::text::variant_name;
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+use std::collections::BTreeMap;
+
+/// An epoch that no phase has.
+const SURVEY_EPOCH: u64 = u64::MAX;
+
+/// What a run of unknown length is taken to need, and the most random openings that are counted.
+const USUAL_PAIRS: u64 = 1000;
+
+const MOST_NAMED_CHANGES: usize = 4;
+
+/// Finds players by name, the champions of runs included.
+pub fn roster(game: GameKind, engines: &BTreeMap<String, External>) -> Roster<'_> {
+    Roster { game, engines, champion_of: RunFolder::champion_of }
+}
+
+/// `contestants` are A and B of a match or test.
+pub fn prepare(kind: RunKind, settings: Settings, contestants: &[String]) -> Result<Setup> {
+    let openings = load_openings(settings.game, &settings.opening)?.into();
+    let mut setup =
+        Setup { kind, settings, players: Vec::new(), parameters: Vec::new(), survey: Default::default(), openings };
+    check_rules(&setup)?;
+    if kind.tunes() {
+        add_tuning(&mut setup)?;
+    } else {
+        setup.players = contestants.iter().map(|name| Ok(checked_player(&setup, name)?.0)).collect::<Result<_>>()?;
+    }
+    Ok(setup)
+}
+
+/// Adds the player to start from, its opponents, the parameters and the survey.
+fn add_tuning(setup: &mut Setup) -> Result<()> {
+    let settings = &setup.settings;
+    require!(
+        !settings.weights.is_empty(),
+        "{} has no built-in players; name an engine with --weights uci:PATH",
+        settings.game
+    );
+    let (named, profile) = checked_player(setup, &settings.weights)?;
+    let named = target::admit(settings, named)?;
+    let mut start = named.clone();
+    let parameters = parameters::resolve(settings, &mut start, profile.as_ref())?;
+    start.name += &changes_from(&named, &start, &parameters, profile.as_ref());
+    check_knobs(setup, &start, |name| parameters.iter().any(|parameter| parameter.name == name))?;
+    let mut players = vec![start.clone()];
+    for name in settings.measure.opponents.iter().filter(|_| setup.kind == RunKind::Tune) {
+        players.push(checked_player(setup, name).context("measure.opponents")?.0);
+    }
+    // Users want the gain over where they began, whatever else they measure against.
+    if !players[1..].iter().any(|opponent| opponent.engine == start.engine) {
+        players.insert(1, start.named("start").apart_from(&players));
+    }
+    if let Some(own) = start.as_built_in().filter(|_| settings.needs_survey()) {
+        let sample = Player::built_in("sample", own.evaluation.clone());
+        let limit = Limit { depth: 2, ..Limit::default() };
+        let matchup = Matchup { limit, ..setup.matchup(sample.clone(), sample) };
+        setup.survey = survey(matchup, &mut setup.dealer(SURVEY_EPOCH)?);
+    }
+    setup.players = players;
+    setup.parameters = parameters;
+    Ok(())
+}
+
+fn check_rules(setup: &Setup) -> Result<()> {
+    let Settings { game, budget, tune, opening, .. } = &setup.settings;
+    for layout in opening.layouts.iter().chain(&tune.transfer_layouts) {
+        with_game!(*game, G => starts_of::<G>(layout).map(drop)).map_err(|cause| bad!("{cause}"))?;
+    }
+    require!(
+        setup.dealer(SURVEY_EPOCH)?.deal(0).is_some(),
+        "no opening of {} plies is playable and within opening.balance = {}; raise that, or set it to 0",
+        opening.plies,
+        opening.balance
+    );
+    require!(
+        !setup.kind.tunes() || setup.openings.len() != 1,
+        "{} has one distinct opening; tuning needs more, as some are kept for measuring",
+        opening.file
+    );
+    let own_count = if tune.method == Method::Spsa { budget.iterations } else { budget.generations };
+    let has_end = budget.max_pairs > 0 || !budget.time.0.is_zero() || (setup.kind == RunKind::Tune && own_count > 0);
+    require!(has_end || setup.kind == RunKind::Test, "this run would never end; give it --max-pairs or --for");
+    let has_criteria = game.catalogue().terms.iter().any(|term| term.criterion.is_some());
+    require!(has_criteria || setup.kind != RunKind::Kaah, "{game} has no KAAH criteria");
+    Ok(())
+}
+
+/// An external engine is started, and its options are checked against what it declares.
+pub fn checked_player(setup: &Setup, name: &str) -> Result<(Player, Option<Profile>)> {
+    let mut player = roster(setup.settings.game, &setup.settings.engines).player(name)?;
+    check_knobs(setup, &player, |_| false)?;
+    let Engine::External(engine) = &mut player.engine else { return Ok((player, None)) };
+    require!(setup.kind != RunKind::Kaah, "the KAAH study needs a built-in player, not {name}");
+    let profile =
+        engine.profile(setup.settings.game, setup.settings.faults.timeout.0).map_err(|cause| bad!("{cause}"))?;
+    let game = setup.settings.game;
+    let is_made_for = |other: &&GameKind| {
+        with_game!(**other, G => G::PROTOCOL_OPTION).is_some_and(|option| profile.option(option).is_ok())
+    };
+    if let Some(other) = GameKind::value_variants().iter().find(is_made_for) {
+        let is_fit = *other == game || profile.offers_variant(game.info().name);
+        require!(is_fit, "{name} is an engine for {other}, not for {game}; add --game {other}");
+    }
+    engine.options = profile.check(&engine.options).map_err(|cause| bad!("player \"{name}\": {cause}"))?;
+    Ok((player, Some(profile)))
+}
+
+fn check_knobs(setup: &Setup, player: &Player, is_tuned: impl Fn(&str) -> bool) -> Result<()> {
+    let Some(own) = player.as_built_in() else { return Ok(()) };
+    let algorithm = own.algorithm(&player.limit.unwrap_or(setup.settings.limit));
+    for knob in KNOBS.iter().filter(|knob| !knob.acts_in(algorithm)) {
+        let is_set = own.knobs.get(knob.name) != Knobs::default().get(knob.name) || is_tuned(knob.name);
+        require!(
+            !is_set,
+            "player \"{}\": {} has no effect on the {} search; add search=selective, or give --nodes",
+            player.name,
+            knob.name,
+            variant_name(&algorithm)
+        );
+    }
+    Ok(())
+}
+
+/// What the user should know before any game is played.
+pub fn cautions(setup: &Setup) -> Result<Vec<String>> {
+    let Settings { budget, test, measure, limit, .. } = &setup.settings;
+    let mut cautions = Vec::new();
+    if setup.players.iter().all(|player| player.limit.is_some_and(|own| own != *limit)) {
+        cautions.push(format!("every player has a limit of its own, so nobody plays at {limit}"));
+    }
+    let given = [budget.max_pairs, if setup.kind == RunKind::Match { 0 } else { test.max_pairs }];
+    let wanted = given.into_iter().filter(|&pairs| pairs > 0).min().unwrap_or(USUAL_PAIRS);
+    let mut needs =
+        vec![(if setup.kind.tunes() { "each test" } else { "this run" }, setup.dealer(SURVEY_EPOCH)?, wanted)];
+    if setup.kind == RunKind::Tune {
+        needs.push(("each measurement", setup.unseen_dealer(None, SURVEY_EPOCH)?, measure.pairs));
+    }
+    for (user, dealer, pairs) in needs {
+        let counted =
+            if setup.openings.is_empty() || setup.settings.opening.extend > 0 { pairs.min(USUAL_PAIRS) } else { pairs };
+        let found = dealer.count(counted);
+        if found < counted {
+            let then = if limit.is_timed() { "repeat them" } else { "end when they run out" };
+            cautions.push(format!(
+                "{user} may need {pairs} pairs, but has only {found} distinct openings and will {then}; {}",
+                setup.more_openings_advice()
+            ));
+        }
+    }
+    Ok(cautions)
+}
+
+/// What to add to a player's name once a parameter file has given it other values, so that the
+/// name does not stand for two players.
+fn changes_from(named: &Player, start: &Player, parameters: &[Parameter], profile: Option<&Profile>) -> String {
+    let change = |parameter: &Parameter| {
+        let name = &parameter.name;
+        let default = profile.and_then(|profile| profile.option(name).ok()?.default.parse().ok());
+        let value = start.value(name)?;
+        (named.value(name).or(default) != Some(value)).then(|| format!(",{name}={value}"))
+    };
+    let changes: Vec<String> = parameters.iter().filter_map(change).collect();
+    if changes.len() <= MOST_NAMED_CHANGES {
+        changes.concat()
+    } else {
+        format!(" with {} values changed", changes.len())
+    }
+}

@@ -1,0 +1,69 @@
+//! Starting a run, or playing an earlier one again.
+
+use super::prepare::cautions;
+use super::session::{Ended, Session, new_run_id};
+use crate::config::{RunKind, Setup};
+use crate::plan::Plan;
+use crate::run::{Runner, full_signature};
+use crate::store::{Header, RunFolder, RunState};
+use crate::text::{note, variant_name};
+use anyhow::{Context, Result};
+use std::path::{Path, PathBuf};
+
+/// Where a new run goes, and the command that asked for it.
+pub struct Origin {
+    /// None picks a new folder under `results`.
+    pub out: Option<PathBuf>,
+    pub command: String,
+}
+
+pub fn start(setup: Setup, origin: Origin, session: Session) -> Result<Ended> {
+    launch(setup, RunState::default(), origin, session)
+}
+
+/// Plays a run of any kind again exactly, with what it decided by the clock.
+pub fn repeat(original: &RunFolder, origin: Origin, session: Session) -> Result<Ended> {
+    let (store, snapshot) = original.read()?;
+    let setup = Setup { openings: store.openings()?.into(), ..snapshot.header.setup };
+    if full_signature(&setup) != snapshot.state.signature {
+        note!("warning: the engine has changed since that run, so the games will differ");
+    }
+    let script = store.decisions()?.into();
+    // An open reader would keep the original from being written.
+    drop(store);
+    launch(setup, RunState { script, ..RunState::default() }, origin, session)
+}
+
+fn launch(setup: Setup, state: RunState, origin: Origin, session: Session) -> Result<Ended> {
+    cautions(&setup)?.iter().for_each(|caution| note!("warning: {caution}"));
+    let created = humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string();
+    let folder = match &origin.out {
+        Some(path) => RunFolder::vacant(path)?,
+        None => new_folder(setup.kind, &created)?,
+    };
+    let plan = Plan::new(&setup);
+    let state = RunState { signature: full_signature(&setup), ..state };
+    let version = env!("CARGO_PKG_VERSION").into();
+    let header = Header { id: new_run_id(), created, version, command: origin.command, setup };
+    let (store, _lock) = folder.create(&header, &plan, &state)?;
+    note!("run {}, seed {}", folder.path().display(), header.setup.settings.seed);
+    session.play(Runner::open(store, Some(folder.clone()))?, folder, false)
+}
+
+/// Creating the folder claims its name, so runs that start together get one each.
+fn new_folder(kind: RunKind, created: &str) -> Result<RunFolder> {
+    let stem = format!("{}-{}", variant_name(&kind), created.replace(['-', ':', 'Z'], "").replace('T', "-"));
+    std::fs::create_dir_all("results").context("cannot create the folder results; name another place with --out")?;
+    for attempt in 1.. {
+        let path = Path::new("results").join(if attempt == 1 { stem.clone() } else { format!("{stem}-{attempt}") });
+        match std::fs::create_dir(&path) {
+            Err(cause) if cause.kind() == std::io::ErrorKind::AlreadyExists => {}
+            created => {
+                return created
+                    .with_context(|| format!("cannot create {}", path.display()))
+                    .and_then(|()| RunFolder::vacant(&path));
+            }
+        }
+    }
+    unreachable!("the attempts have no end")
+}

@@ -1,0 +1,157 @@
+//! The two seams of a plan. A program chooses the phases of one kind of run. In a tuning run, a
+//! proposer finds candidates, and the campaign's check is the one gate that adopts them.
+
+use super::campaign::Campaign;
+use super::ladder::Ladder;
+use super::spsa::{Rounds, Tuning};
+use super::study::Study;
+use super::{Context, Meter, Phase, Role};
+use crate::config::{Method, RunKind, Setup};
+use crate::player::Player;
+
+/// An enum with one implementation of a trait for each variant of a setting. Unlike a boxed trait
+/// object, it can be cloned and stored.
+macro_rules! one_of {
+    ($name:ident: $interface:ident for $setting:ident { $($variant:ident => $kind:ty,)* }) => {
+        #[derive(Clone, Debug)]
+        pub enum $name {
+            $($variant(Box<$kind>),)*
+        }
+
+        impl $name {
+            pub(super) fn new(chosen: $setting, setup: &Setup) -> $name {
+                match chosen {
+                    $($setting::$variant => $name::$variant(Box::new(<$kind as $interface>::new(setup))),)*
+                }
+            }
+
+            pub(super) fn get(&self) -> &dyn $interface {
+                match self {
+                    $($name::$variant(inner) => &**inner,)*
+                }
+            }
+
+            pub(super) fn get_mut(&mut self) -> &mut dyn $interface {
+                match self {
+                    $($name::$variant(inner) => &mut **inner,)*
+                }
+            }
+        }
+    };
+}
+
+one_of!(AnyProgram: Program for RunKind {
+    Match => Single,
+    Test => Single,
+    Tune => Campaign,
+    Kaah => Study,
+});
+
+one_of!(AnyProposer: Proposer for Method {
+    Spsa => Rounds,
+    Ladder => Ladder,
+});
+
+pub(super) trait Program {
+    fn new(setup: &Setup) -> Self
+    where
+        Self: Sized;
+
+    /// The phase that follows the one just `closed`. None ends the run.
+    fn next(&mut self, context: &mut Context, closed: Option<&Phase>) -> Option<Phase>;
+
+    /// The SPSA under way, whose probes go into the jobs.
+    fn tuning(&mut self) -> Option<&mut Tuning> {
+        None
+    }
+
+    fn champion(&self) -> Option<&Player> {
+        None
+    }
+
+    /// A match of the champion, if there is one, against a fixed opponent.
+    fn measurement(&self, _setup: &Setup, _opponent: &Player, _pairs: u64) -> Option<Phase> {
+        None
+    }
+
+    fn hear_clock(&mut self, _setup: &Setup, _meter: &Meter) {}
+
+    /// Takes a new budget, and tells whether a finished run can go on with it.
+    fn rebudget(&mut self, _old: &Meter, _new: &Meter) -> bool {
+        false
+    }
+
+    /// Whether a phase that spent the budget stays open for a larger one.
+    fn waits_for_budget(&self) -> bool {
+        false
+    }
+}
+
+/// What a proposer is told of the gate that its candidates go to.
+pub(super) struct Gate<'a> {
+    pub champion: &'a Player,
+    /// What a check and the measurements after it may take.
+    pub closing_pairs: u64,
+    /// The share of the budget by which the last check must be over.
+    pub work_end: f64,
+    /// False once the run has gone on to its transfer table.
+    pub is_open: bool,
+}
+
+/// A tuning method. It cannot change the champion.
+pub(super) trait Proposer {
+    fn new(setup: &Setup) -> Self
+    where
+        Self: Sized;
+
+    /// Its next phase. None if it has no more to propose.
+    fn next(&mut self, context: &mut Context, gate: &Gate) -> Option<Phase>;
+
+    /// Takes one of its own phases, and returns the candidate that it yields, if any.
+    fn conclude(&mut self, context: &mut Context, champion: &Player, closed: &Phase) -> Option<Player>;
+
+    /// Hears the end of a check, with the new champion if it passed.
+    fn checked(&mut self, _context: &mut Context, _adopted: Option<&Player>) {}
+
+    /// The share of the budget by which its candidate's check must be over, if before the gate's own end.
+    fn check_end(&self, _meter: &Meter) -> Option<f64> {
+        None
+    }
+
+    /// The SPSA under way, whose probes go into the jobs.
+    fn tuning(&mut self) -> Option<&mut Tuning> {
+        None
+    }
+
+    fn hear_clock(&mut self, _setup: &Setup, _meter: &Meter, _work_end: f64) {}
+
+    /// The budget is spent.
+    fn stop(&mut self) {}
+
+    /// A larger budget has come.
+    fn reopen(&mut self) {}
+}
+
+/// One match or test.
+#[derive(Clone, Debug)]
+pub struct Single {}
+
+impl Program for Single {
+    fn new(_setup: &Setup) -> Single {
+        Single {}
+    }
+
+    fn next(&mut self, context: &mut Context, closed: Option<&Phase>) -> Option<Phase> {
+        let setup = context.setup;
+        let matchup = setup.matchup(setup.players[0].clone(), setup.players[1].clone());
+        let phase = match setup.kind {
+            RunKind::Test => Phase { sprt: Some(setup.settings.test), ..Phase::new(Role::Test, matchup) },
+            _ => Phase::new(Role::Match, matchup),
+        };
+        closed.is_none().then_some(phase)
+    }
+
+    fn waits_for_budget(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,118 @@
+//! The codes and blobs of the games table, and the list of openings. They are alike in all formats.
+
+use super::stored::{Misread, Stored, field, object};
+use crate::arena::{GameRecord, Opening, Ruling};
+use crate::games::{Ending, Move, Outcome};
+use serde_json::Value;
+use std::collections::BTreeMap;
+
+/// An ending's code in the games table, and its key in a phase's counts.
+fn stored_as(ending: Ending) -> (u8, &'static str) {
+    match ending {
+        Ending::Ejections => (0, "ejections"),
+        Ending::NoMove => (1, "no-move"),
+        Ending::Escape => (2, "escape"),
+        Ending::KingCaptured => (3, "king-captured"),
+        Ending::Checkmate => (4, "checkmate"),
+        Ending::Stalemate => (5, "stalemate"),
+        Ending::FiftyMoves => (6, "fifty-moves"),
+        Ending::Material => (7, "material"),
+        Ending::Repetition => (8, "repetition"),
+        Ending::Lead => (9, "lead"),
+        Ending::Limit => (10, "limit"),
+        Ending::Consensus => (11, "consensus"),
+        Ending::NoConsensus => (12, "no-consensus"),
+        Ending::Resign => (13, "resign"),
+        Ending::AgreedDraw => (14, "agreed-draw"),
+        Ending::Time => (15, "time"),
+        Ending::Crash => (16, "crash"),
+        Ending::Hang => (17, "hang"),
+        Ending::Flood => (18, "flood"),
+        Ending::Illegal => (19, "illegal"),
+        Ending::MaxPlies => (20, "max-plies"),
+    }
+}
+
+fn ending_where(is_meant: impl Fn((u8, &str)) -> bool) -> Result<Ending, Misread> {
+    let mut all = <Ending as clap::ValueEnum>::value_variants().iter().copied();
+    all.find(|&ending| is_meant(stored_as(ending))).ok_or_else(|| Misread("an unknown ending".into()))
+}
+
+pub fn ending_code(ending: Ending) -> u8 {
+    stored_as(ending).0
+}
+
+fn ending_of(code: u8) -> Result<Ending, Misread> {
+    ending_where(|(known, _)| known == code)
+}
+
+/// The first side's half points.
+pub fn outcome_code(outcome: Outcome) -> u8 {
+    match outcome {
+        Outcome::SecondWins => 0,
+        Outcome::Draw => 1,
+        Outcome::FirstWins => 2,
+    }
+}
+
+fn outcome_of(code: u8) -> Result<Outcome, Misread> {
+    let found = Outcome::ALL.into_iter().find(|&outcome| outcome_code(outcome) == code);
+    found.ok_or_else(|| Misread("an unknown result".into()))
+}
+
+impl<T: Stored> Stored for BTreeMap<Ending, T> {
+    fn to_record(&self) -> Value {
+        self.iter().map(|(&ending, value)| (stored_as(ending).1, value.to_record())).collect()
+    }
+
+    fn from_record(record: &Value) -> Result<Self, Misread> {
+        let entry = |key: &String| Ok((ending_where(|(_, known)| known == key)?, field(record, key)?));
+        object(record)?.keys().map(entry).collect()
+    }
+}
+
+/// Both evaluations at the end, the reported scores, and a note.
+type Details = ([Option<i64>; 2], Vec<Option<i32>>, String);
+/// The ply, result, ending and both evaluations. It follows the details of an audited game.
+type RulingRecord = (u32, u8, u8, [Option<i64>; 2]);
+/// A start, and the moves from it.
+type OpeningRecord = (String, Vec<u16>);
+
+impl From<postcard::Error> for Misread {
+    fn from(error: postcard::Error) -> Misread {
+        Misread(error.to_string())
+    }
+}
+
+pub fn details_blob(game: &GameRecord) -> postcard::Result<Vec<u8>> {
+    let details: Details = (game.opinions, game.scores.clone(), game.note.clone());
+    let mut blob = postcard::to_stdvec(&details)?;
+    if let Some(Ruling { ply, outcome, ending, opinions }) = game.ruling {
+        let ruling: RulingRecord = (ply, outcome_code(outcome), ending_code(ending), opinions);
+        blob.extend(postcard::to_stdvec(&ruling)?);
+    }
+    Ok(blob)
+}
+
+pub fn read_game(outcome: u8, ending: u8, moves: Vec<Move>, blob: &[u8]) -> Result<GameRecord, Misread> {
+    let ((opinions, scores, note), rest): (Details, _) = postcard::take_from_bytes(blob)?;
+    let mut game =
+        GameRecord { opinions, scores, note, ..GameRecord::new(moves, outcome_of(outcome)?, ending_of(ending)?) };
+    if !rest.is_empty() {
+        let (ply, outcome, ending, opinions): RulingRecord = postcard::from_bytes(rest)?;
+        game.ruling = Some(Ruling { ply, outcome: outcome_of(outcome)?, ending: ending_of(ending)?, opinions });
+    }
+    Ok(game)
+}
+
+pub fn openings_blob(openings: &[Opening]) -> postcard::Result<Vec<u8>> {
+    let record = |opening: &Opening| (opening.start.to_string(), opening.moves.iter().map(|next| next.0).collect());
+    postcard::to_stdvec(&openings.iter().map(record).collect::<Vec<OpeningRecord>>())
+}
+
+pub fn read_openings(blob: &[u8]) -> Result<Vec<Opening>, Misread> {
+    let records: Vec<OpeningRecord> = postcard::from_bytes(blob)?;
+    let opening =
+        |(start, moves): OpeningRecord| Opening { start: start.into(), moves: moves.into_iter().map(Move).collect() };
+    Ok(records.into_iter().map(opening).collect())
+}

@@ -1,0 +1,126 @@
+//! The records of players, matchups and jobs.
+
+use super::stored::{Misread, Stored, as_in_config, field, object, record, variants};
+use crate::arena::forecast::Forecast;
+use crate::arena::{Consensus, EndingRules, FaultPolicy, Job, Matchup, Opening, Oversight};
+use crate::eval::{Evaluation, Weights};
+use crate::games::{GameKind, Move};
+use crate::player::{BuiltIn, Engine, External, Limit, Player};
+use crate::search::{Algorithm, Knobs};
+use crate::stats::Penta;
+use serde_json::Value;
+
+as_in_config!(GameKind, Limit, EndingRules, FaultPolicy, External, Algorithm, Knobs);
+
+record!(Player {
+    "name" => name,
+    "limit" => limit,
+    "engine" => engine,
+});
+
+variants!(Engine {
+} holding {
+    "built-in" => BuiltIn,
+    "external" => External,
+});
+
+record!(BuiltIn {
+    "evaluation" => evaluation,
+    "search" => search,
+    "knobs" => knobs,
+});
+
+variants!(Evaluation {
+} holding {
+    "terms" => Terms,
+});
+
+record!(Matchup {
+    "game" => game,
+    "players" => players,
+    "limit" => limit,
+    "ending" => ending,
+    "tuned" => tuned,
+    "fault_policy" => fault_policy,
+    "engine_timeout_ms" => engine_timeout_ms,
+});
+
+record!(Job {
+    "epoch" => epoch,
+    "number" => number,
+    "matchup" => matchup,
+    "opening" => opening,
+    "probe" => probe,
+} optional {
+    "oversight" => oversight,
+});
+
+record!(Opening {
+    "start" => start,
+    "moves" => moves,
+});
+
+record!(Oversight {
+    "consensus" => consensus,
+    "is_audited" => is_audited,
+});
+
+record!(Forecast {
+    "unit" => unit,
+    "factors" => factors,
+});
+
+impl Stored for Weights {
+    fn to_record(&self) -> Value {
+        self.iter().collect()
+    }
+
+    fn from_record(record: &Value) -> Result<Weights, Misread> {
+        object(record)?.keys().map(|name| Ok((name.clone(), field(record, name)?))).collect()
+    }
+}
+
+impl Stored for Consensus {
+    fn to_record(&self) -> Value {
+        match self {
+            Consensus::Learned { forecasts, win, dead } => {
+                serde_json::json!({"learned": {"forecasts": forecasts.to_record(), "win": win, "dead": dead}})
+            }
+            Consensus::Customary { resigns, draws } => {
+                serde_json::json!({"customary": {"resigns": resigns, "draws": draws}})
+            }
+        }
+    }
+
+    fn from_record(record: &Value) -> Result<Consensus, Misread> {
+        if let Some(rule) = record.get("customary") {
+            return Ok(Consensus::Customary { resigns: field(rule, "resigns")?, draws: field(rule, "draws")? });
+        }
+        let rule = &record["learned"];
+        Ok(Consensus::Learned {
+            forecasts: field(rule, "forecasts")?,
+            win: field(rule, "win")?,
+            dead: field(rule, "dead")?,
+        })
+    }
+}
+
+impl Stored for Move {
+    fn to_record(&self) -> Value {
+        self.0.to_record()
+    }
+
+    fn from_record(record: &Value) -> Result<Move, Misread> {
+        Stored::from_record(record).map(Move)
+    }
+}
+
+impl Stored for Penta {
+    fn to_record(&self) -> Value {
+        self.0.to_record()
+    }
+
+    fn from_record(record: &Value) -> Result<Penta, Misread> {
+        Stored::from_record(record).map(Penta)
+    }
+}

@@ -1,0 +1,80 @@
+//! The records of a run's header and of the runner's state.
+
+use super::stored::{as_in_config, record, variants};
+use crate::arena::Survey;
+use crate::config::{Budget, Parameter, RunKind, Settings, Setup};
+use crate::event::EventKind;
+use crate::store::{Header, PoolRecord, RunState, Status};
+
+as_in_config!(Settings, Budget);
+
+record!(Header {
+    "id" => id,
+    "created" => created,
+    "version" => version,
+    "command" => command,
+    "setup" => setup,
+});
+
+record!(Setup {
+    "kind" => kind,
+    "settings" => settings,
+    "players" => players,
+    "parameters" => parameters,
+    "survey" => survey,
+} unstored { openings });
+
+variants!(RunKind {
+    "match" => Match,
+    "test" => Test,
+    "tune" => Tune,
+    "kaah" => Kaah,
+});
+
+record!(Parameter {
+    "name" => name,
+    "range" => range,
+    "limits" => limits,
+    "integer" => integer,
+    "c_end" => c_end,
+    "r_end" => r_end,
+});
+
+record!(Survey {
+    "terms" => terms,
+    "covariance" => covariance,
+});
+
+record!(RunState {
+    "status" => status,
+    "seconds" => seconds,
+    "signature" => signature,
+    "pool" => pool,
+    "failed_job" => failed_job,
+    "script" => script,
+});
+
+variants!(Status {
+    "running" => Running,
+    "interrupted" => Interrupted,
+    "paused" => Paused,
+    "finished" => Finished,
+});
+
+record!(PoolRecord {
+    "threads" => threads,
+    "workers" => workers,
+    "waiting_for" => waiting_for,
+});
+
+variants!(EventKind {
+    "adjudication" => Adjudication,
+    "cluster" => Cluster,
+    "engine" => Engine,
+    "limit" => Limit,
+    "pause" => Pause,
+    "redundancy" => Redundancy,
+    "setting" => Setting,
+    "warning" => Warning,
+    "watchdog" => Watchdog,
+});

@@ -1,0 +1,43 @@
+//! Opening a run of format 1. A reader upgrades its records in memory; only a writer changes the file.
+
+use super::format::{Document, Format1};
+use super::read::json;
+use super::{FORMAT_VERSION, Store};
+use anyhow::Result;
+use rusqlite::params;
+use serde_json::Value;
+
+impl Store {
+    pub(super) fn read_format_1(&self) -> Result<Format1> {
+        Ok(Format1::of(&self.meta("header", |row| json(row, 0))?))
+    }
+
+    /// All in one transaction, so a kill leaves the run whole in one format or the other. The
+    /// games are alike in both, and are not touched.
+    pub(super) fn migrate(&mut self) -> Result<()> {
+        let Some(old) = self.format_1.take() else { return Ok(()) };
+        let phases: Vec<(i64, Value)> =
+            self.rows("SELECT epoch, json FROM phases", |row| Ok((row.get(0)?, json(row, 1)?)))?;
+        let upgraded = |document: Document, mut record: Value| {
+            old.upgrade(document, &mut record);
+            record.to_string()
+        };
+        self.attempt(|connection| {
+            let transaction = connection.unchecked_transaction()?;
+            for (key, document) in [("header", Document::Header), ("plan", Document::Plan), ("state", Document::State)]
+            {
+                let record = connection.query_row("SELECT value FROM meta WHERE key = ?", [key], |row| json(row, 0))?;
+                connection
+                    .execute("UPDATE meta SET value = ? WHERE key = ?", params![upgraded(document, record), key])?;
+            }
+            for (epoch, record) in phases {
+                connection.execute(
+                    "UPDATE phases SET json = ? WHERE epoch = ?",
+                    params![upgraded(Document::Phase, record), epoch],
+                )?;
+            }
+            connection.pragma_update(None, "user_version", FORMAT_VERSION)?;
+            transaction.commit()
+        })
+    }
+}
