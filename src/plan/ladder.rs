@@ -47,7 +47,7 @@ impl Proposer for Ladder {
         if self.mutants.is_empty() && has_room && (most == 0 || self.generations < most) {
             self.mark(context, champion, 2 * self.generations);
             self.breed(setup, champion);
-            self.generations = self.generations + 1;
+            self.generations += 1;
             self.opening_epoch = None;
         }
         let mutant = self.mutants.iter().find(|mutant| mutant.score.is_none())?;

@@ -176,8 +176,8 @@ impl Plan {
         if let Some(phase) = self.requested.front_mut() {
             phase.record(job, result, self.all_pairs);
         } else if let Some(phase) = &mut self.open {
-            self.own_pairs = self.own_pairs + 1;
-            self.meter.pairs = self.meter.pairs + 1;
+            self.own_pairs += 1;
+            self.meter.pairs += 1;
             if let Some(tuning) = self.program.get_mut().tuning().filter(|_| phase.role == Role::Tuning) {
                 let mut context = Context { setup, meter: &self.meter, lag: self.lag, outbox: &mut self.outbox };
                 tuning.learn(&mut context, result, (phase.epoch, phase.pairs()));

@@ -113,8 +113,8 @@ impl Scheduler {
                 PoolEvent::Failed { epoch, number, kind, cause } => {
                     notes.push(Output::Note { kind, text: format!("job {number} of phase {epoch}: {cause}") });
                     let Some(slot) = awaited(&mut self.dealing, epoch, number) else { continue };
-                    slot.failures = slot.failures + 1;
-                    self.failures_in_a_row = self.failures_in_a_row + 1;
+                    slot.failures += 1;
+                    self.failures_in_a_row += 1;
                     if slot.failures.max(self.failures_in_a_row) >= FAILURES_TO_PAUSE {
                         return Ok(Some(Pause { job: slot.job.clone(), cause }));
                     }

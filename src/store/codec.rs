@@ -7,12 +7,12 @@ pub fn pack(moves: &[Move], bits: u32) -> Vec<u8> {
     let mut pending = 0u32;
     let mut count = 0;
     for next in moves {
-        pending = pending | u32::from(next.0) << count;
-        count = count + bits;
+        pending |= u32::from(next.0) << count;
+        count += bits;
         while count >= 8 {
             bytes.push(pending as u8);
-            pending = pending >> 8;
-            count = count - 8;
+            pending >>= 8;
+            count -= 8;
         }
     }
     bytes.extend((count > 0).then_some(pending as u8));
@@ -25,12 +25,12 @@ pub fn unpack(bytes: &[u8], bits: u32) -> Vec<Move> {
     let mut pending = 0u32;
     let mut count = 0;
     for &byte in bytes {
-        pending = pending | u32::from(byte) << count;
-        count = count + 8;
+        pending |= u32::from(byte) << count;
+        count += 8;
         if count >= bits {
             moves.push(Move((pending & ((1 << bits) - 1)) as u16));
-            pending = pending >> bits;
-            count = count - bits;
+            pending >>= bits;
+            count -= bits;
         }
     }
     moves

@@ -49,8 +49,8 @@ pub fn terms(position: &Position) -> ([i64; 14], bool) {
     let mut crosses = 0;
     let inside = [row <= 4 && column <= 4, row <= 4 && column >= 4, row >= 4 && column <= 4, row >= 4 && column >= 4];
     for quadrant in (0..4).filter(|&quadrant| inside[quadrant]) {
-        zones = zones | ZONES[quadrant];
-        crosses = crosses | CROSSES[quadrant];
+        zones |= ZONES[quadrant];
+        crosses |= CROSSES[quadrant];
     }
 
     let black_reach = position.destinations(black);

@@ -200,8 +200,8 @@ impl Tuning {
                 break;
             }
             self.progress = if left == 1 { 1.0 } else { self.progress + (1.0 - self.progress) / left as f64 };
-            self.sent = self.sent + 1;
-            self.sent_since_pause = self.sent_since_pause + 1;
+            self.sent += 1;
+            self.sent_since_pause += 1;
             let gains = Gains::at(context.setup, self.sent, self.progress, self.lag, &self.basis, &self.theta);
             self.in_flight
                 .push_back(Dispatch { centre: self.theta.iter().map(|&value| value as f32).collect(), gains });

@@ -284,7 +284,7 @@ impl ClusterPool {
             self.pair_time = Some((self.pair_time.unwrap_or(took) * 15 + took) / 16);
             let fault = check_pair(&job, &result).and_then(|()| check_oversight(&job, &result)).err();
             let worker = self.worker(&name);
-            worker.games = worker.games + 2;
+            worker.games += 2;
             worker.is_suspect = worker.is_suspect || fault.is_some();
             // The sample is drawn from no seed, so that a worker cannot foresee it.
             let is_sampled = (worker.is_suspect || rand::random_bool(self.recheck)) && !job.matchup.is_timed();
@@ -328,7 +328,7 @@ impl Pool for ClusterPool {
         (self.unsent, self.sent, self.checking) = Default::default();
         self.local.cancel();
         // The next phase may be far slower, so batches start small again.
-        self.turn = self.turn + 1;
+        self.turn += 1;
         self.pair_time = None;
         let _ = self.outbound.send(Outbound::Turn(self.turn));
     }
