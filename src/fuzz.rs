@@ -154,6 +154,7 @@ fn players_weights_and_parameter_lines() {
     let roster = Roster {
         game: GameKind::Abalone,
         engines: &Default::default(),
+        criteria: &[],
         champion_of: |_: &Path| anyhow::bail!("no run"),
     };
     let check = |name: &str| {
@@ -169,6 +170,25 @@ fn players_weights_and_parameter_lines() {
         let lines = crate::config::parse_lines(text);
         assert!(lines.iter().flatten().all(|line| line.numbers.iter().all(|number| number.is_finite())));
         lines.is_ok()
+    });
+}
+
+#[test]
+fn criteria() {
+    use crate::criteria::{Criterion, file_text, library, parse, testing::generated};
+    use crate::eval::Evaluated;
+    use crate::games::Searchable;
+    use crate::games::abalone::Abalone;
+    let samples: Vec<String> = library::KAAH.iter().chain(&generated(40, 1)).map(|each| file_text([each])).collect();
+    let node = Abalone::node(&Abalone::parse_position("3a5b45c257d3f4g45h5_1a1b23c4d24e56h6i5678").unwrap());
+    fuzz(&samples.iter().map(String::as_str).collect::<Vec<_>>(), |text| {
+        let parsed = parse(text, |_| None).map_err(|fault| assert_eq!(fault.describe(text).lines().count(), 3));
+        for criterion in parsed.iter().flatten() {
+            assert_eq!(Criterion::try_from(String::from(criterion.clone())).as_ref(), Ok(criterion));
+            let counts = Abalone::counter(std::slice::from_ref(criterion))(&node);
+            assert!(counts[0].iter().all(|count| count.abs() <= criterion.magnitude as f64), "{text}");
+        }
+        parsed.is_ok()
     });
 }
 

@@ -6,6 +6,7 @@ mod arena;
 mod book;
 mod cli;
 mod config;
+mod criteria;
 mod error;
 mod eval;
 mod event;

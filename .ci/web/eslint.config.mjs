@@ -1,4 +1,13 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-export default [js.configs.recommended, { languageOptions: { sourceType: "script", globals: globals.browser } }];
+export default [
+  js.configs.recommended,
+  { languageOptions: { sourceType: "script", globals: globals.browser } },
+  {
+    // The exporter calls these helpers, and defines the fixed sets.
+    files: ["src/criteria/javascript/helpers.js"],
+    languageOptions: { globals: { board: "readonly", e5: "readonly" } },
+    rules: { "no-unused-vars": ["error", { vars: "local" }] },
+  },
+];

@@ -45,6 +45,13 @@ impl Matchup {
         if first == second { first.to_string() } else { format!("{first} against {second}") }
     }
 
+    /// Both players get so many milliseconds a move, whatever limits they had.
+    pub fn at_movetime(mut self, movetime: u32) -> Matchup {
+        self.limit = Limit { movetime, ..Limit::default() };
+        self.players.iter_mut().for_each(|player| player.limit = None);
+        self
+    }
+
     /// The same job may then give other games.
     pub fn is_timed(&self) -> bool {
         self.limit_of(0).is_timed() || self.limit_of(1).is_timed()

@@ -2,8 +2,9 @@
 //! how much the weight changes a player's choices.
 
 use super::{Arena, Dealer, Job, Matchup};
+use crate::eval::Evaluation;
 use crate::games::{History, Move, Side, with_game};
-use crate::player::Playable;
+use crate::player::{Playable, term_counter};
 use crate::search::Heartbeat;
 use std::sync::Arc;
 
@@ -23,9 +24,9 @@ impl Survey {
     }
 }
 
-/// Plays a sample of games of `matchup`.
-pub fn survey(matchup: Matchup, dealer: &mut Dealer) -> Survey {
-    let names: Vec<String> = matchup.game.catalogue().term_names().map(String::from).collect();
+/// Plays a sample of games of `matchup`, and looks at every term of `surveyed`, whatever its weight.
+pub fn survey(matchup: Matchup, surveyed: &Evaluation, dealer: &mut Dealer) -> Survey {
+    let names: Vec<String> = surveyed.weights().names().map(String::from).collect();
     let terms = names.len() + 1;
     let matchup = Arc::new(matchup);
     let mut sums = vec![vec![0.0; terms]; terms];
@@ -34,7 +35,7 @@ pub fn survey(matchup: Matchup, dealer: &mut Dealer) -> Survey {
         let Some((opening, _)) = dealer.deal(number) else { break };
         let job = Job::new(0, number, Arc::clone(&matchup), opening);
         let Ok(record) = Arena::default().play(&job, &Heartbeat::default()) else { continue };
-        for siblings in with_game!(matchup.game, G => sibling_terms::<G>(&job, &record.games[0].moves)) {
+        for siblings in with_game!(matchup.game, G => sibling_terms::<G>(surveyed, &job, &record.games[0].moves)) {
             let count = siblings.len() as f64;
             let means: Vec<f64> =
                 (0..terms).map(|term| siblings.iter().map(|child| child[term]).sum::<f64>() / count).collect();
@@ -54,7 +55,8 @@ pub fn survey(matchup: Matchup, dealer: &mut Dealer) -> Survey {
 
 /// For every third position of a game, the terms after each of its moves. They are always the
 /// first side's, as a search sees both its own moves and the replies from its own side.
-fn sibling_terms<G: Playable>(job: &Job, moves: &[Move]) -> Vec<Vec<Vec<f64>>> {
+fn sibling_terms<G: Playable>(surveyed: &Evaluation, job: &Job, moves: &[Move]) -> Vec<Vec<Vec<f64>>> {
+    let terms_of = term_counter::<G>(surveyed);
     let Ok(start) = G::parse_position(&job.opening.start) else { return Vec::new() };
     let mut game = History::<G>::new(start);
     let mut found = Vec::new();
@@ -62,7 +64,9 @@ fn sibling_terms<G: Playable>(job: &Job, moves: &[Move]) -> Vec<Vec<Vec<f64>>> {
     for (ply, &next) in moves.iter().enumerate() {
         if ply % 3 == 0 {
             let terms_after = |&sibling| {
-                let (mut terms, material) = G::breakdown(&G::play(&game.position, sibling), Side::First);
+                let child = G::play(&game.position, sibling);
+                let mut terms = terms_of(&child, Side::First);
+                let (_, material) = G::breakdown(&child, Side::First);
                 terms.push(material as f64);
                 terms
             };

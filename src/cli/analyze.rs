@@ -1,7 +1,7 @@
 //! The best moves of a position, and why.
 
 use super::Printer;
-use super::flags::{GameFlag, LimitFlags, built_in_player, parse_threads};
+use super::flags::{CriteriaFlag, GameFlag, LimitFlags, built_in_player, parse_threads};
 use super::games::NotationFlag;
 use super::position::position_named;
 use crate::error::{bad, require};
@@ -30,6 +30,8 @@ pub struct Analyze {
     threads: usize,
     #[command(flatten)]
     game: GameFlag,
+    #[command(flatten)]
+    criteria: CriteriaFlag,
     #[command(flatten)]
     notation: NotationFlag,
     #[command(flatten)]
@@ -136,7 +138,8 @@ impl Analyze {
     }
 
     fn analyze<G: Evaluated + Playable>(&self, printer: Printer) -> Result<()> {
-        let (player, own) = built_in_player(self.game.game, self.weights.as_deref())?;
+        let (player, own) =
+            built_in_player(self.game.game, &self.criteria.read(self.game.game)?, self.weights.as_deref())?;
         let position = position_named::<G>(&self.position)?;
         let notation = self.notation.for_game(self.game.game)?;
         require!(G::result(&position).is_none(), "the game is over in this position, so there is no move to find");

@@ -7,7 +7,8 @@ use crate::config::{Layers, RunKind};
 use crate::error::bad;
 use crate::eval::{Evaluated, Leaf};
 use crate::games::{BATCH, perft, with_searchable};
-use crate::lab::prepare;
+use crate::lab::profile::speed_ratio;
+use crate::lab::{prepare, roster};
 use crate::player::Limit;
 use crate::search::{Algorithm, Bounds, Heartbeat, Knobs, Searcher};
 use crate::text::{columns, row};
@@ -17,6 +18,10 @@ use serde::Serialize;
 use std::hint::black_box;
 use std::sync::Arc;
 use std::time::Instant;
+
+/// A usual load of criteria, at KAAH's weights.
+const WITH_CRITERIA: &str = "best16,caseE5=10,sumito32=20,sumito21=20,billesPoussables=-5,billesEjectables=-15,\
+    billesAmies=6,anglesDeTriangles=20,lignesTroisDeuxOuvertes=-10";
 
 #[derive(Args)]
 pub struct Bench {
@@ -84,7 +89,14 @@ impl Bench {
         let plain = rate(|| search(Algorithm::Plain, 5))?;
         let selective = rate(|| search(Algorithm::Selective, 10))?;
 
+        let evaluation_of = |name: &str| {
+            let player = roster(game, &Default::default(), &[]).player(name).ok()?;
+            Some(player.as_built_in()?.evaluation.clone())
+        };
+        let compared = evaluation_of("best16").zip(evaluation_of(WITH_CRITERIA));
+
         let speeds = Speeds {
+            speed_with_criteria: compared.map(|(base, other)| speed_ratio::<G>(&base, &other)),
             code_path: G::code_path(),
             nodes: plain.0 + selective.0,
             signature: signature(game),
@@ -110,6 +122,9 @@ struct Speeds {
     selective_nodes_per_second: f64,
     depth_2_games_per_second: f64,
     depth_4_games_per_second: f64,
+    /// As a share of the speed without them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    speed_with_criteria: Option<f64>,
 }
 
 impl Speeds {
@@ -117,7 +132,7 @@ impl Speeds {
         let rate = |rate: f64| {
             if rate > 1e6 { format!("{:.1} million a second", rate / 1e6) } else { format!("{rate:.1} a second") }
         };
-        columns(&[
+        let mut rows = vec![
             row!["code path", self.code_path],
             row!["node count", self.nodes],
             row!["engine signature", self.signature],
@@ -127,6 +142,11 @@ impl Speeds {
             row!["nodes, selective search", rate(self.selective_nodes_per_second)],
             row![format!("games at depth 2 ({player} against {opponent})"), rate(self.depth_2_games_per_second)],
             row!["games at depth 4", rate(self.depth_4_games_per_second)],
-        ])
+        ];
+        rows.extend(
+            self.speed_with_criteria
+                .map(|share| row!["speed kept with eight criteria", format!("{:.0}%", 100.0 * share)]),
+        );
+        columns(&rows)
     }
 }

@@ -2,7 +2,8 @@
 
 use super::flags::ClusterFlags;
 use super::{
-    Printer, analyze, audit, bench, book, engine, games, position, replay, resume, start, statistics, verify, weights,
+    Printer, analyze, audit, bench, book, criteria, engine, games, position, replay, resume, start, statistics, verify,
+    weights,
 };
 use crate::config::{PRESETS, preset_text};
 use crate::error::bad;
@@ -16,7 +17,7 @@ use std::path::PathBuf;
 
 /// A self-play tuning lab for board-game engines.
 ///
-/// A PLAYER is a preset (origin, kaah, texel), a weights file, a run folder or uci:PATH, with
+/// A PLAYER is a preset (origin, kaah, texel, best16, kaah-full), a weights file, a run folder or uci:PATH, with
 /// optional changes: origin,sumito=20. A POSITION is a layout's name or the game's position text.
 #[derive(Parser)]
 #[command(name = "pentalab", version)]
@@ -46,8 +47,14 @@ pub enum Command {
     #[command(after_help = examples!("match texel origin --pairs 500", "match uci:./new uci:./old --game chess960 --tc 10+0.1 --pairs 100"))]
     Match(start::Match),
     /// Find out whether the KAAH criteria help
-    #[command(after_help = examples!("kaah", "kaah --weights texel --for 1h"))]
+    #[command(after_help = examples!("kaah", "kaah --weights texel --for 1h", "kaah --all --for 30m"))]
     Kaah(start::Kaah),
+    /// Find out whether criteria help a tuned player, and what they cost
+    #[command(after_help = examples!("study billesAmies sumito32", "study --criteria ideas.criteria myIdea"))]
+    Study(start::Study),
+    /// List the criteria, or show what one counts
+    #[command(after_help = examples!("criteria", "criteria anglesDeTriangles", "criteria myIdea --criteria ideas.criteria"))]
+    Criteria(criteria::Criteria),
     /// Go on with a run, perhaps with a larger budget
     #[command(after_help = examples!("resume results/night", "resume results/night --for 12h --threads 8"))]
     Resume(resume::Resume),
@@ -76,7 +83,7 @@ pub enum Command {
     #[command(after_help = examples!("audit results/night --games 500"))]
     Audit(audit::Audit),
     /// Print a player, ready for another program
-    #[command(after_help = examples!("weights results/night --format json", "weights texel,compac=90 > mine.toml"))]
+    #[command(after_help = examples!("weights results/night --format json", "weights texel,compac=90 > mine.toml", "weights kaah-full --format js"))]
     Weights(weights::Weights),
     /// Show a position's terms and score
     #[command(after_help = examples!("eval belgian --weights kaah"))]
@@ -120,7 +127,7 @@ pub enum Command {
         /// The file to write, or - for standard output
         #[arg(default_value = "pentalab.toml")]
         file: PathBuf,
-        /// quick, overnight, labo-v4, tablut or kaah
+        /// quick, overnight, labo-v4, tablut, kaah or study
         #[arg(long, default_value = "quick")]
         preset: String,
     },
@@ -139,6 +146,8 @@ impl Command {
             Command::Test(command) => command.run(printer),
             Command::Match(command) => command.run(printer),
             Command::Kaah(command) => command.run(printer),
+            Command::Study(command) => command.run(printer),
+            Command::Criteria(command) => command.run(printer),
             Command::Resume(command) => command.run(printer),
             Command::Measure(command) => command.run(printer),
             Command::Games(command) => command.run(printer),
@@ -202,7 +211,7 @@ fn init(printer: Printer, file: &std::path::Path, preset: &str) -> Result<()> {
         return printer.print(text, NewConfig { config: text });
     }
     super::write_new(file, text)?;
-    let command = if preset == "kaah" { "kaah --config" } else { "tune" };
+    let command = if ["kaah", "study"].contains(&preset) { format!("{preset} --config") } else { "tune".into() };
     let name = crate::text::shell_path(file);
     printer.print(
         format!("wrote {name}; edit it, then run: pentalab {command} {name}"),

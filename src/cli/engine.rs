@@ -1,7 +1,7 @@
 //! The built-in player behind the engine protocol, which `docs/engines.md` describes.
 
 use super::Printer;
-use super::flags::built_in_player;
+use super::flags::{CriteriaFlag, built_in_player};
 use super::position::position_named;
 use crate::error::bad;
 use crate::eval::{Evaluated, POINT};
@@ -23,6 +23,8 @@ pub struct Engine {
     /// The player to start with [default: origin]
     #[arg(long, value_name = "PLAYER")]
     weights: Option<String>,
+    #[command(flatten)]
+    criteria: CriteriaFlag,
 }
 
 /// A line of input, and what `stop` raises if that line starts a search.
@@ -32,7 +34,11 @@ impl Engine {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
         printer.refuse_json("engine")?;
         let (sender, commands) = crossbeam_channel::bounded(256);
-        let (mut game, mut player) = (self.game, built_in_player(self.game, self.weights.as_deref())?.0);
+        let mut game = self.game;
+        let criteria = self.criteria.read(game)?;
+        let mut player = built_in_player(game, &criteria, self.weights.as_deref())?.0;
+        // Each becomes an option.
+        criteria.iter().try_for_each(|criterion| player.add_criterion(criterion)).map_err(|cause| bad!("{cause}"))?;
         // Input has a thread of its own, so that `stop` reaches a search.
         std::thread::spawn(move || {
             let mut heartbeat = Heartbeat::default();
@@ -55,7 +61,7 @@ impl Engine {
             with_searchable!(game, G => Dialogue::<G>::new(game, player).serve(&commands)?, else None)
         {
             game = next;
-            player = built_in_player(next, None)?.0;
+            player = built_in_player(next, &[], None)?.0;
         }
         Ok(())
     }
@@ -141,7 +147,7 @@ impl<G: Evaluated> Dialogue<G> {
             return Ok(Some(game.context("expected the variant abalone or tablut")?).filter(|&game| game != self.kind));
         }
         let mut changed = self.player.clone();
-        changed.change(self.kind, name.trim(), value.trim()).map_err(anyhow::Error::msg)?;
+        changed.change(self.kind, &[], name.trim(), value.trim()).map_err(anyhow::Error::msg)?;
         self.player = changed;
         self.searcher = None;
         Ok(None)

@@ -2,9 +2,11 @@
 
 use crate::arena::Adjudication;
 use crate::config::{Layers, MAX_THREADS, RunKind, Span};
+use crate::criteria::Criterion;
 use crate::error::{bad, require};
 use crate::games::GameKind;
 use crate::lab::{Session, roster};
+use crate::player::criteria::read_criteria;
 use crate::player::{BuiltIn, Player};
 use crate::pool::cluster::{self, Access};
 use crate::stats::Model;
@@ -35,14 +37,27 @@ pub struct GameFlag {
     pub game: GameKind,
 }
 
+#[derive(Args)]
+pub struct CriteriaFlag {
+    /// A file of your own criteria, which are then weights like any other; may be repeated
+    #[arg(long = "criteria", value_name = "FILE")]
+    pub files: Vec<String>,
+}
+
+impl CriteriaFlag {
+    pub fn read(&self, game: GameKind) -> Result<Vec<Criterion>> {
+        read_criteria(game, &self.files)
+    }
+}
+
 /// A built-in player by name, or the game's default one.
-pub fn built_in_player(game: GameKind, name: Option<&str>) -> Result<(Player, BuiltIn)> {
+pub fn built_in_player(game: GameKind, criteria: &[Criterion], name: Option<&str>) -> Result<(Player, BuiltIn)> {
     let default = game
         .catalogue()
         .presets
         .first()
         .ok_or_else(|| bad!("{game} has no built-in evaluation; it is played by external engines"))?;
-    let player = roster(game, &Default::default()).player(name.unwrap_or(default.0))?;
+    let player = roster(game, &Default::default(), criteria).player(name.unwrap_or(default.0))?;
     let own = player
         .as_built_in()
         .cloned()
@@ -178,6 +193,8 @@ pub struct RunFlags {
     /// Add this many random plies to each opening of that file, so that a few give many
     #[arg(long, value_name = "PLIES")]
     extend_openings: Option<u32>,
+    #[command(flatten)]
+    criteria: CriteriaFlag,
     /// Any setting, such as opening.plies=4; see docs/settings.md
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
@@ -197,6 +214,7 @@ impl RunFlags {
         let whole = |count: Option<u64>| count.map(|count| count as i64);
         layers.optional("game", self.game.map(|game| game.to_string()));
         layers.optional("seed", self.seed);
+        layers.optional("criteria", Some(self.criteria.files.clone()).filter(|files| !files.is_empty()));
         layers.optional("ending.adjudicate", self.adjudicate.map(|rule| variant_name(&rule)));
         layers.optional("opening.extend", self.extend_openings);
         layers.optional("ending.plies", self.plies);

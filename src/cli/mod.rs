@@ -5,6 +5,7 @@ mod audit;
 mod bench;
 mod book;
 mod commands;
+mod criteria;
 mod engine;
 mod flags;
 mod games;

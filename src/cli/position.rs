@@ -1,12 +1,14 @@
 //! Commands on one position: its terms and its move counts.
 
 use super::Printer;
-use super::flags::{GameFlag, built_in_player};
+use super::flags::{CriteriaFlag, GameFlag, built_in_player};
 use crate::arena::starts_of;
+use crate::criteria::Criterion;
 use crate::error::{bad, require};
 use crate::eval::Evaluation;
 use crate::games::{Game, perft, with_game};
-use crate::player::Playable;
+use crate::player::criteria::offered;
+use crate::player::{Playable, term_counter};
 use crate::records::{Explainer, draw_board};
 use crate::text::{ByName, columns, row, short_number};
 use anyhow::Result;
@@ -21,6 +23,8 @@ pub struct Eval {
     /// The player whose weights to use [default: origin]
     #[arg(long, value_name = "PLAYER")]
     weights: Option<String>,
+    #[command(flatten)]
+    criteria: CriteriaFlag,
     #[command(flatten)]
     game: GameFlag,
 }
@@ -41,6 +45,8 @@ struct Breakdown {
     terms: ByName<f64>,
     material: i64,
     points: ByName<f64>,
+    /// Of every criterion that is known, used or not: the own count and the enemy's.
+    counts: ByName<[serde_json::Number; 2]>,
 }
 
 #[derive(Serialize)]
@@ -56,14 +62,31 @@ pub fn position_named<G: Game>(text: &str) -> Result<G::Position> {
 
 impl Eval {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
-        let (_, own) = built_in_player(self.game.game, self.weights.as_deref())?;
-        with_game!(self.game.game, G => eval::<G>(printer, &position_named::<G>(&self.position)?, &own.evaluation))
+        let game = self.game.game;
+        let given = self.criteria.read(game)?;
+        let (player, own) = built_in_player(game, &given, self.weights.as_deref())?;
+        let others = offered(game, &given).filter(|criterion| player.value(&criterion.name).is_none());
+        let counted: Vec<Criterion> = player.criteria().chain(others).cloned().collect();
+        with_game!(game, G => eval::<G>(printer, &position_named::<G>(&self.position)?, &own.evaluation, &counted))
     }
 }
 
-fn eval<G: Playable>(printer: Printer, position: &G::Position, evaluation: &Evaluation) -> Result<()> {
+/// A whole count is written without a point.
+pub fn count_as_json(count: f64) -> serde_json::Number {
+    serde_json::Number::from_f64(count).filter(|_| count.fract() != 0.0).unwrap_or((count as i64).into())
+}
+
+fn eval<G: Playable>(
+    printer: Printer,
+    position: &G::Position,
+    evaluation: &Evaluation,
+    counted: &[Criterion],
+) -> Result<()> {
     let side = G::turn(position);
-    let (terms, material) = G::breakdown(position, side);
+    let terms = term_counter::<G>(evaluation)(position, side);
+    let (_, material) = G::breakdown(position, side);
+    let counts = G::criteria_counter(counted)(position, side).into_iter().map(|counts| counts.map(count_as_json));
+    let counts = ByName(counted.iter().map(|criterion| criterion.name.clone()).zip(counts).collect());
     let parts = Explainer::<G>::new(evaluation).parts(position, side);
     let score: f64 = parts.iter().map(|part| part.1).sum();
     let mut rows = vec![row!["term", "value", "weight", "points"], row!["material", "", "", material]];
@@ -73,7 +96,7 @@ fn eval<G: Playable>(printer: Printer, position: &G::Position, evaluation: &Eval
     let board = draw_board(&G::squares(), &G::pieces(position), &[]);
     let text = format!("{board}\n{}\nscore {score:.2} for {}, who moves", columns(&rows), G::INFO.sides[side as usize]);
     let terms = ByName(evaluation.weights().names().map(String::from).zip(terms).collect());
-    printer.print(text, Breakdown { score, terms, material, points: ByName(parts) })
+    printer.print(text, Breakdown { score, terms, material, points: ByName(parts), counts })
 }
 
 impl Perft {

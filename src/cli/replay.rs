@@ -1,6 +1,6 @@
 //! Showing one game.
 
-use super::flags::built_in_player;
+use super::flags::{CriteriaFlag, built_in_player};
 use super::games::NotationFlag;
 use super::{Printer, write_new};
 use crate::arena::Arena;
@@ -35,6 +35,8 @@ pub struct ReplayGame {
     /// The weights that judge a file's game [default: origin]
     #[arg(long, value_name = "PLAYER")]
     weights: Option<String>,
+    #[command(flatten)]
+    criteria: CriteriaFlag,
     /// The game of a file [default: by its tags]
     #[arg(long, value_enum, ignore_case = true)]
     game: Option<GameKind>,
@@ -59,7 +61,7 @@ impl ReplayGame {
         let game = transcript.game;
         let is_judged = transcript.lab.is_none() && (game.has_built_in_players() || self.weights.is_some());
         let judge = is_judged
-            .then(|| built_in_player(game, self.weights.as_deref()))
+            .then(|| built_in_player(game, &self.criteria.read(game)?, self.weights.as_deref()))
             .transpose()?
             .map(|(_, own)| own.evaluation);
         let replay = Replay::of(&transcript, judge.as_ref(), self.notation.for_game(game)?)
@@ -80,8 +82,8 @@ impl ReplayGame {
 
     fn stored(&self, number: u64) -> Result<Transcript> {
         require!(
-            self.weights.is_none(),
-            "--weights is for games from files; a run's games are judged by their own players"
+            self.weights.is_none() && self.criteria.files.is_empty(),
+            "--weights is for games from files, as is --criteria; a run's games are judged by their own players"
         );
         let (store, snapshot) = RunFolder::existing(&self.source)?.read()?;
         let own_game = snapshot.header.setup.settings.game;

@@ -1,7 +1,7 @@
 //! The commands that play on in an existing run.
 
 use super::Printer;
-use super::flags::{BudgetFlags, ClusterFlags, positive};
+use super::flags::{BudgetFlags, ClusterFlags, CriteriaFlag, positive};
 use super::start::conclude;
 use crate::arena::Adjudication;
 use crate::lab::{self, MeasureRequest, ResumeRequest};
@@ -36,6 +36,8 @@ pub struct Measure {
     /// An opponent; may be repeated [default: the run's own]
     #[arg(long, value_name = "PLAYER")]
     against: Vec<String>,
+    #[command(flatten)]
+    criteria: CriteriaFlag,
     /// How games end; all but classic play them to the end [default: the run's rule]
     #[arg(long, value_enum, ignore_case = true, value_name = "RULE")]
     adjudicate: Option<Adjudication>,
@@ -55,7 +57,8 @@ impl Resume {
 impl Measure {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
         let folder = RunFolder::existing(&self.run)?;
-        let request = MeasureRequest { pairs: self.pairs, against: self.against, adjudicate: self.adjudicate };
+        let Measure { pairs, against, adjudicate, criteria, .. } = self;
+        let request = MeasureRequest { pairs, against, criteria: criteria.files, adjudicate };
         let (snapshot, measured) = lab::measure(&folder, &request, self.place.session()?)?;
         let mut summary = Summary::of(&folder, &snapshot);
         summary.measured = Some(measured.iter().map(ListedMatch::of).collect());

@@ -12,6 +12,9 @@ use anyhow::Result;
 use clap::Args;
 use std::path::{Path, PathBuf};
 
+/// What `kaah --all` changes in the preset of `study`.
+const WHOLE_LIBRARY: &str = "budget.time = '30m'\nstudy.library = true";
+
 #[derive(Args)]
 pub struct Tune {
     /// A TOML file, or a preset: quick, overnight, labo-v4, tablut [default: quick]
@@ -71,7 +74,25 @@ pub struct Match {
 
 #[derive(Args)]
 pub struct Kaah {
-    /// The weights on top of which the criteria are studied [default: origin]
+    /// Study each of KAAH's 35 further criteria on top of best16, and find the best set
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    options: StudyOptions,
+}
+
+#[derive(Args)]
+pub struct Study {
+    /// Criteria or built-in terms [default: those of --criteria]
+    #[arg(value_name = "CRITERION", value_delimiter = ',')]
+    names: Vec<String>,
+    #[command(flatten)]
+    options: StudyOptions,
+}
+
+#[derive(Args)]
+struct StudyOptions {
+    /// The player on top of which the criteria are studied [default: best16, or origin for plain kaah]
     #[arg(long, value_name = "PLAYER")]
     weights: Option<String>,
     /// A TOML file with settings
@@ -94,7 +115,9 @@ impl Tune {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
         let config = self.config.as_deref().or(self.repeat.is_none().then_some("quick"));
         if let Some(name) = config.filter(|name| !Path::new(name).is_file()) {
-            require!(!name.eq_ignore_ascii_case("kaah"), "kaah is a command of its own: pentalab kaah");
+            for command in ["kaah", "study"] {
+                require!(!name.eq_ignore_ascii_case(command), "{command} is a command of its own: pentalab {command}");
+            }
             if let Ok(run) = RunFolder::existing(Path::new(name))
                 && crate::config::preset_text(name).is_none()
             {
@@ -136,12 +159,36 @@ impl Match {
     }
 }
 
-impl Kaah {
-    pub(super) fn run(self, printer: Printer) -> Result<()> {
-        let mut layers = layers(&[Some("kaah"), self.config.as_deref()], &self.flags)?;
+impl StudyOptions {
+    /// `layers` holds the command's preset.
+    fn start(self, printer: Printer, kind: RunKind, mut layers: Layers) -> Result<()> {
+        self.config.iter().try_for_each(|config| layers.config(config))?;
+        self.flags.add_to(&mut layers)?;
         layers.optional("weights", self.weights);
         self.sprt.add_to(&mut layers);
-        start(printer, RunKind::Kaah, layers, &[], &self.flags)
+        start(printer, kind, layers, &[], &self.flags)
+    }
+}
+
+impl Kaah {
+    pub(super) fn run(self, printer: Printer) -> Result<()> {
+        let mut layers = Layers::default();
+        if self.all {
+            layers.preset("study")?;
+            layers.add_text("kaah", WHOLE_LIBRARY)?;
+        } else {
+            layers.preset("kaah")?;
+        }
+        self.options.start(printer, if self.all { RunKind::Study } else { RunKind::Kaah }, layers)
+    }
+}
+
+impl Study {
+    pub(super) fn run(self, printer: Printer) -> Result<()> {
+        let mut layers = Layers::default();
+        layers.preset("study")?;
+        layers.optional("study.names", Some(self.names).filter(|names| !names.is_empty()));
+        self.options.start(printer, RunKind::Study, layers)
     }
 }
 

@@ -1,7 +1,10 @@
 //! Printing a player for another program.
 
 use super::Printer;
-use crate::games::GameKind;
+use super::flags::CriteriaFlag;
+use crate::error::bad;
+use crate::eval::Evaluated;
+use crate::games::{GameKind, with_searchable};
 use crate::lab::roster;
 use crate::player::{abalassembly, champion_toml, weights_table};
 use crate::store::RunFolder;
@@ -16,6 +19,8 @@ enum Format {
     Toml,
     /// A flat object, as Abalassembly loads it
     Json,
+    /// One JavaScript function that scores an Abalone position
+    Js,
 }
 
 #[derive(Args)]
@@ -27,17 +32,26 @@ pub struct Weights {
     /// The game [default: a run's own, or abalone]
     #[arg(long, value_enum, ignore_case = true)]
     game: Option<GameKind>,
+    #[command(flatten)]
+    criteria: CriteriaFlag,
 }
 
 impl Weights {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
         let of_run = || RunFolder::champion_of(Path::new(&self.player)).ok().map(|(game, _)| game);
         let game = self.game.or_else(of_run).unwrap_or(GameKind::Abalone);
-        let player = roster(game, &Default::default()).player(&self.player)?;
+        let player = roster(game, &Default::default(), &self.criteria.read(game)?).player(&self.player)?;
+        if self.format == Format::Js {
+            printer.refuse_json("--format js")?;
+            let function = player
+                .as_built_in()
+                .and_then(|own| with_searchable!(game, G => G::javascript(&own.evaluation), else None));
+            return printer.print(function.ok_or_else(|| bad!("--format js is for built-in abalone players"))?, ());
+        }
         if let Some(warning) = abalassembly::warning(&player, game) {
             note!("warning: {warning}");
         }
         let printer = Printer { json: printer.json || self.format == Format::Json };
-        printer.print(champion_toml(&player, game), weights_table(&player))
+        printer.print(champion_toml(&player, game), weights_table(&player, game))
     }
 }

@@ -13,12 +13,13 @@ use clap::ValueEnum;
 use std::path::Path;
 use toml::{Table, Value};
 
-pub const PRESETS: [(&str, &str); 5] = [
+pub const PRESETS: [(&str, &str); 6] = [
     ("quick", include_str!("../../configs/quick.toml")),
     ("overnight", include_str!("../../configs/overnight.toml")),
     ("labo-v4", include_str!("../../configs/labo-v4.toml")),
     ("tablut", include_str!("../../configs/tablut.toml")),
     ("kaah", include_str!("../../configs/kaah.toml")),
+    ("study", include_str!("../../configs/study.toml")),
 ];
 
 /// Keys whose text is a name from a fixed list, and so may be in any letter case.
@@ -75,8 +76,17 @@ impl Layers {
             }
         };
         self.folder = path.parent().filter(|_| path.is_file()).map(|folder| (name.into(), folder.into()));
-        self.decimals.push((name.into(), decimals_of(&text)));
-        self.add(name, Vec::new(), Value::Table(parse_document(&text).map_err(|cause| bad!("{name}: {cause}"))?));
+        self.add_text(name, &text)
+    }
+
+    /// Adds a command's own preset, whatever files there are of its name.
+    pub fn preset(&mut self, name: &str) -> Result<()> {
+        self.add_text(name, preset_text(name).unwrap_or_default())
+    }
+
+    pub fn add_text(&mut self, name: &str, text: &str) -> Result<()> {
+        self.decimals.push((name.into(), decimals_of(text)));
+        self.add(name, Vec::new(), Value::Table(parse_document(text).map_err(|cause| bad!("{name}: {cause}"))?));
         Ok(())
     }
 
@@ -163,14 +173,13 @@ impl Layers {
                 decimals.check(text).map_err(|cause| bad!("{source}: {dotted}: {cause}"))?;
             }
             let mut value = coerce(value, &example).map_err(|cause| bad!("{source}: {dotted}: {cause}"))?;
-            if let Value::String(text) = &mut value {
-                if CHOICES.contains(&dotted.as_str()) || is_hardness {
-                    *text = text.to_lowercase();
-                }
-                let beside = self.folder.as_ref().filter(|(name, _)| *name == source && is_path(&key));
-                if let Some(path) = beside.map(|(_, folder)| folder.join(&text)).filter(|path| path.is_file()) {
-                    *text = path.to_string_lossy().into_owned();
-                }
+            if let Value::String(text) = &mut value
+                && (CHOICES.contains(&dotted.as_str()) || is_hardness)
+            {
+                *text = text.to_lowercase();
+            }
+            if let Some((_, folder)) = self.folder.as_ref().filter(|(name, _)| *name == source && is_path(&key)) {
+                prefer_beside(folder, &mut value);
             }
             let is_first = !given.iter().any(|(other, from)| *from == source && other.starts_with(&key[0]));
             if is_first && WHOLE_SECTIONS.contains(&key[0].as_str()) {
@@ -194,8 +203,8 @@ impl Layers {
             merged["limit"]["depth"] = super::target::ABALASSEMBLY_DEPTH.into();
         }
 
-        // The study tunes too, but in its own way, whatever a shared config says.
-        if kind == RunKind::Kaah {
+        // A study tunes too, but in its own way, whatever a shared config says.
+        if kind.studies() {
             merged["tune"] = template["tune"].clone();
         }
 
@@ -221,7 +230,18 @@ fn is_switch(value: &Value) -> bool {
 }
 
 fn is_path(key: &[String]) -> bool {
-    key.last().is_some_and(|last| ["weights", "file", "parameters", "command"].contains(&last.as_str()))
+    key.last().is_some_and(|last| ["weights", "file", "parameters", "command", "criteria"].contains(&last.as_str()))
+}
+
+/// Points each path at the file of that name in `folder`, if there is one.
+fn prefer_beside(folder: &Path, paths: &mut Value) {
+    match paths {
+        Value::Array(items) => items.iter_mut().for_each(|item| prefer_beside(folder, item)),
+        Value::String(text) if folder.join(&text).is_file() => {
+            *text = folder.join(&text).to_string_lossy().into_owned()
+        }
+        _ => {}
+    }
 }
 
 /// A flag that would do nothing is an error. A config may serve several commands, so its idle

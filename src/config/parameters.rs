@@ -2,8 +2,10 @@
 
 use super::settings::{Bound, Hard};
 use super::{Method, Schedule, Settings, Target};
+use crate::criteria::Criterion;
 use crate::error::{bad, require};
 use crate::player::Player;
+use crate::player::criteria::{find, offered};
 use crate::player::uci::{OptionKind, Profile};
 use crate::search::{KNOBS, Knob};
 use crate::text::{Decimals, SETTINGS_LIMIT, parse_number, read_text, refuse_ambiguous, rows, unknown};
@@ -16,6 +18,9 @@ const MAX_OPTION: f64 = 16_000_000.0;
 /// Fishtest's gains where no file gives any: a probe as a share of the range, and the rate.
 const C_END_SHARE: f64 = 0.12;
 const R_END: f64 = 0.02;
+/// A criterion's range reaches this many times its guessed weight, or this far to both sides without a guess.
+const GUESSES_IN_RANGE: f64 = 3.0;
+const UNGUESSED_RANGE: f64 = 30.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Parameter {
@@ -69,29 +74,32 @@ pub fn parse_lines(text: &str) -> Result<Vec<ParameterLine>, String> {
     if lines.is_empty() { Err("no parameter lines; expected name,start,min,max,c_end,r_end".into()) } else { Ok(lines) }
 }
 
-/// The parameters of `settings`. Sets their starting values in `start`, where those are not its own.
-pub fn resolve(settings: &Settings, start: &mut Player, profile: Option<&Profile>) -> Result<Vec<Parameter>> {
-    let game = settings.game;
+/// The parameters of `settings`. Sets their starting values in `start`, where those are not its own,
+/// and gives it the criteria among them. `given` are the user's criteria.
+pub fn resolve(
+    settings: &Settings,
+    given: &[Criterion],
+    start: &mut Player,
+    profile: Option<&Profile>,
+) -> Result<Vec<Parameter>> {
     let file = &settings.tune.parameters;
-    let describe = |name: &str| profile.map_or_else(|| built_in(settings, name), |profile| external(profile, name));
+    let describe = |start: &mut Player, name: &str| match profile {
+        Some(profile) => external(profile, name),
+        None => built_in(settings, given, start, name),
+    };
     let mut parameters = Vec::new();
     if file.is_empty() {
-        let is_wanted = |term: &&crate::eval::Term| settings.tune.criteria || term.criterion.is_none();
-        let all = game.catalogue().terms.iter().filter(is_wanted).map(|term| term.name).filter(|_| profile.is_none());
-        let names: Vec<&str> = if settings.tune.only.is_empty() {
-            all.collect()
-        } else {
-            settings.tune.only.iter().map(String::as_str).collect()
-        };
-        for name in names {
-            parameters.push(describe(name).map_err(|cause| bad!("tune.only: {cause}"))?);
+        let all = if profile.is_none() { all_weights(settings, given, start) } else { Vec::new() };
+        let key = if settings.tune.only.is_empty() { "criteria" } else { "tune.only" };
+        for name in if settings.tune.only.is_empty() { &all } else { &settings.tune.only } {
+            parameters.push(describe(start, name).map_err(|cause| bad!("{key}: {cause}"))?);
         }
     } else {
         require!(settings.tune.only.is_empty(), "tune.only and tune.parameters both name what to tune; give one");
         for line in
             parse_lines(&read_text(Path::new(file), SETTINGS_LIMIT)?).map_err(|cause| bad!("{file}: {cause}"))?
         {
-            let known = describe(&line.name).map_err(|cause| bad!("{file}: {cause}"))?;
+            let known = describe(start, &line.name).map_err(|cause| bad!("{file}: {cause}"))?;
             let [first, min, max, c_end, r_end] = line.numbers;
             let name = known.name;
             let (least, most) = known.limits;
@@ -157,15 +165,40 @@ impl Parameter {
     }
 }
 
-fn built_in(settings: &Settings, name: &str) -> Result<Parameter, String> {
+/// The game's terms, the criteria that the start has, and those that the user gives.
+fn all_weights(settings: &Settings, given: &[Criterion], start: &Player) -> Vec<String> {
+    let terms =
+        settings.game.catalogue().terms.iter().filter(|term| settings.tune.criteria || term.criterion.is_none());
+    let carried = start.criteria().filter(|own| !given.iter().any(|other| other.is_named(&own.name)));
+    let criteria = carried.chain(given).filter(|_| settings.tune.criteria).map(|criterion| criterion.name.clone());
+    terms.map(|term| term.name.into()).chain(criteria).collect()
+}
+
+fn built_in(settings: &Settings, given: &[Criterion], start: &mut Player, name: &str) -> Result<Parameter, String> {
     let catalogue = settings.game.catalogue();
+    let limits = settings.tune.target.weight_limits();
     if let Some(term) = catalogue.term(name) {
-        return Ok(Parameter::new(term.name, term.range, settings.tune.target.weight_limits(), false));
+        return Ok(Parameter::new(term.name, term.range, limits, false));
+    }
+    if let Some(criterion) = find(settings.game, given, name) {
+        start.add_criterion(criterion)?;
+    }
+    if let Some(criterion) = start.criteria().find(|criterion| criterion.is_named(name)) {
+        if settings.tune.target != Target::None {
+            return Err(format!("Abalassembly has no {}; leave that out, or leave out --target", criterion.name));
+        }
+        let range = match criterion.guess.filter(|&guess| guess != 0.0) {
+            Some(guess) => (GUESSES_IN_RANGE * guess.min(0.0), GUESSES_IN_RANGE * guess.max(0.0)),
+            None => (-UNGUESSED_RANGE, UNGUESSED_RANGE),
+        };
+        return Ok(Parameter::new(&criterion.name, range, limits, false));
     }
     let numbers = KNOBS.iter().filter(|knob| !knob.is_switch());
     let knob = Knob::find(name).filter(|knob| !knob.is_switch());
     let knob = knob.ok_or_else(|| {
-        unknown("weight or number", name, catalogue.term_names().chain(numbers.map(|knob| knob.name)))
+        let criteria = start.criteria().chain(offered(settings.game, given)).map(|criterion| criterion.name.as_str());
+        let others = catalogue.term_names().chain(numbers.map(|knob| knob.name)).map(|name| name as &str);
+        unknown("weight or number", name, others.chain(criteria))
     })?;
     if settings.tune.target != Target::None {
         return Err(format!("{} belongs to the search, and Abalassembly loads only weights", knob.name));

@@ -12,13 +12,15 @@ pub enum Scope {
     Tuning,
     /// Any run that tunes by this method.
     TuningBy(Method),
+    /// Either kind of study.
+    Studies,
     Only(RunKind),
     /// A run of `tune` with this method.
     TuneBy(Method),
 }
 
 /// A key, or a whole section. What is not listed acts in every run.
-const SCOPES: [(&str, Scope); 13] = [
+const SCOPES: [(&str, Scope); 14] = [
     ("budget.iterations", Scope::TuneBy(Method::Spsa)),
     ("budget.generations", Scope::TuneBy(Method::Ladder)),
     ("tune.checks", Scope::TuneBy(Method::Spsa)),
@@ -28,7 +30,8 @@ const SCOPES: [(&str, Scope); 13] = [
     ("spsa", Scope::SPSA),
     ("tune", Scope::Only(RunKind::Tune)),
     ("measure", Scope::Only(RunKind::Tune)),
-    ("study", Scope::Only(RunKind::Kaah)),
+    ("study.movetime", Scope::Studies),
+    ("study", Scope::Only(RunKind::Study)),
     ("weights", Scope::Tuning),
     ("ranges", Scope::Tuning),
     ("test", Scope::Tests),
@@ -49,6 +52,7 @@ impl Scope {
             Scope::Tests => kind != RunKind::Match,
             Scope::Tuning => kind.tunes(),
             Scope::TuningBy(wanted) => kind.tunes() && method == wanted,
+            Scope::Studies => kind.studies(),
             Scope::Only(wanted) => kind == wanted,
             Scope::TuneBy(wanted) => kind == RunKind::Tune && method == wanted,
         }

@@ -19,11 +19,16 @@ pub enum RunKind {
     Test,
     Tune,
     Kaah,
+    Study,
 }
 
 impl RunKind {
     pub fn tunes(self) -> bool {
-        matches!(self, RunKind::Tune | RunKind::Kaah)
+        self == RunKind::Tune || self.studies()
+    }
+
+    pub fn studies(self) -> bool {
+        matches!(self, RunKind::Kaah | RunKind::Study)
     }
 }
 
@@ -34,6 +39,8 @@ pub struct Settings {
     pub seed: u64,
     pub threads: usize,
     pub weights: String,
+    #[serde(default)]
+    pub criteria: Vec<String>,
     pub budget: Budget,
     pub limit: Limit,
     pub opening: OpeningRules,
@@ -134,6 +141,10 @@ pub struct LadderSettings {
 #[serde(deny_unknown_fields)]
 pub struct StudySettings {
     pub movetime: u32,
+    #[serde(default)]
+    pub names: Vec<String>,
+    #[serde(default)]
+    pub library: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

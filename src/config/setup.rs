@@ -2,6 +2,7 @@
 
 use super::{Parameter, RunKind, Scope, Settings};
 use crate::arena::{Dealer, Matchup, Opening, OpeningRules, Survey};
+use crate::criteria::Criterion;
 use crate::error::bad;
 use crate::player::Player;
 use anyhow::Result;
@@ -12,6 +13,17 @@ fn is_held_out(index: u32) -> bool {
     index % 4 == 1
 }
 
+/// The file in a run's folder that has its criteria, as they were when it began.
+pub const CRITERIA_FILE: &str = "run.criteria";
+
+/// A criterion or term that a study is about.
+#[derive(Clone, Debug)]
+pub struct Studied {
+    pub name: String,
+    /// The share of its nodes a second that the base loses to it, as timed before the run. It steers nothing.
+    pub speed_cost: f64,
+}
+
 #[derive(Clone, Debug)]
 pub struct Setup {
     pub kind: RunKind,
@@ -20,6 +32,9 @@ pub struct Setup {
     pub players: Vec<Player>,
     pub parameters: Vec<Parameter>,
     pub survey: Survey,
+    /// The user's own: those of the files that the settings name, and any that a study takes from its start.
+    pub criteria: Vec<Criterion>,
+    pub studied: Vec<Studied>,
     /// The openings of `opening.file`, which the store keeps apart.
     pub openings: Arc<[Opening]>,
 }
@@ -76,6 +91,10 @@ impl Setup {
         self.matchup(self.players[0].clone(), opponent.clone()).limit_text([0, 1])
     }
 
+    pub fn is_studied(&self, name: &str) -> bool {
+        self.studied.iter().any(|studied| studied.name == name)
+    }
+
     pub fn tuned_names(&self) -> impl Iterator<Item = &str> {
         self.parameters.iter().map(|parameter| parameter.name.as_str())
     }
@@ -87,11 +106,16 @@ impl Setup {
         };
         let uses = |key: &str| self.uses(Scope::of(key)) && !is_of_another_rule(key);
         let mut table = toml::Table::try_from(&self.settings)?;
+        if self.settings.criteria.is_empty() {
+            table.remove("criteria");
+        } else {
+            table["criteria"] = vec![CRITERIA_FILE].into();
+        }
         table.retain(|section, value| {
             if let toml::Value::Table(keys) = value {
                 keys.retain(|key, _| uses(&format!("{section}.{key}")));
             }
-            uses(section) && value.as_table().is_none_or(|keys| !keys.is_empty())
+            value.as_table().map_or(uses(section), |keys| !keys.is_empty())
         });
         Ok(table.to_string())
     }

@@ -33,6 +33,11 @@ pub fn admit(settings: &Settings, mut start: Player) -> Result<Player> {
         "{} changes the search, and Abalassembly has only the plain one; leave that out, or leave out --target",
         start.name
     );
+    require!(
+        own.evaluation.weights().criteria.is_empty(),
+        "{} has criteria that Abalassembly lacks; leave those out, or leave out --target",
+        start.name
+    );
     if own.algorithm(&limit) != Algorithm::Plain {
         own.search = Some(Algorithm::Plain);
         start.name += ",search=plain";

@@ -6,8 +6,12 @@ use crate::lab::testing::setup;
 fn every_preset_resolves_and_a_resolved_config_reads_back() {
     let folder = tempfile::tempdir().unwrap();
     for (name, _) in PRESETS {
-        let kind = if name == "kaah" { RunKind::Kaah } else { RunKind::Tune };
-        let first = setup(kind, name, &[]);
+        let (kind, changes) = match name {
+            "kaah" => (RunKind::Kaah, &[][..]),
+            "study" => (RunKind::Study, &["study.names=caseE5"][..]),
+            _ => (RunKind::Tune, &[][..]),
+        };
+        let first = setup(kind, name, changes);
         let path = folder.path().join("config.toml");
         std::fs::write(&path, first.config_toml().unwrap()).unwrap();
         assert_eq!(setup(kind, path.to_str().unwrap(), &[]).config_toml().unwrap(), first.config_toml().unwrap());

@@ -1,20 +1,27 @@
 //! The terms that a game has built in, and its named weights.
 
 use super::{Evaluated, Evaluation, Weights};
+use crate::criteria::{Criterion, MAX_CRITERIA};
 use crate::games::{GameKind, with_searchable};
+
+type MakeEvaluation = fn() -> Evaluation;
 
 pub struct Catalogue {
     /// Empty for a game without built-in players.
     pub terms: &'static [Term],
     /// Named weights, in the order of `terms`. The first is the default.
     pub presets: &'static [(&'static str, &'static [f64])],
+    /// Presets that are no part of the engine signature, and that give way to a file of their name.
+    pub further_presets: &'static [(&'static str, MakeEvaluation)],
+    /// The criteria that come with the game. Empty if it has no language for them.
+    pub library: fn() -> &'static [Criterion],
     /// The ladder's changes to base weights. If empty, each is scaled up and down in turn.
     pub mutations: &'static [(&'static str, Mutation)],
 }
 
 impl GameKind {
     pub fn catalogue(self) -> &'static Catalogue {
-        with_searchable!(self, G => G::CATALOGUE, else &Catalogue { terms: &[], presets: &[], mutations: &[] })
+        with_searchable!(self, G => G::CATALOGUE, else &Catalogue::EMPTY)
     }
 
     pub fn has_built_in_players(self) -> bool {
@@ -23,6 +30,13 @@ impl GameKind {
 }
 
 impl Catalogue {
+    pub const EMPTY: Catalogue =
+        Catalogue { terms: &[], presets: &[], further_presets: &[], library: || &[], mutations: &[] };
+
+    pub fn takes_criteria(&self) -> bool {
+        !(self.library)().is_empty()
+    }
+
     pub fn term_names(&self) -> impl Iterator<Item = &'static str> + Clone {
         self.terms.iter().map(|term| term.name)
     }
@@ -39,12 +53,21 @@ impl Catalogue {
 
     /// `weights` are in the order of `terms`.
     pub fn evaluation(&self, weights: &[f64]) -> Evaluation {
-        Evaluation::Terms(self.term_names().map(String::from).zip(weights.iter().copied()).collect::<Weights>())
+        let terms = self.term_names().map(String::from).zip(weights.iter().copied()).collect();
+        Evaluation::Terms(Weights { terms, criteria: Vec::new() })
     }
 
     pub fn preset(&self, name: &str) -> Option<Evaluation> {
         let (_, weights) = self.presets.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?;
         Some(self.evaluation(weights))
+    }
+
+    pub fn further_preset(&self, name: &str) -> Option<Evaluation> {
+        self.further_presets.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, make)| make())
+    }
+
+    pub fn preset_names(&self) -> impl Iterator<Item = &'static str> {
+        self.presets.iter().map(|preset| preset.0).chain(self.further_presets.iter().map(|preset| preset.0))
     }
 
     /// The first preset.
@@ -55,7 +78,10 @@ impl Catalogue {
     /// Whether an evaluation from elsewhere is one for this game.
     pub fn fits(&self, evaluation: &Evaluation) -> bool {
         let weights = evaluation.weights();
-        weights.names().eq(self.term_names()) && weights.iter().all(|(_, weight)| weight.abs() <= super::MAX_WEIGHT)
+        let most_criteria = if self.takes_criteria() { MAX_CRITERIA } else { 0 };
+        weights.terms.iter().map(|(name, _)| name).eq(self.term_names())
+            && weights.criteria.len() <= most_criteria
+            && weights.iter().all(|(_, weight)| weight.abs() <= super::MAX_WEIGHT)
     }
 }
 

@@ -8,9 +8,10 @@ mod tablut;
 mod weights;
 
 pub use catalogue::{Catalogue, Mutation, Term};
-pub use score::{Leaf, MAX_WEIGHT, POINT, Score, to_fixed};
+pub use score::{Leaf, MAX_WEIGHT, MOST_CRITERIA_POINTS, POINT, Score, to_fixed};
 pub use weights::Weights;
 
+use crate::criteria::Criterion;
 use crate::games::Searchable;
 use serde::{Deserialize, Serialize};
 
@@ -33,9 +34,12 @@ impl Evaluation {
     }
 }
 
+/// Gives each of some criteria's counts, for a node's mover and for its waiting side.
+pub type Counter<Node> = Box<dyn Fn(&Node) -> Vec<[f64; 2]>>;
+
 pub trait Evaluated: Searchable {
     /// An evaluation, prepared for `evaluate`.
-    type Evaluator: Clone + Send + Sync;
+    type Evaluator: Send;
 
     const CATALOGUE: &'static Catalogue;
 
@@ -53,6 +57,20 @@ pub trait Evaluated: Searchable {
 
     /// The catalogue's terms for the mover, unweighted.
     fn terms(node: &Self::Node) -> Vec<f64>;
+
+    fn counter(_criteria: &[Criterion]) -> Counter<Self::Node> {
+        Box::new(|_| Vec::new())
+    }
+
+    /// How long a search takes for a node, where one without criteria takes 1. It reads no clock.
+    fn modelled_time(_evaluation: &Evaluation) -> f64 {
+        1.0
+    }
+
+    /// One function that scores a position as `appraise` does, if the game has that export.
+    fn javascript(_evaluation: &Evaluation) -> Option<String> {
+        None
+    }
 
     /// The part of the mover's score that no weight changes, in points.
     fn material(_node: &Self::Node) -> i64 {

@@ -9,6 +9,9 @@ pub const POINT: Score = 1024;
 /// No weight may be larger, so that no sum of terms comes near the score of a win.
 pub const MAX_WEIGHT: f64 = 100_000.0;
 
+/// For the same reason, all of a player's criteria together give at most this many points.
+pub const MOST_CRITERIA_POINTS: i64 = 50_000_000;
+
 pub fn to_fixed(points: f64) -> Score {
     (points * POINT as f64).round() as Score
 }
@@ -28,6 +31,11 @@ impl Leaf {
 
     pub fn score(self) -> Score {
         self.0 >> 1
+    }
+
+    #[inline(always)]
+    pub fn plus(self, added: Score) -> Leaf {
+        Leaf(self.0 + (added << 1))
     }
 
     /// The mover has lost, or has a capture.

@@ -1,15 +1,27 @@
 //! Weights by name.
 
 use super::Term;
+use crate::criteria::Criterion;
 use serde::{Deserialize, Serialize};
 
 /// In the order in which they are shown.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Weights(Vec<(String, f64)>);
+pub struct Weights {
+    /// Of the terms that the game has compiled in.
+    pub terms: Vec<(String, f64)>,
+    /// Each with its definition, so that a player means the same wherever it goes.
+    pub criteria: Vec<(Criterion, f64)>,
+}
 
 impl Weights {
     pub fn iter(&self) -> impl Iterator<Item = (&str, f64)> + Clone {
-        self.0.iter().map(|(name, weight)| (name.as_str(), *weight))
+        let terms = self.terms.iter().map(|(name, weight)| (name.as_str(), *weight));
+        terms.chain(self.criteria.iter().map(|(criterion, weight)| (criterion.name.as_str(), *weight)))
+    }
+
+    fn iter_mut(&mut self) -> impl Iterator<Item = (&str, &mut f64)> {
+        let terms = self.terms.iter_mut().map(|(name, weight)| (name.as_str(), weight));
+        terms.chain(self.criteria.iter_mut().map(|(criterion, weight)| (criterion.name.as_str(), weight)))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
@@ -22,21 +34,28 @@ impl Weights {
     }
 
     pub fn get_mut(&mut self, name: &str) -> Option<&mut f64> {
-        self.0.iter_mut().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, weight)| weight)
+        self.iter_mut().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, weight)| weight)
+    }
+
+    pub fn definitions(&self) -> impl Iterator<Item = &Criterion> + Clone {
+        self.criteria.iter().map(|(criterion, _)| criterion)
+    }
+
+    /// Without the criteria whose weight is zero.
+    pub fn in_use(&self) -> Weights {
+        let mut kept = self.clone();
+        kept.criteria.retain(|&(_, weight)| weight != 0.0);
+        kept
     }
 
     /// The same terms, with every weight zero but the one named.
     pub fn only(&self, kept: Option<&str>) -> Weights {
-        self.iter().map(|(name, weight)| (name.to_owned(), if Some(name) == kept { weight } else { 0.0 })).collect()
+        let mut only = self.clone();
+        only.iter_mut().filter(|(name, _)| Some(*name) != kept).for_each(|(_, weight)| *weight = 0.0);
+        only
     }
 
     pub(super) fn in_order<const N: usize>(&self, terms: &[Term; N]) -> [f64; N] {
         terms.each_ref().map(|term| self.get(term.name).unwrap_or_default())
-    }
-}
-
-impl FromIterator<(String, f64)> for Weights {
-    fn from_iter<I: IntoIterator<Item = (String, f64)>>(named: I) -> Weights {
-        Weights(named.into_iter().collect())
     }
 }

@@ -6,6 +6,7 @@ mod history;
 mod info;
 mod outcome;
 mod rules;
+mod sample;
 mod searchable;
 pub mod tablut;
 #[cfg(test)]
@@ -15,6 +16,7 @@ pub use history::History;
 pub use info::{GameInfo, Shade, Square};
 pub use outcome::{Ending, Outcome, Side};
 pub use rules::{Game, Move, Notation, perft, symmetric_key};
+pub use sample::random_positions;
 pub use searchable::{BATCH, MoveList, Searchable};
 
 use serde::{Deserialize, Serialize};

@@ -7,6 +7,7 @@ use crate::config::{Layers, RunKind, Setup};
 use crate::error::require;
 use crate::plan::{Phase, Role};
 use crate::player::Player;
+use crate::player::criteria::read_criteria;
 use crate::run::Runner;
 use crate::store::{Header, RunFolder, Snapshot, Store};
 use crate::text::{note, variant_name};
@@ -17,18 +18,28 @@ use anyhow::{Result, bail};
 pub struct MeasureRequest {
     pub pairs: Option<u64>,
     pub against: Vec<String>,
+    /// Files whose criteria the opponents may name, in place of the run's own.
+    pub criteria: Vec<String>,
     pub adjudicate: Option<Adjudication>,
 }
 
 impl MeasureRequest {
     fn opponents(&self, setup: &Setup, snapshot: &Snapshot) -> Result<Vec<Player>> {
         if self.against.is_empty() {
+            require!(
+                self.criteria.is_empty(),
+                "--criteria is for the opponents that --against names; the run has its own"
+            );
             return Ok(setup.players[1..].to_vec());
         }
         // A file or a run may have changed since its name was last used here.
         let measured = snapshot.counted(Role::Measure).map(|phase| &phase.matchup.players[1]);
         let known: Vec<Player> = measured.chain(&setup.players).cloned().collect();
-        self.against.iter().map(|name| Ok(checked_player(setup, name)?.0.apart_from(&known))).collect()
+        let mut setup = setup.clone();
+        if !self.criteria.is_empty() {
+            setup.criteria = read_criteria(setup.settings.game, &self.criteria)?;
+        }
+        self.against.iter().map(|name| Ok(checked_player(&setup, name)?.0.apart_from(&known))).collect()
     }
 
     fn ending(&self, setup: &Setup) -> Result<EndingRules> {
@@ -49,8 +60,8 @@ pub fn measure(folder: &RunFolder, request: &MeasureRequest, session: Session) -
     let setup = Setup { openings: reader.openings()?.into(), ..before.header.setup.clone() };
     drop(reader);
     require!(
-        setup.kind == RunKind::Tune,
-        "{} is not a tuning run, so it has no champion to measure",
+        before.plan.champion().is_some(),
+        "{} is not a tuning run or a study, so it has no champion to measure",
         folder.path().display()
     );
     let opponents = request.opponents(&setup, &before)?;

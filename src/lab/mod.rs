@@ -4,9 +4,11 @@
 mod audit;
 mod measure;
 mod prepare;
+pub mod profile;
 mod resume;
 mod session;
 mod start;
+mod study;
 #[cfg(test)]
 pub mod testing;
 #[cfg(test)]

@@ -1,11 +1,14 @@
 //! From settings to a setup: finds the players, asks external engines for their options, and
 //! plays the survey that SPSA needs.
 
+use super::study;
 use crate::arena::{Matchup, starts_of, survey};
 use crate::book::load_openings;
 use crate::config::{Method, Parameter, RunKind, Settings, Setup, parameters, target};
+use crate::criteria::Criterion;
 use crate::error::{bad, require};
 use crate::games::{Game, GameKind, with_game};
+use crate::player::criteria::read_criteria;
 use crate::player::uci::Profile;
 use crate::player::{Engine, External, Limit, Player, Roster};
 use crate::search::{KNOBS, Knobs};
@@ -13,7 +16,7 @@ use crate::store::RunFolder;
 use crate::text::variant_name;
 use anyhow::{Context, Result};
 use clap::ValueEnum;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// An epoch that no phase has.
 const SURVEY_EPOCH: u64 = u64::MAX;
@@ -24,15 +27,16 @@ const USUAL_PAIRS: u64 = 1000;
 const MOST_NAMED_CHANGES: usize = 4;
 
 /// Finds players by name, the champions of runs included.
-pub fn roster(game: GameKind, engines: &BTreeMap<String, External>) -> Roster<'_> {
-    Roster { game, engines, champion_of: RunFolder::champion_of }
+pub fn roster<'a>(game: GameKind, engines: &'a BTreeMap<String, External>, criteria: &'a [Criterion]) -> Roster<'a> {
+    Roster { game, engines, criteria, champion_of: RunFolder::champion_of }
 }
 
 /// `contestants` are A and B of a match or test.
 pub fn prepare(kind: RunKind, settings: Settings, contestants: &[String]) -> Result<Setup> {
     let openings = load_openings(settings.game, &settings.opening)?.into();
-    let mut setup =
-        Setup { kind, settings, players: Vec::new(), parameters: Vec::new(), survey: Default::default(), openings };
+    let criteria = read_criteria(settings.game, &settings.criteria)?;
+    let (players, parameters, survey, studied) = Default::default();
+    let mut setup = Setup { kind, settings, players, parameters, survey, criteria, studied, openings };
     check_rules(&setup)?;
     if kind.tunes() {
         add_tuning(&mut setup)?;
@@ -52,23 +56,31 @@ fn add_tuning(setup: &mut Setup) -> Result<()> {
     );
     let (named, profile) = checked_player(setup, &settings.weights)?;
     let named = target::admit(settings, named)?;
+    let named = if setup.kind == RunKind::Study { study::take_subjects(setup, named)? } else { named };
+    let settings = &setup.settings;
     let mut start = named.clone();
-    let parameters = parameters::resolve(settings, &mut start, profile.as_ref())?;
+    let parameters = if setup.kind == RunKind::Study {
+        parameters::resolve(&study::tuned_settings(setup, &named), &setup.criteria, &mut start, None)?
+    } else {
+        parameters::resolve(settings, &setup.criteria, &mut start, profile.as_ref())?
+    };
     start.name += &changes_from(&named, &start, &parameters, profile.as_ref());
     check_knobs(setup, &start, |name| parameters.iter().any(|parameter| parameter.name == name))?;
-    let mut players = vec![start.clone()];
+    // A study gives each criterion to a player of its own.
+    let mut players = vec![if setup.kind == RunKind::Study { start.trimmed() } else { start.clone() }];
     for name in settings.measure.opponents.iter().filter(|_| setup.kind == RunKind::Tune) {
         players.push(checked_player(setup, name).context("measure.opponents")?.0);
     }
     // Users want the gain over where they began, whatever else they measure against.
-    if !players[1..].iter().any(|opponent| opponent.engine == start.engine) {
-        players.insert(1, start.named("start").apart_from(&players));
+    if !players[1..].iter().any(|opponent| opponent.trimmed().engine == start.trimmed().engine) {
+        let name = if setup.kind == RunKind::Study { &start.name } else { "start" };
+        players.insert(1, start.trimmed().named(name).apart_from(&players));
     }
     if let Some(own) = start.as_built_in().filter(|_| settings.needs_survey()) {
         let sample = Player::built_in("sample", own.evaluation.clone());
         let limit = Limit { depth: 2, ..Limit::default() };
         let matchup = Matchup { limit, ..setup.matchup(sample.clone(), sample) };
-        setup.survey = survey(matchup, &mut setup.dealer(SURVEY_EPOCH)?);
+        setup.survey = survey(matchup, &own.evaluation, &mut setup.dealer(SURVEY_EPOCH)?);
     }
     setup.players = players;
     setup.parameters = parameters;
@@ -96,15 +108,19 @@ fn check_rules(setup: &Setup) -> Result<()> {
     require!(has_end || setup.kind == RunKind::Test, "this run would never end; give it --max-pairs or --for");
     let has_criteria = game.catalogue().terms.iter().any(|term| term.criterion.is_some());
     require!(has_criteria || setup.kind != RunKind::Kaah, "{game} has no KAAH criteria");
+    require!(
+        setup.criteria.is_empty() || setup.kind != RunKind::Kaah,
+        "`kaah` is about the eight built-in criteria; for your own, use `study` or `kaah --all`"
+    );
     Ok(())
 }
 
 /// An external engine is started, and its options are checked against what it declares.
 pub fn checked_player(setup: &Setup, name: &str) -> Result<(Player, Option<Profile>)> {
-    let mut player = roster(setup.settings.game, &setup.settings.engines).player(name)?;
+    let mut player = roster(setup.settings.game, &setup.settings.engines, &setup.criteria).player(name)?;
     check_knobs(setup, &player, |_| false)?;
     let Engine::External(engine) = &mut player.engine else { return Ok((player, None)) };
-    require!(setup.kind != RunKind::Kaah, "the KAAH study needs a built-in player, not {name}");
+    require!(!setup.kind.studies(), "a study needs a built-in player, not {name}");
     let profile =
         engine.profile(setup.settings.game, setup.settings.faults.timeout.0).map_err(|cause| bad!("{cause}"))?;
     let game = setup.settings.game;
@@ -142,6 +158,7 @@ pub fn cautions(setup: &Setup) -> Result<Vec<String>> {
     if setup.players.iter().all(|player| player.limit.is_some_and(|own| own != *limit)) {
         cautions.push(format!("every player has a limit of its own, so nobody plays at {limit}"));
     }
+    cautions.extend(criteria_cautions(setup));
     let given = [budget.max_pairs, if setup.kind == RunKind::Match { 0 } else { test.max_pairs }];
     let wanted = given.into_iter().filter(|&pairs| pairs > 0).min().unwrap_or(USUAL_PAIRS);
     let mut needs =
@@ -164,6 +181,22 @@ pub fn cautions(setup: &Setup) -> Result<Vec<String>> {
     Ok(cautions)
 }
 
+fn criteria_cautions(setup: &Setup) -> Vec<String> {
+    let used: Vec<&Criterion> = setup.players.iter().flat_map(Player::criteria).collect();
+    let mut cautions = Vec::new();
+    if !setup.criteria.is_empty() && setup.studied.is_empty() && !setup.criteria.iter().any(|own| used.contains(&own)) {
+        let example = &setup.criteria[0].name;
+        cautions.push(format!("no player uses the criteria given; give one a weight, as in origin,{example}=10"));
+    }
+    let all = || used.iter().copied().chain(&setup.criteria);
+    let has_namesake = |one: &&Criterion| all().any(|other| other.is_named(&one.name) && other != *one);
+    let ambiguous: BTreeSet<&String> = all().filter(has_namesake).map(|criterion| &criterion.name).collect();
+    let caution =
+        |name| format!("two different criteria are named {name}; each player keeps the one that it came with");
+    cautions.extend(ambiguous.into_iter().map(caution));
+    cautions
+}
+
 /// What to add to a player's name once a parameter file has given it other values, so that the
 /// name does not stand for two players.
 fn changes_from(named: &Player, start: &Player, parameters: &[Parameter], profile: Option<&Profile>) -> String {
@@ -171,7 +204,8 @@ fn changes_from(named: &Player, start: &Player, parameters: &[Parameter], profil
         let name = &parameter.name;
         let default = profile.and_then(|profile| profile.option(name).ok()?.default.parse().ok());
         let value = start.value(name)?;
-        (named.value(name).or(default) != Some(value)).then(|| format!(",{name}={value}"))
+        (named.value(name).or(default).or(profile.is_none().then_some(0.0)) != Some(value))
+            .then(|| format!(",{name}={value}"))
     };
     let changes: Vec<String> = parameters.iter().filter_map(change).collect();
     if changes.len() <= MOST_NAMED_CHANGES {

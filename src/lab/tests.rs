@@ -28,7 +28,7 @@ fn a_stopped_run_resumes_and_can_be_measured_audited_and_verified() {
     let smaller = ResumeRequest { max_pairs: Some(1), ..ResumeRequest::default() };
     assert!(resume(folder.clone(), &smaller, session()).err().unwrap().to_string().contains("give more"));
 
-    let request = MeasureRequest { pairs: Some(12), against: vec!["kaah".into()], adjudicate: None };
+    let request = MeasureRequest { pairs: Some(12), against: vec!["kaah".into()], ..MeasureRequest::default() };
     let (snapshot, measured) = measure(&folder, &request, session()).unwrap();
     assert_eq!(measured.iter().map(|phase| phase.pairs()).collect::<Vec<_>>(), [12]);
     assert_eq!(snapshot.plan.all_pairs, played + 12);

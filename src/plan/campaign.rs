@@ -1,7 +1,7 @@
 //! A tuning run: a proposer's candidates, the checks that alone can adopt them, the measurements
 //! after each adoption, and the closing transfer table.
 
-use super::meter::{Allowance, Meter};
+use super::meter::Meter;
 use super::program::{AnyProposer, Gate, Program};
 use super::spsa::Tuning;
 use super::{Context, Phase, Role};
@@ -73,13 +73,7 @@ impl Program for Campaign {
     }
 
     fn measurement(&self, setup: &Setup, opponent: &Player, pairs: u64) -> Option<Phase> {
-        let mut matchup = setup.matchup(self.champion.clone(), opponent.clone());
-        matchup.ending = matchup.ending.for_measuring();
-        Some(Phase {
-            allowance: Allowance::UNLIMITED.at_most(pairs),
-            generation: self.generation,
-            ..Phase::new(Role::Measure, matchup)
-        })
+        Some(Phase::measurement(setup.matchup(self.champion.clone(), opponent.clone()), self.generation, pairs))
     }
 
     fn hear_clock(&mut self, setup: &Setup, meter: &Meter) {

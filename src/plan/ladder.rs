@@ -135,7 +135,10 @@ fn change_at(setup: &Setup, turn: usize, value_of: &dyn Fn(usize) -> f64) -> Opt
     let others: Vec<usize> = (0..setup.parameters.len()).filter(is_unlisted).collect();
     let index = others[round.checked_rem(others.len())?];
     let parameter = &setup.parameters[index];
-    let switched_on = catalogue.term(&parameter.name).and_then(|term| term.criterion).unwrap_or(parameter.c_end);
+    let switched_on = catalogue.term(&parameter.name).and_then(|term| term.criterion);
+    let criterion = setup.players[0].criteria().find(|criterion| criterion.name == parameter.name);
+    let guess = criterion.and_then(|criterion| criterion.guess).filter(|&guess| guess != 0.0);
+    let switched_on = switched_on.or(guess).unwrap_or(parameter.c_end);
     let factor = CRITERION_FACTORS[round / others.len() % 2];
     Some((index, if value_of(index) == 0.0 { switched_on } else { value_of(index) * factor }))
 }

@@ -3,10 +3,12 @@
 
 mod audit;
 mod campaign;
+mod kaah;
 mod ladder;
 mod meter;
 mod phase;
 mod program;
+mod question;
 mod simulate;
 mod spsa;
 mod study;
@@ -16,18 +18,20 @@ mod tests;
 pub use audit::{AuditCounts, VerdictCounts, VerdictKind};
 pub use meter::Meter;
 pub use phase::{Phase, Role, Stop, Tally};
+pub use question::Question;
 pub use simulate::simulate;
-pub use study::Question;
+pub use study::overlap_with_base;
 
 /// The parts of a plan, which only the store's format looks into.
 pub mod parts {
     pub use super::audit::{Auditor, Evidence, Fit, LevelRecord};
     pub use super::campaign::Campaign;
+    pub use super::kaah::KaahStudy;
     pub use super::ladder::{Ladder, Mutant};
     pub use super::meter::Allowance;
     pub use super::program::{AnyProgram, AnyProposer, Single};
     pub use super::spsa::{Basis, Dispatch, Gains, Goal, Rounds, Tuning};
-    pub use super::study::Study;
+    pub use super::study::{Candidate, Progress, Study};
 }
 
 use crate::arena::{EndingRules, Job, Opening, PairResult};

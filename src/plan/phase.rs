@@ -119,6 +119,12 @@ impl Phase {
         }
     }
 
+    /// A champion's match against a fixed opponent, in full games.
+    pub(super) fn measurement(mut matchup: Matchup, generation: u64, pairs: u64) -> Phase {
+        matchup.ending = matchup.ending.for_measuring();
+        Phase { allowance: Allowance::UNLIMITED.at_most(pairs), generation, ..Phase::new(Role::Measure, matchup) }
+    }
+
     pub fn pairs(&self) -> u64 {
         self.tally.penta.pairs()
     }
@@ -132,6 +138,12 @@ impl Phase {
         Elo::of(&self.tally.penta)
     }
 
+    /// In timed games, the share of player B's nodes a second that player A lacks.
+    pub fn speed_cost(&self) -> Option<f64> {
+        let [a, b] = self.tally.effort.map(|effort| effort.nodes as f64 / effort.microseconds as f64);
+        Some(1.0 - a / b).filter(|cost| cost.is_finite())
+    }
+
     /// For a test. One that was cut short, or still goes on, is undecided.
     pub fn verdict(&self) -> Option<Verdict> {
         self.sprt.map(|_| self.tally.verdict.unwrap_or(Verdict::Undecided))
@@ -139,7 +151,8 @@ impl Phase {
 
     /// It measures what tuning found, so it must not meet the openings that tuning used.
     pub fn needs_unseen_openings(&self) -> bool {
-        matches!(self.role, Role::Measure | Role::Transfer) || self.question == Some(Question::Fair)
+        matches!(self.role, Role::Measure | Role::Transfer)
+            || self.question.as_ref().is_some_and(Question::needs_unseen_openings)
     }
 
     /// Both measure one champion against one opponent in the same way, so their pairs add up.

@@ -2,6 +2,7 @@
 //! proposer finds candidates, and the campaign's check is the one gate that adopts them.
 
 use super::campaign::Campaign;
+use super::kaah::KaahStudy;
 use super::ladder::Ladder;
 use super::spsa::{Rounds, Tuning};
 use super::study::Study;
@@ -44,7 +45,8 @@ one_of!(AnyProgram: Program for RunKind {
     Match => Single,
     Test => Single,
     Tune => Campaign,
-    Kaah => Study,
+    Kaah => KaahStudy,
+    Study => Study,
 });
 
 one_of!(AnyProposer: Proposer for Method {

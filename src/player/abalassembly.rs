@@ -30,6 +30,10 @@ pub fn warning(player: &Player, game: GameKind) -> Option<String> {
     if !replaced.is_empty() {
         changes.push(format!("replaces each negative weight by its default ({})", replaced.join(", ")));
     }
+    let criteria = own.evaluation.weights().in_use().criteria.len();
+    if criteria > 0 {
+        changes.push(format!("has none of its further criteria ({criteria}), which `--format js` takes along"));
+    }
     if own.search == Some(Algorithm::Selective) || own.knobs != Knobs::default() {
         changes.push("ignores the settings of the search".into());
     }

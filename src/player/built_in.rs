@@ -1,6 +1,7 @@
 //! The built-in search as a player.
 
 use super::{BuiltIn, Clocks, Fault, Limit, Mover, Reply};
+use crate::criteria::Criterion;
 use crate::eval::Evaluation;
 use crate::eval::{Evaluated, Score};
 use crate::games::Searchable;
@@ -13,13 +14,34 @@ use crate::search::{Heartbeat, Searcher};
 /// Gives the static score of a position for a side.
 pub type Judge<G> = Box<dyn Fn(&<G as Game>::Position, Side) -> Score>;
 
+/// Gives each of some criteria's counts in a position, for a side and for the other.
+pub type CriteriaCounter<G> = Box<dyn Fn(&<G as Game>::Position, Side) -> Vec<[f64; 2]>>;
+
 /// A game, and its built-in players if it has any.
 pub trait Playable: Game {
     fn mover(player: &BuiltIn, limit: &Limit) -> Option<Box<dyn Mover<Self>>>;
     fn judge(evaluation: &Evaluation) -> Judge<Self>;
     fn default_evaluation() -> Evaluation;
-    /// The unweighted terms for `side`, and the points that no weight changes.
+    /// The unweighted built-in terms for `side`, and the points that no weight changes.
     fn breakdown(position: &Self::Position, side: Side) -> (Vec<f64>, i64);
+    fn criteria_counter(criteria: &[Criterion]) -> CriteriaCounter<Self>;
+}
+
+/// Gives the unweighted terms of a position for a side, in the order of the evaluation's weights.
+pub fn term_counter<G: Playable>(evaluation: &Evaluation) -> impl Fn(&G::Position, Side) -> Vec<f64> + use<G> {
+    let criteria: Vec<Criterion> = evaluation.weights().definitions().cloned().collect();
+    let counter = (!criteria.is_empty()).then(|| G::criteria_counter(&criteria));
+    move |position, side| {
+        let (mut terms, _) = G::breakdown(position, side);
+        let counts = counter.iter().flat_map(|counter| counter(position, side));
+        terms.extend(criteria.iter().zip(counts).map(|(criterion, counts)| criterion.sides.term(counts)));
+        terms
+    }
+}
+
+fn viewed<G: Searchable>(position: &G::Position, side: Side) -> G::Node {
+    let node = G::node(position);
+    if G::turn(position) == side { node } else { G::pass(&node) }
 }
 
 struct SearchMover<G: Evaluated> {
@@ -65,9 +87,13 @@ macro_rules! playable_by_search {
             }
 
             fn breakdown(position: &Self::Position, side: Side) -> (Vec<f64>, i64) {
-                let node = Self::node(position);
-                let viewed = if Self::turn(position) == side { node } else { Self::pass(&node) };
-                (Self::terms(&viewed), Self::material(&viewed))
+                let node = viewed::<Self>(position, side);
+                (Self::terms(&node), Self::material(&node))
+            }
+
+            fn criteria_counter(criteria: &[Criterion]) -> CriteriaCounter<Self> {
+                let counter = Self::counter(criteria);
+                Box::new(move |position, side| counter(&viewed::<Self>(position, side)))
             }
         })*
     };
@@ -90,5 +116,9 @@ impl Playable for Chess960 {
 
     fn breakdown(_position: &Self::Position, _side: Side) -> (Vec<f64>, i64) {
         (Vec::new(), 0)
+    }
+
+    fn criteria_counter(_criteria: &[Criterion]) -> CriteriaCounter<Self> {
+        Box::new(|_, _| Vec::new())
     }
 }

@@ -2,13 +2,14 @@
 
 pub mod abalassembly;
 mod built_in;
+pub mod criteria;
 mod id;
 mod limit;
 mod parse;
 pub mod uci;
 mod weights_file;
 
-pub use built_in::{Judge, Playable};
+pub use built_in::{Judge, Playable, term_counter};
 pub use id::PlayerId;
 pub use limit::{Clocks, Limit, TimeControl};
 pub use parse::Roster;

@@ -1,6 +1,7 @@
 //! Players as users name them: a preset, file, run or engine, then changes after commas.
 
-use super::{Engine, External, Limit, Player, TimeControl, weights_file};
+use super::{Engine, External, Limit, Player, TimeControl, criteria, weights_file};
+use crate::criteria::Criterion;
 use crate::error::{bad, require};
 use crate::eval::MAX_WEIGHT;
 use crate::games::GameKind;
@@ -11,11 +12,16 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 const LIMIT_KEYS: [&str; 4] = ["depth", "nodes", "movetime", "tc"];
+/// What a player's changes, its file or the parts of its score call something other than a weight.
+pub(super) const RESERVED_KEYS: [&str; 9] =
+    ["depth", "nodes", "movetime", "tc", "search", "label", "command", "criteria", "material"];
 
 /// What names can stand for.
 pub struct Roster<'a> {
     pub game: GameKind,
     pub engines: &'a BTreeMap<String, External>,
+    /// The user's own.
+    pub criteria: &'a [Criterion],
     /// The game and the champion of a run folder.
     pub champion_of: fn(&Path) -> Result<(GameKind, Player)>,
 }
@@ -40,7 +46,8 @@ impl Roster<'_> {
             .map_err(|cause| bad!("player \"{text}\": {cause}"))?;
         for change in &changes {
             let applied = change.split_once('=').ok_or_else(|| format!("expected name=value, found \"{change}\""));
-            let applied = applied.and_then(|(key, value)| player.change(self.game, key.trim(), value.trim()));
+            let applied =
+                applied.and_then(|(key, value)| player.change(self.game, self.criteria, key.trim(), value.trim()));
             applied.map_err(|cause| bad!("player \"{text}\": {cause}"))?;
         }
         if let Engine::External(external) = &mut player.engine {
@@ -75,9 +82,12 @@ impl Roster<'_> {
             return Ok(champion);
         }
         if path.exists() {
-            return weights_file::read(path, self.game);
+            return weights_file::read(path, self.game, self.criteria);
         }
-        let known = catalogue.presets.iter().map(|preset| preset.0).chain(self.engines.keys().map(String::as_str));
+        if let Some(evaluation) = catalogue.further_preset(name) {
+            return Ok(Player::built_in(name, evaluation));
+        }
+        let known = catalogue.preset_names().map(|name| name as &str).chain(self.engines.keys().map(String::as_str));
         Err(bad!("{} (a player can also be a weights file, a run folder or uci:PATH)", unknown("player", name, known)))
     }
 }
@@ -96,13 +106,17 @@ fn split_changes(text: &str) -> Vec<String> {
 }
 
 impl Player {
-    /// Sets a weight, a setting of the search, a limit or an engine's option from text.
-    pub fn change(&mut self, game: GameKind, key: &str, value: &str) -> Result<(), String> {
+    /// Sets a weight, a setting of the search, a limit or an engine's option from text. A
+    /// weight may be that of a criterion in the game's library or in `given`.
+    pub fn change(&mut self, game: GameKind, given: &[Criterion], key: &str, value: &str) -> Result<(), String> {
         let in_key = |cause: String| format!("{key}: {cause}");
         // An engine may have an option called Depth or Nodes, so only small letters name its limit.
         let lower = if self.as_external().is_some() { key.to_owned() } else { key.to_ascii_lowercase() };
         if LIMIT_KEYS.contains(&lower.as_str()) {
             return change_limit(self.limit.get_or_insert_default(), &lower, value).map_err(in_key);
+        }
+        if let Some(criterion) = criteria::find(game, given, key) {
+            self.add_criterion(criterion)?;
         }
         let own = match &mut self.engine {
             Engine::BuiltIn(own) => own,
@@ -136,7 +150,8 @@ impl Player {
                 _ => return Err(unknown("search", value, ["plain", "selective", "auto"])),
             };
         } else {
-            let names = game.catalogue().term_names().chain(KNOBS.iter().map(|knob| knob.name));
+            let names = own.evaluation.weights().names().chain(KNOBS.iter().map(|knob| knob.name));
+            let names = names.chain(criteria::offered(game, given).map(|criterion| criterion.name.as_str()));
             return Err(unknown("weight or setting", key, names.chain(["search"]).chain(LIMIT_KEYS)));
         }
         Ok(())

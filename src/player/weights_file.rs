@@ -1,6 +1,8 @@
 //! Weights files: flat TOML or JSON, under the names that Abalassembly uses.
 
+use super::criteria::{find, parse_criteria};
 use super::{Engine, External, Limit, Player, abalassembly};
+use crate::criteria::{Criterion, file_text};
 use crate::error::{bad, require};
 use crate::games::GameKind;
 use crate::search::{KNOBS, Knobs};
@@ -11,8 +13,8 @@ use std::path::Path;
 use toml::{Table, Value};
 
 /// A weight that the file leaves out keeps the game's default. A file with a `command`
-/// describes an external engine.
-pub fn read(path: &Path, game: GameKind) -> Result<Player> {
+/// describes an external engine. Under `criteria` it may carry the text of a criteria file.
+pub fn read(path: &Path, game: GameKind, given: &[Criterion]) -> Result<Player> {
     let name = path.display().to_string();
     let text = read_text(path, SETTINGS_LIMIT)?;
     let decimals = decimals_of(&text);
@@ -35,13 +37,22 @@ pub fn read(path: &Path, game: GameKind) -> Result<Player> {
         }
         (None, false) => return Err(bad!("{name}: {game} has no built-in players; expected an engine's command")),
     };
+    let carried = match player.as_built_in().and_then(|_| table.remove("criteria")) {
+        Some(text) => parse_criteria(game, &format!("{name}: criteria"), &plain_text(&text), &[])?,
+        None => Vec::new(),
+    };
+    // What the file carries comes first, so its weights never go to another criterion of that name.
+    let known = [&carried, given].concat();
     let mut seen = HashSet::new();
     for (key, value) in &table {
         require!(seen.insert(key.trim().to_lowercase()), "{name}: {key} is given twice");
-        if game.catalogue().term(key.trim()).is_some() {
+        if game.catalogue().term(key.trim()).is_some() || find(game, &known, key.trim()).is_some() {
             decimals.check(&plain_text(value)).map_err(|cause| bad!("{name}: {key}: {cause}"))?;
         }
-        player.change(game, key.trim(), plain_text(value).trim()).map_err(|cause| bad!("{name}: {cause}"))?;
+        player.change(game, &known, key.trim(), plain_text(value).trim()).map_err(|cause| bad!("{name}: {cause}"))?;
+    }
+    for criterion in &carried {
+        player.add_criterion(criterion).map_err(|cause| bad!("{name}: {cause}"))?;
     }
     Ok(player)
 }
@@ -54,11 +65,12 @@ fn plain_text(value: &Value) -> String {
 pub fn champion_toml(player: &Player, game: GameKind) -> String {
     let remarks = [Some(one_line(&player.name)), abalassembly::warning(player, game)];
     let remarks: String = remarks.iter().flatten().map(|remark| format!("# {remark}\n")).collect();
-    remarks + &weights_table(player).to_string()
+    remarks + &weights_table(player, game).to_string()
 }
 
 /// The keys and values of such a file.
-pub fn weights_table(player: &Player) -> Table {
+pub fn weights_table(player: &Player, game: GameKind) -> Table {
+    let player = &player.trimmed();
     let mut table = Table::new();
     match &player.engine {
         Engine::BuiltIn(own) => {
@@ -72,5 +84,10 @@ pub fn weights_table(player: &Player) -> Table {
     let [limit, unset] =
         [player.limit.unwrap_or_default(), Limit::default()].map(|limit| Table::try_from(limit).unwrap_or_default());
     table.extend(limit.into_iter().filter(|(key, value)| unset.get(key) != Some(value)));
+    let carried: Vec<&Criterion> =
+        player.criteria().filter(|criterion| find(game, &[], &criterion.name).is_none()).collect();
+    if !carried.is_empty() {
+        table.insert("criteria".into(), file_text(carried).into());
+    }
     table
 }

@@ -1,8 +1,9 @@
 //! Charts as coordinates for the SVG templates, which take their colours from the page.
 
+use super::effect::Effect;
 use super::measurements::pooled;
-use super::study::{Effect, Finding};
 use crate::plan::Phase;
+use crate::stats::Elo;
 use crate::store::Snapshot;
 use crate::text::short_number;
 use serde_json::{Value, json};
@@ -127,16 +128,17 @@ pub fn llr_path(phase: &Phase) -> Option<Value> {
     Some(chart("LLR between its bounds", "pairs", SMALL, &[series], false))
 }
 
-pub fn forest(findings: &[Finding]) -> Option<Value> {
-    let findings: Vec<&Finding> = findings.iter().filter(|finding| !finding.elo.too_few_games).collect();
-    let x = Axis::over(findings.iter().flat_map(|finding| [finding.elo.elo_low, finding.elo.elo_high]), (300.0, 690.0));
-    let rows = findings.iter().map(|finding| {
-        let colour = match finding.effect {
-            Effect::TooFewGames | Effect::Unclear => COLOURS[0],
-            Effect::Hurts => COLOURS[1],
+/// A row for each comparison.
+pub fn forest(mut findings: Vec<(&str, Elo, Effect)>) -> Option<Value> {
+    findings.retain(|(_, elo, _)| !elo.too_few_games);
+    let x = Axis::over(findings.iter().flat_map(|(_, elo, _)| [elo.elo_low, elo.elo_high]), (300.0, 690.0));
+    let rows = findings.iter().map(|(name, elo, effect)| {
+        let colour = match effect {
+            Effect::Hurts | Effect::DoesNotHelp => COLOURS[1],
             Effect::Helps => COLOURS[2],
+            _ => COLOURS[0],
         };
-        json!({"name": finding.comparison, "colour": colour, "at": x.at(finding.elo.elo), "low": x.at(finding.elo.elo_low), "high": x.at(finding.elo.elo_high)})
+        json!({"name": name, "colour": colour, "at": x.at(elo.elo), "low": x.at(elo.elo_low), "high": x.at(elo.elo_high)})
     });
     (!findings.is_empty()).then(|| json!({"rows": rows.collect::<Vec<_>>(), "ticks": x.ticks(45.0), "zero": x.at(0.0)}))
 }

@@ -1,9 +1,9 @@
 //! A run's summary for programs. The names of these fields are released keys.
 
 use super::adjudication::{AdjudicationReport, mean_plies};
-use super::study::{self, Finding};
 use super::summary::{adoptions, answer, by_side, games_per_second, latest_measurements, only_phase, outcomes};
 use super::warnings::warnings;
+use super::{kaah, study};
 use crate::config::RunKind;
 use crate::event::EventKind;
 use crate::games::GameKind;
@@ -41,7 +41,9 @@ pub struct Summary {
     #[serde(flatten)]
     tuning: Option<TuningSummary>,
     #[serde(flatten)]
-    study: Option<StudySummary>,
+    kaah: Option<StudySummary<kaah::Finding>>,
+    #[serde(flatten)]
+    study: Option<StudySummary<study::Finding>>,
     /// What `measure` has just played.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub measured: Option<Vec<ListedMatch>>,
@@ -114,7 +116,7 @@ struct Standing {
 }
 
 #[derive(Serialize)]
-struct StudySummary {
+struct StudySummary<Finding> {
     findings: Vec<Finding>,
     speed_cost: Option<f64>,
 }
@@ -127,7 +129,9 @@ impl Summary {
         let [first, second] = setup.settings.game.info().sides.map(str::to_lowercase);
         let pool = Some(&state.pool).filter(|_| state.status == Status::Running);
         let workers = pool.iter().flat_map(|pool| pool.workers.clone());
-        let study = || StudySummary { findings: study::findings(snapshot), speed_cost: study::speed_cost(snapshot) };
+        let kaah = || StudySummary { findings: kaah::findings(snapshot), speed_cost: kaah::speed_cost(snapshot) };
+        let speed_cost = study::timed_champion(snapshot).and_then(Phase::speed_cost);
+        let study = || StudySummary { findings: study::findings(snapshot), speed_cost };
         Summary {
             state: state.status,
             games: 2 * plan.all_pairs,
@@ -150,7 +154,8 @@ impl Summary {
             waiting_for: pool.and_then(|pool| pool.waiting_for.clone()),
             contest: only_phase(snapshot).map(Contest::of),
             tuning: plan.champion().map(|champion| TuningSummary::of(snapshot, champion)),
-            study: (setup.kind == RunKind::Kaah).then(study),
+            kaah: (setup.kind == RunKind::Kaah).then(kaah),
+            study: (setup.kind == RunKind::Study).then(study),
             measured: None,
         }
     }

@@ -2,7 +2,9 @@
 
 mod adjudication;
 mod chart;
+mod effect;
 mod json;
+mod kaah;
 mod measurements;
 mod page;
 mod study;

@@ -3,11 +3,14 @@
 use super::adjudication::adjudication_line;
 use super::summary::{answer, champion_rows, sides_line, state_line, transfer_rows};
 use super::warnings::warnings;
-use super::{chart, describe, render, study};
+use super::{chart, describe, kaah, render, study};
+use crate::config::Setup;
+use crate::criteria::Criterion;
 use crate::event::EventKind;
 use crate::games::{Ending, Game, GameKind, Notation, with_game};
 use crate::plan::{Phase, Role};
-use crate::player::champion_toml;
+use crate::player::criteria::find;
+use crate::player::{Player, champion_toml};
 use crate::records::{Replay, Transcript};
 use crate::store::{RunFolder, Snapshot, Store};
 use crate::text::{excerpt, row};
@@ -64,6 +67,18 @@ fn sample(store: &Store, snapshot: &Snapshot) -> Result<Vec<Replay>> {
     Ok(replays)
 }
 
+/// The criteria that the run plays with or studies.
+fn definitions(setup: &Setup) -> Vec<Value> {
+    let studied = setup.studied.iter().filter_map(|studied| find(setup.settings.game, &setup.criteria, &studied.name));
+    let mut all: Vec<&Criterion> = Vec::new();
+    for criterion in setup.players.iter().flat_map(Player::criteria).chain(studied) {
+        if !all.contains(&criterion) {
+            all.push(criterion);
+        }
+    }
+    all.iter().map(|each| json!({"name": each.name, "sentence": each.sentence, "source": each.source})).collect()
+}
+
 fn last<T>(mut items: Vec<T>, most: usize) -> Vec<T> {
     items.split_off(items.len().saturating_sub(most))
 }
@@ -81,9 +96,16 @@ pub fn write_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Res
     let ending_row = |(ending, (count, _)): (Ending, (u64, u64))| {
         row![ending.name(), ending.meaning(), count, format!("{:.1}%", 100.0 * count as f64 / games as f64)]
     };
-    let paths =
-        setup.tuned_names().take(MOST_PATHS).enumerate().map(|(index, name)| chart::weight_path(snapshot, index, name));
-    let findings = study::findings(snapshot);
+    let drawn_paths = if snapshot.path.is_empty() { 0 } else { MOST_PATHS };
+    let paths = setup
+        .tuned_names()
+        .take(drawn_paths)
+        .enumerate()
+        .map(|(index, name)| chart::weight_path(snapshot, index, name));
+    let findings = kaah::findings(snapshot);
+    let studied = study::findings(snapshot);
+    let forest = findings.iter().map(|each| (each.comparison.as_str(), each.elo, each.effect));
+    let forest = forest.chain(studied.iter().map(|each| (each.name.as_str(), each.equal_depth.elo, each.effect)));
     let champion = snapshot.plan.champion();
     let run = json!({
         "answer": answer(snapshot),
@@ -92,10 +114,13 @@ pub fn write_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Res
         "adjudication": adjudication_line(snapshot),
         "overturned": last_overturned(snapshot).map(|_| folder.command("games") + " --overturned"),
         "warnings": warnings(folder, snapshot),
-        "curve": champion.map(|_| chart::elo_curve(snapshot)),
+        "curve": champion.filter(|_| studied.is_empty()).map(|_| chart::elo_curve(snapshot)),
         "transfer": transfer_rows(snapshot),
-        "forest": chart::forest(&findings),
-        "findings": findings.iter().map(study::Finding::cells).collect::<Vec<_>>(),
+        "forest": chart::forest(forest.collect()),
+        "findings": findings.iter().map(kaah::Finding::cells).collect::<Vec<_>>(),
+        "studied": studied.iter().map(study::Finding::cells).collect::<Vec<_>>(),
+        "studied_headings": study::HEADINGS,
+        "criteria": definitions(setup),
         "paths": paths.collect::<Vec<_>>(),
         "tests": last(tests, MOST_TESTS).into_iter().map(test).collect::<Vec<_>>(),
         "matches": last(matches, MOST_MATCHES).into_iter().map(match_row).collect::<Vec<_>>(),

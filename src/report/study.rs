@@ -1,136 +1,217 @@
-//! The findings of a KAAH study.
+//! The findings of a study of criteria.
 
-use crate::plan::{Phase, Question, Role};
-use crate::stats::{Elo, Verdict, z_for};
-use crate::store::Snapshot;
-use crate::text::{row, variant_name};
+use super::effect::Effect;
+use super::summary::{adoptions, latest_measurements};
+use crate::config::{Setup, Studied};
+use crate::plan::{Phase, Question, Role, overlap_with_base};
+use crate::stats::{Elo, z_for};
+use crate::store::{Snapshot, Status};
+use crate::text::{count_of, row, short_number, variant_name};
 use serde::Serialize;
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Effect {
-    #[serde(rename = "too few games")]
-    TooFewGames,
-    #[serde(rename = "no clear effect")]
-    Unclear,
-    Hurts,
-    Helps,
-}
+/// A term is named as repeated if it alone explains more than this share of a criterion.
+const MOSTLY: f64 = 0.5;
 
-impl Effect {
-    fn of(elo: &Elo) -> Effect {
-        if elo.too_few_games {
-            Effect::TooFewGames
-        } else if elo.elo_low > 0.0 {
-            Effect::Helps
-        } else if elo.elo_high < 0.0 {
-            Effect::Hurts
-        } else {
-            Effect::Unclear
-        }
-    }
+pub const HEADINGS: [&str; 8] =
+    ["criterion", "finding", "weight", "Elo", "pairs", "at equal time", "cost in speed", "mostly repeats"];
+
+/// One match. The interval allows for the number of criteria studied.
+#[derive(Clone, Copy, Serialize)]
+pub struct Measured {
+    pub pairs: u64,
+    #[serde(flatten)]
+    pub elo: Elo,
 }
 
 #[derive(Serialize)]
 pub struct Finding {
-    #[serde(skip)]
-    question: Question,
-    pub comparison: String,
-    pub pairs: u64,
-    /// Always for the side that has the criteria.
-    #[serde(flatten)]
-    pub elo: Elo,
+    pub name: String,
+    comparison: String,
     #[serde(rename = "finding")]
     pub effect: Effect,
-    /// Of the GSPRT on the same question, if there was one.
-    pub verdict: Option<Verdict>,
+    pub weight: Option<f64>,
+    /// Against the base: for a finalist with both tuned again, and otherwise in its last round of screening.
+    #[serde(flatten)]
+    pub equal_depth: Measured,
+    pub finalist: bool,
+    /// Against itself without the criterion.
+    pub control: Option<Measured>,
+    pub equal_time: Option<Measured>,
+    pub speed_cost: f64,
+    pub repeats: Option<String>,
+    /// The share of its variance that the base's terms and the material explain together.
+    pub explained: Option<f64>,
+    pub tuning_pairs: u64,
+    pub base_tuning_pairs: u64,
+    /// It beat the base or lost to it, but that is not shown to be the criterion's doing.
+    #[serde(skip)]
+    is_unconfirmed: bool,
+}
+
+fn asked<'a>(snapshot: &'a Snapshot, question: &Question) -> impl DoubleEndedIterator<Item = &'a Phase> {
+    snapshot.phases.iter().filter(move |phase| phase.counts() && phase.question.as_ref() == Some(question))
+}
+
+/// The base's term, or the material, that goes most closely with the criterion.
+fn repeated(setup: &Setup, name: &str) -> Option<String> {
+    let survey = &setup.survey;
+    let own = survey.index(name).filter(|&term| survey.varies(term))?;
+    let names = survey.terms.iter().map(String::as_str).chain(["material"]).enumerate();
+    let others = names.filter(|&(term, name)| survey.varies(term) && !setup.is_studied(name));
+    let shares = others.map(|(term, name)| (survey.correlation(own, term).powi(2), name));
+    let closest = shares.reduce(|best, next| if next.0 > best.0 + 1e-9 { next } else { best });
+    closest.filter(|&(share, _)| share > MOSTLY).map(|(_, name)| name.into())
 }
 
 impl Finding {
+    fn of(snapshot: &Snapshot, studied: &Studied) -> Finding {
+        let setup = &snapshot.header.setup;
+        let name = &studied.name;
+        let last = |question: fn(String) -> Question| asked(snapshot, &question(name.clone())).next_back();
+        let measured = |phase: Option<&Phase>| {
+            let penta = phase.map(|phase| phase.tally.penta).unwrap_or_default();
+            Measured { pairs: penta.pairs(), elo: Elo::with_z(&penta, z_for(setup.studied.len())) }
+        };
+        let pairs = |question: Question| asked(snapshot, &question).map(Phase::pairs).sum::<u64>();
+        let confirmation = last(Question::Confirm);
+        let deciding = confirmation.or(last(Question::Screen));
+        let equal_depth = measured(deciding);
+        let control = last(Question::Control).map(|phase| measured(Some(phase)));
+        let overlap = overlap_with_base(setup, name);
+        let seen = Effect::of(&equal_depth.elo);
+        // Screening, like the control, compares players that differ by the criterion alone.
+        let alone = if seen == Effect::Hurts { Some(measured(last(Question::Screen))) } else { control };
+        let is_clear = [Effect::Helps, Effect::Hurts].contains(&seen);
+        let is_unconfirmed = is_clear && alone.is_none_or(|alone| Effect::of(&alone.elo) != seen);
+        let effect = match seen {
+            _ if overlap.as_ref().is_some_and(|overlap| overlap.is_exact()) => Effect::AddsNothing,
+            _ if is_unconfirmed => Effect::Unclear,
+            Effect::Hurts => Effect::DoesNotHelp,
+            _ => seen,
+        };
+        Finding {
+            name: name.clone(),
+            comparison: format!("{name} added to the base"),
+            effect,
+            weight: deciding.and_then(|phase| phase.matchup.players[0].value(name)),
+            equal_depth,
+            finalist: confirmation.is_some(),
+            control,
+            equal_time: last(Question::Time).map(|phase| measured(Some(phase))),
+            speed_cost: studied.speed_cost,
+            repeats: repeated(setup, name),
+            explained: overlap.map(|overlap| overlap.explained.min(1.0)),
+            tuning_pairs: pairs(Question::Weigh(name.clone())) + pairs(Question::Retune(name.clone())),
+            base_tuning_pairs: if confirmation.is_some() { pairs(Question::RetuneBase) } else { 0 },
+            is_unconfirmed,
+        }
+    }
+
     pub fn cells(&self) -> Vec<String> {
-        let verdict = self.verdict.map_or(String::new(), |verdict| format!(" (GSPRT {})", variant_name(&verdict)));
-        row![self.comparison, self.elo, self.pairs, format!("{}{verdict}", variant_name(&self.effect))]
+        let Measured { pairs, elo } = self.equal_depth;
+        let remark = match (self.finalist, self.is_unconfirmed) {
+            (_, true) => " (unconfirmed)",
+            (false, _) if pairs > 0 => " (screened)",
+            _ => "",
+        };
+        let played = |text: String| if pairs > 0 { text } else { String::new() };
+        row![
+            self.name,
+            variant_name(&self.effect) + remark,
+            self.weight.map(short_number).unwrap_or_default(),
+            played(elo.to_string()),
+            played(pairs.to_string()),
+            self.equal_time.map(|timed| timed.elo.to_string()).unwrap_or_default(),
+            format!("{:.0}%", 100.0 * self.speed_cost),
+            self.repeats.clone().unwrap_or_default()
+        ]
+    }
+
+    /// The whole answer, for a study of this criterion alone.
+    fn in_words(&self, setup: &Setup) -> String {
+        let Finding { name, .. } = self;
+        let base = &setup.players[0].name;
+        let opening = match self.effect {
+            Effect::AddsNothing => {
+                return format!("No, {name} adds nothing to {base}: it is a sum of that player's terms.");
+            }
+            Effect::TooFewGames => return format!("There are too few games to tell whether {name} helps {base}."),
+            Effect::Helps => format!("Yes, {name} helps {base}"),
+            Effect::Hurts | Effect::DoesNotHelp => format!("No, {name} does not help {base}"),
+            Effect::Unclear => format!("It is not clear that {name} helps {base}"),
+        };
+        let weight = short_number(self.weight.unwrap_or_default());
+        let tuning = match [self.tuning_pairs, self.base_tuning_pairs] {
+            _ if !self.finalist => "in screening".into(),
+            [own, base] if own == base => format!("with both sides tuned for {}", count_of(own, "pair")),
+            [own, base] => format!("tuned for {} against the base's {base}", count_of(own, "pair")),
+        };
+        let mut text = format!(
+            "{opening}: at a weight of {weight} it scores {} at {}, {tuning} (95%).",
+            self.equal_depth.elo.phrase(),
+            setup.limit_text()
+        );
+        if let Some(control) = self.control {
+            text += &format!(" Against itself without the criterion it scores {}.", control.elo.phrase());
+        }
+        let timed = self.equal_time.filter(|timed| !timed.elo.too_few_games);
+        let timed =
+            timed.map_or(String::new(), |timed| format!(", and at equal time it scores {}", timed.elo.phrase()));
+        text + &format!(" It costs {:.0}% of the speed{timed}.", 100.0 * self.speed_cost)
     }
 }
 
-/// The one-by-one intervals are widened so that all of them hold together with 95% confidence.
+/// Those that help come first, and then the others by their Elo.
 pub fn findings(snapshot: &Snapshot) -> Vec<Finding> {
-    let comparisons = 2 * snapshot.header.setup.settings.game.catalogue().criteria().count();
-    let finding = |phase: &Phase| {
-        let question = phase.question.clone()?;
-        let (comparison, comparisons) = match &question {
-            Question::EqualDepth => (format!("as shipped, at {}", phase.matchup.limit_text([0, 1])), 1),
-            Question::EqualTime => (format!("as shipped, at equal time ({})", phase.matchup.limit_text([0, 1])), 1),
-            Question::Added(term) => (format!("{term} added to the base"), comparisons),
-            Question::Removed(term) => (format!("{term} kept in the full set"), comparisons),
-            _ => ("all weights against the base weights, both tuned".into(), 1),
-        };
-        let elo = Elo::with_z(&phase.tally.penta, z_for(comparisons));
-        let verdict =
-            snapshot.counted(Role::Test).rfind(|test| test.question == phase.question).and_then(Phase::verdict);
-        Some(Finding { question, comparison, pairs: phase.pairs(), effect: Effect::of(&elo), elo, verdict })
-    };
-    snapshot.counted(Role::Match).filter_map(finding).collect()
+    let mut findings: Vec<Finding> =
+        snapshot.header.setup.studied.iter().map(|studied| Finding::of(snapshot, studied)).collect();
+    let rank = |finding: &Finding| (finding.effect == Effect::Helps, finding.finalist, finding.equal_depth.pairs > 0);
+    findings.sort_by(|one, other| {
+        rank(other).cmp(&rank(one)).then(other.equal_depth.elo.elo.total_cmp(&one.equal_depth.elo.elo))
+    });
+    findings
 }
 
-/// The share of its nodes a second that a player loses to the criteria, in the games at equal time.
-pub fn speed_cost(snapshot: &Snapshot) -> Option<f64> {
-    let timed = snapshot.counted(Role::Match).rfind(|phase| phase.question == Some(Question::EqualTime))?;
-    let [full, base] = timed.tally.effort.map(|effort| effort.nodes as f64 / effort.microseconds as f64);
-    Some(1.0 - full / base).filter(|cost| cost.is_finite())
+/// The champion's match at equal time.
+pub fn timed_champion(snapshot: &Snapshot) -> Option<&Phase> {
+    snapshot.counted(Role::Match).rfind(|phase| phase.question == Some(Question::TimeChampion))
 }
 
 pub fn answer(snapshot: &Snapshot) -> String {
+    let setup = &snapshot.header.setup;
+    let base = &setup.players[0].name;
     let findings = findings(snapshot);
-    let on = |question: Question| findings.iter().find(|finding| finding.question == question);
-    let mut answer = match on(Question::Fair) {
-        None => "The study has not reached its deciding match, between two sets tuned with the same budget.".to_owned(),
-        Some(fair) if fair.elo.too_few_games => {
-            "The deciding match has too few games to tell whether the KAAH criteria help.".into()
-        }
-        Some(fair) => {
-            let opening = match fair.effect {
-                Effect::Helps => "Yes, the KAAH criteria help",
-                Effect::Hurts => "No, the KAAH criteria hurt",
-                _ => "It is not clear that the KAAH criteria help",
-            };
-            let pairs = |question: Question| {
-                snapshot
-                    .counted(Role::Tuning)
-                    .find(|phase| phase.question.as_ref() == Some(&question))
-                    .map_or(0, Phase::pairs)
-            };
-            let budget = match (pairs(Question::TuneAll), pairs(Question::TuneBase)) {
-                (all, base) if all == base => format!("{all} pairs each"),
-                (all, base) => format!("{all} and {base} pairs"),
-            };
-            format!(
-                "{opening}: tuned for {budget}, all the weights score {} Elo against the base weights alone (95%).",
-                fair.elo
-            )
-        }
+    let helping: Vec<&str> =
+        findings.iter().filter(|each| each.effect == Effect::Helps).map(|each| each.name.as_str()).collect();
+    let mut answer = match (&findings[..], &helping[..]) {
+        ([only], _) => only.in_words(setup),
+        (all, []) => format!("None of the {} criteria is shown to help {base} at {}.", all.len(), setup.limit_text()),
+        (all, helping) => format!(
+            "Of the {} criteria, these help {base} at {}, with 95% confidence for all together: {}.",
+            all.len(),
+            setup.limit_text(),
+            helping.join(", ")
+        ),
     };
-    if let (Some(depth), Some(time), Some(cost)) =
-        (on(Question::EqualDepth), on(Question::EqualTime), speed_cost(snapshot))
-        && !depth.elo.too_few_games
-        && !time.elo.too_few_games
-    {
-        answer += &format!(
-            " As shipped they score {} at equal depth and {} at equal time, where they cost {:.0}% of the speed.",
-            depth.elo,
-            time.elo,
-            100.0 * cost
-        );
+    if snapshot.state.status != Status::Finished {
+        answer += " The study is not finished.";
     }
-    for (effect, verb) in [(Effect::Helps, "help"), (Effect::Hurts, "hurt")] {
-        let added = findings.iter().filter_map(|finding| match &finding.question {
-            Question::Added(term) if finding.effect == effect => Some(term.as_str()),
-            _ => None,
-        });
-        let names: Vec<&str> = added.collect();
-        if !names.is_empty() {
-            answer += &format!(" Added alone, these {verb}: {}.", names.join(", "));
-        }
+    let Some(champion) = snapshot.plan.champion().filter(|_| adoptions(snapshot) > 0) else { return answer };
+    let members: Vec<String> = champion
+        .values([])
+        .into_iter()
+        .filter(|(name, weight)| setup.is_studied(name) && *weight != 0.0)
+        .map(|(name, _)| name)
+        .collect();
+    answer += &match &members[..] {
+        [] => " The champion is the base, tuned further".to_owned(),
+        _ => format!(" The champion has {}", members.join(", ")),
+    };
+    if let Some(point) = latest_measurements(snapshot).first() {
+        answer += &format!("; against {} it measures {}", point.opponent(snapshot), point.elo().phrase());
     }
-    answer
+    if let Some(timed) = timed_champion(snapshot).filter(|timed| !timed.elo().too_few_games) {
+        answer += &format!(", and at equal time {}", timed.elo().phrase());
+    }
+    answer + "."
 }

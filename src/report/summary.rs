@@ -2,8 +2,8 @@
 
 use super::adjudication::{adjudication_line, caveat};
 use super::measurements::{Pooled, pooled};
-use super::study;
 use super::warnings::warnings;
+use super::{kaah, study};
 use crate::config::RunKind;
 use crate::games::Outcome;
 use crate::plan::{Phase, Role, Stop};
@@ -48,7 +48,7 @@ pub(super) fn answer(snapshot: &Snapshot) -> String {
     let settings = &snapshot.header.setup.settings;
     let finding = finding(snapshot);
     // The first sentence is the answer, so the caveat belongs to it.
-    let end = if snapshot.header.setup.kind == RunKind::Kaah { finding.find(". ") } else { None };
+    let end = if snapshot.header.setup.kind.studies() { finding.find(". ") } else { None };
     let (sentence, rest) = finding.split_at(end.unwrap_or(finding.len() - 1));
     format!("{sentence}{}{rest}", caveat(settings.game, &settings.ending))
 }
@@ -90,8 +90,10 @@ fn finding(snapshot: &Snapshot) -> String {
             _ => format!("{a} scored {:.1}% against {b}: {estimate}.", 100.0 * phase.tally.penta.score()),
         };
     }
-    if snapshot.header.setup.kind == RunKind::Kaah {
-        return study::answer(snapshot);
+    match snapshot.header.setup.kind {
+        RunKind::Kaah => return kaah::answer(snapshot),
+        RunKind::Study => return study::answer(snapshot),
+        _ => {}
     }
     let start = &snapshot.header.setup.players[0].name;
     let gain = |point: &Pooled| {
@@ -169,7 +171,8 @@ pub(super) fn games_per_second(snapshot: &Snapshot) -> f64 {
 /// Each value's name, at the start and in the champion.
 pub(super) fn champion_rows(snapshot: &Snapshot) -> Vec<Vec<String>> {
     let setup = &snapshot.header.setup;
-    let values = snapshot.plan.champion().map(|champion| champion.values(setup.tuned_names())).unwrap_or_default();
+    let champion = snapshot.plan.champion().filter(|_| setup.kind == RunKind::Tune || adoptions(snapshot) > 0);
+    let values = champion.map(|champion| champion.values(setup.tuned_names())).unwrap_or_default();
     let start = |name: &str| setup.players[0].value(name).map_or(String::new(), short_number);
     values.into_iter().map(|(name, value)| row![name, start(&name), short_number(value)]).collect()
 }
@@ -187,11 +190,15 @@ pub fn summary_text(folder: &RunFolder, snapshot: &Snapshot) -> String {
             text += &format!("\n{}", columns(&[vec![heading], rows].concat()));
         }
     };
+    table(
+        study::HEADINGS.map(String::from).into(),
+        study::findings(snapshot).iter().map(study::Finding::cells).collect(),
+    );
     table(row!["weight", "start", "champion"], champion_rows(snapshot));
     table(row!["champion against start", "Elo", "pairs"], transfer_rows(snapshot));
     table(
         row!["comparison", "Elo", "pairs", "finding"],
-        study::findings(snapshot).iter().map(study::Finding::cells).collect(),
+        kaah::findings(snapshot).iter().map(kaah::Finding::cells).collect(),
     );
     let sides = only_phase(snapshot).into_iter().flat_map(by_side);
     table(

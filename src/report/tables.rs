@@ -1,7 +1,8 @@
 //! The TOML, CSV and SVG files beside the store.
 
-use super::{chart, render, study};
-use crate::config::{RunKind, Setup};
+use super::{chart, kaah, render, study};
+use crate::config::{CRITERIA_FILE, RunKind, Setup};
+use crate::criteria::file_text;
 use crate::plan::{Phase, Role};
 use crate::player::champion_toml;
 use crate::stats::Elo;
@@ -29,6 +30,34 @@ fn named(columns: &str) -> Vec<String> {
     columns.split(',').map(String::from).collect()
 }
 
+/// A match that was not played leaves its cells empty.
+fn study_csv(snapshot: &Snapshot) -> Result<Vec<u8>> {
+    let match_columns = |prefix: &str| {
+        named(&format!("pairs,{ELO_COLUMNS}")).iter().map(|column| format!("{prefix}{column}")).collect()
+    };
+    let match_cells = |measured: Option<study::Measured>| match measured.filter(|measured| measured.pairs > 0) {
+        Some(measured) => [row![measured.pairs], elo_cells(measured.elo)].concat(),
+        None => vec![String::new(); 5],
+    };
+    let cells = |finding: study::Finding| {
+        let weight = finding.weight.map(|weight| weight.to_string()).unwrap_or_default();
+        let repeats = inert_cell(&finding.repeats.unwrap_or_default());
+        let speed_cost = format!("{:.3}", finding.speed_cost);
+        let facts = row![
+            inert_cell(&finding.name),
+            variant_name(&finding.effect),
+            weight,
+            finding.finalist,
+            speed_cost,
+            repeats
+        ];
+        [facts, [Some(finding.equal_depth), finding.control, finding.equal_time].map(match_cells).concat()].concat()
+    };
+    let facts = named("name,finding,weight,finalist,speed_cost,repeats");
+    let columns = [facts, match_columns(""), match_columns("control_"), match_columns("timed_")].concat();
+    csv(columns, study::findings(snapshot).into_iter().map(cells))
+}
+
 pub fn write_tables(folder: &RunFolder, snapshot: &Snapshot) -> Result<()> {
     let setup = &snapshot.header.setup;
     let counts = format!("pairs,p0,p1,p2,p3,p4,{ELO_COLUMNS}");
@@ -36,6 +65,9 @@ pub fn write_tables(folder: &RunFolder, snapshot: &Snapshot) -> Result<()> {
     settings.budget = snapshot.plan.meter.budget;
     settings.spsa.lag = snapshot.plan.lag;
     folder.publish("config.toml", Setup { settings, ..setup.clone() }.config_toml()?)?;
+    if !setup.settings.criteria.is_empty() {
+        folder.publish(CRITERIA_FILE, file_text(&setup.criteria))?;
+    }
 
     let test_row = |phase: &Phase| {
         let [a, b] = phase.matchup.players.each_ref().map(|player| inert_cell(&player.name));
@@ -72,7 +104,9 @@ pub fn write_tables(folder: &RunFolder, snapshot: &Snapshot) -> Result<()> {
                 .publish("transfer.csv", csv(named(&format!("run_pairs,generation,condition,{counts}")), transfers)?)?;
         }
     }
-    if !setup.parameters.is_empty() {
+    if setup.kind == RunKind::Study {
+        folder.publish("study.csv", study_csv(snapshot)?)?;
+    } else if !setup.parameters.is_empty() {
         let columns = [named("step,run_pairs"), setup.tuned_names().map(inert_cell).collect()].concat();
         let rows = snapshot.path.iter().map(|point| {
             [row![point.step, point.pairs], point.values.iter().map(|value| value.0.to_string()).collect()].concat()
@@ -80,7 +114,7 @@ pub fn write_tables(folder: &RunFolder, snapshot: &Snapshot) -> Result<()> {
         folder.publish("weights.csv", csv(columns, rows)?)?;
     }
     if setup.kind == RunKind::Kaah {
-        let cells = |finding: study::Finding| {
+        let cells = |finding: kaah::Finding| {
             [
                 row![finding.comparison, finding.pairs],
                 elo_cells(finding.elo),
@@ -92,7 +126,7 @@ pub fn write_tables(folder: &RunFolder, snapshot: &Snapshot) -> Result<()> {
             "kaah.csv",
             csv(
                 named(&format!("comparison,pairs,{ELO_COLUMNS},finding,verdict")),
-                study::findings(snapshot).into_iter().map(cells),
+                kaah::findings(snapshot).into_iter().map(cells),
             )?,
         )?;
     }

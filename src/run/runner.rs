@@ -4,7 +4,7 @@ use super::dealing::dealer;
 use super::progress::Progress;
 use super::scheduler::{Pause, Scheduler};
 use crate::arena::signature;
-use crate::config::{Scope, Setup};
+use crate::config::{RunKind, Scope, Setup};
 use crate::event::EventKind;
 use crate::plan::{Decision, Output, Plan};
 use crate::pool::{Pool, PoolStatus};
@@ -19,8 +19,9 @@ const COMMIT_INTERVAL: Duration = Duration::from_millis(250);
 /// Commits that only bring the clock up to date.
 const IDLE_COMMIT_INTERVAL: Duration = Duration::from_secs(1);
 const POLL_PATIENCE: Duration = Duration::from_millis(50);
-/// The plan hears the clock at most this many times in a run.
+/// The plan hears the clock at most this many times in a run. A study has hundreds of short phases.
 const CLOCK_TICKS: f64 = 1000.0;
+const STUDY_CLOCK_TICKS: f64 = 10_000.0;
 /// A turn of the loop that takes longer means that the machine slept, which uses no budget.
 const LONGEST_TURN: Duration = Duration::from_secs(5);
 /// The derived files are rewritten at most this often, and take at most a hundredth of the time.
@@ -153,7 +154,8 @@ impl Runner {
         let meter = self.plan.meter;
         let seconds = self.state.seconds;
         let limit = meter.budget.time.0.as_secs_f64();
-        let is_due = seconds >= limit.min(meter.seconds + limit / CLOCK_TICKS);
+        let ticks = if self.setup.kind == RunKind::Study { STUDY_CLOCK_TICKS } else { CLOCK_TICKS };
+        let is_due = seconds >= limit.min(meter.seconds + limit / ticks);
         if meter.is_timed() && is_due && self.state.script.is_empty() && self.plan.phase().is_some() {
             self.decide(Decision::Clock(seconds));
         }

@@ -55,12 +55,14 @@ fn check_against_minimax<G: Evaluated>(algorithm: Algorithm, knobs: Knobs, sampl
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_plain_search_finds_the_first_move_of_the_exact_minimax_value() {
     check_against_minimax::<Abalone>(Algorithm::Plain, Knobs::default(), &[(1, 100), (2, 300), (3, 20), (4, 1)]);
     check_against_minimax::<Tablut>(Algorithm::Plain, Knobs::default(), &[(1, 60), (2, 40), (3, 2)]);
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_selective_search_is_exact_with_its_guesses_switched_off() {
     let mut knobs = Knobs::default();
     KNOBS

@@ -105,7 +105,7 @@ impl RunFolder {
         let champion = snapshot
             .plan
             .champion()
-            .ok_or_else(|| bad!("{} is not a tuning run, so it has no champion", path.display()))?;
+            .ok_or_else(|| bad!("{} is not a tuning run or a study, so it has no champion", path.display()))?;
         Ok((snapshot.header.setup.settings.game, champion.clone()))
     }
 

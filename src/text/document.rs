@@ -8,18 +8,38 @@ pub fn parse_document(text: &str) -> Result<Table, String> {
     if text.trim_start().starts_with('{') {
         return serde_json::from_str(text).map_err(|cause| format!("not valid JSON: {cause}"));
     }
-    let text = text.lines().map(quote_thousands).collect::<String>();
+    let text = mend_lines(text, quote_thousands);
     let first_error = match text.parse::<Table>() {
         Ok(table) => return Ok(table),
         Err(error) => error,
     };
-    let repaired: String = text.lines().map(|line| as_toml(line) + "\n").collect();
+    let repaired = mend_lines(&text, as_toml);
     repaired.parse().map_err(|_| {
         let start = first_error.span().map_or(0, |span| span.start);
         let line = text.as_bytes()[..start.min(text.len())].iter().filter(|&&byte| byte == b'\n').count();
         let content = super::excerpt(text.lines().nth(line).unwrap_or_default());
         format!("line {}: {} in: {content}", line + 1, first_error.message().trim())
     })
+}
+
+/// Each line, and whether it goes on with a string of several lines.
+fn lines(text: &str) -> impl Iterator<Item = (&str, bool)> {
+    let mut open: Option<&str> = None;
+    text.lines().map(move |line| {
+        let is_quoted = open.is_some();
+        open = match open {
+            Some(quotes) => Some(quotes).filter(|quotes| !line.contains(quotes)),
+            None => ["'''", "\"\"\""].into_iter().find(|quotes| {
+                assignment(line).is_some_and(|(_, value)| value.starts_with(quotes))
+                    && line.matches(quotes).count() == 1
+            }),
+        };
+        (line, is_quoted)
+    })
+}
+
+fn mend_lines(text: &str, mend: fn(&str) -> String) -> String {
+    lines(text).map(|(line, is_quoted)| if is_quoted { line.into() } else { mend(line) } + "\n").collect()
 }
 
 /// Mends what editors and habits do to a line: curly quotes, capitals in true and false, and
@@ -38,14 +58,15 @@ fn as_toml(line: &str) -> String {
 
 /// How a document's numbers mark their decimals.
 pub fn decimals_of(text: &str) -> Decimals {
-    Decimals::of(text.lines().filter_map(assignment).map(|(_, value)| value.trim_matches('"')))
+    let unquoted = lines(text).filter(|(_, is_quoted)| !is_quoted);
+    Decimals::of(unquoted.filter_map(|(line, _)| assignment(line)).map(|(_, value)| value.trim_matches('"')))
 }
 
 /// Keeps a number like 28.000 as text, for the key that takes it to judge.
 fn quote_thousands(line: &str) -> String {
     match assignment(line) {
-        Some((key, value)) if may_be_thousands(value) => format!("{key}= \"{value}\"\n"),
-        _ => format!("{line}\n"),
+        Some((key, value)) if may_be_thousands(value) => format!("{key}= \"{value}\""),
+        _ => line.into(),
     }
 }
 

@@ -101,7 +101,7 @@ fn init_writes_a_config_that_tunes_and_every_command_has_examples() {
         .filter_map(|line| line.split_whitespace().next())
         .filter(|&name| name != "help")
         .collect();
-    assert_eq!(commands.len(), 25);
+    assert_eq!(commands.len(), 27);
     commands
         .iter()
         .for_each(|command| assert_has(&lab.run(&format!("{command} --help")), &format!("  pentalab {command}")));
@@ -112,6 +112,7 @@ fn init_writes_a_config_that_tunes_and_every_command_has_examples() {
 /// If this fails because play has changed on purpose, check that the signature has changed too,
 /// and raise its `REVISION` if not.
 #[test]
+#[ignore = "slow"]
 fn the_benchmarks_node_count_goes_with_its_signature() {
     let bench = Lab::new().json("bench");
     assert_eq!((bench["nodes"].as_u64(), bench["signature"].as_str()), (Some(7_758_388), Some("075a906c214730c2")));

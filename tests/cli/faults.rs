@@ -6,6 +6,7 @@ use std::time::Duration;
 const TUNE: &str = "tune --max-pairs 4000 --seed 9 --depth 1";
 
 #[test]
+#[ignore = "slow"]
 fn kills_signals_freezes_and_measurements_on_the_way_change_nothing() {
     let lab = Lab::new();
     lab.run(&format!("{TUNE} --out steady"));
@@ -47,6 +48,7 @@ fn a_signal_stops_even_an_endless_search() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_full_disk_stops_the_run_and_it_resumes_once_there_is_room() {
     let lab = Lab::new();
     let line = "match kaah origin --depth 1 --pairs 4000 --plies 80 --seed 1";

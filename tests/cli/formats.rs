@@ -14,7 +14,7 @@ fn format_of(lab: &Lab, run: &str) -> i64 {
 
 fn open_and_resume_each_kind(format: i64) {
     let lab = Lab::new();
-    for kind in KINDS {
+    for kind in KINDS.into_iter().chain((format >= 2).then_some("study")) {
         copy_fixture(&lab, format, kind, kind);
         let bytes = || std::fs::read(lab.path(kind).join("run.sqlite")).unwrap();
         let stored = bytes();
@@ -68,6 +68,14 @@ fn a_migration_that_fails_or_is_killed_leaves_the_run_whole() {
     lab.run("resume rough");
     lab.run("resume steady");
     lab.assert_same_runs("steady", "rough");
+}
+
+#[test]
+fn criteria_of_version_1_keep_their_meaning() {
+    let lab = Lab::new();
+    lab.write("champion.toml", std::fs::read(project_file("tests/fixtures/v2/criteria.toml")).unwrap());
+    let eval = lab.json("eval 3a5b45c257d3f4g45h5_1a1b23c4d24e56h6i5678 --weights champion.toml");
+    assert_eq!((eval["terms"].as_object().unwrap().len(), eval["score"].as_f64()), (23, Some(-3971.0)));
 }
 
 #[test]

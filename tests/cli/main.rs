@@ -1,4 +1,4 @@
-//! Tests of the real binary. Those that need Stockfish, a NATS server or Chromium are ignored
+//! Tests of the real binary. Slow ones, and those that need Stockfish, a NATS server, node or Chromium, are ignored
 //! unless `.ci/run` asks for them.
 
 mod answers;
@@ -9,6 +9,7 @@ mod browser;
 #[cfg(unix)]
 mod cluster;
 mod commands;
+mod criteria;
 #[cfg(unix)]
 mod engines;
 #[cfg(unix)]

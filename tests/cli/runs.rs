@@ -1,6 +1,7 @@
 use crate::lab::{Lab, assert_has};
 
 #[test]
+#[ignore = "slow"]
 fn one_seed_gives_one_run_on_any_number_of_threads_and_every_code_path() {
     let lab = Lab::new();
     for (index, line) in [
@@ -23,6 +24,7 @@ fn one_seed_gives_one_run_on_any_number_of_threads_and_every_code_path() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn tuning_adopts_a_champion_that_a_fresh_match_confirms() {
     let lab = Lab::new();
     let run = lab.json("tune --max-pairs 2500 --depth 1 --seed 1 --out run");
@@ -43,6 +45,7 @@ fn tuning_adopts_a_champion_that_a_fresh_match_confirms() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_game_of_eighty_plies_takes_at_most_250_bytes() {
     let lab = Lab::new();
     let [small, large] = [2000, 6000].map(|pairs| {

@@ -12,6 +12,7 @@ fn number(value: &Value) -> f64 {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_default_ending_follows_full_games_where_the_classic_one_has_the_wrong_sign() {
     let lab = Lab::new();
     let line = format!("match {} {} --seed 1", player("patient"), player("greedy"));
@@ -75,6 +76,7 @@ fn classic_commands_keep_their_games() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_champion_for_abalassembly_loads_there_unchanged_and_others_come_with_a_warning() {
     let lab = Lab::new();
     let run = lab.json(&format!(

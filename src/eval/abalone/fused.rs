@@ -101,16 +101,20 @@ impl Factors {
     }
 
     #[inline(always)]
-    fn leaves<L: Lanes, const COSTLY: bool>(&self, nodes: &[Node]) -> L {
-        let armies = Armies::<L>::of(nodes);
-        let contacts = contacts(armies.own.marbles, armies.enemy.marbles);
-        let mut score = self.cheap_terms(&armies, &contacts);
+    pub fn leaves<L: Lanes, const COSTLY: bool>(&self, armies: &Armies<L>, contacts: &Contacts<L>) -> L {
+        let mut score = self.cheap_terms(armies, contacts);
         if COSTLY {
-            score = score.add(self.costly_terms(&armies, &contacts));
+            score = score.add(self.costly_terms(armies, contacts));
         }
         let is_lost = armies.own.lost.add(L::splat(2)).shift_right(3);
         let is_unsettled = contacts.ejections.any().and(armies.own.marbles).or(is_lost).at_most_one();
         score.sub(is_lost.shift_left(Leaf::LOST_SHIFT)).shift_left(1).or(is_unsettled)
+    }
+
+    #[inline(always)]
+    fn leaves_of<L: Lanes, const COSTLY: bool>(&self, nodes: &[Node]) -> L {
+        let armies = Armies::<L>::of(nodes);
+        self.leaves::<L, COSTLY>(&armies, &contacts(armies.own.marbles, armies.enemy.marbles))
     }
 }
 
@@ -122,18 +126,18 @@ impl Kernel<(&[Node], usize), &mut [Leaf]> for &Factors {
         let batches = nodes[..padded].chunks_exact(L::WIDTH).zip(leaves[..padded].chunks_exact_mut(L::WIDTH));
         if self.has_costly_terms {
             for (nodes, leaves) in batches {
-                store(self.leaves::<L, true>(nodes), leaves);
+                store(self.leaves_of::<L, true>(nodes), leaves);
             }
         } else {
             for (nodes, leaves) in batches {
-                store(self.leaves::<L, false>(nodes), leaves);
+                store(self.leaves_of::<L, false>(nodes), leaves);
             }
         }
     }
 }
 
 #[inline(always)]
-fn store<L: Lanes>(lanes: L, leaves: &mut [Leaf]) {
+pub fn store<L: Lanes>(lanes: L, leaves: &mut [Leaf]) {
     leaves[..L::WIDTH].copy_from_slice(&lanes.words().map(|word| Leaf(word as i64))[..L::WIDTH]);
 }
 

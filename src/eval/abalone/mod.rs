@@ -1,18 +1,22 @@
-//! Abalone's evaluation: the 16 terms as Abalassembly and KAAH define them.
+//! Abalone's evaluation: the 16 terms as Abalassembly and KAAH define them, and any criteria.
 
 mod armies;
 mod contacts;
+mod criteria;
 mod fused;
 #[cfg(test)]
 mod oracle;
+mod presets;
 #[cfg(test)]
 mod tests;
 
 use super::Mutation::{Add, Scale};
-use super::{Catalogue, Evaluated, Evaluation, Leaf, Term};
+use super::{Catalogue, Counter, Evaluated, Evaluation, Leaf, MOST_CRITERIA_POINTS, POINT, Term};
+use crate::criteria::{Criterion, javascript, library};
 use crate::games::abalone::Abalone;
 use crate::games::abalone::lanes::CHOSEN;
 use crate::games::abalone::node::Node;
+use criteria::Machine;
 use fused::{Factors, MATERIAL};
 
 const TERMS: [Term; 16] = [
@@ -34,19 +38,20 @@ const TERMS: [Term; 16] = [
     Term::criterion("piege", 120.0, 40.0),
 ];
 
-#[rustfmt::skip]
-const PRESETS: [(&str, &[f64]); 3] = [
-    ("origin", &[6.0, 4.0, 8.0, 2.0, 18.0, 14.0, 10.0, 20.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]),
-    ("kaah", &[6.0, 4.0, 8.0, 2.0, 18.0, 14.0, 10.0, 20.0, 200.0, 200.0, 1.0, 20.0, 20.0, 120.0, 60.0, 40.0]),
-    ("texel", &[24.3, 0.0, 4.1, 3.0, 11.0, 0.0, 0.7, 0.0, 8.0, 0.0, 0.8, 60.0, 19.4, 0.0, 5.5, 12.7]),
-];
+pub struct Evaluator {
+    /// For when the other player moves, and for when the searching player does.
+    factors: [Factors; 2],
+    criteria: Option<Box<Machine>>,
+}
 
 impl Evaluated for Abalone {
-    type Evaluator = [Factors; 2];
+    type Evaluator = Evaluator;
 
     const CATALOGUE: &'static Catalogue = &Catalogue {
         terms: &TERMS,
-        presets: &PRESETS,
+        presets: &presets::PRESETS,
+        further_presets: &[("best16", presets::best16), ("kaah-full", presets::kaah_full)],
+        library: || &library::KAAH,
         mutations: &[
             ("cohesion", Add(1.0)),
             ("edge", Scale(0.75)),
@@ -64,14 +69,37 @@ impl Evaluated for Abalone {
         ],
     };
 
-    fn evaluator(evaluation: &Evaluation) -> [Factors; 2] {
+    fn evaluator(evaluation: &Evaluation) -> Evaluator {
         let Evaluation::Terms(weights) = evaluation;
-        Factors::of(weights.in_order(&TERMS))
+        Evaluator {
+            factors: Factors::of(weights.in_order(&TERMS)),
+            criteria: Machine::new(&weights.criteria).map(Box::new),
+        }
     }
 
     #[inline]
-    fn evaluate(factors: &[Factors; 2], searcher_moves: bool, nodes: &[Node], count: usize, leaves: &mut [Leaf]) {
-        CHOSEN.run(&factors[usize::from(searcher_moves)], (nodes, count), leaves);
+    fn evaluate(evaluator: &Evaluator, searcher_moves: bool, nodes: &[Node], count: usize, leaves: &mut [Leaf]) {
+        let factors = &evaluator.factors[usize::from(searcher_moves)];
+        match &evaluator.criteria {
+            None => CHOSEN.run(factors, (nodes, count), leaves),
+            Some(machine) => machine.evaluate(*CHOSEN, factors, searcher_moves, (nodes, count), leaves),
+        }
+    }
+
+    fn counter(counted: &[Criterion]) -> Counter<Node> {
+        let counter = criteria::Counter::new(counted);
+        Box::new(move |node| counter.counts(*CHOSEN, node))
+    }
+
+    fn modelled_time(evaluation: &Evaluation) -> f64 {
+        1.0 + Machine::new(&evaluation.weights().criteria).map_or(0.0, |machine| machine.cost())
+    }
+
+    fn javascript(evaluation: &Evaluation) -> Option<String> {
+        let Evaluation::Terms(weights) = evaluation;
+        let scale =
+            javascript::Scale { material: MATERIAL, resolution: POINT, most_criteria_points: MOST_CRITERIA_POINTS };
+        Some(javascript::function(&weights.terms, &weights.criteria, scale))
     }
 
     fn terms(node: &Node) -> Vec<f64> {

@@ -1,5 +1,5 @@
 use super::*;
-use crate::eval::{MAX_WEIGHT, POINT};
+use crate::eval::MAX_WEIGHT;
 use crate::games::abalone::lanes;
 use crate::games::abalone::oracle::Oracle;
 use crate::games::abalone::tests::{at, boards};

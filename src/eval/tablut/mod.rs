@@ -15,7 +15,7 @@ impl Evaluated for Tablut {
     type Evaluator = [Score; 14];
 
     const CATALOGUE: &'static Catalogue =
-        &Catalogue { terms: &terms::TERMS, presets: &[("origin", &terms::ORIGIN)], mutations: &[] };
+        &Catalogue { terms: &terms::TERMS, presets: &[("origin", &terms::ORIGIN)], ..Catalogue::EMPTY };
 
     fn evaluator(evaluation: &Evaluation) -> [Score; 14] {
         let Evaluation::Terms(weights) = evaluation;

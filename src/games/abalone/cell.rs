@@ -116,6 +116,12 @@ impl CellSet {
         self.0.count_ones()
     }
 
+    /// The cells from which so many rows and diagonals lead to one of these.
+    pub fn seen_from(self, (rows, diagonals): (i32, i32)) -> CellSet {
+        let back = |cell: Cell| Cell::at(cell.coordinates().0 - rows, cell.coordinates().1 - diagonals);
+        self.cells().filter_map(back).collect()
+    }
+
     #[inline(always)]
     pub fn cells(self) -> impl Iterator<Item = Cell> {
         let mut rest = self.0;

@@ -8,7 +8,12 @@ pub const fn opposite(direction: usize) -> usize {
 
 /// The rotation to the right that brings each cell the one `count` steps away.
 pub const fn rotation(direction: usize, count: i32) -> u32 {
-    ((13 * DIRECTIONS[direction].0 + DIRECTIONS[direction].1) * count).rem_euclid(CELLS as i32) as u32
+    rotation_by((DIRECTIONS[direction].0 * count, DIRECTIONS[direction].1 * count))
+}
+
+/// The same for the cell so many rows and diagonals away.
+pub const fn rotation_by((rows, diagonals): (i32, i32)) -> u32 {
+    (13 * rows + diagonals).rem_euclid(CELLS as i32) as u32
 }
 
 /// A table of sets, each holding the cells for which the test is true.
@@ -85,6 +90,11 @@ const IMAGES: [[Cell; CELLS]; 12] = {
 
 pub fn mirror_cell(cell: Cell, symmetry: usize) -> Cell {
     IMAGES[symmetry][cell.index()]
+}
+
+/// A cell and those like it under the symmetries.
+pub fn images_of(cell: Cell) -> CellSet {
+    (0..12).map(|symmetry| mirror_cell(cell, symmetry)).collect()
 }
 
 pub fn mirror_cells(set: CellSet, symmetry: usize) -> CellSet {

@@ -109,6 +109,13 @@ impl Basis {
         (basis, redundancies)
     }
 
+    /// Leaves one direction, which follows the first sign of each probe.
+    pub fn narrow(&mut self, slopes: &[f64]) {
+        for (row, &slope) in self.rows.iter_mut().zip(slopes).filter(|(row, _)| !row.is_empty()) {
+            *row = vec![slope];
+        }
+    }
+
     /// The standard deviation of the weighted terms among sibling moves.
     pub fn strength(&self, theta: &[f64]) -> f64 {
         let quadratic: f64 = self.quadratic.iter().zip(theta).map(|(row, value)| value * dot(row, theta)).sum();
@@ -147,7 +154,7 @@ impl Basis {
             let mut is_settled = true;
             for (index, &(least, most)) in bounds.iter().enumerate() {
                 let is_free = pushes[index] == 0.0 && (least..=most).contains(&point[index]);
-                if is_free || !self.is_whitened(index) {
+                if is_free || !self.rows.get(index).is_some_and(|row| dot(row, row) > 0.0) {
                     continue;
                 }
                 let row = &self.rows[index];

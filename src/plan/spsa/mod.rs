@@ -66,6 +66,8 @@ pub struct Tuning {
     pub first_step: Option<u64>,
     /// Bounds are kept by `Basis::project`. Classic runs clamp, so that their games stay the same.
     pub projects: bool,
+    /// The schedule counts this many iterations as done, so that weights that are tuned already get small steps.
+    pub head_start: u64,
 }
 
 /// What one iteration does with one parameter.
@@ -124,9 +126,16 @@ impl Tuning {
             clock_share: 0.0,
             first_step,
             projects: !setup.settings.ending.is_classic() || setup.settings.has_one_sided_bounds(),
+            head_start: 0,
         };
         tuning.mark(context);
         tuning
+    }
+
+    /// From here on it probes along one line alone, which `slope` gives by each parameter's name.
+    pub(super) fn narrow(&mut self, setup: &Setup, slope: impl Fn(&str) -> f64) {
+        let slopes: Vec<f64> = self.parameters(setup).map(|parameter| slope(&parameter.name)).collect();
+        self.basis.narrow(&slopes);
     }
 
     pub fn in_flight(&self) -> u64 {
@@ -202,7 +211,8 @@ impl Tuning {
             self.progress = if left == 1 { 1.0 } else { self.progress + (1.0 - self.progress) / left as f64 };
             self.sent += 1;
             self.sent_since_pause += 1;
-            let gains = Gains::at(context.setup, self.sent, self.progress, self.lag, &self.basis, &self.theta);
+            let iteration = self.head_start + self.sent;
+            let gains = Gains::at(context.setup, iteration, self.progress, self.lag, &self.basis, &self.theta);
             self.in_flight
                 .push_back(Dispatch { centre: self.theta.iter().map(|&value| value as f32).collect(), gains });
         }

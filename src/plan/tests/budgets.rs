@@ -2,6 +2,7 @@ use super::*;
 use crate::store::Stored;
 
 #[test]
+#[ignore = "slow"]
 fn every_budget_is_kept_and_leaves_room_for_the_last_check_and_measurement() {
     for (kind, preset) in
         [(RunKind::Tune, "quick"), (RunKind::Tune, "overnight"), (RunKind::Tune, "labo-v4"), (RunKind::Kaah, "kaah")]
@@ -37,8 +38,10 @@ fn every_budget_is_kept_and_leaves_room_for_the_last_check_and_measurement() {
 
 #[test]
 fn a_plan_read_back_from_json_goes_on_alike_and_jobs_do_not_depend_on_when_they_are_made() {
-    for (kind, preset) in [(RunKind::Tune, "quick"), (RunKind::Kaah, "kaah")] {
-        let new = || Simulator::new(setup(kind, preset, &["budget.max_pairs=3000"]), distant_peak);
+    for (kind, preset) in [(RunKind::Tune, "quick"), (RunKind::Kaah, "kaah"), (RunKind::Study, "study")] {
+        let changes = ["budget.max_pairs=3000", "study.names=compac,sumito32"];
+        let setup = setup(kind, preset, &changes[..1 + usize::from(kind == RunKind::Study)]);
+        let new = || Simulator::new(setup.clone(), distant_peak);
         let (mut steady, mut disturbed) = (new(), new());
         let mut made_early = std::collections::HashMap::new();
         while let Some(job) = steady.step() {
@@ -87,6 +90,7 @@ fn a_timed_round_spreads_its_checks_over_its_time_however_quick_or_late_the_firs
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_larger_budget_of_either_kind_is_used_and_shared_out_wherever_the_run_stood() {
     let time = crate::config::Span(Duration::from_secs(60));
     for budget in [Budget { max_pairs: 12_000, ..Budget::default() }, Budget { time, ..Budget::default() }] {

@@ -3,6 +3,7 @@
 mod budgets;
 mod error_rates;
 mod protocols;
+mod study;
 mod tuner;
 
 use super::*;

@@ -3,6 +3,7 @@
 use super::stored::{Misread, Stored, as_in_config, field, object, record, variants};
 use crate::arena::forecast::Forecast;
 use crate::arena::{Consensus, EndingRules, FaultPolicy, Job, Matchup, Opening, Oversight};
+use crate::criteria::Criterion;
 use crate::eval::{Evaluation, Weights};
 use crate::games::{GameKind, Move};
 use crate::player::{BuiltIn, Engine, External, Limit, Player};
@@ -10,7 +11,7 @@ use crate::search::{Algorithm, Knobs};
 use crate::stats::Penta;
 use serde_json::Value;
 
-as_in_config!(GameKind, Limit, EndingRules, FaultPolicy, External, Algorithm, Knobs);
+as_in_config!(GameKind, Limit, EndingRules, FaultPolicy, External, Algorithm, Knobs, Criterion);
 
 record!(Player {
     "name" => name,
@@ -70,13 +71,26 @@ record!(Forecast {
     "factors" => factors,
 });
 
+/// A built-in term has its weight, and a criterion its weight and its text.
 impl Stored for Weights {
     fn to_record(&self) -> Value {
-        self.iter().collect()
+        let terms = self.terms.iter().map(|(name, weight)| (name, weight.to_record()));
+        let criteria = self.criteria.iter().map(|(criterion, weight)| {
+            (&criterion.name, serde_json::json!({"weight": weight, "text": criterion.to_record()}))
+        });
+        terms.chain(criteria).collect()
     }
 
     fn from_record(record: &Value) -> Result<Weights, Misread> {
-        object(record)?.keys().map(|name| Ok((name.clone(), field(record, name)?))).collect()
+        let mut weights = Weights::default();
+        for (name, entry) in object(record)? {
+            if entry.is_object() {
+                weights.criteria.push((field(entry, "text")?, field(entry, "weight")?));
+            } else {
+                weights.terms.push((name.clone(), field(record, name)?));
+            }
+        }
+        Ok(weights)
     }
 }
 

@@ -82,7 +82,19 @@ variants!(Question {
     "tune-all" => TuneAll,
     "tune-base" => TuneBase,
     "fair" => Fair,
+    "warm-up" => WarmUp,
+    "retune-base" => RetuneBase,
+    "tune-set" => TuneSet,
+    "check" => Check,
+    "measure" => Measure,
+    "time-champion" => TimeChampion,
 } holding {
+    "weigh" => Weigh,
+    "screen" => Screen,
+    "retune" => Retune,
+    "confirm" => Confirm,
+    "control" => Control,
+    "time" => Time,
     "added" => Added,
     "removed" => Removed,
 });
@@ -121,6 +133,7 @@ variants!(AnyProgram {
     "test" => Test,
     "tune" => Tune,
     "kaah" => Kaah,
+    "study" => Study,
 });
 
 record!(Single {});
@@ -136,6 +149,34 @@ record!(Campaign {
 });
 
 record!(Study {
+    "champion" => champion,
+    "generation" => generation,
+    "base" => base,
+    "contender" => contender,
+    "retuned_base" => retuned_base,
+    "candidates" => candidates,
+    "stages_begun" => stages_begun,
+    "stage_end" => stage_end,
+    "agenda" => agenda,
+    "tuning" => tuning,
+});
+
+record!(Candidate {
+    "name" => name,
+    "player" => player,
+    "progress" => progress,
+    "iterations" => iterations,
+    "alone" => alone,
+    "confirmation" => confirmation,
+});
+
+variants!(Progress {
+    "screening" => Screening,
+    "finalist" => Finalist,
+    "dropped" => Dropped,
+});
+
+record!(KaahStudy {
     "tuning" => tuning,
     "next_step" => next_step,
     "tuned" => tuned,
@@ -188,6 +229,7 @@ record!(Tuning {
     "first_step" => first_step,
 } optional {
     "projects" => projects,
+    "head_start" => head_start,
 });
 
 record!(Goal {

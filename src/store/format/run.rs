@@ -2,7 +2,7 @@
 
 use super::stored::{as_in_config, record, variants};
 use crate::arena::Survey;
-use crate::config::{Budget, Parameter, RunKind, Settings, Setup};
+use crate::config::{Budget, Parameter, RunKind, Settings, Setup, Studied};
 use crate::event::EventKind;
 use crate::store::{Header, PoolRecord, RunState, Status};
 
@@ -22,6 +22,9 @@ record!(Setup {
     "players" => players,
     "parameters" => parameters,
     "survey" => survey,
+} optional {
+    "criteria" => criteria,
+    "studied" => studied,
 } unstored { openings });
 
 variants!(RunKind {
@@ -29,6 +32,12 @@ variants!(RunKind {
     "test" => Test,
     "tune" => Tune,
     "kaah" => Kaah,
+    "study" => Study,
+});
+
+record!(Studied {
+    "name" => name,
+    "speed_cost" => speed_cost,
 });
 
 record!(Parameter {

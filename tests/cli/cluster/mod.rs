@@ -58,6 +58,19 @@ fn a_worker_killed_in_mid_game_and_one_frozen_and_woken() {
 
 #[test]
 #[ignore = "needs nats-server"]
+fn jobs_carry_criteria_to_a_worker_that_has_no_file() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(file.path(), crate::criteria::ideas("count(own & allies == 1)")).unwrap();
+    let players = "best16,myIdea=50,sumito32=40 best16";
+    let trial = Trial::begin(&format!("match {players} --criteria {} --pairs 60 --seed 1", file.path().display()));
+    wait_until("the run exists", || !trial.lab.status("remote").is_null());
+    drop(file);
+    let _worker = trial.worker("");
+    trial.assert_equals_local();
+}
+
+#[test]
+#[ignore = "needs nats-server"]
 fn the_server_killed_and_restarted() {
     let mut trial = Trial::begin(TUNE);
     let _worker = trial.worker("");

@@ -31,6 +31,9 @@ impl Lanes for Avx2 {
         sub(a, b: Self) => _mm256_sub_epi64(a, b.0);
         shift_left(a, bits: u32) => _mm256_sll_epi64(a, _mm_cvtsi32_si128(bits as i32));
         shift_right(a, bits: u32) => _mm256_srl_epi64(a, _mm_cvtsi32_si128(bits as i32));
+        shift_each_left(a, bits: Self) => _mm256_sllv_epi64(a, bits.0);
+        shift_each_right(a, bits: Self) => _mm256_srlv_epi64(a, bits.0);
+        least(a, b: Self) => _mm256_blendv_epi8(a, b.0, _mm256_cmpgt_epi64(a, b.0));
         product(a, b: Self) => _mm256_mul_epi32(a, b.0);
         at_most_one(a) => _mm256_add_epi64(_mm256_cmpeq_epi64(a, _mm256_setzero_si256()), _mm256_set1_epi64x(1));
         total(a) => _mm256_sad_epu8(a, _mm256_setzero_si256());
@@ -66,5 +69,17 @@ impl Lanes for Avx2 {
     fn words(self) -> [u64; MOST_LANES] {
         // SAFETY: both are 64 bytes long, and any bits are a word.
         unsafe { std::mem::transmute([self.0; 2]) }
+    }
+
+    #[inline(always)]
+    fn from_words(words: &[u64; MOST_LANES]) -> Self {
+        // SAFETY: the words are more than 32 bytes long.
+        Self(unsafe { _mm256_loadu_si256(words.as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn is_zero(self) -> bool {
+        // SAFETY: see `vector_code_path`.
+        unsafe { _mm256_testz_si256(self.0, self.0) != 0 }
     }
 }

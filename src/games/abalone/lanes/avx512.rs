@@ -70,6 +70,9 @@ impl<const FULL: bool> Lanes for Avx512<FULL> {
             true => _mm512_shrdv_epi64(_mm512_slli_epi64::<3>(a), a, _mm512_set1_epi64(i64::from(bits) + 3)),
             false => Self(a).shift_right(bits).or(Self(a).shift_left(61 - bits)).0,
         };
+        shift_each_left(a, bits: Self) => _mm512_sllv_epi64(a, bits.0);
+        shift_each_right(a, bits: Self) => _mm512_srlv_epi64(a, bits.0);
+        least(a, b: Self) => _mm512_min_epi64(a, b.0);
         product(a, b: Self) => _mm512_mul_epi32(a, b.0);
         at_most_one(a) => _mm512_min_epu64(a, _mm512_set1_epi64(1));
         look_up(a, table: &[i32; 16]) => _mm512_permutexvar_epi32(a, _mm512_loadu_si512(table.as_ptr().cast()));
@@ -103,6 +106,18 @@ impl<const FULL: bool> Lanes for Avx512<FULL> {
     fn words(self) -> [u64; MOST_LANES] {
         // SAFETY: both are 64 bytes long, and any bits are a word.
         unsafe { std::mem::transmute(self.0) }
+    }
+
+    #[inline(always)]
+    fn from_words(words: &[u64; MOST_LANES]) -> Self {
+        // SAFETY: the words are 64 bytes long.
+        Self(unsafe { _mm512_loadu_si512(words.as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn is_zero(self) -> bool {
+        // SAFETY: see `vector_code_path`.
+        unsafe { _mm512_test_epi64_mask(self.0, self.0) == 0 }
     }
 
     /// Writes 16 slots at once, which is enough for a side's 14 marbles.

@@ -52,6 +52,9 @@ pub trait Lanes: Copy {
     fn load<'a>(board: impl Fn(usize) -> &'a Words) -> (Self, Self);
     /// The first `WIDTH` entries are the lanes.
     fn words(self) -> [u64; MOST_LANES];
+    fn from_words(words: &[u64; MOST_LANES]) -> Self;
+    /// In every lane.
+    fn is_zero(self) -> bool;
     fn and(self, other: Self) -> Self;
     fn or(self, other: Self) -> Self;
     fn xor(self, other: Self) -> Self;
@@ -60,6 +63,11 @@ pub trait Lanes: Copy {
     fn sub(self, other: Self) -> Self;
     fn shift_left(self, bits: u32) -> Self;
     fn shift_right(self, bits: u32) -> Self;
+    /// Each lane by its own count, which is below 64.
+    fn shift_each_left(self, bits: Self) -> Self;
+    fn shift_each_right(self, bits: Self) -> Self;
+    /// Of signed numbers.
+    fn least(self, other: Self) -> Self;
     /// The product of the signed low halves.
     fn product(self, other: Self) -> Self;
     fn at_most_one(self) -> Self;
@@ -79,6 +87,11 @@ pub trait Lanes: Copy {
     #[inline(always)]
     fn rotate(self, bits: u32) -> Self {
         self.shift_right(bits).or(self.shift_left(CELLS as u32 - bits))
+    }
+
+    #[inline(always)]
+    fn greatest(self, other: Self) -> Self {
+        self.add(other).sub(self.least(other))
     }
 
     #[inline(always)]
@@ -124,9 +137,12 @@ impl Lanes for u64 {
         sub(a, b: u64) => a.wrapping_sub(b);
         shift_left(a, bits: u32) => a << bits;
         shift_right(a, bits: u32) => a >> bits;
+        shift_each_left(a, bits: u64) => a << bits;
+        shift_each_right(a, bits: u64) => a >> bits;
+        least(a, b: u64) => (a as i64).min(b as i64) as u64;
         rotate(a, bits: u32) => ((u128::from(a) << 64 | u128::from(a << 3)) >> (bits + 3)) as u64;
         product(a, b: u64) => (i64::from(a as i32) * i64::from(b as i32)) as u64;
-        at_most_one(a) => a.min(1);
+        at_most_one(a) => u64::from(a != 0);
         look_up(a, table: &[i32; 16]) => table[a as usize % 16] as u64;
         sum_by_nibble(a, b: u64, table: &[u8; 16]) => {
             let entry = |word: u64, nibble: u64| u64::from(table[(word >> (4 * nibble) & 15) as usize]);
@@ -148,6 +164,16 @@ impl Lanes for u64 {
     #[inline(always)]
     fn words(self) -> [u64; MOST_LANES] {
         [self; MOST_LANES]
+    }
+
+    #[inline(always)]
+    fn from_words(words: &[u64; MOST_LANES]) -> u64 {
+        words[0]
+    }
+
+    #[inline(always)]
+    fn is_zero(self) -> bool {
+        self == 0
     }
 }
 

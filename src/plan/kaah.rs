@@ -2,27 +2,15 @@
 
 use super::program::Program;
 use super::spsa::{Goal, Tuning};
-use super::{Context, Phase, Role};
+use super::{Context, Phase, Question, Role};
 use crate::config::Setup;
-use crate::player::{Limit, Player};
+use crate::player::Player;
 
 /// Timed pairs take a hundred times as long as the others, so a budget in pairs buys few of them.
 const MOST_TIMED_PAIRS: u64 = 400;
 
-/// What a phase of the study finds out.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Question {
-    EqualDepth,
-    EqualTime,
-    Added(String),
-    Removed(String),
-    TuneAll,
-    TuneBase,
-    Fair,
-}
-
 #[derive(Clone, Debug, Default)]
-pub struct Study {
+pub struct KaahStudy {
     pub tuning: Option<Tuning>,
     pub next_step: usize,
     /// The outcome of tuning all weights, then of tuning the base weights.
@@ -62,9 +50,9 @@ fn with_criteria(setup: &Setup, name: String, is_on: impl Fn(&str) -> bool) -> P
     player
 }
 
-impl Program for Study {
-    fn new(_setup: &Setup) -> Study {
-        Study::default()
+impl Program for KaahStudy {
+    fn new(_setup: &Setup) -> KaahStudy {
+        KaahStudy::default()
     }
 
     fn tuning(&mut self) -> Option<&mut Tuning> {
@@ -92,14 +80,13 @@ impl Program for Study {
                     [full.clone(), with_criteria(setup, format!("full - {term}"), |other| other != term)]
                 }
                 Question::Fair => self.tuned.clone().try_into().ok()?,
-                Question::TuneAll | Question::TuneBase => return Some(self.tune(context, question, &base, share)),
+                _ => return Some(self.tune(context, question, &base, share)),
             };
             let [a, b] = players;
             let mut matchup = setup.matchup(a, b);
             let mut allowance = meter.allow(share);
             if question == Question::EqualTime {
-                matchup.limit = Limit { movetime: setup.settings.study.movetime, ..Limit::default() };
-                matchup.players.iter_mut().for_each(|player| player.limit = None);
+                matchup = matchup.at_movetime(setup.settings.study.movetime);
                 allowance.pairs = allowance.pairs.map(|pairs| pairs.min(MOST_TIMED_PAIRS));
             }
             if allowance.pairs != Some(0) {
@@ -114,7 +101,7 @@ impl Program for Study {
     }
 }
 
-impl Study {
+impl KaahStudy {
     /// Both tunings start from the base weights.
     fn tune(&mut self, context: &mut Context, question: Question, base: &Player, share: f64) -> Phase {
         let setup = context.setup;

@@ -1,0 +1,123 @@
+//! Scores batches with the 16 terms and criteria together, so that criteria can use what the terms
+//! have found out.
+
+use super::compile::Compiler;
+use super::cost;
+use super::program::{Program, Register};
+use super::scoring::Scoring;
+use super::slots::Memory;
+use crate::criteria::Criterion;
+use crate::eval::abalone::armies::Armies;
+use crate::eval::abalone::contacts::contacts;
+use crate::eval::abalone::fused::{Factors, store};
+use crate::eval::{Leaf, Score};
+use crate::games::abalone::lanes::{CodePath, Kernel, Lanes, MOST_LANES};
+use crate::games::abalone::node::Node;
+use std::cell::RefCell;
+
+pub struct Machine {
+    program: Program,
+    scoring: Scoring,
+    memory: RefCell<Memory>,
+}
+
+impl Machine {
+    /// None if no criterion has a weight.
+    pub fn new(criteria: &[(Criterion, f64)]) -> Option<Machine> {
+        let mut compiler = Compiler::new();
+        let mut scoring = Scoring::default();
+        for (criterion, weight) in criteria {
+            scoring.add(&mut compiler, criterion, *weight);
+        }
+        (!scoring.is_empty()).then(|| Machine::of(compiler.finish(), scoring))
+    }
+
+    fn of(program: Program, scoring: Scoring) -> Machine {
+        Machine { memory: Memory::new(&program).into(), program, scoring }
+    }
+
+    /// The time that it adds to a node, as a share of what the 16 terms take. It is modelled, not timed.
+    pub fn cost(&self) -> f64 {
+        (cost::of_program(&self.program) + self.scoring.cost()) / 100.0
+    }
+
+    #[cfg(test)]
+    pub fn operations(&self) -> usize {
+        self.program.operations.len()
+    }
+
+    /// The nodes and their leaves are both padded to a multiple of `MOST_LANES`.
+    #[inline(never)]
+    pub fn evaluate(
+        &self,
+        path: CodePath,
+        factors: &Factors,
+        searcher_moves: bool,
+        batch: (&[Node], usize),
+        leaves: &mut [Leaf],
+    ) {
+        path.run(&Pass { machine: self, factors, searcher_moves }, batch, leaves);
+    }
+}
+
+struct Pass<'a> {
+    machine: &'a Machine,
+    factors: &'a Factors,
+    searcher_moves: bool,
+}
+
+impl Kernel<(&[Node], usize), &mut [Leaf]> for &Pass<'_> {
+    #[inline(always)]
+    fn run<L: Lanes>(self, (nodes, count): (&[Node], usize), leaves: &mut [Leaf]) {
+        let Machine { program, scoring, memory } = self.machine;
+        let mut memory = memory.borrow_mut();
+        let mut slots = memory.slots();
+        let mut done = 0;
+        while done < count {
+            let armies = Armies::<L>::of(&nodes[done..done + L::WIDTH]);
+            let contacts = contacts(armies.own.marbles, armies.enemy.marbles);
+            slots.fill_given(program, &armies, &contacts, count - done);
+            // Storing this now frees the processor's registers for the criteria.
+            store(self.factors.leaves::<L, true>(&armies, &contacts), &mut leaves[done..]);
+            for (operation, first) in &program.operations {
+                slots.run::<L>(operation, *first);
+            }
+            let added = scoring.total(&slots, &armies, self.searcher_moves);
+            for (leaf, added) in leaves[done..done + L::WIDTH].iter_mut().zip(added.words()) {
+                *leaf = leaf.plus(added as Score);
+            }
+            done += L::WIDTH;
+        }
+    }
+}
+
+/// Gives the counts of criteria, by the code that scores them.
+pub struct Counter {
+    machine: Machine,
+    /// Each count's register and divisor.
+    counts: Vec<(Register, i64)>,
+}
+
+impl Counter {
+    pub fn new(criteria: &[Criterion]) -> Counter {
+        let mut compiler = Compiler::new();
+        let compile = |criterion: &Criterion| {
+            let count = compiler.number(&criterion.count, &[]);
+            (compiler.register(count), criterion.divisor)
+        };
+        let counts = criteria.iter().map(compile).collect();
+        Counter { machine: Machine::of(compiler.finish(), Scoring::default()), counts }
+    }
+
+    /// For the mover, and for the waiting side.
+    pub fn counts(&self, path: CodePath, node: &Node) -> Vec<[f64; 2]> {
+        let mut leaves = [Leaf::default(); MOST_LANES];
+        self.machine.evaluate(path, &Factors::default(), true, (&[*node; MOST_LANES], 1), &mut leaves);
+        let mut memory = self.machine.memory.borrow_mut();
+        let slots = memory.slots();
+        let read = |&(register, divisor): &(Register, i64)| {
+            slots.read::<u64>(register).map(|count| count as i64 as f64 / divisor as f64)
+        };
+        self.counts.iter().map(read).collect()
+    }
+}

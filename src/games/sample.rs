@@ -1,0 +1,30 @@
+//! Seeded positions of every sort.
+
+use super::Game;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+/// Positions from random games that often take a capture when they can.
+pub fn random_positions<G: Game>(count: usize, seed: u64) -> Vec<G::Position> {
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    let starts: Vec<_> = G::INFO.layouts.iter().flat_map(|name| G::layout(name)).collect();
+    let mut found = Vec::new();
+    while found.len() < count {
+        let mut position = starts.choose(&mut rng).expect("a game has a layout").clone();
+        for _ in 0..200 {
+            if G::result(&position).is_some() {
+                break;
+            }
+            if rng.random_ratio(1, 8) {
+                found.push(position.clone());
+            }
+            let children: Vec<_> = G::legal_moves(&position).iter().map(|&next| G::play(&position, next)).collect();
+            let capture = children.iter().find(|child| G::losses(child) != G::losses(&position));
+            let next = capture.filter(|_| rng.random_ratio(1, 2)).or(children.choose(&mut rng));
+            position = next.expect("a game that is not over has a move").clone();
+        }
+    }
+    found.truncate(count);
+    found
+}

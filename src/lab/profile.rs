@@ -1,0 +1,143 @@
+//! What a criterion does in real play: where and how often it counts, and what it costs.
+
+use crate::criteria::Criterion;
+use crate::error::bad;
+use crate::eval::{Evaluated, Evaluation};
+use crate::games::abalone::Abalone;
+use crate::games::abalone::board::{Board, Position, word};
+use crate::games::abalone::cell::Cell;
+use crate::games::{GameKind, History, random_positions, with_searchable};
+use crate::player::{Playable, Player};
+use crate::search::{Algorithm, Bounds, Heartbeat, Knobs, Searcher};
+use anyhow::Result;
+use rand::SeedableRng;
+use rand::seq::IndexedRandom;
+use rand_chacha::ChaCha8Rng;
+use std::time::{Duration, Instant};
+
+pub const SAMPLE_GAMES: u64 = 40;
+/// A game that has no such layout starts from its first.
+const USUAL_LAYOUT: &str = "belgian";
+const OPENING_PLIES: usize = 6;
+/// Where to look for an example if real play has none.
+const ODD_POSITIONS: usize = 5000;
+
+pub const TIMED_NODES: u64 = 20_000;
+const TIMED_POSITIONS: usize = 12;
+/// Of each position's timings only the least counts, as the others met a busier machine.
+const TIMINGS: usize = 4;
+/// Enough for a criterion to be computed, and too little to change the search much.
+const TOKEN_WEIGHT: f64 = 0.1;
+
+/// The positions of seeded games that a player plays against itself at depth 2.
+fn real_positions<G: Evaluated>(evaluation: &Evaluation, games: u64) -> Vec<G::Position> {
+    let bounds = Bounds { depth: Some(2), ..Bounds::default() };
+    let mut searcher = Searcher::<G>::new(evaluation, Algorithm::Plain, Knobs::default(), &bounds);
+    let start = G::layout(USUAL_LAYOUT).pop().or_else(|| G::layout(G::INFO.layouts[0]).pop());
+    let Some(start) = start else { return Vec::new() };
+    let mut positions = Vec::new();
+    for seed in 0..games {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let mut game = History::<G>::new(start.clone());
+        while G::result(&game.position).is_none()
+            && game.occurrences() < 3
+            && game.moves.len() < G::INFO.full_game_plies as usize
+        {
+            let next = if game.moves.len() < OPENING_PLIES {
+                G::legal_moves(&game.position).choose(&mut rng).copied()
+            } else {
+                positions.push(game.position.clone());
+                searcher.choose(&game.position, &game.keys, &bounds, &Heartbeat::default()).map(|choice| choice.best)
+            };
+            let Some(next) = next else { break };
+            game.play(next);
+        }
+    }
+    positions
+}
+
+/// The nodes a second of `other` over those of `base`, searching the same positions in turn.
+pub fn speed_ratio<G: Evaluated>(base: &Evaluation, other: &Evaluation) -> f64 {
+    let bounds = Bounds { nodes: Some(TIMED_NODES), ..Bounds::default() };
+    let mut searchers =
+        [base, other].map(|each| Searcher::<G>::new(each, Algorithm::Selective, Knobs::default(), &bounds));
+    let positions = real_positions::<G>(base, 3);
+    let mut seconds = [0.0; 2];
+    let mut nodes = [0.0; 2];
+    for position in positions.iter().step_by(positions.len().div_ceil(TIMED_POSITIONS).max(1)) {
+        let mut least = [Duration::MAX; 2];
+        for turn in 0..2 * TIMINGS {
+            let side = turn % 2;
+            searchers[side].new_game();
+            let began = Instant::now();
+            let choice = searchers[side].choose(position, &[], &bounds, &Heartbeat::default());
+            least[side] = least[side].min(began.elapsed());
+            nodes[side] += choice.map_or(0.0, |choice| choice.nodes as f64);
+        }
+        (0..2).for_each(|side| seconds[side] += least[side].as_secs_f64());
+    }
+    Some((nodes[1] / seconds[1]) / (nodes[0] / seconds[0])).filter(|ratio| ratio.is_finite()).unwrap_or(1.0)
+}
+
+/// The share of its nodes a second that `base` loses by giving a weight to a criterion or term.
+pub fn speed_cost(game: GameKind, given: &[Criterion], base: &Player, name: &str) -> Result<f64> {
+    let mut other = base.clone();
+    other.change(game, given, name, &TOKEN_WEIGHT.to_string()).map_err(|cause| bad!("{cause}"))?;
+    let Some((base, other)) = base.as_built_in().zip(other.as_built_in()) else { return Ok(0.0) };
+    let ratio = with_searchable!(game, G => speed_ratio::<G>(&base.evaluation, &other.evaluation), else 1.0);
+    Ok((1.0 - ratio).max(0.0))
+}
+
+/// A position in which the mover's count is not zero.
+pub struct Example {
+    pub position: Position,
+    pub counts: [f64; 2],
+    /// The marbles without which the mover's count would differ.
+    pub involved: Vec<Cell>,
+}
+
+pub struct Occurrence {
+    pub positions: usize,
+    /// The shares of them in which the mover's count, and the term, are not zero.
+    pub counting: f64,
+    pub scoring: f64,
+    pub example: Option<Example>,
+}
+
+pub fn occurrence(criterion: &Criterion, player: &Evaluation) -> Occurrence {
+    let counter = Abalone::criteria_counter(std::slice::from_ref(criterion));
+    let counts = |position: &Position| counter(position, position.turn)[0];
+    let real = real_positions::<Abalone>(player, SAMPLE_GAMES);
+    let share = |test: &dyn Fn([f64; 2]) -> bool| {
+        real.iter().filter(|position| test(counts(position))).count() as f64 / real.len().max(1) as f64
+    };
+    // The clearest example is one in which only the mover's count is not zero.
+    let clearest = |positions: &[Position]| {
+        let counting = positions.iter().filter(|position| counts(position)[0] != 0.0);
+        counting
+            .min_by_key(|position| (counts(position)[1] != 0.0, counts(position)[0] == counts(position)[1]))
+            .copied()
+    };
+    let example =
+        clearest(&real).or_else(|| clearest(&random_positions::<Abalone>(ODD_POSITIONS, 1))).map(|position| {
+            let matters = |&cell: &Cell| counts(&without(&position, cell))[0] != counts(&position)[0];
+            let marbles = position.board.own() | position.board.enemy();
+            Example { position, counts: counts(&position), involved: marbles.cells().filter(matters).collect() }
+        });
+    Occurrence {
+        positions: real.len(),
+        counting: share(&|[own, _]| own != 0.0),
+        scoring: share(&|counts| criterion.sides.term(counts) != 0.0),
+        example,
+    }
+}
+
+fn without(position: &Position, cell: Cell) -> Position {
+    let Position { board, turn } = *position;
+    let removed = [cell].into_iter().collect();
+    let board = Board::new(
+        word(board.own().without(removed), board.lost()),
+        word(board.enemy().without(removed), board.made()),
+    );
+    Position { board, turn }
+}

@@ -1,0 +1,74 @@
+//! What a study of criteria needs before its first game: its subjects, and a base without them.
+
+use super::profile::speed_cost;
+use crate::config::{Settings, Setup, Studied};
+use crate::error::{bad, require};
+use crate::player::Player;
+use crate::player::criteria::{find, offered};
+use crate::text::unknown;
+use anyhow::Result;
+
+/// The names that the settings ask about, as their owners spell them.
+fn subjects(setup: &Setup, start: &Player) -> Result<Vec<String>> {
+    let Settings { game, study, .. } = &setup.settings;
+    let catalogue = game.catalogue();
+    require!(catalogue.takes_criteria() || !study.library, "{game} has no KAAH criteria");
+    let library = (catalogue.library)().iter().filter(|_| study.library);
+    let own = setup.criteria.iter().filter(|_| study.library || study.names.is_empty());
+    let criteria = start.criteria().chain(offered(*game, &setup.criteria)).map(|criterion| criterion.name.as_str());
+    let known = catalogue.term_names().map(|name| name as &str).chain(criteria);
+    let mut subjects: Vec<String> = Vec::new();
+    for name in study.names.iter().chain(library.chain(own).map(|criterion| &criterion.name)) {
+        let spelt = known.clone().find(|known| known.eq_ignore_ascii_case(name));
+        let spelt = spelt.ok_or_else(|| bad!("{}", unknown("criterion", name, known.clone())))?;
+        if !subjects.iter().any(|earlier| earlier == spelt) {
+            subjects.push(spelt.into());
+        }
+    }
+    require!(
+        !subjects.is_empty(),
+        "nothing to study: name a criterion, or give --criteria FILE; `pentalab criteria` lists them"
+    );
+    Ok(subjects)
+}
+
+/// Notes the subjects in the setup, and returns the start with none of them.
+pub fn take_subjects(setup: &mut Setup, mut start: Player) -> Result<Player> {
+    require!(setup.settings.needs_survey(), "a study tunes by the adaptive schedule; leave out spsa.schedule");
+    let game = setup.settings.game;
+    let subjects = subjects(setup, &start)?;
+    let mut removed = Vec::new();
+    for name in &subjects {
+        if start.value(name).is_some_and(|weight| weight != 0.0) {
+            start.set_value(name, 0.0);
+            removed.push(name.as_str());
+        }
+        let carried = start.criteria().find(|criterion| criterion.is_named(name)).cloned();
+        match find(game, &setup.criteria, name).cloned() {
+            // Only to refuse a different criterion of that name.
+            Some(given) => start.clone().add_criterion(&given).map_err(|cause| bad!("{cause}"))?,
+            None => setup.criteria.extend(carried),
+        }
+    }
+    start.name += &match removed[..] {
+        [] => String::new(),
+        [only] => format!(",{only}=0"),
+        _ => " without the studied criteria".into(),
+    };
+    let base = start.trimmed();
+    for name in subjects {
+        let speed_cost = speed_cost(game, &setup.criteria, &base, &name)?;
+        setup.studied.push(Studied { name, speed_cost });
+    }
+    Ok(base)
+}
+
+/// The settings under which the base's weights, and then the subjects, are the parameters.
+pub fn tuned_settings(setup: &Setup, base: &Player) -> Settings {
+    let subjects = setup.studied.iter().map(|studied| studied.name.clone());
+    let weights = base.values([]).into_iter().map(|(name, _)| name);
+    let others = weights.filter(|name| !setup.is_studied(name));
+    let mut settings = setup.settings.clone();
+    settings.tune.only = others.chain(subjects).collect();
+    settings
+}

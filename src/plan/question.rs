@@ -1,0 +1,44 @@
+//! What a phase of a study finds out. A name is that of a criterion.
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Question {
+    // Of the KAAH study.
+    EqualDepth,
+    EqualTime,
+    Added(String),
+    Removed(String),
+    TuneAll,
+    TuneBase,
+    Fair,
+
+    // Of a study of criteria, in the order in which they come.
+    /// Tunes the base.
+    WarmUp,
+    /// Tunes the criterion's weight, with the others making up for what it repeats of them.
+    Weigh(String),
+    /// That player against the base.
+    Screen(String),
+    /// Tunes all weights of a finalist, and those of the base for as long.
+    Retune(String),
+    RetuneBase,
+    /// The retuned finalist against the retuned base.
+    Confirm(String),
+    /// The retuned finalist against itself without the criterion.
+    Control(String),
+    /// As `Confirm`, at equal time.
+    Time(String),
+    /// Tunes the criteria that held up, together.
+    TuneSet,
+    Check,
+    /// The champion against the start, at the run's limit and at equal time.
+    Measure,
+    TimeChampion,
+}
+
+impl Question {
+    /// Its answer is a result of the study, so it must not meet the openings that tuning used.
+    pub fn needs_unseen_openings(&self) -> bool {
+        use Question::*;
+        matches!(self, Fair | Confirm(_) | Control(_) | Time(_) | TimeChampion)
+    }
+}

@@ -1,0 +1,153 @@
+//! The stages of a study: who goes on to each, what is played in it, and its part of the budget.
+
+use super::weights::{combined, holding};
+use super::{Candidate, Progress, Study};
+use crate::config::Setup;
+use crate::eval::Evaluated;
+use crate::games::with_searchable;
+use crate::plan::Question;
+use crate::player::{BuiltIn, Player};
+use crate::stats::{Elo, z_for};
+
+/// So many criteria all become finalists. Of more, so many do beside those that screening has proven.
+const FINALISTS: usize = 4;
+/// More criteria than this get a third round of screening.
+const MANY: usize = 12;
+/// About what twice the nodes are worth to the selective search, in full games.
+const ELO_PER_DOUBLING: f64 = 200.0;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    WarmUp,
+    Screening,
+    Retuning,
+    Confirming,
+    Combining,
+}
+
+/// Each with its weight in the budget.
+fn stages(criteria: usize) -> Vec<(Stage, f64)> {
+    use Stage::*;
+    if criteria <= FINALISTS {
+        return vec![(WarmUp, 18.0), (Screening, 10.0), (Retuning, 30.0), (Confirming, 32.0), (Combining, 10.0)];
+    }
+    let rounds = vec![(Screening, 12.0); if criteria > MANY { 3 } else { 2 }];
+    [vec![(WarmUp, 5.0)], rounds, vec![(Retuning, 16.0), (Confirming, 30.0), (Combining, 13.0)]].concat()
+}
+
+impl Study {
+    /// Fills the agenda, and returns the stage's share of the budget that is left. None after the last stage.
+    pub(super) fn begin_stage(&mut self, setup: &Setup) -> Option<f64> {
+        let stages = stages(self.candidates.len());
+        let &(stage, weight) = stages.get(self.stages_begun)?;
+        if self.stages_begun > 0 && stages[self.stages_begun - 1].0 == Stage::Screening {
+            self.sift(stage == Stage::Screening);
+        }
+        let each = |progress: Progress, question: fn(String) -> Question, weight: f64| -> Vec<(Question, f64)> {
+            let named = self.candidates.iter().filter(|candidate| candidate.progress == progress);
+            named.map(|candidate| (question(candidate.name.clone()), weight)).collect()
+        };
+        let steps = match stage {
+            Stage::WarmUp => vec![(Question::WarmUp, 3.0), (Question::Check, 1.0)],
+            Stage::Screening => {
+                // A few criteria are all finalists anyway, and need little more than a weight.
+                let screening = if self.candidates.len() > FINALISTS { 1.0 } else { 0.25 };
+                let weighings = each(Progress::Screening, Question::Weigh, 1.0);
+                weighings
+                    .into_iter()
+                    .zip(each(Progress::Screening, Question::Screen, screening))
+                    .flat_map(<[_; 2]>::from)
+                    .collect()
+            }
+            Stage::Retuning => {
+                let mut steps = each(Progress::Finalist, Question::Retune, 1.0);
+                steps.extend((!steps.is_empty()).then_some((Question::RetuneBase, 1.5)));
+                steps
+            }
+            Stage::Confirming => [
+                each(Progress::Finalist, Question::Confirm, 4.0),
+                each(Progress::Finalist, Question::Control, 3.0),
+                each(Progress::Finalist, Question::Time, 4.0),
+            ]
+            .concat(),
+            Stage::Combining => self.combine(setup),
+        };
+        self.agenda = steps.into();
+        let left: f64 = stages[self.stages_begun..].iter().map(|(_, weight)| weight).sum();
+        self.stages_begun += 1;
+        // A round with few criteria left hands most of its share on.
+        let is_thin = stage == Stage::Screening && self.candidates.len() > FINALISTS;
+        let fullness = if is_thin { (self.agenda.len() as f64 / (2 * FINALISTS) as f64).min(1.0) } else { 1.0 };
+        Some(fullness * weight / left)
+    }
+
+    /// After a round: those that are proven become finalists, and of the rest the better half goes on.
+    fn sift(&mut self, has_another_round: bool) {
+        let tried = self.candidates.len();
+        let mut open: Vec<&mut Candidate> =
+            self.candidates.iter_mut().filter(|each| each.progress == Progress::Screening).collect();
+        open.sort_by(|one, other| other.alone.score().total_cmp(&one.alone.score()));
+        let mut places = if has_another_round { open.len().div_ceil(2).max(FINALISTS) } else { FINALISTS };
+        for candidate in open {
+            let elo = Elo::with_z(&candidate.alone, z_for(tried));
+            let has_hope = if has_another_round { elo.elo_high > 0.0 } else { elo.elo > 0.0 };
+            if tried <= FINALISTS || (elo.elo_low > 0.0 && !elo.too_few_games) {
+                candidate.progress = Progress::Finalist;
+            } else if places > 0 && has_hope {
+                places -= 1;
+                candidate.progress = if has_another_round { Progress::Screening } else { Progress::Finalist };
+            } else {
+                candidate.progress = Progress::Dropped;
+            }
+        }
+    }
+
+    /// Makes a contender of the finalists that held up and are worth their time, and gives the steps that decide on it.
+    fn combine(&mut self, setup: &Setup) -> Vec<(Question, f64)> {
+        let has_held = |candidate: &&Candidate| {
+            let alone = Elo::of(&candidate.alone);
+            candidate.confirmation.score() > 0.5 && alone.elo_low > 0.0 && !alone.too_few_games
+        };
+        let members = worth_their_time(setup, &self.base, self.candidates.iter().filter(has_held).collect());
+        let mut steps = Vec::new();
+        self.contender = match members[..] {
+            [] => None,
+            [only] => Some(only.player.clone()),
+            _ => {
+                steps.push((Question::TuneSet, 8.0));
+                let weights =
+                    members.iter().map(|each| (each.name.as_str(), each.player.value(&each.name).unwrap_or_default()));
+                Some(combined(setup, &self.base, &weights.collect::<Vec<_>>()).named("the set"))
+            }
+        };
+        steps.extend([(Question::Check, 2.0), (Question::Measure, 2.0), (Question::TimeChampion, 3.0)]);
+        steps
+    }
+}
+
+/// The best of the candidates, and then each that gains more than the time that it adds would cost.
+fn worth_their_time<'a>(setup: &Setup, base: &Player, mut left: Vec<&'a Candidate>) -> Vec<&'a Candidate> {
+    let doublings = |player: &Player| {
+        let time =
+            |own: &BuiltIn| with_searchable!(setup.settings.game, G => G::modelled_time(&own.evaluation), else 1.0);
+        libm::log2(player.as_built_in().map_or(1.0, time))
+    };
+    let joined = |set: &Player, candidate: &Candidate| {
+        let mut larger = holding(setup, set, &candidate.name);
+        // Any weight but zero costs the same.
+        larger.set_value(&candidate.name, 1.0);
+        larger
+    };
+    let mut set = base.clone();
+    let mut members = Vec::new();
+    loop {
+        let net_gain = |candidate: &&Candidate| {
+            Elo::of(&candidate.confirmation).elo
+                - ELO_PER_DOUBLING * (doublings(&joined(&set, candidate)) - doublings(&set))
+        };
+        let best = left.iter().map(net_gain).enumerate().max_by(|one, other| one.1.total_cmp(&other.1));
+        let Some((index, _)) = best.filter(|&(_, gain)| gain > 0.0 || members.is_empty()) else { return members };
+        set = joined(&set, left[index]);
+        members.push(left.remove(index));
+    }
+}
