@@ -114,3 +114,27 @@ fn three_failures_in_a_row_pause_the_run_with_the_job_kept() {
     let (snapshot, _) = run(|_, _| panic!("injected"));
     assert_eq!((snapshot.state.status, snapshot.event_counts[&EventKind::Watchdog]), (Status::Paused, 3));
 }
+
+#[test]
+fn a_result_that_overtakes_another_waits_for_its_turn() {
+    let setup = setup(RunKind::Match, "quick", &["budget.max_pairs=6", "limit.depth=1", "ending.plies=4"]);
+    let pool = ThreadPool::new(3, Duration::from_secs(60), || {
+        let mut play = arenas();
+        Box::new(move |job, heartbeat| {
+            sleep(Duration::from_millis(if job.number == 0 { 300 } else { 0 }));
+            play(job, heartbeat)
+        })
+    });
+    let mut scheduler = super::scheduler::Scheduler::new(Box::new(pool.unwrap()));
+    let mut plan = Plan::new(&setup);
+    while let Some(taken) = plan.phase().map(|phase| phase.pairs()) {
+        scheduler.feed(&mut plan, &setup, |phase| setup.dealer(phase.epoch)).unwrap();
+        scheduler.collect(Duration::from_millis(5), &mut plan.outbox).unwrap();
+        if let Some((job, _, result)) = scheduler.next_result(&plan) {
+            assert_eq!(job.number, taken);
+            assert_eq!(result, crate::arena::Arena::default().play(&job, &Heartbeat::default()).unwrap());
+            plan.accept(&setup, &job, &result);
+        }
+    }
+    assert_eq!(plan.all_pairs, 6);
+}

@@ -101,3 +101,9 @@ fn senseless_tests_are_refused() {
         assert!(bad.validate().unwrap_err().contains(cause), "{bad:?}");
     }
 }
+
+#[test]
+fn the_bounds_are_walds() {
+    let (lower, upper) = Sprt { beta: 0.1, ..sprt(Model::Logistic, 0.0, 10.0) }.bounds();
+    assert!((lower + 2.2513).abs() < 1e-4 && (upper - 2.8904).abs() < 1e-4, "{lower} {upper}");
+}
