@@ -11,17 +11,26 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::thread::sleep;
 use std::time::Duration;
 
-const WATCHDOG: Duration = Duration::from_millis(400);
+/// For the tests of silence. A busy machine may stall a healthy thread for a good part of a second.
+const WATCHDOG: Duration = Duration::from_secs(3);
+
+/// A run whose watchdog never takes a slow thread, such as one that prints a backtrace, for a hung one.
+fn run(sabotage: impl Fn(&Job, &Heartbeat) + Send + Sync + 'static) -> (Snapshot, Option<String>) {
+    run_watched(Duration::from_secs(3600), sabotage)
+}
 
 /// A tuning run on three threads, with `sabotage` called before each job.
-fn run(sabotage: impl Fn(&Job, &Heartbeat) + Send + Sync + 'static) -> (Snapshot, Option<String>) {
+fn run_watched(
+    watchdog: Duration,
+    sabotage: impl Fn(&Job, &Heartbeat) + Send + Sync + 'static,
+) -> (Snapshot, Option<String>) {
     let setup =
         setup(RunKind::Tune, "quick", &["budget.max_pairs=300", "limit.depth=1", "test.elo1=60", "ending.plies=80"]);
     let header =
         Header { id: "0".into(), created: String::new(), version: String::new(), command: String::new(), setup };
     let store = Store::create(None, &header, &Plan::new(&header.setup), &RunState::default()).unwrap();
     let sabotage = Arc::new(sabotage);
-    let pool = ThreadPool::new(3, WATCHDOG, move || {
+    let pool = ThreadPool::new(3, watchdog, move || {
         let (sabotage, mut play) = (sabotage.clone(), arenas());
         Box::new(move |job, heartbeat| {
             sabotage(job, heartbeat);
@@ -61,13 +70,14 @@ fn a_panicking_worker_is_replaced_and_its_job_played_again() {
 
 #[test]
 fn a_hung_worker_is_replaced_and_never_waited_for() {
-    assert_undisturbed(&run(on_job(0, 5, 1, |_| sleep(Duration::from_secs(3600)))).0, &["heartbeat stopped"]);
+    let hang = on_job(0, 5, 1, |_| sleep(Duration::from_secs(3600)));
+    assert_undisturbed(&run_watched(WATCHDOG, hang).0, &["heartbeat stopped"]);
 }
 
 #[test]
 fn a_slow_but_living_search_is_no_failure() {
-    let slow = |heartbeat: &Heartbeat| (0..150).filter(|_| heartbeat.beat()).for_each(|_| sleep(WATCHDOG / 50));
-    assert_undisturbed(&run(on_job(0, 5, 1, slow)).0, &[]);
+    let slow = |heartbeat: &Heartbeat| (0..100).filter(|_| heartbeat.beat()).for_each(|_| sleep(WATCHDOG / 50));
+    assert_undisturbed(&run_watched(WATCHDOG, on_job(0, 5, 1, slow)).0, &[]);
 }
 
 #[test]
@@ -79,7 +89,7 @@ fn a_result_that_comes_after_its_epoch_is_ignored() {
     // The job after the check's last is held until the next phase is under way, which then waits for it.
     let (snapshot, _) = run(move |job, heartbeat| {
         let wait_for = |wanted: u32| {
-            (0..2000).take_while(|_| stage.load(Relaxed) < wanted).for_each(|_| {
+            (0..60_000).take_while(|_| stage.load(Relaxed) < wanted).for_each(|_| {
                 heartbeat.beat();
                 sleep(Duration::from_millis(1))
             })
