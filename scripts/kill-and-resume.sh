@@ -20,6 +20,7 @@ runs=(
   "yes tune labo-v4 --set tune.method=ladder --layout belgian --max-pairs 1200"
   "yes tune --game tablut --max-pairs 300"
   "yes match own,compac=99 origin --config engines.toml --pairs 400"
+  "yes learn --max-pairs 1500 --depth 1"
   "no tune --for 2s"
   "no kaah --max-pairs 500 --plies 16 --set study.movetime=1"
 )
@@ -41,7 +42,8 @@ games() {
 check_agreement() {
   "$lab" verify rough >/dev/null || fail "$run does not verify"
   exported=$(games rough | awk '/^\[Event/ { count++ } END { print count + 0 }')
-  [[ $exported == "$(field games)" ]] || fail "$run: $exported games exported, $(field games) counted"
+  # Most games for training are not kept.
+  [[ $exported == "$(field games)" || $run == learn* ]] || fail "$run: $exported games exported, $(field games) counted"
 }
 
 kills=0

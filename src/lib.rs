@@ -14,6 +14,7 @@ mod event;
 mod fuzz;
 mod games;
 mod lab;
+mod learn;
 mod plan;
 mod player;
 mod pool;

@@ -28,6 +28,15 @@ pub struct Matchup {
     pub tuned: Vec<String>,
     pub fault_policy: FaultPolicy,
     pub engine_timeout_ms: u64,
+    /// Present in games for training.
+    pub exploration: Option<Exploration>,
+}
+
+/// Random moves, which show a network the positions that it would avoid.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Exploration {
+    pub seed: u64,
+    pub share: f64,
 }
 
 impl Matchup {
@@ -57,9 +66,10 @@ impl Matchup {
         self.limit_of(0).is_timed() || self.limit_of(1).is_timed()
     }
 
-    /// Scores take room, so they are kept only where they cannot be worked out again or decide games.
+    /// Scores take room, so they are kept only where they cannot be worked out again, decide games or are learnt from.
     pub fn keeps_scores(&self) -> bool {
-        self.ending.has_thresholds() || self.players.iter().any(|player| player.as_external().is_some())
+        let has_external = self.players.iter().any(|player| player.as_external().is_some());
+        self.ending.has_thresholds() || has_external || self.exploration.is_some()
     }
 }
 
@@ -177,6 +187,8 @@ pub enum Stream {
     Probe,
     Shuffle,
     Audit,
+    Exploration,
+    Training,
 }
 
 pub fn stream(seed: u64, epoch: u64, number: u64, purpose: Stream) -> ChaCha8Rng {

@@ -2,6 +2,7 @@
 
 mod check;
 mod consensus;
+mod explorer;
 pub mod forecast;
 mod job;
 mod openings;
@@ -15,7 +16,7 @@ mod tests;
 
 pub use check::{check_oversight, check_pair};
 pub use consensus::{Consensus, Oversight, Ruling};
-pub use job::{Effort, FaultPolicy, GameRecord, Job, Matchup, PairResult, Stream, Trace, stream};
+pub use job::{Effort, Exploration, FaultPolicy, GameRecord, Job, Matchup, PairResult, Stream, Trace, stream};
 pub use openings::{Dealer, Opening, OpeningRules, opening_key, starts_of};
 pub use overlap::Overlap;
 pub use play::Arena;

@@ -1,6 +1,7 @@
 //! Plays a job's two games.
 
 use super::consensus::Adjudicator;
+use super::explorer::Explorer;
 use super::referee::Call;
 use super::{Effort, EndingRules, FaultPolicy, GameRecord, Job, PairResult, Ruling, Trace};
 use crate::eval::POINT;
@@ -134,6 +135,7 @@ impl<G: Playable> Pairing<'_, G> {
         }
         let mut adjudicator = Adjudicator::new(self.job.oversight.consensus.as_deref(), rules, game);
         let mut pending: Option<Ruling> = None;
+        let mut explorer = Explorer::of(self.job, game);
         loop {
             if let Some(call) = rules.call(history, history.moves.len() - given, &sheet.scores) {
                 return Ok(call);
@@ -144,6 +146,11 @@ impl<G: Playable> Pairing<'_, G> {
                 if !self.job.oversight.is_audited {
                     return Ok(Call::Decided(ruling.outcome, ruling.ending));
                 }
+            }
+            if let Some(random) = explorer.as_mut().and_then(|explorer| explorer.next_move::<G>(&history.position)) {
+                sheet.scores.push(None);
+                history.play(random);
+                continue;
             }
             let side = history.turn();
             let began = is_timed.then(Instant::now);

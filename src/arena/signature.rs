@@ -43,6 +43,7 @@ pub fn signature(game: GameKind) -> String {
             tuned: Vec::new(),
             fault_policy: FaultPolicy::Forfeit,
             engine_timeout_ms: 0,
+            exploration: None,
         };
         let job = Job::new(0, 0, Arc::new(matchup), opening);
         digest.write(&sample_bytes(Arena::default().play(&job, &Heartbeat::default()).ok()));

@@ -1,14 +1,14 @@
 //! Fixed, seeded work on one thread.
 
 use super::Printer;
-use super::flags::GameFlag;
+use super::flags::{GameFlag, built_in_player};
 use crate::arena::{Arena, Job, signature};
 use crate::config::{Layers, RunKind};
 use crate::error::bad;
 use crate::eval::{Evaluated, Leaf};
 use crate::games::{BATCH, perft, with_searchable};
+use crate::lab::prepare;
 use crate::lab::profile::speed_ratio;
-use crate::lab::{prepare, roster};
 use crate::player::Limit;
 use crate::search::{Algorithm, Bounds, Heartbeat, Knobs, Searcher};
 use crate::text::{columns, row};
@@ -19,7 +19,7 @@ use std::hint::black_box;
 use std::sync::Arc;
 use std::time::Instant;
 
-/// A usual load of criteria, at KAAH's weights.
+/// A usual load of criteria.
 const WITH_CRITERIA: &str = "best16,caseE5=10,sumito32=20,sumito21=20,billesPoussables=-5,billesEjectables=-15,\
     billesAmies=6,anglesDeTriangles=20,lignesTroisDeuxOuvertes=-10";
 
@@ -89,14 +89,13 @@ impl Bench {
         let plain = rate(|| search(Algorithm::Plain, 5))?;
         let selective = rate(|| search(Algorithm::Selective, 10))?;
 
-        let evaluation_of = |name: &str| {
-            let player = roster(game, &Default::default(), &[]).player(name).ok()?;
-            Some(player.as_built_in()?.evaluation.clone())
-        };
-        let compared = evaluation_of("best16").zip(evaluation_of(WITH_CRITERIA));
+        // Only Abalone has these players.
+        let evaluation_of = |name: &str| built_in_player(game, &[], Some(name)).ok().map(|(_, own)| own.evaluation);
+        let speed_kept = |name: &str| Some(speed_ratio::<G>(&evaluation_of("best16")?, &evaluation_of(name)?));
 
         let speeds = Speeds {
-            speed_with_criteria: compared.map(|(base, other)| speed_ratio::<G>(&base, &other)),
+            speed_with_criteria: speed_kept(WITH_CRITERIA),
+            speed_with_network: speed_kept("learned"),
             code_path: G::code_path(),
             nodes: plain.0 + selective.0,
             signature: signature(game),
@@ -125,6 +124,8 @@ struct Speeds {
     /// As a share of the speed without them.
     #[serde(skip_serializing_if = "Option::is_none")]
     speed_with_criteria: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    speed_with_network: Option<f64>,
 }
 
 impl Speeds {
@@ -143,10 +144,11 @@ impl Speeds {
             row![format!("games at depth 2 ({player} against {opponent})"), rate(self.depth_2_games_per_second)],
             row!["games at depth 4", rate(self.depth_4_games_per_second)],
         ];
-        rows.extend(
-            self.speed_with_criteria
-                .map(|share| row!["speed kept with eight criteria", format!("{:.0}%", 100.0 * share)]),
-        );
+        for (load, share) in
+            [("eight criteria", self.speed_with_criteria), ("the network learned", self.speed_with_network)]
+        {
+            rows.extend(share.map(|share| row![format!("speed kept with {load}"), format!("{:.0}%", 100.0 * share)]));
+        }
         columns(&rows)
     }
 }

@@ -17,8 +17,8 @@ use std::path::PathBuf;
 
 /// A self-play tuning lab for board-game engines.
 ///
-/// A PLAYER is a preset (origin, kaah, texel, best16, kaah-full), a weights file, a run folder or uci:PATH, with
-/// optional changes: origin,sumito=20. A POSITION is a layout's name or the game's position text.
+/// A PLAYER is a preset (origin, kaah, texel, best16, kaah-full, learned), a weights or network file, a run folder
+/// or uci:PATH, with optional changes: origin,sumito=20. A POSITION is a layout's name or the game's position text.
 #[derive(Parser)]
 #[command(name = "pentalab", version)]
 pub struct Cli {
@@ -40,6 +40,9 @@ pub enum Command {
     /// Tune weights or engine options, adopting only what passes a GSPRT
     #[command(after_help = examples!("tune", "tune overnight --for 6h --out results/night", "tune --game chess960 --weights uci:stockfish,MultiPV=8 --only MultiPV --nodes 1000"))]
     Tune(start::Tune),
+    /// Learn a network by self-play, adopting only what passes a GSPRT
+    #[command(after_help = examples!("learn", "learn --for 8h --out results/network", "learn --weights learned --for 1h", "learn --game tablut"))]
+    Learn(start::Learn),
     /// Decide by GSPRT whether A is stronger than B
     #[command(after_help = examples!("test kaah origin", "test origin,sumito=20 origin --elo1 20 --nodes 5000"))]
     Test(start::Test),
@@ -127,7 +130,7 @@ pub enum Command {
         /// The file to write, or - for standard output
         #[arg(default_value = "pentalab.toml")]
         file: PathBuf,
-        /// quick, overnight, labo-v4, tablut, kaah or study
+        /// quick, overnight, labo-v4, tablut, kaah, study or learn
         #[arg(long, default_value = "quick")]
         preset: String,
     },
@@ -143,6 +146,7 @@ impl Command {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
         match self {
             Command::Tune(command) => command.run(printer),
+            Command::Learn(command) => command.run(printer),
             Command::Test(command) => command.run(printer),
             Command::Match(command) => command.run(printer),
             Command::Kaah(command) => command.run(printer),
@@ -211,7 +215,12 @@ fn init(printer: Printer, file: &std::path::Path, preset: &str) -> Result<()> {
         return printer.print(text, NewConfig { config: text });
     }
     super::write_new(file, text)?;
-    let command = if ["kaah", "study"].contains(&preset) { format!("{preset} --config") } else { "tune".into() };
+    let command = match preset.to_lowercase().as_str() {
+        "kaah" => "kaah --config",
+        "study" => "study --config",
+        "learn" => "learn",
+        _ => "tune",
+    };
     let name = crate::text::shell_path(file);
     printer.print(
         format!("wrote {name}; edit it, then run: pentalab {command} {name}"),

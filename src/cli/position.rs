@@ -93,6 +93,7 @@ fn eval<G: Playable>(
     for ((term, (_, weight)), (name, points)) in terms.iter().zip(evaluation.weights().iter()).zip(&parts[1..]) {
         rows.push(row![name, short_number(*term), short_number(weight), format!("{points:.2}")]);
     }
+    rows.extend(parts[1 + terms.len()..].iter().map(|(name, points)| row![name, "", "", format!("{points:.2}")]));
     let board = draw_board(&G::squares(), &G::pieces(position), &[]);
     let text = format!("{board}\n{}\nscore {score:.2} for {}, who moves", columns(&rows), G::INFO.sides[side as usize]);
     let terms = ByName(evaluation.weights().names().map(String::from).zip(terms).collect());

@@ -41,6 +41,19 @@ pub struct Tune {
 }
 
 #[derive(Args)]
+pub struct Learn {
+    /// A TOML file with settings, laid over the preset learn
+    config: Option<String>,
+    /// The player to start from: weights, a network, or nothing [default: origin]
+    #[arg(long, value_name = "PLAYER")]
+    weights: Option<String>,
+    #[command(flatten)]
+    flags: RunFlags,
+    #[command(flatten)]
+    sprt: SprtFlags,
+}
+
+#[derive(Args)]
 pub struct Contestants {
     /// The player whose Elo is reported
     a: String,
@@ -78,7 +91,7 @@ pub struct Kaah {
     #[arg(long)]
     all: bool,
     #[command(flatten)]
-    options: StudyOptions,
+    options: PresetOptions,
 }
 
 #[derive(Args)]
@@ -87,11 +100,11 @@ pub struct Study {
     #[arg(value_name = "CRITERION", value_delimiter = ',')]
     names: Vec<String>,
     #[command(flatten)]
-    options: StudyOptions,
+    options: PresetOptions,
 }
 
 #[derive(Args)]
-struct StudyOptions {
+struct PresetOptions {
     /// The player on top of which the criteria are studied [default: best16, or origin for plain kaah]
     #[arg(long, value_name = "PLAYER")]
     weights: Option<String>,
@@ -115,7 +128,7 @@ impl Tune {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
         let config = self.config.as_deref().or(self.repeat.is_none().then_some("quick"));
         if let Some(name) = config.filter(|name| !Path::new(name).is_file()) {
-            for command in ["kaah", "study"] {
+            for command in ["kaah", "study", "learn"] {
                 require!(!name.eq_ignore_ascii_case(command), "{command} is a command of its own: pentalab {command}");
             }
             if let Ok(run) = RunFolder::existing(Path::new(name))
@@ -140,6 +153,15 @@ impl Tune {
     }
 }
 
+impl Learn {
+    pub(super) fn run(self, printer: Printer) -> Result<()> {
+        let Learn { config, weights, flags, sprt } = self;
+        let mut layers = Layers::default();
+        layers.preset("learn")?;
+        PresetOptions { weights, config, flags, sprt }.start(printer, RunKind::Learn, layers)
+    }
+}
+
 impl Test {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
         let mut layers = layers(&[self.players.config.as_deref()], &self.flags)?;
@@ -159,7 +181,7 @@ impl Match {
     }
 }
 
-impl StudyOptions {
+impl PresetOptions {
     /// `layers` holds the command's preset.
     fn start(self, printer: Printer, kind: RunKind, mut layers: Layers) -> Result<()> {
         self.config.iter().try_for_each(|config| layers.config(config))?;

@@ -1,7 +1,7 @@
 //! Lays defaults, a game's defaults, a config and flags over one another.
 
 use super::Scope;
-use super::{RunKind, Settings, classic};
+use super::{Method, RunKind, Settings, classic};
 use crate::error::bad;
 use crate::games::GameKind;
 use crate::text::{
@@ -13,13 +13,14 @@ use clap::ValueEnum;
 use std::path::Path;
 use toml::{Table, Value};
 
-pub const PRESETS: [(&str, &str); 6] = [
+pub const PRESETS: [(&str, &str); 7] = [
     ("quick", include_str!("../../configs/quick.toml")),
     ("overnight", include_str!("../../configs/overnight.toml")),
     ("labo-v4", include_str!("../../configs/labo-v4.toml")),
     ("tablut", include_str!("../../configs/tablut.toml")),
     ("kaah", include_str!("../../configs/kaah.toml")),
     ("study", include_str!("../../configs/study.toml")),
+    ("learn", include_str!("../../configs/learn.toml")),
 ];
 
 /// Keys whose text is a name from a fixed list, and so may be in any letter case.
@@ -203,9 +204,12 @@ impl Layers {
             merged["limit"]["depth"] = super::target::ABALASSEMBLY_DEPTH.into();
         }
 
-        // A study tunes too, but in its own way, whatever a shared config says.
-        if kind.studies() {
+        // A study or a network is tuned too, but in its own way, whatever a shared config says.
+        if kind.tunes() && kind != RunKind::Tune {
             merged["tune"] = template["tune"].clone();
+        }
+        if kind == RunKind::Learn {
+            merged["tune"]["method"] = variant_name(&Method::Learn).into();
         }
 
         let blame = |key: &str, cause: &str| {
@@ -215,6 +219,9 @@ impl Layers {
         let settings: Settings = serde_path_to_error::deserialize(Value::Table(merged))
             .map_err(|error| blame(&error.path().to_string(), error.inner().message()))?;
         settings.validate().map_err(|(key, cause)| blame(key, &cause))?;
+        if kind == RunKind::Tune && settings.tune.method == Method::Learn {
+            return Err(blame("tune.method", "learn is a command of its own: pentalab learn"));
+        }
         check_use(&given, kind, &settings)?;
         Ok(settings)
     }

@@ -12,6 +12,10 @@ pub enum Scope {
     Tuning,
     /// Any run that tunes by this method.
     TuningBy(Method),
+    /// Any run that tunes named values.
+    Parameters,
+    /// `tune` and `learn`.
+    Campaigns,
     /// Either kind of study.
     Studies,
     Only(RunKind),
@@ -20,7 +24,7 @@ pub enum Scope {
 }
 
 /// A key, or a whole section. What is not listed acts in every run.
-const SCOPES: [(&str, Scope); 14] = [
+const SCOPES: [(&str, Scope); 15] = [
     ("budget.iterations", Scope::TuneBy(Method::Spsa)),
     ("budget.generations", Scope::TuneBy(Method::Ladder)),
     ("tune.checks", Scope::TuneBy(Method::Spsa)),
@@ -29,11 +33,12 @@ const SCOPES: [(&str, Scope); 14] = [
     ("ladder", Scope::TuneBy(Method::Ladder)),
     ("spsa", Scope::SPSA),
     ("tune", Scope::Only(RunKind::Tune)),
-    ("measure", Scope::Only(RunKind::Tune)),
+    ("measure", Scope::Campaigns),
+    ("learn", Scope::Only(RunKind::Learn)),
     ("study.movetime", Scope::Studies),
     ("study", Scope::Only(RunKind::Study)),
     ("weights", Scope::Tuning),
-    ("ranges", Scope::Tuning),
+    ("ranges", Scope::Parameters),
     ("test", Scope::Tests),
 ];
 
@@ -52,6 +57,8 @@ impl Scope {
             Scope::Tests => kind != RunKind::Match,
             Scope::Tuning => kind.tunes(),
             Scope::TuningBy(wanted) => kind.tunes() && method == wanted,
+            Scope::Parameters => kind.tunes() && kind != RunKind::Learn,
+            Scope::Campaigns => kind.is_campaign(),
             Scope::Studies => kind.studies(),
             Scope::Only(wanted) => kind == wanted,
             Scope::TuneBy(wanted) => kind == RunKind::Tune && method == wanted,

@@ -1,6 +1,7 @@
 //! Every setting of a run. `docs/settings.md` says what each one does.
 
 use crate::arena::{Adjudication, EndingRules, FaultPolicy, OpeningRules};
+use crate::eval::network::SIZES;
 use crate::games::GameKind;
 use crate::player::{External, Limit};
 use crate::stats::Sprt;
@@ -20,11 +21,17 @@ pub enum RunKind {
     Tune,
     Kaah,
     Study,
+    Learn,
 }
 
 impl RunKind {
     pub fn tunes(self) -> bool {
-        self == RunKind::Tune || self.studies()
+        self.is_campaign() || self.studies()
+    }
+
+    /// It offers candidates to the gate until its budget is spent, and draws an Elo curve.
+    pub fn is_campaign(self) -> bool {
+        matches!(self, RunKind::Tune | RunKind::Learn)
     }
 
     pub fn studies(self) -> bool {
@@ -51,6 +58,8 @@ pub struct Settings {
     pub spsa: SpsaSettings,
     pub ladder: LadderSettings,
     pub study: StudySettings,
+    #[serde(default)]
+    pub learn: LearnSettings,
     pub faults: FaultsSettings,
     pub cluster: ClusterSettings,
     pub ranges: BTreeMap<String, Range>,
@@ -79,6 +88,8 @@ pub struct MeasureSettings {
 pub enum Method {
     Spsa,
     Ladder,
+    /// That of `learn`, and of no other run.
+    Learn,
 }
 
 /// The program that the champion is meant for.
@@ -145,6 +156,18 @@ pub struct StudySettings {
     pub names: Vec<String>,
     #[serde(default)]
     pub library: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LearnSettings {
+    /// Zero is replaced before the run begins.
+    pub units: usize,
+    pub depth: u32,
+    pub rate: f64,
+    pub checks: u64,
+    pub styles: Vec<String>,
+    pub style_pairs: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -264,6 +287,7 @@ impl Settings {
             "opening.layouts" if is_listed => "the openings come from a file",
             "opening.balance" if is_listed && opening.extend == 0 => "the openings come from a file",
             "opening.balance" if !self.game.has_built_in_players() => "this game has no evaluation to judge by",
+            "learn.style_pairs" if self.learn.styles.is_empty() => "learn.styles is empty",
             "tune.checks" if tune.check_every > 0 => "tune.check_every is set",
             "tune.transfer_layouts" if tune.transfer_pairs == 0 => "tune.transfer_pairs is 0",
             "tune.criteria" if !tune.only.is_empty() || !tune.parameters.is_empty() => "the parameters are named",
@@ -300,6 +324,10 @@ impl Settings {
             ("ladder.screen_plies", self.ladder.screen_plies.into(), 1.0, plies),
             ("ladder.screen_margin", self.ladder.screen_margin, 0.0, 1e9),
             ("study.movetime", self.study.movetime.into(), 1.0, 1e6),
+            ("learn.depth", self.learn.depth.into(), 0.0, 6.0),
+            ("learn.rate", self.learn.rate, 0.01, 10.0),
+            ("learn.checks", self.learn.checks as f64, 1.0, 1000.0),
+            ("learn.style_pairs", self.learn.style_pairs as f64, 10.0, MANY),
             ("faults.timeout", self.faults.timeout.0.as_secs_f64(), 0.1, 1e6),
             ("faults.watchdog", self.faults.watchdog.0.as_secs_f64(), 0.5, 1e6),
             ("cluster.recheck", self.cluster.recheck, 0.0, 1.0),
@@ -308,6 +336,9 @@ impl Settings {
             if !(min..=max).contains(&value) {
                 return Err((key, format!("is {value}; expected {min} to {max}")));
             }
+        }
+        if self.learn.units != 0 && !SIZES.contains(&self.learn.units) {
+            return Err(("learn.units", format!("is {}; expected one of {SIZES:?}, or 0", self.learn.units)));
         }
         if self.opening.layouts.is_empty() {
             return Err(("opening.layouts", "is empty; expected at least one layout".into()));

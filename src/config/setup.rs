@@ -35,6 +35,8 @@ pub struct Setup {
     /// The user's own: those of the files that the settings name, and any that a study takes from its start.
     pub criteria: Vec<Criterion>,
     pub studied: Vec<Studied>,
+    /// The opponents against which a network is screened.
+    pub styles: Vec<Player>,
     /// The openings of `opening.file`, which the store keeps apart.
     pub openings: Arc<[Opening]>,
 }
@@ -54,6 +56,7 @@ impl Setup {
             tuned: Vec::new(),
             fault_policy: faults.policy,
             engine_timeout_ms: faults.timeout.0.as_millis() as u64,
+            exploration: None,
         }
     }
 
@@ -89,6 +92,11 @@ impl Setup {
     pub fn limit_text(&self) -> String {
         let opponent = &self.players[usize::from(!self.kind.tunes())];
         self.matchup(self.players[0].clone(), opponent.clone()).limit_text([0, 1])
+    }
+
+    /// Every player that the run begins with.
+    pub fn all_players(&self) -> impl Iterator<Item = &Player> {
+        self.players.iter().chain(&self.styles)
     }
 
     pub fn is_studied(&self, name: &str) -> bool {

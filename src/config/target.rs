@@ -38,6 +38,11 @@ pub fn admit(settings: &Settings, mut start: Player) -> Result<Player> {
         "{} has criteria that Abalassembly lacks; leave those out, or leave out --target",
         start.name
     );
+    require!(
+        own.evaluation.network().is_none(),
+        "{} has a network, which Abalassembly lacks; leave out --target",
+        start.name
+    );
     if own.algorithm(&limit) != Algorithm::Plain {
         own.search = Some(Algorithm::Plain);
         start.name += ",search=plain";

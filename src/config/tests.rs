@@ -9,6 +9,7 @@ fn every_preset_resolves_and_a_resolved_config_reads_back() {
         let (kind, changes) = match name {
             "kaah" => (RunKind::Kaah, &[][..]),
             "study" => (RunKind::Study, &["study.names=caseE5"][..]),
+            "learn" => (RunKind::Learn, &[][..]),
             _ => (RunKind::Tune, &[][..]),
         };
         let first = setup(kind, name, changes);

@@ -4,6 +4,9 @@ use super::{Evaluated, Evaluation, Weights};
 use crate::criteria::{Criterion, MAX_CRITERIA};
 use crate::games::{GameKind, with_searchable};
 
+/// The further preset of every game, in which each weight is zero.
+const NOTHING: &str = "nothing";
+
 type MakeEvaluation = fn() -> Evaluation;
 
 pub struct Catalogue {
@@ -63,11 +66,15 @@ impl Catalogue {
     }
 
     pub fn further_preset(&self, name: &str) -> Option<Evaluation> {
+        if name.eq_ignore_ascii_case(NOTHING) && !self.terms.is_empty() {
+            return Some(self.evaluation(&vec![0.0; self.terms.len()]));
+        }
         self.further_presets.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, make)| make())
     }
 
     pub fn preset_names(&self) -> impl Iterator<Item = &'static str> {
-        self.presets.iter().map(|preset| preset.0).chain(self.further_presets.iter().map(|preset| preset.0))
+        let further = self.further_presets.iter().map(|preset| preset.0).chain(self.terms.first().map(|_| NOTHING));
+        self.presets.iter().map(|preset| preset.0).chain(further)
     }
 
     /// The first preset.
@@ -81,6 +88,7 @@ impl Catalogue {
         let most_criteria = if self.takes_criteria() { MAX_CRITERIA } else { 0 };
         weights.terms.iter().map(|(name, _)| name).eq(self.term_names())
             && weights.criteria.len() <= most_criteria
+            && evaluation.network().is_none_or(|network| network.game.catalogue().term_names().eq(self.term_names()))
             && weights.iter().all(|(_, weight)| weight.abs() <= super::MAX_WEIGHT)
     }
 }

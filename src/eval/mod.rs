@@ -3,41 +3,51 @@
 
 mod abalone;
 mod catalogue;
+pub mod network;
 mod score;
 mod tablut;
 mod weights;
 
 pub use catalogue::{Catalogue, Mutation, Term};
+pub use network::Network;
 pub use score::{Leaf, MAX_WEIGHT, MOST_CRITERIA_POINTS, POINT, Score, to_fixed};
 pub use weights::Weights;
 
 use crate::criteria::Criterion;
 use crate::games::Searchable;
+use network::Inputs;
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Evaluation {
     /// Fixed material, plus each named term times its weight.
     Terms(Weights),
+    /// The same, plus what a network adds.
+    Learned(Weights, #[serde(with = "network::by_id")] Arc<Network>),
 }
 
 impl Evaluation {
     pub fn weights(&self) -> &Weights {
-        let Evaluation::Terms(weights) = self;
+        let (Evaluation::Terms(weights) | Evaluation::Learned(weights, _)) = self;
         weights
     }
 
     pub fn weights_mut(&mut self) -> &mut Weights {
-        let Evaluation::Terms(weights) = self;
+        let (Evaluation::Terms(weights) | Evaluation::Learned(weights, _)) = self;
         weights
+    }
+
+    pub fn network(&self) -> Option<&Arc<Network>> {
+        if let Evaluation::Learned(_, network) = self { Some(network) } else { None }
     }
 }
 
 /// Gives each of some criteria's counts, for a node's mover and for its waiting side.
 pub type Counter<Node> = Box<dyn Fn(&Node) -> Vec<[f64; 2]>>;
 
-pub trait Evaluated: Searchable {
+pub trait Evaluated: Searchable + Inputs {
     /// An evaluation, prepared for `evaluate`.
     type Evaluator: Send;
 
@@ -80,9 +90,9 @@ pub trait Evaluated: Searchable {
     /// The static score of any node, even a lost one, for the searching player.
     fn appraise(evaluator: &Self::Evaluator, node: &Self::Node, searcher_moves: bool) -> Score {
         let mut leaves = [Leaf::default(); 8];
-        let viewed = if searcher_moves { *node } else { Self::pass(node) };
-        Self::evaluate(evaluator, true, &[viewed; 8], 1, &mut leaves);
-        leaves[0].score() + (i64::from(Self::is_lost(&viewed)) << Leaf::LOST_SHIFT)
+        Self::evaluate(evaluator, searcher_moves, &[*node; 8], 1, &mut leaves);
+        let score = leaves[0].score() + (i64::from(Self::is_lost(node)) << Leaf::LOST_SHIFT);
+        if searcher_moves { score } else { -score }
     }
 
     /// The instruction set in use.

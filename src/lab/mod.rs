@@ -2,6 +2,7 @@
 //! the command line.
 
 mod audit;
+mod learn;
 mod measure;
 mod prepare;
 pub mod profile;

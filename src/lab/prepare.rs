@@ -1,7 +1,7 @@
 //! From settings to a setup: finds the players, asks external engines for their options, and
 //! plays the survey that SPSA needs.
 
-use super::study;
+use super::{learn, study};
 use crate::arena::{Matchup, starts_of, survey};
 use crate::book::load_openings;
 use crate::config::{Method, Parameter, RunKind, Settings, Setup, parameters, target};
@@ -35,10 +35,12 @@ pub fn roster<'a>(game: GameKind, engines: &'a BTreeMap<String, External>, crite
 pub fn prepare(kind: RunKind, settings: Settings, contestants: &[String]) -> Result<Setup> {
     let openings = load_openings(settings.game, &settings.opening)?.into();
     let criteria = read_criteria(settings.game, &settings.criteria)?;
-    let (players, parameters, survey, studied) = Default::default();
-    let mut setup = Setup { kind, settings, players, parameters, survey, criteria, studied, openings };
+    let (players, parameters, survey, studied, styles) = Default::default();
+    let mut setup = Setup { kind, settings, players, parameters, survey, criteria, studied, styles, openings };
     check_rules(&setup)?;
-    if kind.tunes() {
+    if kind == RunKind::Learn {
+        learn::add_players(&mut setup)?;
+    } else if kind.tunes() {
         add_tuning(&mut setup)?;
     } else {
         setup.players = contestants.iter().map(|name| Ok(checked_player(&setup, name)?.0)).collect::<Result<_>>()?;
@@ -67,15 +69,7 @@ fn add_tuning(setup: &mut Setup) -> Result<()> {
     start.name += &changes_from(&named, &start, &parameters, profile.as_ref());
     check_knobs(setup, &start, |name| parameters.iter().any(|parameter| parameter.name == name))?;
     // A study gives each criterion to a player of its own.
-    let mut players = vec![if setup.kind == RunKind::Study { start.trimmed() } else { start.clone() }];
-    for name in settings.measure.opponents.iter().filter(|_| setup.kind == RunKind::Tune) {
-        players.push(checked_player(setup, name).context("measure.opponents")?.0);
-    }
-    // Users want the gain over where they began, whatever else they measure against.
-    if !players[1..].iter().any(|opponent| opponent.trimmed().engine == start.trimmed().engine) {
-        let name = if setup.kind == RunKind::Study { &start.name } else { "start" };
-        players.insert(1, start.trimmed().named(name).apart_from(&players));
-    }
+    let players = with_opponents(setup, if setup.kind == RunKind::Study { start.trimmed() } else { start.clone() })?;
     if let Some(own) = start.as_built_in().filter(|_| settings.needs_survey()) {
         let sample = Player::built_in("sample", own.evaluation.clone());
         let limit = Limit { depth: 2, ..Limit::default() };
@@ -85,6 +79,21 @@ fn add_tuning(setup: &mut Setup) -> Result<()> {
     setup.players = players;
     setup.parameters = parameters;
     Ok(())
+}
+
+/// The start, and then the opponents of its measurements.
+pub(super) fn with_opponents(setup: &Setup, start: Player) -> Result<Vec<Player>> {
+    let plain_start = start.trimmed();
+    let mut players = vec![start];
+    for name in setup.settings.measure.opponents.iter().filter(|_| setup.kind.is_campaign()) {
+        players.push(checked_player(setup, name).context("measure.opponents")?.0);
+    }
+    // Users want the gain over where they began, whatever else they measure against.
+    if !players[1..].iter().any(|opponent| opponent.trimmed().engine == plain_start.engine) {
+        let name = if setup.kind == RunKind::Study { &plain_start.name } else { "start" };
+        players.insert(1, plain_start.named(name).apart_from(&players));
+    }
+    Ok(players)
 }
 
 fn check_rules(setup: &Setup) -> Result<()> {
@@ -163,7 +172,7 @@ pub fn cautions(setup: &Setup) -> Result<Vec<String>> {
     let wanted = given.into_iter().filter(|&pairs| pairs > 0).min().unwrap_or(USUAL_PAIRS);
     let mut needs =
         vec![(if setup.kind.tunes() { "each test" } else { "this run" }, setup.dealer(SURVEY_EPOCH)?, wanted)];
-    if setup.kind == RunKind::Tune {
+    if setup.kind.is_campaign() {
         needs.push(("each measurement", setup.unseen_dealer(None, SURVEY_EPOCH)?, measure.pairs));
     }
     for (user, dealer, pairs) in needs {

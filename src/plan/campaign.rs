@@ -1,6 +1,7 @@
 //! A tuning run: a proposer's candidates, the checks that alone can adopt them, the measurements
 //! after each adoption, and the closing transfer table.
 
+use super::learner::Learner;
 use super::meter::Meter;
 use super::program::{AnyProposer, Gate, Program};
 use super::spsa::Tuning;
@@ -68,6 +69,10 @@ impl Program for Campaign {
         self.proposer.get_mut().tuning()
     }
 
+    fn learner(&mut self) -> Option<&mut Learner> {
+        self.proposer.get_mut().learner()
+    }
+
     fn champion(&self) -> Option<&Player> {
         Some(&self.champion)
     }
@@ -121,10 +126,9 @@ impl Campaign {
     }
 
     fn propose(&mut self, context: &mut Context) -> Option<Phase> {
-        let check_pairs = if self.sprt.max_pairs > 0 { self.sprt.max_pairs } else { USUAL_CHECK };
         let gate = Gate {
             champion: &self.champion,
-            closing_pairs: check_pairs + measuring_pairs(context.setup),
+            closing_pairs: closing_pairs(context.setup, &self.sprt),
             work_end: work_end(context.setup, context.meter),
             is_open: !self.transferred,
         };
@@ -173,6 +177,11 @@ impl Campaign {
         self.queue_end = 1.0;
         self.dequeue(context)
     }
+}
+
+/// What a check and the measurements after it may take.
+pub fn closing_pairs(setup: &Setup, sprt: &Sprt) -> u64 {
+    measuring_pairs(setup) + if sprt.max_pairs > 0 { sprt.max_pairs } else { USUAL_CHECK }
 }
 
 /// What the measurements of one champion take.

@@ -5,6 +5,7 @@ mod audit;
 mod campaign;
 mod kaah;
 mod ladder;
+mod learner;
 mod meter;
 mod phase;
 mod program;
@@ -28,6 +29,7 @@ pub mod parts {
     pub use super::campaign::Campaign;
     pub use super::kaah::KaahStudy;
     pub use super::ladder::{Ladder, Mutant};
+    pub use super::learner::Learner;
     pub use super::meter::Allowance;
     pub use super::program::{AnyProgram, AnyProposer, Single};
     pub use super::spsa::{Basis, Dispatch, Gains, Goal, Rounds, Tuning};
@@ -37,6 +39,7 @@ pub mod parts {
 use crate::arena::{EndingRules, Job, Opening, PairResult};
 use crate::config::{Budget, Setup};
 use crate::event::EventKind;
+use crate::learn::{Trained, TrainingStep};
 use crate::player::Player;
 use audit::Auditor;
 use program::AnyProgram;
@@ -194,6 +197,19 @@ impl Plan {
         self.advance(setup);
     }
 
+    /// The training that is due, now that a round's games are in. Until `take_trained` has its
+    /// result, the plan takes nothing else.
+    pub fn training_due(&mut self, setup: &Setup) -> Option<TrainingStep> {
+        let round = self.open.as_ref().filter(|phase| phase.role == Role::Training && phase.stop.is_some())?;
+        Some(self.program.get_mut().learner()?.step(setup, &self.meter, round.epoch))
+    }
+
+    pub fn take_trained(&mut self, setup: &Setup, trained: &Trained) {
+        self.program.get_mut().learner().into_iter().for_each(|learner| learner.take(trained));
+        self.close(setup);
+        self.advance(setup);
+    }
+
     pub fn decide(&mut self, setup: &Setup, decision: Decision) {
         match decision {
             Decision::Clock(seconds) => {
@@ -291,10 +307,17 @@ impl Plan {
                 && self.program.get_mut().tuning().is_none_or(|tuning| tuning.in_flight() == 0);
             let is_cut = self.meter.clock_share() >= phase.allowance.until || is_out_of_budget;
             phase.stop = phase.stop.or(is_drained.then_some(Stop::Done)).or(is_cut.then_some(Stop::Budget));
-            let Some(closed) = self.open.take_if(|phase| phase.stop.is_some()) else { break };
-            self.outbox.push(Output::Closed(Box::new(closed.clone())));
-            self.open_next(setup, Some(&closed));
+            if phase.stop.is_none() || phase.role == Role::Training {
+                break;
+            }
+            self.close(setup);
         }
+    }
+
+    fn close(&mut self, setup: &Setup) {
+        let Some(closed) = self.open.take() else { return };
+        self.outbox.push(Output::Closed(Box::new(closed.clone())));
+        self.open_next(setup, Some(&closed));
     }
 
     fn open_next(&mut self, setup: &Setup, closed: Option<&Phase>) {

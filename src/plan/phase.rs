@@ -22,7 +22,7 @@ pub enum Role {
     /// SPSA iterations
     #[value(alias = "spsa", alias = "tune")]
     Tuning,
-    /// A mutant's short match
+    /// A candidate's short match, before any check
     Screen,
     /// A GSPRT of a candidate against the champion
     Check,
@@ -31,6 +31,15 @@ pub enum Role {
     Measure,
     /// The champion against the start, on another layout or at a deeper search
     Transfer,
+    /// Self-play that a network learns from
+    Training,
+}
+
+impl Role {
+    /// Its score says how two players compare.
+    pub fn is_contest(self) -> bool {
+        !matches!(self, Role::Tuning | Role::Training)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,6 +4,7 @@
 use super::campaign::Campaign;
 use super::kaah::KaahStudy;
 use super::ladder::Ladder;
+use super::learner::Learner;
 use super::spsa::{Rounds, Tuning};
 use super::study::Study;
 use super::{Context, Meter, Phase, Role};
@@ -47,11 +48,13 @@ one_of!(AnyProgram: Program for RunKind {
     Tune => Campaign,
     Kaah => KaahStudy,
     Study => Study,
+    Learn => Campaign,
 });
 
 one_of!(AnyProposer: Proposer for Method {
     Spsa => Rounds,
     Ladder => Ladder,
+    Learn => Learner,
 });
 
 pub(super) trait Program {
@@ -64,6 +67,11 @@ pub(super) trait Program {
 
     /// The SPSA under way, whose probes go into the jobs.
     fn tuning(&mut self) -> Option<&mut Tuning> {
+        None
+    }
+
+    /// What takes the network that a round of training gives.
+    fn learner(&mut self) -> Option<&mut Learner> {
         None
     }
 
@@ -122,6 +130,11 @@ pub(super) trait Proposer {
 
     /// The SPSA under way, whose probes go into the jobs.
     fn tuning(&mut self) -> Option<&mut Tuning> {
+        None
+    }
+
+    /// What takes the network that a round of training gives.
+    fn learner(&mut self) -> Option<&mut Learner> {
         None
     }
 

@@ -34,6 +34,9 @@ pub fn warning(player: &Player, game: GameKind) -> Option<String> {
     if criteria > 0 {
         changes.push(format!("has none of its further criteria ({criteria}), which `--format js` takes along"));
     }
+    if own.evaluation.network().is_some() {
+        changes.push("lacks its network, which `--format js` takes along".into());
+    }
     if own.search == Some(Algorithm::Selective) || own.knobs != Knobs::default() {
         changes.push("ignores the settings of the search".into());
     }

@@ -20,6 +20,7 @@ impl PlayerId {
                 let used = own.evaluation.weights().iter().filter(|&(_, weight)| weight != 0.0);
                 facts.extend(used.map(|(name, weight)| format!("{name}={weight}")));
                 facts.extend(own.evaluation.weights().in_use().definitions().map(|criterion| criterion.source.clone()));
+                facts.extend(own.evaluation.network().map(|network| format!("network {}", network.id)));
                 let changed = KNOBS.iter().filter(|knob| own.knobs.get(knob.name) != Knobs::default().get(knob.name));
                 facts.extend(
                     changed.map(|knob| format!("{}={}", knob.name, own.knobs.get(knob.name).unwrap_or_default())),

@@ -5,6 +5,7 @@ mod built_in;
 pub mod criteria;
 mod id;
 mod limit;
+mod network_file;
 mod parse;
 pub mod uci;
 mod weights_file;
@@ -15,12 +16,13 @@ pub use limit::{Clocks, Limit, TimeControl};
 pub use parse::Roster;
 pub use weights_file::{champion_toml, weights_table};
 
-use crate::eval::Evaluation;
+use crate::eval::{Evaluation, Network};
 use crate::eval::{MAX_WEIGHT, Score};
 use crate::games::{Ending, Game, History, Move, Side};
 use crate::search::{Algorithm, Heartbeat, Knob, Knobs};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Player {
@@ -88,6 +90,10 @@ impl Player {
 
     pub fn as_built_in(&self) -> Option<&BuiltIn> {
         if let Engine::BuiltIn(built_in) = &self.engine { Some(built_in) } else { None }
+    }
+
+    pub fn network(&self) -> Option<&Arc<Network>> {
+        self.as_built_in()?.evaluation.network()
     }
 
     pub fn as_external(&self) -> Option<&External> {

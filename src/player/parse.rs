@@ -1,6 +1,6 @@
 //! Players as users name them: a preset, file, run or engine, then changes after commas.
 
-use super::{Engine, External, Limit, Player, TimeControl, criteria, weights_file};
+use super::{Engine, External, Limit, Player, TimeControl, criteria, network_file, weights_file};
 use crate::criteria::Criterion;
 use crate::error::{bad, require};
 use crate::eval::MAX_WEIGHT;
@@ -13,8 +13,8 @@ use std::path::Path;
 
 const LIMIT_KEYS: [&str; 4] = ["depth", "nodes", "movetime", "tc"];
 /// What a player's changes, its file or the parts of its score call something other than a weight.
-pub(super) const RESERVED_KEYS: [&str; 9] =
-    ["depth", "nodes", "movetime", "tc", "search", "label", "command", "criteria", "material"];
+pub(super) const RESERVED_KEYS: [&str; 10] =
+    ["depth", "nodes", "movetime", "tc", "search", "label", "command", "criteria", "material", "network"];
 
 /// What names can stand for.
 pub struct Roster<'a> {
@@ -81,6 +81,9 @@ impl Roster<'_> {
             require!(game == self.game, "{name} is a run of {game}, not of {}; add --game {game}", self.game);
             return Ok(champion);
         }
+        if let Some(player) = network_file::read(path, self.game)? {
+            return Ok(player);
+        }
         if path.exists() {
             return weights_file::read(path, self.game, self.criteria);
         }
@@ -88,7 +91,10 @@ impl Roster<'_> {
             return Ok(Player::built_in(name, evaluation));
         }
         let known = catalogue.preset_names().map(|name| name as &str).chain(self.engines.keys().map(String::as_str));
-        Err(bad!("{} (a player can also be a weights file, a run folder or uci:PATH)", unknown("player", name, known)))
+        Err(bad!(
+            "{} (a player can also be a weights or network file, a run folder or uci:PATH)",
+            unknown("player", name, known)
+        ))
     }
 }
 

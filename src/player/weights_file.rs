@@ -1,7 +1,7 @@
 //! Weights files: flat TOML or JSON, under the names that Abalassembly uses.
 
 use super::criteria::{find, parse_criteria};
-use super::{Engine, External, Limit, Player, abalassembly};
+use super::{Engine, External, Limit, Player, abalassembly, network_file};
 use crate::criteria::{Criterion, file_text};
 use crate::error::{bad, require};
 use crate::games::GameKind;
@@ -13,7 +13,8 @@ use std::path::Path;
 use toml::{Table, Value};
 
 /// A weight that the file leaves out keeps the game's default. A file with a `command`
-/// describes an external engine. Under `criteria` it may carry the text of a criteria file.
+/// describes an external engine. Under `criteria` it may carry the text of a criteria file,
+/// and under `network` a network, beside which a weight that is left out is zero.
 pub fn read(path: &Path, game: GameKind, given: &[Criterion]) -> Result<Player> {
     let name = path.display().to_string();
     let text = read_text(path, SETTINGS_LIMIT)?;
@@ -33,7 +34,11 @@ pub fn read(path: &Path, game: GameKind, given: &[Criterion]) -> Result<Player> 
         (None, true) => {
             // Abalassembly's presets carry their name.
             table.remove("label");
-            Player::built_in(&name, game.catalogue().default_evaluation())
+            let evaluation = match table.remove("network") {
+                Some(text) => network_file::from_text(&plain_text(&text), game),
+                None => Ok(game.catalogue().default_evaluation()),
+            };
+            Player::built_in(&name, evaluation.map_err(|cause| bad!("{name}: network: {cause}"))?)
         }
         (None, false) => return Err(bad!("{name}: {game} has no built-in players; expected an engine's command")),
     };
@@ -89,5 +94,6 @@ pub fn weights_table(player: &Player, game: GameKind) -> Table {
     if !carried.is_empty() {
         table.insert("criteria".into(), file_text(carried).into());
     }
+    table.extend(player.network().map(|network| ("network".into(), network_file::to_text(network).into())));
     table
 }

@@ -10,7 +10,7 @@ pub type Part = (String, f64);
 
 pub struct Explainer<G: Playable> {
     material: Judge<G>,
-    /// Each has one weight alone.
+    /// Each has one weight alone, or the network.
     terms: Vec<(String, Judge<G>)>,
 }
 
@@ -18,10 +18,10 @@ impl<G: Playable> Explainer<G> {
     pub fn new(evaluation: &Evaluation) -> Self {
         let weights = evaluation.weights();
         let with_only = |kept: Option<&str>| G::judge(&Evaluation::Terms(weights.only(kept)));
-        Explainer {
-            material: with_only(None),
-            terms: weights.names().map(|name| (name.into(), with_only(Some(name)))).collect(),
-        }
+        let terms = weights.names().map(|name| (name.into(), with_only(Some(name))));
+        let alone = evaluation.network().map(|network| Evaluation::Learned(weights.only(None), network.clone()));
+        let network = alone.map(|alone| ("network".into(), G::judge(&alone)));
+        Explainer { material: with_only(None), terms: terms.chain(network).collect() }
     }
 
     /// Material and then each term, for `side`.

@@ -118,6 +118,12 @@ pub fn weight_path(snapshot: &Snapshot, index: usize, name: &str) -> Value {
     )
 }
 
+/// One value over the run's pairs.
+pub fn line(title: &str, values: impl Iterator<Item = (u64, f64)>) -> Value {
+    let points = values.map(|(pairs, value)| [pairs as f64, value, value, value]).collect();
+    chart(title, "pairs played", SMALL, &[Series { name: title.into(), points }], false)
+}
+
 /// The band lies between the test's bounds.
 pub fn llr_path(phase: &Phase) -> Option<Value> {
     let (lower, upper) = phase.sprt?.bounds();

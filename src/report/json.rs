@@ -2,6 +2,7 @@
 
 use super::adjudication::{AdjudicationReport, mean_plies};
 use super::summary::{adoptions, answer, by_side, games_per_second, latest_measurements, only_phase, outcomes};
+use super::training::TrainingSummary;
 use super::warnings::warnings;
 use super::{kaah, study};
 use crate::config::RunKind;
@@ -44,6 +45,8 @@ pub struct Summary {
     kaah: Option<StudySummary<kaah::Finding>>,
     #[serde(flatten)]
     study: Option<StudySummary<study::Finding>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    training: Option<TrainingSummary>,
     /// What `measure` has just played.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub measured: Option<Vec<ListedMatch>>,
@@ -156,6 +159,7 @@ impl Summary {
             tuning: plan.champion().map(|champion| TuningSummary::of(snapshot, champion)),
             kaah: (setup.kind == RunKind::Kaah).then(kaah),
             study: (setup.kind == RunKind::Study).then(study),
+            training: TrainingSummary::of(snapshot),
             measured: None,
         }
     }

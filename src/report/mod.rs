@@ -10,12 +10,14 @@ mod page;
 mod study;
 mod summary;
 mod tables;
+mod training;
 mod warnings;
 
 pub use json::{ListedMatch, Summary};
 pub use page::{replay_page, write_page};
 pub use summary::{describe, summary_text};
 pub use tables::write_tables;
+pub use training::training_line;
 
 use crate::store::{RunFolder, Snapshot, Store};
 use anyhow::Result;

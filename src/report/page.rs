@@ -1,14 +1,14 @@
 //! The self-contained HTML page: a run's report, or one game's replay.
 
 use super::adjudication::adjudication_line;
-use super::summary::{answer, champion_rows, sides_line, state_line, transfer_rows};
+use super::summary::{answer, champion_rows, outcomes, sides_line, state_line, transfer_rows};
 use super::warnings::warnings;
-use super::{chart, describe, kaah, render, study};
+use super::{chart, describe, kaah, render, study, training};
 use crate::config::Setup;
 use crate::criteria::Criterion;
 use crate::event::EventKind;
 use crate::games::{Ending, Game, GameKind, Notation, with_game};
-use crate::plan::{Phase, Role};
+use crate::plan::Phase;
 use crate::player::criteria::find;
 use crate::player::{Player, champion_toml};
 use crate::records::{Replay, Transcript};
@@ -85,8 +85,8 @@ fn last<T>(mut items: Vec<T>, most: usize) -> Vec<T> {
 
 pub fn write_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Result<PathBuf> {
     let setup = &snapshot.header.setup;
-    let games = 2 * snapshot.plan.all_pairs;
-    let contests = snapshot.phases.iter().filter(|phase| phase.counts() && phase.role != Role::Tuning);
+    let games: u64 = outcomes(snapshot).iter().sum();
+    let contests = snapshot.phases.iter().filter(|phase| phase.counts() && phase.role.is_contest());
     let (tests, matches): (Vec<&Phase>, Vec<&Phase>) = contests.partition(|phase| phase.sprt.is_some());
     let left_out = tests.len().saturating_sub(MOST_TESTS) + matches.len().saturating_sub(MOST_MATCHES);
     let test = |phase: &Phase| json!({"line": describe(phase), "penta": phase.tally.penta.to_string(), "chart": chart::llr_path(phase)});
@@ -107,6 +107,12 @@ pub fn write_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Res
     let forest = findings.iter().map(|each| (each.comparison.as_str(), each.elo, each.effect));
     let forest = forest.chain(studied.iter().map(|each| (each.name.as_str(), each.equal_depth.elo, each.effect)));
     let champion = snapshot.plan.champion();
+    let champion_text = |champion: &Player| match champion.network() {
+        Some(_) => {
+            format!("# These weights go with a network. To take it home:\n{} --format js", folder.command("weights"))
+        }
+        None => champion_toml(champion, setup.settings.game),
+    };
     let run = json!({
         "answer": answer(snapshot),
         "state": state_line(snapshot),
@@ -121,6 +127,8 @@ pub fn write_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Res
         "studied": studied.iter().map(study::Finding::cells).collect::<Vec<_>>(),
         "studied_headings": study::HEADINGS,
         "criteria": definitions(setup),
+        "training": training::training_line(&snapshot.training),
+        "training_charts": training::charts(&snapshot.training),
         "paths": paths.collect::<Vec<_>>(),
         "tests": last(tests, MOST_TESTS).into_iter().map(test).collect::<Vec<_>>(),
         "matches": last(matches, MOST_MATCHES).into_iter().map(match_row).collect::<Vec<_>>(),
@@ -131,7 +139,7 @@ pub fn write_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Res
         "replaced": snapshot.event_counts.get(&EventKind::Watchdog).unwrap_or(&0),
         "events": snapshot.events.iter().map(|event| row![event.pairs, event.kind, excerpt(&event.text)]).collect::<Vec<_>>(),
         "champion": champion_rows(snapshot),
-        "champion_file": champion.map(|champion| champion_toml(champion, setup.settings.game)),
+        "champion_file": champion.map(champion_text),
         "repeat": folder.command("tune --repeat"),
         "command": snapshot.header.command,
         "created": snapshot.header.created,

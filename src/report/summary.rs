@@ -3,7 +3,7 @@
 use super::adjudication::{adjudication_line, caveat};
 use super::measurements::{Pooled, pooled};
 use super::warnings::warnings;
-use super::{kaah, study};
+use super::{kaah, study, training_line};
 use crate::config::RunKind;
 use crate::games::Outcome;
 use crate::plan::{Phase, Role, Stop};
@@ -109,7 +109,8 @@ fn finding(snapshot: &Snapshot) -> String {
         0 => format!("No candidate has passed its test, so the champion is still {start}."),
         count => {
             let changed = format!(
-                "Tuning from {start} adopted a new champion {}",
+                "{} from {start} adopted a new champion {}",
+                if snapshot.header.setup.kind == RunKind::Learn { "Learning" } else { "Tuning" },
                 match count {
                     1 => "once".into(),
                     2 => "twice".into(),
@@ -210,12 +211,16 @@ pub fn summary_text(folder: &RunFolder, snapshot: &Snapshot) -> String {
     table(row!["worker", "games a second"], workers.map(|(name, rate)| row![name, format!("{rate:.1}")]).collect());
     text.push('\n');
     if let Some(phase) = only_phase(snapshot).or(snapshot.plan.phase()) {
-        let line = if phase.role == Role::Tuning {
+        let line = if !phase.role.is_contest() {
             format!("{}: {} pairs", phase.label, phase.pairs())
         } else {
             describe(phase)
         };
         let _ = writeln!(text, "{}; pairs scoring 0 to 2: {}", one_line(&line), phase.tally.penta);
+    }
+    if let Some(line) = training_line(&snapshot.training) {
+        let _ =
+            writeln!(text, "a network of {} units has learnt from {line}", snapshot.header.setup.settings.learn.units);
     }
     let _ = writeln!(text, "{}\n{}\n{}", state_line(snapshot), sides_line(snapshot), adjudication_line(snapshot));
     if let Some(what) = snapshot.state.pool.waiting_for.as_ref().filter(|_| is_running) {

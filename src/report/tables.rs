@@ -1,6 +1,6 @@
 //! The TOML, CSV and SVG files beside the store.
 
-use super::{chart, kaah, render, study};
+use super::{chart, kaah, render, study, training};
 use crate::config::{CRITERIA_FILE, RunKind, Setup};
 use crate::criteria::file_text;
 use crate::plan::{Phase, Role};
@@ -78,7 +78,7 @@ pub fn write_tables(folder: &RunFolder, snapshot: &Snapshot) -> Result<()> {
         });
         [row![phase.epoch, variant_name(&phase.role), phase.began_at, a, b], count_cells(phase), test].concat()
     };
-    let tests = snapshot.phases.iter().filter(|phase| phase.counts() && phase.role != Role::Tuning);
+    let tests = snapshot.phases.iter().filter(|phase| phase.counts() && phase.role.is_contest());
     folder.publish(
         "tests.csv",
         csv(
@@ -89,6 +89,9 @@ pub fn write_tables(folder: &RunFolder, snapshot: &Snapshot) -> Result<()> {
 
     if let Some(champion) = snapshot.plan.champion() {
         folder.publish("champion.toml", champion_toml(champion, setup.settings.game))?;
+        if let Some(file) = champion.as_built_in().and_then(|own| own.evaluation.to_network_file()) {
+            folder.publish("champion.network", file)?;
+        }
         let point = |phase: &Phase, name: &str| {
             [row![phase.began_at, phase.generation, inert_cell(name)], count_cells(phase)].concat()
         };
@@ -112,6 +115,9 @@ pub fn write_tables(folder: &RunFolder, snapshot: &Snapshot) -> Result<()> {
             [row![point.step, point.pairs], point.values.iter().map(|value| value.0.to_string()).collect()].concat()
         });
         folder.publish("weights.csv", csv(columns, rows)?)?;
+    }
+    if setup.kind == RunKind::Learn {
+        folder.publish("training.csv", csv(named(training::CSV_COLUMNS), training::csv_rows(&snapshot.training))?)?;
     }
     if setup.kind == RunKind::Kaah {
         let cells = |finding: kaah::Finding| {

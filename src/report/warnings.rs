@@ -1,7 +1,7 @@
 //! What is doubtful about a run, and what to try next.
 
+use super::measurements::{Pooled, pooled};
 use super::summary::{adoptions, latest_measurements, only_phase, outcomes};
-use crate::config::RunKind;
 use crate::event::EventKind;
 use crate::plan::{Role, Stop};
 use crate::stats::Verdict;
@@ -35,7 +35,8 @@ pub fn warnings(folder: &RunFolder, snapshot: &Snapshot) -> Vec<String> {
                 .map(|(last, count)| format!("{what}: {count}. The last: {}", last.text)),
         );
     }
-    let games = 2 * snapshot.plan.all_pairs;
+    found.extend(falls(snapshot));
+    let games: u64 = outcomes(snapshot).iter().sum();
     let draws = outcomes(snapshot)[1];
     if games >= 40 && draws as f64 > MANY_DRAWS * games as f64 {
         found.push(format!(
@@ -64,7 +65,7 @@ pub fn warnings(folder: &RunFolder, snapshot: &Snapshot) -> Vec<String> {
             _ => {}
         }
     }
-    if setup.kind == RunKind::Tune {
+    if setup.kind.is_campaign() {
         let measured = latest_measurements(snapshot);
         if adoptions(snapshot) == 0 {
             found.push(format!("Nothing was adopted. Try a larger budget: `{resume} --max-pairs N` or `--for TIME`."));
@@ -84,4 +85,22 @@ pub fn warnings(folder: &RunFolder, snapshot: &Snapshot) -> Vec<String> {
         }
     }
     found
+}
+
+/// A champion may beat the last one and still do worse against another style.
+fn falls(snapshot: &Snapshot) -> Vec<String> {
+    let points = pooled(snapshot);
+    let fall = |latest: &Pooled| {
+        let opponent = latest.opponent(snapshot);
+        let rivals = points.iter().filter(|point| point.opponent(snapshot) == opponent && !point.elo().too_few_games);
+        let higher = rivals.filter(|point| latest.penta.is_clearly_below(&point.penta, 0.0));
+        let best = higher.max_by(|one, other| one.elo().elo_low.total_cmp(&other.elo().elo_low))?;
+        Some(format!(
+            "The curve against {opponent} has fallen, from {} for champion {} to {}. The champion may have grown drawish, or be weak against that style.",
+            best.elo(),
+            best.phase.generation,
+            latest.elo()
+        ))
+    };
+    latest_measurements(snapshot).iter().filter(|latest| !latest.elo().too_few_games).filter_map(fall).collect()
 }

@@ -15,7 +15,7 @@ pub fn dealer(setup: &Setup, store: &Store, phase: &Phase) -> Result<Dealer> {
     } else {
         setup.dealer(epoch)?
     };
-    if phase.role != Role::Tuning {
+    if phase.role.is_contest() {
         dealer.keep_distinct(store.opening_keys(phase)?);
     }
     if phase.is_requested() && !phase.matchup.is_timed() {

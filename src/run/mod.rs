@@ -6,6 +6,7 @@ mod runner;
 mod scheduler;
 #[cfg(test)]
 mod tests;
+mod training;
 
 pub use runner::{Runner, full_signature};
 

@@ -36,10 +36,11 @@ impl Progress {
         }
     }
 
-    pub fn show(&mut self, changes: &Changes, plan: &Plan, state: &RunState) {
+    /// `training` says how that has gone so far, in a run that learns.
+    pub fn show(&mut self, changes: &Changes, plan: &Plan, state: &RunState, training: Option<String>) {
         for (_, output) in &changes.outputs {
             let line = match output {
-                Output::Closed(phase) if phase.counts() && ![Role::Tuning, Role::Screen].contains(&phase.role) => {
+                Output::Closed(phase) if phase.counts() && phase.role.is_contest() && phase.role != Role::Screen => {
                     describe(phase)
                 }
                 Output::Note { kind, text } if *kind != EventKind::Pause => format!("{kind}: {text}"),
@@ -67,11 +68,10 @@ impl Progress {
             2.0 * pair_rate
         );
         let workers = state.pool.workers.iter().map(|(name, rate)| format!(" | {name} {rate:.0}/s"));
-        let detail = state
-            .pool
-            .waiting_for
-            .as_ref()
-            .map_or_else(|| doing(phase) + &workers.collect::<String>(), |what| format!("waiting for {what}"));
+        let detail = state.pool.waiting_for.as_ref().map_or_else(
+            || doing(phase, training) + &workers.collect::<String>(),
+            |what| format!("waiting for {what}"),
+        );
         let is_news = std::mem::replace(&mut self.waiting_for, state.pool.waiting_for.clone()) != self.waiting_for;
         if !self.bar.is_hidden() {
             let spent = self.began.elapsed().as_secs_f64();
@@ -98,9 +98,10 @@ impl Drop for Progress {
     }
 }
 
-fn doing(phase: &Phase) -> String {
+fn doing(phase: &Phase, training: Option<String>) -> String {
     match phase.role {
         Role::Tuning => format!("{}: {} iterations since the last check", phase.label, phase.pairs()),
+        Role::Training => format!("training {}: {}", phase.label, training.as_deref().unwrap_or("the first games")),
         _ if phase.pairs() == 0 => format!("{} {}", variant_name(&phase.role), phase.label),
         _ => describe(phase),
     }

@@ -3,9 +3,11 @@
 use super::dealing::dealer;
 use super::progress::Progress;
 use super::scheduler::{Pause, Scheduler};
+use super::training::Training;
 use crate::arena::signature;
 use crate::config::{RunKind, Scope, Setup};
 use crate::event::EventKind;
+use crate::learn::Point;
 use crate::plan::{Decision, Output, Plan};
 use crate::pool::{Pool, PoolStatus};
 use crate::report;
@@ -24,6 +26,7 @@ const CLOCK_TICKS: f64 = 1000.0;
 const STUDY_CLOCK_TICKS: f64 = 10_000.0;
 /// A turn of the loop that takes longer means that the machine slept, which uses no budget.
 const LONGEST_TURN: Duration = Duration::from_secs(5);
+const LONGEST_TRAINING: Duration = Duration::from_secs(120);
 /// The derived files are rewritten at most this often, and take at most a hundredth of the time.
 const TABLES_INTERVAL: Duration = Duration::from_secs(1);
 const PAGE_INTERVAL: Duration = Duration::from_secs(5);
@@ -31,7 +34,7 @@ const PAGE_INTERVAL: Duration = Duration::from_secs(5);
 /// The built-in engine's signature, and a digest of each external engine's program.
 pub fn full_signature(setup: &Setup) -> String {
     let programs: std::collections::BTreeSet<&String> =
-        setup.players.iter().filter_map(|player| Some(&player.as_external()?.command)).collect();
+        setup.all_players().filter_map(|player| Some(&player.as_external()?.command)).collect();
     programs.into_iter().fold(signature(setup.settings.game), |signature, program| {
         // A program that cannot be read counts as empty.
         let mut digest = fnv::FnvHasher::default();
@@ -49,6 +52,9 @@ pub struct Runner {
     /// None for work that is only shown.
     folder: Option<RunFolder>,
     changes: Changes,
+    training: Option<Training>,
+    /// Up to when the run's seconds are counted.
+    turned_at: Instant,
     tables_due: Instant,
     page_due: Instant,
     warned_threads: u64,
@@ -56,7 +62,9 @@ pub struct Runner {
 
 impl Runner {
     pub fn open(store: Store, folder: Option<RunFolder>) -> Result<Runner> {
-        let Snapshot { header, plan, state, .. } = store.snapshot()?;
+        let snapshot = store.snapshot()?;
+        let training = Training::open(&snapshot.header.setup, &store, &snapshot)?;
+        let Snapshot { header, plan, state, .. } = snapshot;
         let setup = Setup { openings: store.openings()?.into(), ..header.setup };
         let now = Instant::now();
         Ok(Runner {
@@ -67,6 +75,8 @@ impl Runner {
             store,
             folder,
             changes: Changes::default(),
+            training,
+            turned_at: now,
             tables_due: now,
             page_due: now + TABLES_INTERVAL,
             warned_threads: 0,
@@ -76,6 +86,33 @@ impl Runner {
     pub fn decide(&mut self, decision: Decision) {
         self.changes.decisions.push((self.plan.own_pairs, decision));
         self.plan.decide(&self.setup, decision);
+        self.train_if_due();
+    }
+
+    pub fn train_on(&mut self, threads: usize) -> Result<()> {
+        self.training.iter_mut().try_for_each(|training| training.use_threads(threads))
+    }
+
+    /// Follows whatever can end a round's games, so no stored plan waits for training.
+    fn train_if_due(&mut self) {
+        while let Some(step) = self.plan.training_due(&self.setup) {
+            self.count_time(LONGEST_TURN);
+            let Some(trained) = self.training.as_mut().map(|training| training.train(step)) else { return };
+            self.count_time(LONGEST_TRAINING);
+            if let Some(training) = self.training.as_mut().filter(|_| trained.point.positions > 0) {
+                let point = Point { run_pairs: self.plan.own_pairs, run_seconds: self.state.seconds, ..trained.point };
+                self.changes.training = Some(training.record(step.epoch, point));
+            }
+            self.plan.take_trained(&self.setup, &trained);
+        }
+    }
+
+    /// Counts the time since the last call, unless it is longer than work can take.
+    fn count_time(&mut self, longest: Duration) {
+        let turn = std::mem::replace(&mut self.turned_at, Instant::now()).elapsed();
+        if turn < longest && !self.plan.has_requests() {
+            self.state.seconds += turn.as_secs_f64();
+        }
     }
 
     pub fn note(&mut self, kind: EventKind, text: String) {
@@ -94,14 +131,11 @@ impl Runner {
         self.state.failed_job = None;
         let mut scheduler = Scheduler::new(pool);
         let mut progress = Progress::new(&self.plan);
-        let mut turned_at = Instant::now();
+        self.turned_at = Instant::now();
         let mut committed_at = Instant::now();
         self.commit(&scheduler, &mut progress)?;
         let pause = loop {
-            let turn = std::mem::replace(&mut turned_at, Instant::now()).elapsed();
-            if turn < LONGEST_TURN && !self.plan.has_requests() {
-                self.state.seconds += turn.as_secs_f64();
-            }
+            self.count_time(LONGEST_TURN);
             self.steer();
             if self.plan.phase().is_none() || stop.load(Relaxed) || (requests_only && !self.plan.has_requests()) {
                 break None;
@@ -164,6 +198,7 @@ impl Runner {
     /// One round trip to the pool. Returns the job and the cause that pause the run, if any.
     fn exchange(&mut self, scheduler: &mut Scheduler) -> Result<Option<(Option<crate::arena::Job>, String)>> {
         scheduler.feed(&mut self.plan, &self.setup, |phase| dealer(&self.setup, &self.store, phase))?;
+        self.train_if_due();
         let pause = scheduler.collect(POLL_PATIENCE, &mut self.plan.outbox)?;
         while let Some((job, key, result)) = scheduler.next_result(&self.plan) {
             self.plan.accept(&self.setup, &job, &result);
@@ -172,7 +207,9 @@ impl Runner {
             {
                 self.note(EventKind::Engine, format!("game {id} was forfeited: {}", game.note));
             }
+            self.training.iter_mut().for_each(|training| training.take(&job, &result));
             self.changes.pairs.push((job, key, result));
+            self.train_if_due();
             self.steer();
             self.empty_outbox();
         }
@@ -206,7 +243,8 @@ impl Runner {
         self.store.commit(&self.changes, &self.plan, &self.state)?;
         let changes = std::mem::take(&mut self.changes);
         self.check_lag();
-        progress.show(&changes, &self.plan, &self.state);
+        let training = self.training.as_ref().and_then(|training| report::training_line(&training.history));
+        progress.show(&changes, &self.plan, &self.state, training);
         let began = Instant::now();
         let Some(folder) = self.folder.as_ref().filter(|_| began >= self.tables_due) else { return Ok(()) };
         let snapshot = self.store.snapshot()?;

@@ -4,9 +4,10 @@
 //! whenever the limit falls, and the order that makes the next depth cheap.
 
 use super::best::{Best, handicapped};
-use super::{Algorithm, Bounds, Heartbeat, INFINITY, MAX_DEPTH, NodeBatch, Searcher, is_decisive};
+use super::horizon::CAPTURE_PLIES;
+use super::{Algorithm, Bounds, Heartbeat, INFINITY, MAX_DEPTH, NodeBatch, Searcher, is_decisive, pack, unpack};
 use crate::eval::{Evaluated, POINT, Score};
-use crate::games::Move;
+use crate::games::{BATCH, Move};
 
 /// How far back a repetition is penalised, in plies.
 const MEMORY: usize = 60;
@@ -79,6 +80,9 @@ impl<G: Evaluated> Searcher<G> {
     fn deepen(&mut self, batch: &mut NodeBatch<G::Node>, bounds: &Bounds) -> (Best, u32) {
         let goal = bounds.depth.unwrap_or(MAX_DEPTH);
         let is_fixed = self.algorithm == Algorithm::Plain && bounds.nodes.is_none() && bounds.time.is_none();
+        if is_fixed && goal == 1 {
+            return (self.best_by_one_ply(batch), 1);
+        }
         if is_fixed && goal == 2 {
             return (self.best_child::<true>(batch, -INFINITY, INFINITY, 0), 2);
         }
@@ -105,6 +109,42 @@ impl<G: Evaluated> Searcher<G> {
             }
         }
         (best, finished)
+    }
+
+    /// The first of `order_by_one_ply`, at half the cost. A capture in reply can only make a move
+    /// worse than it looks, so only those that look better than the best so far are settled.
+    fn best_by_one_ply(&mut self, batch: &mut NodeBatch<G::Node>) -> Best {
+        let count = batch.len;
+        self.score(batch, 0, count, 1);
+        // Ranks are packed so that the greatest is the best move, and the first among equals.
+        let mut best = pack(-INFINITY, 0);
+        let mut best_looking = best;
+        for index in 0..count {
+            let leaf = batch.leaves[index];
+            let rank = pack(handicapped(-leaf.score(), self.handicaps[index]), BATCH - index);
+            batch.ranks[index] = rank;
+            best_looking = best_looking.max(rank);
+            best = best.max(if leaf.is_unsettled() { Score::MIN } else { rank });
+        }
+        let mut open = self.batch();
+        for round in [best_looking..=best_looking, Score::MIN..=best_looking - 1] {
+            if best == best_looking {
+                break;
+            }
+            open.len = 0;
+            for index in (0..count).filter(|&index| batch.ranks[index] > best && round.contains(&batch.ranks[index])) {
+                open.leaves[open.len] = batch.leaves[index];
+                open.push(batch.nodes[index], index);
+            }
+            self.settle(&mut open, -INFINITY, 1 - unpack(best).0, 1, CAPTURE_PLIES);
+            for (leaf, &index) in open.leaves[..open.len].iter().zip(&open.origins) {
+                let index = usize::from(index);
+                best = best.max(pack(handicapped(-leaf.score(), self.handicaps[index]), BATCH - index));
+            }
+        }
+        self.spare.push(open);
+        let (value, place) = unpack(best);
+        Best { value, index: BATCH - place }
     }
 
     /// The moves, best first. Their values are left in the batch.

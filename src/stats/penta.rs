@@ -23,6 +23,18 @@ impl Penta {
         if self.pairs() == 0 { 0.5 } else { moments(&shares(self.0.map(|count| count as f64))).0 }
     }
 
+    /// Whether its score is lower than that of an independent sample, less `tolerance`, by so much
+    /// that chance would do it once in a hundred times.
+    pub fn is_clearly_below(&self, other: &Penta, tolerance: f64) -> bool {
+        const Z_99: f64 = 2.326;
+        // Under the hypothesis both have one variance. Alone, a clean sweep would have none.
+        let mut both = *self;
+        both.add(other);
+        let (_, variance) = moments(&shares(both.regular()));
+        let spread = variance * (1.0 / self.pairs() as f64 + 1.0 / other.pairs() as f64);
+        other.score() - tolerance - self.score() > Z_99 * spread.sqrt()
+    }
+
     /// The counts with zeros replaced as Fishtest does, so that every fit exists.
     pub(super) fn regular(&self) -> [f64; 5] {
         self.0.map(|count| if count == 0 { 0.001 } else { count as f64 })

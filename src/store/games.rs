@@ -5,7 +5,7 @@ use super::format::game::{ending_code, outcome_code, read_game};
 use super::read::{count, unreadable};
 use super::{Snapshot, Store};
 use crate::arena::{GameRecord, Job, Opening, PairResult};
-use crate::error::bad;
+use crate::error::{bad, require};
 use crate::games::{Ending, Outcome};
 use crate::plan::Phase;
 use anyhow::Result;
@@ -129,6 +129,10 @@ impl Store {
             found = Some(pair).filter(|pair| pair.id == id.div_ceil(2));
             Ok(ControlFlow::Break(()))
         })?;
+        require!(
+            found.is_some() || snapshot.training.points.is_empty(),
+            "game {id} was played for training, and only the last round's games are kept; `games --phase training` lists those"
+        );
         Ok((found.ok_or_else(|| self.damaged(format!("game {id} is missing")))?, usize::from(id.is_multiple_of(2))))
     }
 

@@ -5,7 +5,9 @@ mod folder;
 mod format;
 mod games;
 mod migrate;
+mod networks;
 mod read;
+mod training;
 mod write;
 
 pub use folder::RunFolder;
@@ -13,6 +15,7 @@ pub use folder::RunFolder;
 pub use format::Stored;
 pub use games::{GameFilter, StoredPair};
 pub use read::Snapshot;
+pub use training::TrainingRecord;
 pub use write::Changes;
 
 use crate::arena::Job;

@@ -5,6 +5,7 @@ use super::format::{Document, Stored};
 use super::{Header, RunState, Store};
 use crate::arena::Opening;
 use crate::event::EventKind;
+use crate::learn::History;
 use crate::plan::{Decision, PathPoint, Phase, Plan, Role};
 use anyhow::Result;
 use rusqlite::Row;
@@ -28,6 +29,7 @@ pub struct Snapshot {
     /// In the order in which they began.
     pub phases: Vec<Phase>,
     pub path: Vec<PathPoint>,
+    pub training: History,
     /// The latest of each kind.
     pub events: Vec<Event>,
     pub event_counts: BTreeMap<EventKind, u64>,
@@ -47,7 +49,7 @@ pub(super) fn json(row: &Row, column: usize) -> rusqlite::Result<Value> {
     serde_json::from_slice(row.get_ref(column)?.as_bytes()?).map_err(|error| unreadable(column, error))
 }
 
-fn restored<T: Stored>(record: &Value) -> rusqlite::Result<T> {
+pub(super) fn restored<T: Stored>(record: &Value) -> rusqlite::Result<T> {
     T::from_record(record).map_err(|error| unreadable(0, error))
 }
 
@@ -82,6 +84,7 @@ impl Store {
     }
 
     pub fn snapshot(&self) -> Result<Snapshot> {
+        let _networks = self.load_networks()?;
         let mut phases: Vec<Phase> = self.rows("SELECT json FROM phases", |row| self.document(Document::Phase, row))?;
         phases.sort_by_key(|phase| phase.began_at);
         let recent = format!(
@@ -97,6 +100,7 @@ impl Store {
                 let values = postcard::from_bytes(row.get_ref(2)?.as_bytes()?).map_err(|error| unreadable(2, error))?;
                 Ok(PathPoint { step: count(row, 0)?, pairs: count(row, 1)?, values })
             })?,
+            training: self.training_history()?,
             events: self.rows(&recent, |row| {
                 Ok(Event { pairs: count(row, 0)?, kind: event_kind(row, 1)?, text: row.get(2)? })
             })?,
@@ -106,7 +110,8 @@ impl Store {
         };
         let last_ids = "SELECT coalesce(max(id), 0) * 2 FROM pairs UNION ALL SELECT coalesce(max(id), 0) FROM games";
         let mut totals: Vec<u64> = self.rows(last_ids, |row| count(row, 0))?;
-        totals.push(snapshot.phases.iter().map(|phase| 2 * phase.pairs()).sum());
+        let dropped = self.attempt(super::training::dropped_pairs)?;
+        totals.push(2 * (dropped + snapshot.phases.iter().map(Phase::pairs).sum::<u64>()));
         if totals != [2 * snapshot.plan.all_pairs; 3] {
             return Err(self.damaged("its games and its counts disagree"));
         }

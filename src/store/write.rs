@@ -3,7 +3,7 @@
 use super::codec::pack;
 use super::format::Stored;
 use super::format::game::{details_blob, ending_code, openings_blob, outcome_code};
-use super::{APPLICATION_ID, FORMAT_VERSION, Header, RunState, Store};
+use super::{APPLICATION_ID, FORMAT_VERSION, Header, RunState, Store, TrainingRecord, networks, training};
 use crate::arena::{Job, PairResult};
 use crate::plan::{Decision, Output, Phase, Plan};
 use anyhow::Result;
@@ -21,6 +21,8 @@ pub struct Changes {
     /// Each with the run's pairs before it.
     pub outputs: Vec<(u64, Output)>,
     pub decisions: Vec<(u64, Decision)>,
+    /// After the latest round, if one has ended.
+    pub training: Option<TrainingRecord>,
 }
 
 impl Changes {
@@ -29,21 +31,28 @@ impl Changes {
     }
 }
 
-fn unwritable(error: impl std::error::Error + Send + Sync + 'static) -> rusqlite::Error {
+pub(super) fn unwritable(error: impl std::error::Error + Send + Sync + 'static) -> rusqlite::Error {
     rusqlite::Error::ToSqlConversionFailure(Box::new(error))
 }
 
-fn json(value: &impl Stored) -> String {
-    value.to_record().to_string()
+/// The record's text. The networks that it names are stored too.
+fn json(connection: &Connection, value: &impl Stored) -> rusqlite::Result<String> {
+    let record = value.to_record();
+    networks::keep_named(connection, &record)?;
+    Ok(record.to_string())
 }
 
-fn put(connection: &Connection, key: &str, value: impl ToSql) -> rusqlite::Result<()> {
+pub(super) fn put_record(connection: &Connection, key: &str, value: &impl Stored) -> rusqlite::Result<()> {
+    put(connection, key, json(connection, value)?)
+}
+
+pub(super) fn put(connection: &Connection, key: &str, value: impl ToSql) -> rusqlite::Result<()> {
     connection.prepare_cached("INSERT OR REPLACE INTO meta VALUES (?, ?)")?.execute(params![key, value]).map(drop)
 }
 
 fn put_phase(connection: &Connection, phase: &Phase) -> rusqlite::Result<()> {
     let mut statement = connection.prepare_cached("INSERT OR REPLACE INTO phases VALUES (?, ?)")?;
-    statement.execute(params![phase.epoch as i64, json(phase)]).map(drop)
+    statement.execute(params![phase.epoch as i64, json(connection, phase)?]).map(drop)
 }
 
 impl Store {
@@ -57,7 +66,7 @@ impl Store {
                  PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION}; {}",
                 include_str!("schema.sql")
             ))?;
-            put(connection, "header", json(header))?;
+            put_record(connection, "header", header)?;
             put(connection, "openings", openings_blob(&header.setup.openings).map_err(unwritable)?)
         })?;
         let outputs = plan.outbox.iter().map(|output| (0, output.clone())).collect();
@@ -117,11 +126,12 @@ impl Store {
             for (pairs, decision) in &changes.decisions {
                 connection
                     .prepare_cached("INSERT INTO decisions VALUES (NULL, ?, ?)")?
-                    .execute(params![*pairs as i64, json(decision)])?;
+                    .execute(params![*pairs as i64, json(connection, decision)?])?;
             }
             plan.open_phases().try_for_each(|phase| put_phase(connection, phase))?;
-            put(connection, "plan", json(plan))?;
-            put(connection, "state", json(state))?;
+            put_record(connection, "plan", plan)?;
+            put_record(connection, "state", state)?;
+            changes.training.iter().try_for_each(|record| training::write(connection, record))?;
             transaction.commit()
         })?;
         self.last_start = last_start;

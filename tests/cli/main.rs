@@ -16,6 +16,7 @@ mod engines;
 mod faults;
 mod formats;
 mod lab;
+mod learning;
 mod runs;
 #[cfg(unix)]
 mod stockfish;

@@ -3,6 +3,7 @@
 
 /**
  * @typedef {{ marbles: bigint, lost: number }} Side
+ * @typedef {{ biases: number[], own: number[][], enemy: number[][], heads: number[][], headPoints: number[], pointsPerOutput: number }} Network
  * @typedef {(cell: bigint) => number} PerCell
  * @typedef {{ step: number, front: bigint, pushers: bigint, moved: bigint, kind: string, ejects: boolean, after: Side[] }} Push
  */
@@ -225,4 +226,21 @@ function readSide(given) {
   }
   if (marbles & ~board) throw new Error(`a cell is off the board: ${text}`);
   return { marbles, lost: Number(text[0]) };
+}
+
+// Each hidden unit's sum is clipped and squared, and the head for the marbles lost weighs the units.
+/** @type {(network: Network, own: Side, enemy: Side) => number} */
+function networkPoints(network, own, enemy) {
+  const sums = Int16Array.from(network.biases);
+  for (const [index, cell] of each(board).entries()) {
+    const weights = cell & own.marbles ? network.own[index] : cell & enemy.marbles ? network.enemy[index] : [];
+    weights.forEach((weight, unit) => (sums[unit] += weight));
+  }
+  const head = 6 * Math.min(5, own.lost) + Math.min(5, enemy.lost);
+  let output = 0;
+  for (const [unit, weight] of network.heads[head].entries()) {
+    const active = Math.max(0, Math.min(1024, sums[unit]));
+    output += active * ((active * weight + 16384) >> 15);
+  }
+  return output * network.pointsPerOutput + network.headPoints[head];
 }

@@ -105,14 +105,23 @@ fn helpers_for(code: &str) -> String {
     paragraphs.iter().zip(is_needed).filter(|(_, is_needed)| *is_needed).map(|(text, _)| text.as_str()).collect()
 }
 
-/// Weights of zero are left out.
-pub fn function(terms: &[(String, f64)], criteria: &[(Criterion, f64)], scale: Scale) -> String {
+/// Weights of zero are left out. `network` is the table that the helper `networkPoints` takes.
+pub fn function(
+    terms: &[(String, f64)],
+    criteria: &[(Criterion, f64)],
+    network: Option<serde_json::Value>,
+    scale: Scale,
+) -> String {
     let terms = terms.iter().filter(|term| term.1 != 0.0).map(|(name, weight)| Entry::of_term(name, *weight));
     let criteria =
         criteria.iter().filter(|each| each.1 != 0.0).map(|(criterion, weight)| Entry::of(criterion, *weight));
     let tables: [Vec<Entry>; 2] = [terms.collect(), criteria.collect()];
     let code: String = tables.iter().flatten().map(|entry| format!("{}\n", entry.code)).collect();
-    let helpers = indented(&helpers_for(&(code + "readSide count")), 2);
+    let learned = if network.is_some() { " + networkPoints(network, own, enemy)" } else { "" };
+    let network = network.map_or(String::new(), |table| {
+        format!("  // It takes the first side to be the one that moves, and is built once.\n  const network = (evaluate.network ??= {table});\n")
+    });
+    let helpers = indented(&helpers_for(&(code + "readSide count" + learned)), 2);
     let [terms, criteria] =
         tables.map(|table| indented(&table.into_iter().map(|entry| entry.text).collect::<String>(), 4));
     let Scale { material, resolution, most_criteria_points: most } = scale;
@@ -126,13 +135,13 @@ pub fn function(terms: &[(String, f64)], criteria: &[(Criterion, f64)], scale: S
 {terms}  ];
   const criteria = [
 {criteria}  ];
-
+{network}
   const [own, enemy] = (typeof position === "string" ? position.split("_") : position).map(readSide);
   const points = ({{ weight, signs, of }}) =>
     (Math.round({resolution} * weight) / {resolution}) * (signs[0] * of(own, enemy) + (signs[1] && signs[1] * of(enemy, own)));
   const total = (table) => table.map(points).reduce((one, other) => one + other, 0);
   const material = count(own.marbles) - count(enemy.marbles) + enemy.lost - own.lost;
-  return {material} * material + total(terms) + Math.max(-{most}, Math.min({most}, total(criteria)));
+  return {material} * material + total(terms) + Math.max(-{most}, Math.min({most}, total(criteria))){learned};
 }}
 "#
     )

@@ -4,6 +4,7 @@ mod armies;
 mod contacts;
 mod criteria;
 mod fused;
+mod network;
 #[cfg(test)]
 mod oracle;
 mod presets;
@@ -11,6 +12,7 @@ mod presets;
 mod tests;
 
 use super::Mutation::{Add, Scale};
+use super::network::Accumulator;
 use super::{Catalogue, Counter, Evaluated, Evaluation, Leaf, MOST_CRITERIA_POINTS, POINT, Term};
 use crate::criteria::{Criterion, javascript, library};
 use crate::games::abalone::Abalone;
@@ -42,6 +44,7 @@ pub struct Evaluator {
     /// For when the other player moves, and for when the searching player does.
     factors: [Factors; 2],
     criteria: Option<Box<Machine>>,
+    network: Option<Box<Accumulator>>,
 }
 
 impl Evaluated for Abalone {
@@ -50,7 +53,11 @@ impl Evaluated for Abalone {
     const CATALOGUE: &'static Catalogue = &Catalogue {
         terms: &TERMS,
         presets: &presets::PRESETS,
-        further_presets: &[("best16", presets::best16), ("kaah-full", presets::kaah_full)],
+        further_presets: &[
+            ("best16", presets::best16),
+            ("kaah-full", presets::kaah_full),
+            ("learned", presets::learned),
+        ],
         library: || &library::KAAH,
         mutations: &[
             ("cohesion", Add(1.0)),
@@ -70,10 +77,11 @@ impl Evaluated for Abalone {
     };
 
     fn evaluator(evaluation: &Evaluation) -> Evaluator {
-        let Evaluation::Terms(weights) = evaluation;
+        let weights = evaluation.weights();
         Evaluator {
             factors: Factors::of(weights.in_order(&TERMS)),
             criteria: Machine::new(&weights.criteria).map(Box::new),
+            network: Accumulator::of(evaluation),
         }
     }
 
@@ -83,6 +91,9 @@ impl Evaluated for Abalone {
         match &evaluator.criteria {
             None => CHOSEN.run(factors, (nodes, count), leaves),
             Some(machine) => machine.evaluate(*CHOSEN, factors, searcher_moves, (nodes, count), leaves),
+        }
+        if let Some(network) = &evaluator.network {
+            network.add::<Self>(*CHOSEN, searcher_moves, &nodes[..count], leaves);
         }
     }
 
@@ -96,10 +107,11 @@ impl Evaluated for Abalone {
     }
 
     fn javascript(evaluation: &Evaluation) -> Option<String> {
-        let Evaluation::Terms(weights) = evaluation;
+        let weights = evaluation.weights();
         let scale =
             javascript::Scale { material: MATERIAL, resolution: POINT, most_criteria_points: MOST_CRITERIA_POINTS };
-        Some(javascript::function(&weights.terms, &weights.criteria, scale))
+        let network = evaluation.network().map(|network| network::javascript_table(network));
+        Some(javascript::function(&weights.terms, &weights.criteria, network, scale))
     }
 
     fn terms(node: &Node) -> Vec<f64> {

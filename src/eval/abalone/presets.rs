@@ -2,6 +2,7 @@
 
 use crate::criteria::library;
 use crate::eval::{Evaluated, Evaluation};
+use crate::games::GameKind;
 use crate::games::abalone::Abalone;
 
 #[rustfmt::skip]
@@ -35,4 +36,9 @@ pub fn kaah_full() -> Evaluation {
         library::KAAH.iter().map(|criterion| (criterion.clone(), KAAH_SCALE * criterion.guess.unwrap_or_default()));
     evaluation.weights_mut().criteria = scaled.filter(|&(_, weight)| weight != 0.0).collect();
     evaluation
+}
+
+/// `docs/learning.md` gives the command that made it.
+pub fn learned() -> Evaluation {
+    Evaluation::from_network_file(include_bytes!("learned.network"), GameKind::Abalone).expect("the preset is sound")
 }

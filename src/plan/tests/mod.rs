@@ -2,6 +2,7 @@
 
 mod budgets;
 mod error_rates;
+mod learning;
 mod protocols;
 mod study;
 mod tuner;
@@ -11,6 +12,7 @@ use crate::arena::{GameRecord, Stream, stream};
 use crate::config::RunKind;
 use crate::games::{Ending, Outcome};
 use crate::lab::testing::setup;
+use crate::learn::Point;
 use crate::stats::{Model, Sprt, Verdict, expected_score};
 use rand::RngExt;
 use std::time::Duration;
@@ -20,6 +22,8 @@ struct Simulator<F> {
     setup: Setup,
     plan: Plan,
     elo: F,
+    /// What the first of two players gains on top of that, when they meet.
+    upset: fn(&Player, &Player) -> f64,
     /// Each pair advances the clock by this much.
     seconds_a_pair: f64,
     /// The seconds before the first result.
@@ -34,6 +38,7 @@ impl<F: Fn(&Player) -> f64> Simulator<F> {
             plan: Plan::new(&setup),
             setup,
             elo,
+            upset: |_, _| 0.0,
             seconds_a_pair: 0.0,
             delay: 0.0,
             closed: vec![],
@@ -56,21 +61,36 @@ impl<F: Fn(&Player) -> f64> Simulator<F> {
         let number = self.plan.phase()?.pairs();
         assert!(self.plan.horizon() > number, "an open phase offers no job");
         let job = self.job(number);
-        let [a, b] = job.players().map(|player| (self.elo)(&player));
+        let [first, second] = job.players();
+        let a = (self.elo)(&first) + (self.upset)(&first, &second);
+        let b = (self.elo)(&second);
         let mut rng = stream(self.setup.settings.seed, job.epoch, number, Stream::Opening);
         let games = [a - b, b - a].map(|lead| {
             let outcome = if rng.random_bool(expected_score(lead)) { Outcome::FirstWins } else { Outcome::SecondWins };
             GameRecord::new(vec![], outcome, Ending::Ejections)
         });
         self.plan.accept(&self.setup, &job, &PairResult { games, effort: Default::default() });
+        self.train_if_due();
         if self.seconds_a_pair > 0.0 {
             // As in a real run, the plan hears the clock a thousand times at most.
             let (meter, seconds) = (self.plan.meter, self.delay + self.plan.own_pairs as f64 * self.seconds_a_pair);
             if seconds >= meter.seconds + meter.budget.time.0.as_secs_f64() / 1000.0 {
                 self.plan.decide(&self.setup, Decision::Clock(seconds));
+                self.train_if_due();
             }
         }
         Some(job)
+    }
+
+    /// Each round adds one to the weight scGain.
+    fn train_if_due(&mut self) {
+        while self.plan.training_due(&self.setup).is_some() {
+            let round = self.plan.open.as_ref().unwrap();
+            let mut evaluation = round.matchup.players[0].as_built_in().unwrap().evaluation.clone();
+            *evaluation.weights_mut().get_mut("scGain").unwrap() += 1.0;
+            let point = Point { games: 2 * round.pairs(), positions: 300 * round.pairs(), ..Point::default() };
+            self.plan.take_trained(&self.setup, &Trained { evaluation, point });
+        }
     }
 
     fn finish(mut self) -> Self {

@@ -74,7 +74,7 @@ impl ClusterPool {
         let engines = setup.settings.engines.clone();
         // Starting from the time keeps turns rising across a resume.
         let turn = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_micros() as u64;
-        let needed = setup.players.iter().filter_map(|player| Some(name_of(player.as_external()?, &engines))).collect();
+        let needed = setup.all_players().filter_map(|player| Some(name_of(player.as_external()?, &engines))).collect();
         let call = Invitation {
             run: run.into(),
             game: game.to_string(),
@@ -163,6 +163,7 @@ impl ClusterPool {
             .collect();
         let _ = self.outbound.send(Outbound::Batch(wire::encode(&Batch {
             turn: self.turn,
+            networks: matchup.players.iter().filter_map(|player| Some(player.network()?.id.clone())).collect(),
             epoch: jobs[0].epoch,
             matchup,
             jobs: listed,

@@ -1,6 +1,7 @@
 //! A run's side of the server: its stream, and the traffic to and from it.
 
 use super::access::{Access, REQUEST_TIMEOUT};
+use super::networks::piece;
 use super::wire::{CALLS, Invitation, MAX_MESSAGE, WORKERS, encode, stream_name, subject};
 use anyhow::{Context, Result};
 use async_nats::Client;
@@ -100,6 +101,7 @@ impl Link {
         queue.create_consumer(consumer(WORKERS, &jobs)).await?;
         let mut replies = queue.create_consumer(consumer("run", &results)).await?.messages().await?;
         let mut greetings = client.subscribe(greetings).await?;
+        let mut requests = client.subscribe(subject(&self.call.run, "networks")).await?;
         let mut ticks = tokio::time::interval(CALL_INTERVAL);
         ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
         self.inbound.send(Inbound::Ready)?;
@@ -120,6 +122,9 @@ impl Link {
                     reply.ack().await.map_err(anyhow::Error::from_boxed)?;
                 }
                 Some(greeting) = greetings.next() => self.inbound.send(Inbound::Greeting(greeting.payload.to_vec()))?,
+                Some(request) = requests.next() => if let Some(reply) = request.reply {
+                    client.publish(reply, piece(&request.payload, client.server_info().max_payload).into()).await?;
+                },
                 _ = ticks.tick() => {
                     client.publish(CALLS, encode(&self.call).into()).await?;
                     let began = Instant::now();

@@ -6,6 +6,7 @@ mod coordinator;
 mod engines;
 mod lateness;
 mod link;
+mod networks;
 mod wire;
 mod worker;
 

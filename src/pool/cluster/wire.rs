@@ -1,13 +1,14 @@
 //! The JSON messages between a run and its workers, and the names that they travel under.
 
 use crate::arena::{Matchup, Opening, Oversight, PairResult};
+use crate::eval::network::NetworkId;
 use crate::games::GameKind;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 /// Raise this when a batch or a reply changes. Calls and greetings keep their form, so that
 /// unlike builds can still tell each other why they do not fit.
-const REVISION: u32 = 4;
+const REVISION: u32 = 5;
 /// The server's default limit.
 pub const MAX_MESSAGE: usize = 1 << 20;
 pub const CALLS: &str = "pentalab.calls";
@@ -21,7 +22,7 @@ pub fn stream_name(run: &str) -> String {
     format!("pentalab-{run}")
 }
 
-/// `topic` is jobs, results or greetings.
+/// `topic` is jobs, results, greetings or networks.
 pub fn subject(run: &str, topic: &str) -> String {
     format!("pentalab.{run}.{topic}")
 }
@@ -54,9 +55,26 @@ pub struct Greeting {
     pub refusal: Option<String>,
 }
 
+/// The part of a batch that can be read before its networks are there.
+#[derive(Deserialize)]
+pub struct BatchHead {
+    pub turn: u64,
+    #[serde(default)]
+    pub networks: Vec<NetworkId>,
+}
+
+/// A worker asks for a network's file from this byte on.
+#[derive(Serialize, Deserialize)]
+pub struct PieceRequest {
+    pub network: NetworkId,
+    pub offset: usize,
+}
+
 #[derive(Serialize, Deserialize)]
 pub struct Batch {
     pub turn: u64,
+    #[serde(default)]
+    pub networks: Vec<NetworkId>,
     pub epoch: u64,
     /// An external engine's command is only its name here.
     pub matchup: Matchup,

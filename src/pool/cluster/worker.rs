@@ -1,8 +1,9 @@
-//! A machine lent to the runs on a server. It keeps nothing between batches.
+//! A machine lent to the runs on a server. Between batches it keeps only networks.
 
 use super::access::REQUEST_TIMEOUT;
 use super::engines::AllowedEngines;
-use super::wire::{self, Batch, BatchResults, CALLS, Greeting, Invitation, WORKERS, stream_name, subject};
+use super::networks::NetworkCache;
+use super::wire::{self, Batch, BatchHead, BatchResults, CALLS, Greeting, Invitation, WORKERS, stream_name, subject};
 use super::{Access, runtime};
 use crate::arena::{Arena, Job};
 use crate::games::GameKind;
@@ -59,6 +60,7 @@ struct Worker {
     client: Client,
     context: jetstream::Context,
     runs: Mutex<BTreeMap<String, Run>>,
+    networks: NetworkCache,
     stop: Arc<AtomicBool>,
 }
 
@@ -102,6 +104,7 @@ pub fn lend(
             client,
             context,
             runs: Mutex::default(),
+            networks: NetworkCache::default(),
             stop: Arc::clone(&stop),
         });
         for _ in 0..threads {
@@ -214,15 +217,26 @@ impl Worker {
             let message = Arc::clone(&message);
             runtime.spawn(async move { message.ack_with(how).await });
         };
-        let Some(batch) = wire::decode::<Batch>(&message.payload) else {
+        let drop_malformed = || {
             note!("run {id}: a malformed message of {} bytes was dropped", message.payload.len());
-            return settle(AckKind::Ack);
+            settle(AckKind::Ack);
         };
+        let Some(head) = wire::decode::<BatchHead>(&message.payload) else { return drop_malformed() };
         let (cancel, signature) = match self.runs().get_mut(id) {
-            Some(run) if batch.turn < run.turn => return settle(AckKind::Ack),
+            Some(run) if head.turn < run.turn => return settle(AckKind::Ack),
             Some(run) => (Arc::clone(&run.cancel), run.signature.clone().unwrap_or_default()),
             None => return settle(AckKind::Nak(None)),
         };
+        let _networks = match runtime.block_on(self.networks.get(&self.client, id, &head.networks)) {
+            Ok(networks) => networks,
+            // The run may have gone on to another network.
+            Err(_) if cancel.load(Relaxed) => return settle(AckKind::Nak(None)),
+            Err(cause) => {
+                note!("run {id}: a network could not be fetched: {cause}");
+                return settle(AckKind::Nak(Some(10 * PAUSE)));
+            }
+        };
+        let Some(batch) = wire::decode::<Batch>(&message.payload) else { return drop_malformed() };
         let heartbeat = Heartbeat { cancel, ..Heartbeat::default() };
         let lease = runtime.spawn(keep_lease(Arc::clone(&message), heartbeat.clone()));
         let reply = self.play_batch(batch, signature, arena, &heartbeat);

@@ -2,8 +2,9 @@
 
 use super::stored::{Misread, Stored, as_in_config, field, object, record, variants};
 use crate::arena::forecast::Forecast;
-use crate::arena::{Consensus, EndingRules, FaultPolicy, Job, Matchup, Opening, Oversight};
+use crate::arena::{Consensus, EndingRules, Exploration, FaultPolicy, Job, Matchup, Opening, Oversight};
 use crate::criteria::Criterion;
+use crate::eval::network::NetworkId;
 use crate::eval::{Evaluation, Weights};
 use crate::games::{GameKind, Move};
 use crate::player::{BuiltIn, Engine, External, Limit, Player};
@@ -31,10 +32,26 @@ record!(BuiltIn {
     "knobs" => knobs,
 });
 
-variants!(Evaluation {
-} holding {
-    "terms" => Terms,
-});
+/// The key under which a record names a network, whose content the store keeps apart.
+pub const NETWORK_KEY: &str = "network id";
+
+impl Stored for Evaluation {
+    fn to_record(&self) -> Value {
+        let terms = ("terms", self.weights().to_record());
+        let network = self.network().map(|network| (NETWORK_KEY, network.id.0.to_record()));
+        std::iter::once(terms).chain(network).collect()
+    }
+
+    fn from_record(record: &Value) -> Result<Evaluation, Misread> {
+        let weights = field(record, "terms")?;
+        if record.get(NETWORK_KEY).is_none() {
+            return Ok(Evaluation::Terms(weights));
+        }
+        let id = NetworkId(field(record, NETWORK_KEY)?);
+        let network = id.loaded().ok_or_else(|| Misread(format!("the network {id} is missing")))?;
+        Ok(Evaluation::Learned(weights, network))
+    }
+}
 
 record!(Matchup {
     "game" => game,
@@ -44,6 +61,13 @@ record!(Matchup {
     "tuned" => tuned,
     "fault_policy" => fault_policy,
     "engine_timeout_ms" => engine_timeout_ms,
+} optional {
+    "exploration" => exploration,
+});
+
+record!(Exploration {
+    "seed" => seed,
+    "share" => share,
 });
 
 record!(Job {

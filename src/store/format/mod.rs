@@ -10,8 +10,10 @@ mod job;
 mod plan;
 mod run;
 mod stored;
+pub mod training;
 mod v1;
 
+pub use job::NETWORK_KEY;
 pub use stored::{Misread, Stored};
 pub use v1::Format1;
 

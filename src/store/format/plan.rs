@@ -67,6 +67,7 @@ variants!(Role {
     "check" => Check,
     "measure" => Measure,
     "transfer" => Transfer,
+    "training" => Training,
 });
 
 variants!(Stop {
@@ -134,6 +135,7 @@ variants!(AnyProgram {
     "tune" => Tune,
     "kaah" => Kaah,
     "study" => Study,
+    "learn" => Learn,
 });
 
 record!(Single {});
@@ -187,6 +189,7 @@ variants!(AnyProposer {
 } holding {
     "spsa" => Spsa,
     "ladder" => Ladder,
+    "learn" => Learn,
 });
 
 record!(Ladder {

@@ -25,6 +25,7 @@ record!(Setup {
 } optional {
     "criteria" => criteria,
     "studied" => studied,
+    "styles" => styles,
 } unstored { openings });
 
 variants!(RunKind {
@@ -33,6 +34,7 @@ variants!(RunKind {
     "tune" => Tune,
     "kaah" => Kaah,
     "study" => Study,
+    "learn" => Learn,
 });
 
 record!(Studied {

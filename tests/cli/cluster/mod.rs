@@ -71,6 +71,34 @@ fn jobs_carry_criteria_to_a_worker_that_has_no_file() {
 
 #[test]
 #[ignore = "needs nats-server"]
+fn a_cluster_learns_the_same_network() {
+    let trial = Trial::begin(crate::learning::LEARN);
+    let _workers = [trial.worker(""), trial.worker("")];
+    trial.assert_equals_local();
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_network_larger_than_a_message_reaches_a_worker_once() {
+    let lab = Lab::new();
+    lab.write("nats.conf", "max_payload: 30000");
+    let mut server = Server::new(&["-c", "nats.conf"]);
+    server.start(&lab);
+    let meddler = Meddler::new(&server);
+    let requests = meddler.record("pentalab.*.networks");
+    let _worker = lab.spawn(&format!("worker --cluster {} --threads 3", server.url()));
+    let line = "match learned origin --pairs 12 --depth 1 --seed 1 --adjudicate none";
+    lab.run(&format!("{line} --out local"));
+    for run in ["first", "second"] {
+        lab.run(&format!("{line} --cluster {} --out {run}", server.url()));
+        lab.assert_same_runs("local", run);
+    }
+    let offsets: Vec<u64> = requests().iter().map(|request| request["offset"].as_u64().unwrap()).collect();
+    assert!(offsets.len() > 2 && offsets.is_sorted_by(|one, next| one < next), "{offsets:?}");
+}
+
+#[test]
+#[ignore = "needs nats-server"]
 fn the_server_killed_and_restarted() {
     let mut trial = Trial::begin(TUNE);
     let _worker = trial.worker("");

@@ -56,6 +56,16 @@ impl Meddler {
         (message.subject.to_string(), serde_json::from_slice(&message.payload).unwrap())
     }
 
+    /// Listens from now on. The function gives the messages on `subjects` so far.
+    pub fn record(&self, subjects: &'static str) -> impl FnOnce() -> Vec<Value> {
+        let mut messages = self.runtime.block_on(self.client.subscribe(subjects)).unwrap();
+        self.runtime.block_on(self.client.flush()).unwrap();
+        move || {
+            self.runtime.block_on(messages.drain()).unwrap();
+            self.runtime.block_on(messages.map(|message| serde_json::from_slice(&message.payload).unwrap()).collect())
+        }
+    }
+
     pub fn publish(&self, subject: String, payload: impl ToString) {
         self.runtime.block_on(self.client.publish(subject, payload.to_string().into())).unwrap();
         self.runtime.block_on(self.client.flush()).unwrap();

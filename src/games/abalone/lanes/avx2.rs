@@ -1,6 +1,8 @@
 //! Four boards at once. Unsafe because these instructions exist only on some processors.
 
-use super::{BITS_BY_NIBBLE, Lanes, MOST_LANES, Words, vector_code_path, vector_operations};
+use super::{
+    BITS_BY_NIBBLE, Block, FULL_ACTIVATION, Lanes, MOST_LANES, Units, Words, vector_code_path, vector_operations,
+};
 use std::arch::x86_64::*;
 
 vector_code_path!(Avx2Path, Avx2, "avx2", "bmi1", "bmi2", "popcnt");
@@ -21,6 +23,7 @@ fn by_nibble(bytes: __m256i, table: &[u8; 16]) -> __m256i {
 
 impl Lanes for Avx2 {
     const WIDTH: usize = 4;
+    type Units = Avx2Units;
 
     vector_operations! {
         and(a, b: Self) => _mm256_and_si256(a, b.0);
@@ -81,5 +84,53 @@ impl Lanes for Avx2 {
     fn is_zero(self) -> bool {
         // SAFETY: see `vector_code_path`.
         unsafe { _mm256_testz_si256(self.0, self.0) != 0 }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Avx2Units([__m256i; 2]);
+
+impl Units for Avx2Units {
+    #[inline(always)]
+    fn read(block: &Block) -> Self {
+        // SAFETY: both are 64 bytes long, and any bits are a vector.
+        Self(unsafe { std::mem::transmute::<Block, [__m256i; 2]>(*block) })
+    }
+
+    #[inline(always)]
+    fn block(self) -> Block {
+        // SAFETY: both are 64 bytes long, and any bits are a block.
+        unsafe { std::mem::transmute(self.0) }
+    }
+
+    #[inline(always)]
+    fn shifted(mut self, added: &Block, removed: &Block) -> Self {
+        for half in 0..2 {
+            // SAFETY: see `vector_code_path`.
+            unsafe {
+                let raised = _mm256_add_epi16(self.0[half], Self::read(added).0[half]);
+                self.0[half] = _mm256_sub_epi16(raised, Self::read(removed).0[half]);
+            }
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn output<const BLOCKS: usize>(sums: &[Self; BLOCKS], weights: &[Block; BLOCKS]) -> i32 {
+        // SAFETY: see `vector_code_path`.
+        unsafe {
+            let mut totals = _mm256_setzero_si256();
+            for block in 0..BLOCKS {
+                for half in 0..2 {
+                    let positive = _mm256_max_epi16(sums[block].0[half], _mm256_setzero_si256());
+                    let active = _mm256_min_epi16(positive, _mm256_set1_epi16(FULL_ACTIVATION));
+                    let weighted = _mm256_mulhrs_epi16(active, Self::read(&weights[block]).0[half]);
+                    totals = _mm256_add_epi32(totals, _mm256_madd_epi16(weighted, active));
+                }
+            }
+            let four = _mm_add_epi32(_mm256_castsi256_si128(totals), _mm256_extracti128_si256::<1>(totals));
+            let two = _mm_add_epi32(four, _mm_unpackhi_epi64(four, four));
+            _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_srli_epi64::<32>(two)))
+        }
     }
 }

@@ -1,6 +1,9 @@
 //! Eight boards at once. Unsafe because these instructions exist only on some processors.
 
-use super::{BITS_BY_NIBBLE, Lanes, MOST_LANES, Move, Words, append_anchors, vector_code_path, vector_operations};
+use super::{
+    BITS_BY_NIBBLE, Block, FULL_ACTIVATION, Lanes, MOST_LANES, Move, Units, Words, append_anchors, vector_code_path,
+    vector_operations,
+};
 use std::arch::x86_64::*;
 
 vector_code_path!(
@@ -56,6 +59,7 @@ fn by_nibble(bytes: __m512i, table: &[u8; 16]) -> __m512i {
 
 impl<const FULL: bool> Lanes for Avx512<FULL> {
     const WIDTH: usize = 8;
+    type Units = Avx512Units;
 
     vector_operations! {
         and(a, b: Self) => _mm512_and_si512(a, b.0);
@@ -134,5 +138,43 @@ impl<const FULL: bool> Lanes for Avx512<FULL> {
             _mm256_storeu_si256(slots[len..len + 16].as_mut_ptr().cast(), codes);
         }
         len + anchors.count_ones() as usize
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Avx512Units(__m512i);
+
+impl Units for Avx512Units {
+    #[inline(always)]
+    fn read(block: &Block) -> Self {
+        // SAFETY: both are 64 bytes long, and any bits are a vector.
+        Self(unsafe { std::mem::transmute::<Block, __m512i>(*block) })
+    }
+
+    #[inline(always)]
+    fn block(self) -> Block {
+        // SAFETY: both are 64 bytes long, and any bits are a block.
+        unsafe { std::mem::transmute(self.0) }
+    }
+
+    #[inline(always)]
+    fn shifted(self, added: &Block, removed: &Block) -> Self {
+        // SAFETY: see `vector_code_path`.
+        Self(unsafe { _mm512_sub_epi16(_mm512_add_epi16(self.0, Self::read(added).0), Self::read(removed).0) })
+    }
+
+    #[inline(always)]
+    fn output<const BLOCKS: usize>(sums: &[Self; BLOCKS], weights: &[Block; BLOCKS]) -> i32 {
+        // SAFETY: see `vector_code_path`.
+        unsafe {
+            let mut totals = _mm512_setzero_si512();
+            for block in 0..BLOCKS {
+                let positive = _mm512_max_epi16(sums[block].0, _mm512_setzero_si512());
+                let active = _mm512_min_epi16(positive, _mm512_set1_epi16(FULL_ACTIVATION));
+                let weighted = _mm512_mulhrs_epi16(active, Self::read(&weights[block]).0);
+                totals = _mm512_add_epi32(totals, _mm512_madd_epi16(weighted, active));
+            }
+            _mm512_reduce_add_epi32(totals)
+        }
     }
 }

@@ -7,6 +7,9 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod avx512;
+mod units;
+
+pub use units::{BLOCK_UNITS, Block, FULL_ACTIVATION, Units};
 
 use super::board::Words;
 use super::cell::{CELLS, CellSet};
@@ -46,6 +49,8 @@ pub const MOST_LANES: usize = 8;
 
 pub trait Lanes: Copy {
     const WIDTH: usize;
+    /// The same instruction set, for a network's sums.
+    type Units: Units;
 
     fn splat(word: u64) -> Self;
     /// The movers' and the waiting sides' words of `WIDTH` boards.
@@ -127,6 +132,7 @@ macro_rules! scalar_operations {
 
 impl Lanes for u64 {
     const WIDTH: usize = 1;
+    type Units = Block;
 
     scalar_operations! {
         and(a, b: u64) => a & b;

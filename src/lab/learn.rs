@@ -1,0 +1,46 @@
+//! What a run that learns needs before its first game: its players, and the size of its network.
+
+use super::prepare::{checked_player, with_opponents};
+use crate::config::{Settings, Setup};
+use crate::error::require;
+use anyhow::{Context, Result};
+
+/// The strongest size at equal time, by the thread-seconds from which it is.
+const SIZE_BY_SECONDS: [(f64, usize); 3] = [(0.0, 64), (30.0, 128), (200.0, 256)];
+/// What a budget in pairs is taken to last. The threads play no part there, so one seed gives one run.
+const SECONDS_A_PAIR: f64 = 0.004;
+
+pub fn add_players(setup: &mut Setup) -> Result<()> {
+    let settings = &setup.settings;
+    require!(
+        settings.game.has_built_in_players(),
+        "{} has no built-in players, so nothing can learn it",
+        settings.game
+    );
+    require!(
+        !settings.ending.is_classic(),
+        "a network is adopted only in full or consensus games; leave out --plies and the classic rule"
+    );
+    let (start, _) = checked_player(setup, &settings.weights)?;
+    require!(start.as_built_in().is_some(), "learning starts from a built-in player, not from {}", start.name);
+    let least_units = start.network().map_or(0, |network| network.units());
+    let units = if settings.learn.units == 0 { units_for(settings).max(least_units) } else { settings.learn.units };
+    require!(
+        units >= least_units,
+        "learn.units is {units}, and {} has {least_units}; a network can grow, but not shrink",
+        start.name
+    );
+    let style = |name: &String| Ok(checked_player(setup, name).context("learn.styles")?.0);
+    setup.styles = settings.learn.styles.iter().map(style).collect::<Result<_>>()?;
+    setup.players = with_opponents(setup, start)?;
+    setup.settings.learn.units = units;
+    Ok(())
+}
+
+fn units_for(settings: &Settings) -> usize {
+    let seconds = match settings.budget.max_pairs {
+        0 => settings.budget.time.0.as_secs_f64() * settings.threads as f64,
+        pairs => pairs as f64 * SECONDS_A_PAIR,
+    };
+    SIZE_BY_SECONDS.iter().rfind(|(from, _)| seconds >= *from).unwrap_or(&SIZE_BY_SECONDS[0]).1
+}

@@ -1,0 +1,14 @@
+//! Training a network on self-play games. The plan says when and how fast; this does the arithmetic.
+//! The same games give the same network, on any threads and instruction set.
+
+mod gradient;
+mod history;
+mod model;
+mod optimiser;
+mod samples;
+#[cfg(test)]
+mod tests;
+mod trainer;
+
+pub use history::{History, Point};
+pub use trainer::{Checkpoint, Trained, Trainer, TrainingStep, trainer};

@@ -1,0 +1,159 @@
+use super::gradient::{Example, Gradient, Hidden};
+use super::model::{CHUNK, Model};
+use super::optimiser::Optimiser;
+use super::samples::Samples;
+use super::*;
+use crate::eval::network::POINTS_PER_LOGIT;
+use crate::eval::network::tests::random_network;
+use crate::eval::{Evaluated, POINT};
+use crate::games::abalone::Abalone;
+use crate::games::abalone::lanes::{CHOSEN, available};
+use crate::games::tablut::Tablut;
+use crate::games::{Game, Move, Outcome, random_positions};
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+fn rng(seed: u64) -> ChaCha8Rng {
+    ChaCha8Rng::seed_from_u64(seed)
+}
+
+/// No part of it is zero, and its units are off, on and in between.
+fn busy_model<G: Evaluated>() -> Model {
+    let mut rng = rng(1);
+    let mut model = Model::like::<G>(&G::CATALOGUE.default_evaluation(), 128, &mut rng);
+    model
+        .parameters
+        .iter_mut()
+        .flat_map(|chunk| &mut chunk.0)
+        .for_each(|number| *number += rng.random_range(-0.1..0.1));
+    model
+}
+
+fn logit(model: &Model, example: &Example) -> f64 {
+    let mut hidden = Hidden::ZERO;
+    model.forward(example, &mut hidden).into()
+}
+
+fn check_gradient<G: Evaluated>() {
+    const TARGET: f64 = 0.3;
+    const STEP: f32 = 2e-3;
+    let mut model = busy_model::<G>();
+    let nodes: Vec<G::Node> = random_positions::<G>(40, 3).iter().step_by(5).map(G::node).collect();
+    let examples: Vec<Example> = nodes.iter().map(|node| Example::new::<G>(&model, node, TARGET as f32)).collect();
+    let cross_entropy = |model: &Model| -> f64 {
+        examples.iter().map(|example| logit(model, example)).map(|logit| logit.exp().ln_1p() - TARGET * logit).sum()
+    };
+    let mut gradient = Gradient::zero(&model);
+    CHOSEN.run(&model, &examples[..], &mut gradient);
+
+    let mut large = 0;
+    let mut wrong = 0;
+    for (chunk, index) in
+        (0..model.parameters.len()).flat_map(|chunk| (chunk % 3..CHUNK).step_by(3).map(move |index| (chunk, index)))
+    {
+        let original = model.parameters[chunk].0[index];
+        let [above, below] = [STEP, -STEP].map(|step| {
+            model.parameters[chunk].0[index] = original + step;
+            cross_entropy(&model)
+        });
+        model.parameters[chunk].0[index] = original;
+        let measured = (above - below) / f64::from(2.0 * STEP);
+        let is_wrong = (measured - f64::from(gradient.slopes[chunk].0[index])).abs() > 1e-3 + 0.01 * measured.abs();
+        // Only a sum can lie at the kink where its unit saturates, and a difference across that is no slope.
+        assert!(!is_wrong || chunk < model.layout.shared_head(), "chunk {chunk}, number {index}");
+        large += u32::from(measured.abs() > 0.01);
+        wrong += u32::from(is_wrong);
+    }
+    assert!(large > 1000 && wrong * 50 < large, "{wrong} wrong of {large}");
+}
+
+#[test]
+fn the_gradient_matches_finite_differences() {
+    check_gradient::<Abalone>();
+    check_gradient::<Tablut>();
+}
+
+fn check_rounding<G: Evaluated>() {
+    let model = busy_model::<G>();
+    let evaluator = G::evaluator(&model.evaluation::<G>());
+    for node in random_positions::<G>(300, 4).iter().map(G::node) {
+        let played = G::appraise(&evaluator, &node, true) as f64 / (POINT * POINTS_PER_LOGIT) as f64;
+        let trained = logit(&model, &Example::new::<G>(&model, &node, 0.5));
+        assert!((played - trained).abs() < 0.03, "{played} against {trained}");
+    }
+}
+
+#[test]
+fn the_network_that_plays_is_the_one_that_was_trained() {
+    check_rounding::<Abalone>();
+    check_rounding::<Tablut>();
+}
+
+#[test]
+fn a_model_begins_by_scoring_as_its_start_does_even_with_more_units() {
+    let start = random_network::<Abalone>(64, 300, 2);
+    let grown = Model::like::<Abalone>(&start, 256, &mut rng(1)).evaluation::<Abalone>();
+    assert_eq!(grown.network().unwrap().units(), 256);
+    let [start, grown] = [start, grown].map(|each| Abalone::evaluator(&each));
+    for node in random_positions::<Abalone>(100, 1).iter().map(<Abalone as crate::games::Searchable>::node) {
+        assert_eq!(Abalone::appraise(&start, &node, true), Abalone::appraise(&grown, &node, true));
+    }
+}
+
+fn random_moves(start: &<Abalone as Game>::Position, plies: usize, rng: &mut ChaCha8Rng) -> Vec<Move> {
+    let step = |position: &mut _, _| {
+        let next = *Abalone::legal_moves(position).choose(rng)?;
+        *position = Abalone::play(position, next);
+        Some(next)
+    };
+    (0..plies).scan(*start, step).collect()
+}
+
+#[test]
+fn training_lowers_the_loss_and_gives_the_same_bits_on_any_threads_and_code_path() {
+    let start = Abalone::layout("belgian")[0];
+    let mut samples = Samples::<Abalone>::default();
+    for seed in 0..300 {
+        let moves = random_moves(&start, 20, &mut rng(seed));
+        samples.add_game(&start, &moves, &vec![Some(0); moves.len()], Outcome::Draw);
+    }
+    let train = |path, threads| {
+        let mut optimiser = Optimiser::new(busy_model::<Abalone>());
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let losses =
+            pool.install(|| [0, 1, 2, 3, 4, 5].map(|pass| optimiser.pass(&samples, 0.003, path, &mut rng(pass))));
+        (optimiser.model.parameters, losses)
+    };
+    let first = train(*CHOSEN, 1);
+    assert!(first.1[5] < first.1[0] / 2.0, "{:?}", first.1);
+    for (path, threads) in available().into_iter().zip(2..) {
+        assert!(train(path, threads) == first, "{} on {threads} threads", path.name());
+    }
+}
+
+#[test]
+fn a_result_reaches_back_as_far_as_the_last_random_move() {
+    let start = Abalone::layout("standard")[0];
+    let moves = random_moves(&start, 6, &mut rng(1));
+    let targets = |outcome: Outcome| {
+        let mut samples = Samples::<Abalone>::default();
+        samples.add_game(&start, &moves, &[Some(0), Some(0), None, Some(0), Some(0), Some(0)], outcome);
+        (0..samples.len()).rev().map(|index| samples.get(index).1).collect::<Vec<f32>>()
+    };
+    assert_eq!(targets(Outcome::Draw), [0.5; 5]);
+    let [first, second, white, black, last] = targets(Outcome::FirstWins)[..] else { panic!("expected five") };
+    assert_eq!([first, second], [0.5; 2]);
+    assert!(last < white && white < 0.5 && black > 1.0 - white);
+}
+
+#[test]
+fn a_history_stays_short_and_keeps_its_totals() {
+    let mut history = History::default();
+    for round in 1..=5000 {
+        let run_seconds = round as f64;
+        history.push(Point { run_pairs: round, run_seconds, games: 4, draws: 1, positions: 100, loss: 0.25 });
+    }
+    assert!(history.points.len() <= 200 && history.positions() == 500_000);
+    assert!(history.with_rates().all(|(point, rate)| (point.loss, point.draw_share(), rate) == (0.25, 0.25, 100.0)));
+}

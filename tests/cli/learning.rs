@@ -1,0 +1,106 @@
+//! `learn`, and networks as players.
+
+use crate::lab::{Lab, assert_has};
+
+/// Small, and adopts a network all the same.
+pub const LEARN: &str = "learn --weights nothing --max-pairs 700 --depth 1 --seed 3 --elo1 100 \
+    --set measure.pairs=12 --set measure.opponents=origin --set learn.styles=texel --set learn.style_pairs=10";
+
+#[test]
+fn a_seed_gives_one_network_on_any_threads_and_code_path_and_across_kills() {
+    let lab = Lab::new();
+    let run = lab.json(&format!("{LEARN} --threads 3 --out whole"));
+    assert!(run["adoptions"].as_u64() > Some(0) && run["training"]["positions"].as_u64() > Some(50_000), "{run}");
+
+    let mut slow = lab.command(&format!("{LEARN} --threads 1 --out killed"));
+    slow.env("PENTALAB_CODE_PATH", "portable");
+    let mut running = lab.launch(slow);
+    let mut pairs = 0;
+    for _ in 0..3 {
+        pairs = lab.wait_for_pairs("killed", pairs.min(run["pairs"].as_u64().unwrap() - 1));
+        drop(running);
+        running = lab.spawn("resume killed --threads 1");
+    }
+    assert_eq!(running.exit_code(), Some(0), "{}", running.log());
+    lab.assert_same_runs("whole", "killed");
+    let file = |run: &str| std::fs::read(lab.path(run).join("champion.network")).unwrap();
+    assert!(file("whole") == file("killed"));
+
+    // Only the last round's games are kept, and the networks that something names.
+    let kept = lab.json("games whole --phase training")["games"].as_array().unwrap().clone();
+    assert!(!kept.is_empty() && kept.iter().all(|game| game["phase"] == kept[0]["phase"]));
+    assert_has(&lab.run(&format!("replay whole {}", kept[0]["id"])), "network");
+    assert_has(&lab.stderr("replay whole 1", 2), "only the last round's games are kept");
+    let count = "SELECT count(*) FROM meta WHERE key GLOB 'network *'";
+    assert!(lab.store("whole").query_row(count, [], |row| row.get::<_, i64>(0)).unwrap() <= 4);
+    assert!(lab.read("whole/training.csv").lines().count() > 10);
+    assert_has(&lab.read("whole/report.html"), "Positions a second");
+
+    // The run, its two files and a printed copy are one player.
+    lab.write("copy.json", lab.run("weights whole --format json"));
+    for player in ["whole", "whole/champion.network", "whole/champion.toml", "copy.json"] {
+        assert_eq!(lab.json(&format!("match {player} origin --pairs 1 --depth 1"))["a_id"], run["champion_id"]);
+    }
+}
+
+#[test]
+fn a_timed_run_repeats_and_grows_in_tablut() {
+    let lab = Lab::new();
+    lab.run("learn --game tablut --for 2s --depth 1 --out first");
+    let longer = lab.json("resume first --max-pairs 6000");
+    let again = lab.json("tune --repeat first --out again");
+    lab.assert_same_runs("first", "again");
+    assert_eq!(longer["training"]["loss"], again["training"]["loss"]);
+    assert!(longer["training"]["loss"].as_f64() > Some(0.0));
+}
+
+#[test]
+fn a_network_plays_and_explains_itself_like_any_player() {
+    let lab = Lab::new();
+    let eval = lab.json("eval german_daisy --weights learned");
+    let parts: f64 = eval["points"].as_object().unwrap().values().map(|points| points.as_f64().unwrap()).sum();
+    assert!(eval["points"]["network"] != 0.0 && (parts - eval["score"].as_f64().unwrap()).abs() < 1e-6);
+    assert_has(&lab.run("analyze belgian --weights learned --depth 3"), "network");
+    let flags = "best16 --pairs 3 --seed 1 --adjudicate none";
+    lab.run(&format!("match learned {flags} --out own"));
+    lab.run(&format!("match uci:$LAB~engine~--weights~learned {flags} --out piped"));
+    let moves = |run: &str| lab.games(run).into_iter().filter(|line| !line.starts_with('[')).collect::<Vec<_>>();
+    assert_eq!(moves("own"), moves("piped"));
+    assert_ne!(lab.json("eval belgian --weights learned,sumito32=50")["terms"]["sumito32"], serde_json::Value::Null);
+    assert_has(&lab.stderr("weights learned --format json", 0), "lacks its network");
+}
+
+#[test]
+fn the_preset_beats_the_best_weights_in_full_games() {
+    let result = Lab::new().json("match learned best16 --pairs 40 --adjudicate none --seed 1");
+    assert!(result["elo_low"].as_f64() > Some(150.0), "{result}");
+}
+
+#[test]
+fn bad_networks_and_settings_are_named() {
+    let lab = Lab::new();
+    let file = std::fs::read(crate::lab::project_file("src/eval/abalone/learned.network")).unwrap();
+    assert!(file.len() < 300_000);
+    lab.write("whole.bin", &file);
+    lab.write("cut.bin", &file[..file.len() / 2]);
+    lab.write("empty.network", "");
+    lab.write("foreign.network", b"\x89PNG\r\n\x1a\n\0\0");
+    lab.write("cut.toml", "network = 'cGVudGFsYWIgbmV0d29yawAB'");
+    for (line, cause) in [
+        ("eval belgian --weights cut.bin", "cut.bin: the network is truncated or damaged"),
+        ("eval belgian --weights cut.toml", "cut.toml: network: the network is truncated or damaged"),
+        ("eval belgian --weights empty.network", "not a pentalab network"),
+        ("eval belgian --weights foreign.network", "not a pentalab network"),
+        ("eval start --game tablut --weights whole.bin", "a network for abalone, not for tablut"),
+        ("learn --game chess960", "no built-in players"),
+        ("learn --plies 80", "full or consensus games"),
+        ("learn --set learn.units=100", "expected one of [64, 128, 256, 512]"),
+        ("learn --weights learned --set learn.units=64", "not shrink"),
+        ("learn --set spsa.lag=8", "no effect"),
+        ("tune --set learn.depth=2", "no effect"),
+        ("tune --set tune.method=learn", "a command of its own"),
+        ("tune --weights learned --target abalassembly", "Abalassembly"),
+    ] {
+        assert_has(&lab.stderr(line, 2), cause);
+    }
+}
