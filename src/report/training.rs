@@ -37,9 +37,12 @@ impl TrainingSummary {
 /// None before the first round.
 pub fn training_line(history: &History) -> Option<String> {
     let last = history.points.last()?;
+    let positions = match history.positions() {
+        few @ ..1_000_000 => few.to_string(),
+        many => format!("{:.1} million", many as f64 / 1e6),
+    };
     Some(format!(
-        "{:.1} million positions, {:.0} a second; loss {:.5}, {:.0}% draws",
-        history.positions() as f64 / 1e6,
+        "{positions} positions, {:.0} a second; loss {:.5}, {:.0}% draws",
         history.positions_per_second(),
         last.loss,
         100.0 * last.draw_share()

@@ -79,6 +79,24 @@ fn criteria_of_version_1_keep_their_meaning() {
 }
 
 #[test]
+fn a_network_of_version_1_keeps_its_score() {
+    let lab = Lab::new();
+    lab.write("small.network", std::fs::read(project_file("tests/fixtures/v2/small.network")).unwrap());
+    let eval = lab.json("eval 3a5b45c257d3f4g45h5_1a1b23c4d24e56h6i5678 --weights small.network");
+    assert_eq!(eval["score"].as_f64(), Some(-2209.1748046875));
+}
+
+#[test]
+fn learning_of_format_2_resumes_from_the_middle_of_a_round() {
+    let lab = Lab::new();
+    copy_fixture(&lab, 2, "learn", "run");
+    lab.run("verify run");
+    assert_eq!(lab.json("resume run")["state"], "finished");
+    let finished = std::fs::read(project_file("tests/fixtures/v2/small.network")).unwrap();
+    assert!(std::fs::read(lab.path("run/champion.network")).unwrap() == finished);
+}
+
+#[test]
 fn books_of_format_1_open() {
     let lab = Lab::new();
     lab.write("daisy.book", std::fs::read(project_file("tests/fixtures/v1/daisy.book")).unwrap());

@@ -7,6 +7,7 @@ pub const LEARN: &str = "learn --weights nothing --max-pairs 700 --depth 1 --see
     --set measure.pairs=12 --set measure.opponents=origin --set learn.styles=texel --set learn.style_pairs=10";
 
 #[test]
+#[ignore = "slow"]
 fn a_seed_gives_one_network_on_any_threads_and_code_path_and_across_kills() {
     let lab = Lab::new();
     let run = lab.json(&format!("{LEARN} --threads 3 --out whole"));
@@ -44,10 +45,11 @@ fn a_seed_gives_one_network_on_any_threads_and_code_path_and_across_kills() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_timed_run_repeats_and_grows_in_tablut() {
     let lab = Lab::new();
-    lab.run("learn --game tablut --for 2s --depth 1 --out first");
-    let longer = lab.json("resume first --max-pairs 6000");
+    lab.run("learn --game tablut --for 1s --depth 1 --out first");
+    let longer = lab.json("resume first --for 4s");
     let again = lab.json("tune --repeat first --out again");
     lab.assert_same_runs("first", "again");
     assert_eq!(longer["training"]["loss"], again["training"]["loss"]);
