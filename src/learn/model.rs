@@ -142,6 +142,18 @@ impl Model {
         self.parameters[chunks].iter_mut().flat_map(|chunk| &mut chunk.0)
     }
 
+    /// Keeps each head's weights within 16 bits, so that the network plays as it was trained.
+    pub fn bound_heads(&mut self) {
+        const MOST: f32 = i16::MAX as f32 / HEAD_SCALE;
+        let layout = self.layout;
+        let (shared, heads) = self.parameters[layout.shared_head()..layout.head_biases()].split_at_mut(layout.row);
+        for (head, shared) in heads.iter_mut().zip(shared.iter().cycle()) {
+            for (own, shared) in head.0.iter_mut().zip(shared.0) {
+                *own = own.min(MOST - shared).max(-MOST - shared);
+            }
+        }
+    }
+
     /// The model in integers, to play with.
     pub fn evaluation<G: Evaluated>(&self) -> Evaluation {
         let layout = self.layout;

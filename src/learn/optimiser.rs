@@ -71,6 +71,7 @@ impl Optimiser {
             let step = Step { gradients, first: stripe * STRIPE, share: 1.0 / examples as f32, rate };
             path.run(&step, (slopes, squares), parameters);
         });
+        self.model.bound_heads();
     }
 }
 

@@ -74,20 +74,32 @@ fn the_gradient_matches_finite_differences() {
     check_gradient::<Tablut>();
 }
 
-fn check_rounding<G: Evaluated>() {
-    let model = busy_model::<G>();
+fn check_rounding<G: Evaluated>(model: &Model, tolerance: f64) {
     let evaluator = G::evaluator(&model.evaluation::<G>());
     for node in random_positions::<G>(300, 4).iter().map(G::node) {
         let played = G::appraise(&evaluator, &node, true) as f64 / (POINT * POINTS_PER_LOGIT) as f64;
-        let trained = logit(&model, &Example::new::<G>(&model, &node, 0.5));
-        assert!((played - trained).abs() < 0.03, "{played} against {trained}");
+        let trained = logit(model, &Example::new::<G>(model, &node, 0.5));
+        assert!((played - trained).abs() < tolerance, "{played} against {trained}");
     }
 }
 
 #[test]
 fn the_network_that_plays_is_the_one_that_was_trained() {
-    check_rounding::<Abalone>();
-    check_rounding::<Tablut>();
+    check_rounding::<Abalone>(&busy_model::<Abalone>(), 0.03);
+    check_rounding::<Tablut>(&busy_model::<Tablut>(), 0.03);
+}
+
+#[test]
+fn training_keeps_the_heads_within_what_can_be_played() {
+    let mut model = busy_model::<Abalone>();
+    let shared = model.layout.shared_head();
+    model.parameters[shared].0[..8].copy_from_slice(&[5.0, -5.0, 9.0, -3.0, 4.0, 7.0, -8.0, 3.0]);
+    let mut samples = Samples::<Abalone>::default();
+    let start = Abalone::layout("belgian")[0];
+    samples.add_game(&start, &random_moves(&start, 1, &mut rng(1)), &[Some(0)], Outcome::Draw);
+    let mut optimiser = Optimiser::new(model);
+    optimiser.pass(&samples, 0.001, *CHOSEN, &mut rng(1));
+    check_rounding::<Abalone>(&optimiser.model, 0.05);
 }
 
 #[test]
