@@ -2,8 +2,8 @@
 
 use super::flags::ClusterFlags;
 use super::{
-    Printer, analyze, audit, bench, book, criteria, engine, games, position, replay, resume, start, statistics, verify,
-    weights,
+    Printer, analyze, audit, bench, book, criteria, engine, export, fit, games, position, replay, resume, start,
+    statistics, verify, weights,
 };
 use crate::config::{PRESETS, preset_text};
 use crate::error::bad;
@@ -73,9 +73,12 @@ pub enum Command {
     /// Show a game of a run or a file, ply by ply
     #[command(after_help = examples!("replay results/night 17", "replay results/night 17 --play-on", "replay games.apgn 3 --html game.html"))]
     Replay(replay::ReplayGame),
-    /// Write a run's games to standard output as APGN or PGN
-    #[command(after_help = examples!("export results/night --phase measure > games.apgn"))]
-    Export(games::Export),
+    /// Write a run's games to standard output as APGN or PGN, or its positions as CSV
+    #[command(after_help = examples!("export results/night --phase measure > games.apgn", "export results/night --format positions --terms > positions.csv"))]
+    Export(export::Export),
+    /// Fit a player's weights to the results of a game file or run
+    #[command(after_help = examples!("fit games.apgn --out fitted.toml", "fit results/night --weights best16 --only compac,sumito32"))]
+    Fit(fit::Fit),
     /// Replay every game of a run or a file, and fail on a fault
     #[command(after_help = examples!("verify results/night", "verify games.apgn"))]
     Verify(verify::Verify),
@@ -157,6 +160,7 @@ impl Command {
             Command::Games(command) => command.run(printer),
             Command::Replay(command) => command.run(printer),
             Command::Export(command) => command.run(printer),
+            Command::Fit(command) => command.run(printer),
             Command::Verify(command) => command.run(printer),
             Command::Audit(command) => command.run(printer),
             Command::Weights(command) => command.run(printer),

@@ -1,14 +1,13 @@
-//! Listing and exporting a run's games.
+//! Selecting and listing a run's games.
 
 use super::Printer;
 use crate::arena::Job;
 use crate::error::{bad, require};
 use crate::games::{Ending, GameKind, Notation, Outcome, Side};
 use crate::plan::Role;
-use crate::records::{Transcript, to_pgn};
-use crate::store::{GameFilter, RunFolder, Snapshot, StoredPair};
+use crate::store::{GameFilter, RunFolder, Snapshot, Store, StoredPair};
 use crate::text::{ByName, note, one_line, unknown, variant_name};
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 use std::io::{BufWriter, Write};
@@ -56,14 +55,6 @@ impl NotationFlag {
 pub struct Games {
     #[command(flatten)]
     selection: Selection,
-}
-
-#[derive(Args)]
-pub struct Export {
-    #[command(flatten)]
-    selection: Selection,
-    #[command(flatten)]
-    notation: NotationFlag,
 }
 
 fn endings_named(name: &str) -> Result<Vec<Ending>> {
@@ -120,23 +111,27 @@ impl Selection {
         })
     }
 
+    pub(super) fn open(&self) -> Result<(Store, Snapshot)> {
+        RunFolder::existing(&self.run)?.read()
+    }
+
     /// Streams the selected games between a head and a foot.
-    fn write(
+    pub(super) fn write(
         &self,
+        (store, snapshot): &(Store, Snapshot),
         frame: [&str; 2],
-        mut text_of: impl FnMut(&Snapshot, &StoredPair, usize, u64) -> Result<String>,
+        mut text_of: impl FnMut(&StoredPair, usize, u64) -> Result<String>,
     ) -> Result<()> {
-        let (store, snapshot) = RunFolder::existing(&self.run)?.read()?;
-        let filter = self.filter(&snapshot)?;
+        let filter = self.filter(snapshot)?;
         let limit = self.limit.unwrap_or(u64::MAX);
         let mut output = BufWriter::with_capacity(1 << 16, std::io::stdout().lock());
         let mut written = 0;
         output.write_all(frame[0].as_bytes())?;
-        store.each_pair(&snapshot, 1, &filter, |pair| {
+        store.each_pair(snapshot, 1, &filter, |pair| {
             for game in
                 (0..2).filter(|&game| filter.admits(&pair.result.games[game])).take((limit - written).min(2) as usize)
             {
-                output.write_all(text_of(&snapshot, &pair, game, written)?.as_bytes())?;
+                output.write_all(text_of(&pair, game, written)?.as_bytes())?;
                 written += 1;
             }
             Ok(if written < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
@@ -216,24 +211,13 @@ impl Games {
         } else {
             ["    game  phase        result   ending         plies  players, first side first\n", ""]
         };
-        self.selection.write(frame, |_, pair, game, written| {
+        self.selection.write(&self.selection.open()?, frame, |pair, game, written| {
             let listed = ListedGame::of(pair, game);
             if !printer.json {
                 return Ok(listed.line());
             }
             let separator = if written == 0 { "" } else { "," };
             Ok(format!("{separator}\n{}", serde_json::to_string(&listed)?))
-        })
-    }
-}
-
-impl Export {
-    pub(super) fn run(self, printer: Printer) -> Result<()> {
-        printer.refuse_json("export")?;
-        self.selection.write(["", ""], |snapshot, pair, game, _| {
-            let transcript = Transcript::of(pair, game, &snapshot.header.created);
-            to_pgn(&transcript, self.notation.for_game(transcript.game)?)
-                .map_err(|fault| anyhow!("game {} is damaged: {fault}", pair.game_id(game)))
         })
     }
 }

@@ -7,6 +7,8 @@ mod book;
 mod commands;
 mod criteria;
 mod engine;
+mod export;
+mod fit;
 mod flags;
 mod games;
 mod position;

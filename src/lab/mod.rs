@@ -2,6 +2,7 @@
 //! the command line.
 
 mod audit;
+mod fit;
 mod learn;
 mod measure;
 mod prepare;
@@ -17,6 +18,7 @@ mod tests;
 mod verify;
 
 pub use audit::{AuditRequest, PLAY_ON_PLIES, RuleAudit, audit, play_on};
+pub use fit::{GameSample, fit};
 pub use measure::{MeasureRequest, measure};
 pub use prepare::{prepare, roster};
 pub use resume::{ResumeRequest, resume};

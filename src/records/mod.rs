@@ -3,6 +3,7 @@
 mod explain;
 mod pgn_read;
 mod pgn_write;
+mod positions;
 mod replay;
 #[cfg(test)]
 mod tests;
@@ -10,6 +11,7 @@ mod tests;
 pub use explain::{Explainer, largest_changes};
 pub use pgn_read::GameFile;
 pub use pgn_write::to_pgn;
+pub use positions::position_table;
 pub use replay::{Replay, draw_board};
 
 use crate::arena::{GameRecord, Job};

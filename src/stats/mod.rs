@@ -1,11 +1,13 @@
 //! Statistics of paired games, following Fishtest's definitions.
 
 mod elo;
+mod logistic;
 mod penta;
 mod sprt;
 #[cfg(test)]
 mod tests;
 
 pub use elo::{Elo, NormalEstimate, expected_score, wilson_interval, z_for};
+pub use logistic::{Observation, fit_logistic, log_loss};
 pub use penta::Penta;
 pub use sprt::{Model, Sprt, Verdict};

@@ -14,6 +14,7 @@ mod criteria;
 mod engines;
 #[cfg(unix)]
 mod faults;
+mod fitting;
 mod formats;
 mod lab;
 mod learning;

@@ -1,0 +1,67 @@
+//! A run's games as CSV, with a row for each move.
+
+use super::Transcript;
+use crate::eval::{Evaluation, POINT};
+use crate::games::{History, Notation, Side};
+use crate::player::{Playable, term_counter};
+use crate::text::{inert_cell, row};
+use anyhow::{Result, anyhow};
+
+const COLUMNS: [&str; 8] = ["game", "ply", "position", "side", "move", "score", "score_kind", "result"];
+
+/// Gives a game's rows.
+pub type RowWriter = Box<dyn Fn(&Transcript) -> Result<String>>;
+
+/// The header, and what writes the rows. The terms of `counted` get a column each, whatever their weights.
+pub fn position_table<G: Playable>(counted: Option<&Evaluation>, notation: Notation) -> Result<(String, RowWriter)> {
+    let names = counted.iter().flat_map(|evaluation| evaluation.weights().names());
+    let header = csv_text(vec![COLUMNS.map(String::from).into_iter().chain(names.map(inert_cell)).collect()])?;
+    let terms_of = counted.map(term_counter::<G>);
+    let terms =
+        move |position: &G::Position, side: Side| terms_of.as_ref().map_or(Vec::new(), |count| count(position, side));
+    Ok((header, Box::new(move |transcript| csv_text(rows::<G>(transcript, notation, &terms)?))))
+}
+
+fn csv_text(rows: Vec<Vec<String>>) -> Result<String> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    rows.into_iter().try_for_each(|row| writer.write_record(row))?;
+    Ok(String::from_utf8(writer.into_inner()?)?)
+}
+
+/// The score, the result and the terms are the mover's. The opening is left out, as no player chose it.
+fn rows<G: Playable>(
+    transcript: &Transcript,
+    notation: Notation,
+    terms_of: &impl Fn(&G::Position, Side) -> Vec<f64>,
+) -> Result<Vec<Vec<String>>> {
+    let (Some(lab), Some(outcome)) = (&transcript.lab, transcript.outcome) else { return Ok(Vec::new()) };
+    let damaged = |fault: String| anyhow!("game {} is damaged: {fault}", lab.id);
+    let judges = lab.evaluations.each_ref().map(|evaluation| evaluation.as_ref().map(G::judge));
+    let mut game = History::<G>::new(G::parse_position(&transcript.start).map_err(damaged)?);
+    let (opening, moves) = transcript.moves.split_at(lab.opening_plies);
+    game.try_play(opening).map_err(damaged)?;
+    let mut rows = Vec::new();
+    for (played, &next) in moves.iter().enumerate() {
+        let position = game.position.clone();
+        let side = game.turn();
+        game.try_play(&[next]).map_err(damaged)?;
+        let (score, kind) = match (lab.scores.get(played).copied().flatten(), &judges[side as usize]) {
+            (Some(points), _) => ((i64::from(points) * side.sign()).to_string(), "search"),
+            (None, Some(judge)) => (format!("{:.2}", judge(&position, side) as f64 / POINT as f64), "static"),
+            (None, None) => Default::default(),
+        };
+        let mut cells = row![
+            lab.id,
+            game.moves.len(),
+            G::format_position(&position),
+            G::INFO.sides[side as usize].to_lowercase(),
+            G::format_move(&position, next, notation),
+            score,
+            kind,
+            outcome.half_points(side) as f64 / 2.0
+        ];
+        cells.extend(terms_of(&position, side).iter().map(f64::to_string));
+        rows.push(cells);
+    }
+    Ok(rows)
+}
