@@ -26,7 +26,7 @@ fn bad_input_is_named_and_refused_before_anything_is_written() {
         ("tune missing.toml", "cannot read missing.toml"),
         ("tune kaah", "pentalab kaah"),
         ("tune overnite", "did you mean \"overnight\""),
-        ("tune --set depth=3", "did you mean \"limit.depth\""),
+        ("tune --set nodes=3", "did you mean \"limit.nodes\""),
         ("tune --set test.model=bayes", "test.model"),
         ("tune --set ranges.edge.min=50", "expected min below max"),
         ("tune --only centr", "did you mean \"center\""),
