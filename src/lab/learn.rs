@@ -5,7 +5,7 @@ use crate::config::{Settings, Setup};
 use crate::error::require;
 use anyhow::{Context, Result};
 
-/// The strongest size at equal time, by the thread-seconds from which it is.
+/// Each size, by the thread-seconds from which it is chosen. A larger one needs more positions.
 const SIZE_BY_SECONDS: [(f64, usize); 3] = [(0.0, 64), (30.0, 128), (200.0, 256)];
 /// What a budget in pairs is taken to last. The threads play no part there, so one seed gives one run.
 const SECONDS_A_PAIR: f64 = 0.004;

@@ -19,7 +19,7 @@ const FIRST_ROUND_PAIRS: u64 = 200;
 const MOST_ROUND_PAIRS: u64 = 10_000;
 /// So that a small budget has rounds enough for values to travel back from the games' ends.
 const MOST_ROUND_SHARE: f64 = 0.05;
-/// The rate falls in a straight line, to this share of its peak.
+/// The rate falls in a straight line, and would reach this share of its peak at the end of the budget.
 const LAST_RATE: f64 = 0.02;
 const PEAK_RATE: f64 = 0.003;
 /// Games at depth 1 soon have no more to teach, and those at depth 2 are then worth their fivefold cost.
