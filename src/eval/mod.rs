@@ -8,6 +8,7 @@ mod score;
 mod tablut;
 mod weights;
 
+pub use abalone::{TermCounter, TimeModel};
 pub use catalogue::{Catalogue, Mutation, Term};
 pub use network::Network;
 pub use score::{Leaf, MAX_WEIGHT, MOST_CRITERIA_POINTS, POINT, Score, to_fixed};

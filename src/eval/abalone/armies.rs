@@ -65,9 +65,17 @@ impl<L: Lanes> Armies<L> {
 
     #[inline(always)]
     pub fn sum(&self, numbers: TwoBits<L>) -> L {
-        let ones = numbers.ones.xor(self.enemy.marbles).tally();
-        let twos = numbers.twos.xor(self.enemy.marbles).tally();
-        ones.add(twos).add(twos).total().sub(self.enemy.size.times(3))
+        self.sum_digits([numbers.twos, numbers.ones])
+    }
+
+    /// Of a number for each marble in up to four binary digits, the highest first.
+    #[inline(always)]
+    pub fn sum_digits<const DIGITS: usize>(&self, digits: [L; DIGITS]) -> L {
+        let mut sum = L::splat(0);
+        for digit in digits {
+            sum = sum.add(sum).add(digit.xor(self.enemy.marbles).tally());
+        }
+        sum.total().sub(self.enemy.size.times((1 << DIGITS) - 1))
     }
 
     /// Counts one for each side that has any of these marbles.

@@ -11,6 +11,8 @@ mod presets;
 #[cfg(test)]
 mod tests;
 
+pub use criteria::{Counter as TermCounter, TimeModel};
+
 use super::Mutation::{Add, Scale};
 use super::network::Accumulator;
 use super::{Catalogue, Counter, Evaluated, Evaluation, Leaf, MOST_CRITERIA_POINTS, POINT, Term};
@@ -98,12 +100,12 @@ impl Evaluated for Abalone {
     }
 
     fn counter(counted: &[Criterion]) -> Counter<Node> {
-        let counter = criteria::Counter::new(counted);
+        let counter = TermCounter::new(counted);
         Box::new(move |node| counter.counts(*CHOSEN, node))
     }
 
     fn modelled_time(evaluation: &Evaluation) -> f64 {
-        1.0 + Machine::new(&evaluation.weights().criteria).map_or(0.0, |machine| machine.cost())
+        TimeModel::of(evaluation.weights().in_use().definitions()).time()
     }
 
     fn javascript(evaluation: &Evaluation) -> Option<String> {

@@ -40,6 +40,7 @@ impl Digits {
     }
 }
 
+#[derive(Clone)]
 pub struct Compiler {
     program: Program,
     known: HashMap<Operation, usize>,
@@ -58,6 +59,10 @@ impl Compiler {
         self.program
     }
 
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
     /// The operation's first register.
     pub fn emit(&mut self, operation: Operation) -> Register {
         let program = &mut self.program;
@@ -69,7 +74,7 @@ impl Compiler {
         }))
     }
 
-    fn stored(&mut self, cells: Conjunction) -> Lookup {
+    pub fn stored(&mut self, cells: Conjunction) -> Lookup {
         match cells.lookups[..] {
             [only] if cells.mask == CellSet::ALL && only.right == 0 => only,
             _ => Lookup::of(self.emit(Operation::Cells(cells))),

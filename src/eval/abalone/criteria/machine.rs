@@ -2,10 +2,10 @@
 //! have found out.
 
 use super::compile::Compiler;
-use super::cost;
+use super::patterns::Words;
 use super::program::{Program, Register};
 use super::scoring::Scoring;
-use super::slots::Memory;
+use super::slots::{Memory, Slot};
 use crate::criteria::Criterion;
 use crate::eval::abalone::armies::Armies;
 use crate::eval::abalone::contacts::contacts;
@@ -19,6 +19,7 @@ pub struct Machine {
     program: Program,
     scoring: Scoring,
     memory: RefCell<Memory>,
+    words: RefCell<Box<Words>>,
 }
 
 impl Machine {
@@ -33,12 +34,8 @@ impl Machine {
     }
 
     fn of(program: Program, scoring: Scoring) -> Machine {
-        Machine { memory: Memory::new(&program).into(), program, scoring }
-    }
-
-    /// The time that it adds to a node, as a share of what the 16 terms take. It is modelled, not timed.
-    pub fn cost(&self) -> f64 {
-        (cost::of_program(&self.program) + self.scoring.cost()) / 100.0
+        let words = Box::new([Slot::default(); _]).into();
+        Machine { memory: Memory::new(&program).into(), words, program, scoring }
     }
 
     #[cfg(test)]
@@ -69,7 +66,8 @@ struct Pass<'a> {
 impl Kernel<(&[Node], usize), &mut [Leaf]> for &Pass<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self, (nodes, count): (&[Node], usize), leaves: &mut [Leaf]) {
-        let Machine { program, scoring, memory } = self.machine;
+        let Machine { program, scoring, memory, words } = self.machine;
+        let mut words = words.borrow_mut();
         let mut memory = memory.borrow_mut();
         let mut slots = memory.slots();
         let mut done = 0;
@@ -82,7 +80,7 @@ impl Kernel<(&[Node], usize), &mut [Leaf]> for &Pass<'_> {
             for (operation, first) in &program.operations {
                 slots.run::<L>(operation, *first);
             }
-            let added = scoring.total(&slots, &armies, self.searcher_moves);
+            let added = scoring.total(&slots, &armies, &mut words, self.searcher_moves);
             for (leaf, added) in leaves[done..done + L::WIDTH].iter_mut().zip(added.words()) {
                 *leaf = leaf.plus(added as Score);
             }
@@ -94,8 +92,7 @@ impl Kernel<(&[Node], usize), &mut [Leaf]> for &Pass<'_> {
 /// Gives the counts of criteria, by the code that scores them.
 pub struct Counter {
     machine: Machine,
-    /// Each count's register and divisor.
-    counts: Vec<(Register, i64)>,
+    counts: Vec<(Register, Criterion)>,
 }
 
 impl Counter {
@@ -103,7 +100,7 @@ impl Counter {
         let mut compiler = Compiler::new();
         let compile = |criterion: &Criterion| {
             let count = compiler.number(&criterion.count, &[]);
-            (compiler.register(count), criterion.divisor)
+            (compiler.register(count), criterion.clone())
         };
         let counts = criteria.iter().map(compile).collect();
         Counter { machine: Machine::of(compiler.finish(), Scoring::default()), counts }
@@ -115,9 +112,30 @@ impl Counter {
         self.machine.evaluate(path, &Factors::default(), true, (&[*node; MOST_LANES], 1), &mut leaves);
         let mut memory = self.machine.memory.borrow_mut();
         let slots = memory.slots();
-        let read = |&(register, divisor): &(Register, i64)| {
-            slots.read::<u64>(register).map(|count| count as i64 as f64 / divisor as f64)
+        let read = |(register, criterion): &(Register, Criterion)| {
+            slots.read::<u64>(*register).map(|count| count as i64 as f64 / criterion.divisor as f64)
         };
         self.counts.iter().map(read).collect()
+    }
+
+    /// Each criterion's term for the mover of each node. `ROWS` is a multiple of `MOST_LANES`.
+    pub fn columns<const ROWS: usize>(&self, path: CodePath, nodes: &[Node; ROWS]) -> Vec<[f32; ROWS]> {
+        let width = path.width();
+        let factors = Factors::default();
+        let mut leaves = [Leaf::default(); MOST_LANES];
+        let mut columns = vec![[0.0; ROWS]; self.counts.len()];
+        for first in (0..ROWS).step_by(width) {
+            self.machine.evaluate(path, &factors, true, (&nodes[first..], width), &mut leaves);
+            let mut memory = self.machine.memory.borrow_mut();
+            let slots = memory.slots();
+            for (column, (register, criterion)) in columns.iter_mut().zip(&self.counts) {
+                let [own, enemy] = register.0.map(|slot| slots.words(slot));
+                let [own_part, enemy_part] = criterion.sides.signs().map(|sign| sign as f32 / criterion.divisor as f32);
+                for ((term, &own), &enemy) in column[first..first + width].iter_mut().zip(own).zip(enemy) {
+                    *term = own as i32 as f32 * own_part + enemy as i32 as f32 * enemy_part;
+                }
+            }
+        }
+        columns
     }
 }

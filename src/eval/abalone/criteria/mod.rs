@@ -7,10 +7,12 @@ mod flood;
 mod look_ahead;
 mod machine;
 mod numbers;
+mod patterns;
 mod program;
 mod scoring;
 mod slots;
 #[cfg(test)]
 mod tests;
 
+pub use cost::TimeModel;
 pub use machine::{Counter, Machine};

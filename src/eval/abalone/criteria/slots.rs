@@ -33,8 +33,9 @@ const LANE_NUMBERS: [u64; MOST_LANES] = [0, 1, 2, 3, 4, 5, 6, 7];
 pub struct Slot([u64; MOST_LANES]);
 
 impl Slot {
-    pub fn of(word: u64) -> Slot {
-        Slot([word; MOST_LANES])
+    #[inline(always)]
+    pub fn store<L: Lanes>(&mut self, value: L) {
+        self.0[..L::WIDTH].copy_from_slice(&value.words()[..L::WIDTH]);
     }
 
     #[inline(always)]
@@ -44,7 +45,7 @@ impl Slot {
 }
 
 #[inline(always)]
-pub fn rotated<L: Lanes>(cells: L, right: L, left: L) -> L {
+fn rotated<L: Lanes>(cells: L, right: L, left: L) -> L {
     cells.shift_each_right(right).or(cells.shift_each_left(left))
 }
 
@@ -70,6 +71,12 @@ impl Slots<'_> {
         self.0[slot].lanes()
     }
 
+    /// One for each lane.
+    #[inline(always)]
+    pub fn words(&self, slot: usize) -> &[u64; MOST_LANES] {
+        &self.0[slot].0
+    }
+
     /// The given slots, as an array that an index need not be checked against.
     #[inline(always)]
     pub fn given(&self) -> &[Slot; GIVEN_ROOM] {
@@ -86,7 +93,7 @@ impl Slots<'_> {
     fn write<L: Lanes, const N: usize>(&mut self, first: usize, values: [L; N]) {
         let slots = &mut self.0[first..first + N];
         for index in 0..N {
-            slots[index].0[..L::WIDTH].copy_from_slice(&values[index].words()[..L::WIDTH]);
+            slots[index].store(values[index]);
         }
     }
 

@@ -215,6 +215,19 @@ impl CodePath {
         }
     }
 
+    /// How many boards a vector holds.
+    pub fn width(self) -> usize {
+        struct Width;
+        impl Kernel<(), &mut usize> for Width {
+            fn run<L: Lanes>(self, (): (), width: &mut usize) {
+                *width = L::WIDTH;
+            }
+        }
+        let mut width = 0;
+        self.run(Width, (), &mut width);
+        width
+    }
+
     #[inline(always)]
     pub fn run<In, Out>(self, kernel: impl Kernel<In, Out>, input: In, output: Out) {
         #[inline(never)]
