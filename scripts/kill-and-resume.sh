@@ -21,6 +21,7 @@ runs=(
   "yes tune --game tablut --max-pairs 300"
   "yes match own,compac=99 origin --config engines.toml --pairs 400"
   "yes learn --max-pairs 1500 --depth 1"
+  "yes discover --max-pairs 1500 --depth 1 --set discover.movetime=0"
   "no tune --for 2s"
   "no kaah --max-pairs 500 --plies 16 --set study.movetime=1"
 )
@@ -43,7 +44,7 @@ check_agreement() {
   "$lab" verify rough >/dev/null || fail "$run does not verify"
   exported=$(games rough | awk '/^\[Event/ { count++ } END { print count + 0 }')
   # Most games for training are not kept.
-  [[ $exported == "$(field games)" || $run == learn* ]] || fail "$run: $exported games exported, $(field games) counted"
+  [[ $exported == "$(field games)" || $run == learn* || $run == discover* ]] || fail "$run: $exported games exported, $(field games) counted"
 }
 
 kills=0

@@ -10,6 +10,8 @@ pub enum EventKind {
     Adjudication,
     /// A remote worker or the server failed.
     Cluster,
+    /// A search for criteria ended.
+    Discovery,
     /// An external engine failed.
     Engine,
     /// A tuned value ended at a bound.

@@ -7,6 +7,7 @@ mod book;
 mod cli;
 mod config;
 mod criteria;
+mod discover;
 mod error;
 mod eval;
 mod event;

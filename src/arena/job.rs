@@ -189,6 +189,7 @@ pub enum Stream {
     Audit,
     Exploration,
     Training,
+    Discovery,
 }
 
 pub fn stream(seed: u64, epoch: u64, number: u64, purpose: Stream) -> ChaCha8Rng {

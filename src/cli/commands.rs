@@ -43,6 +43,9 @@ pub enum Command {
     /// Learn a network by self-play, adopting only what passes a GSPRT
     #[command(after_help = examples!("learn", "learn --for 8h --out results/network", "learn --weights learned --for 1h", "learn --game tablut"))]
     Learn(start::Learn),
+    /// Invent criteria that a person can read, adopting only what passes a GSPRT
+    #[command(after_help = examples!("discover", "discover --for 8h --out results/night", "discover --teacher learned --max-criteria 6 --criteria ideas.criteria"))]
+    Discover(start::Discover),
     /// Decide by GSPRT whether A is stronger than B
     #[command(after_help = examples!("test kaah origin", "test origin,sumito=20 origin --elo1 20 --nodes 5000"))]
     Test(start::Test),
@@ -133,7 +136,7 @@ pub enum Command {
         /// The file to write, or - for standard output
         #[arg(default_value = "pentalab.toml")]
         file: PathBuf,
-        /// quick, overnight, labo-v4, tablut, kaah, study or learn
+        /// quick, overnight, labo-v4, tablut, kaah, study, learn or discover
         #[arg(long, default_value = "quick")]
         preset: String,
     },
@@ -150,6 +153,7 @@ impl Command {
         match self {
             Command::Tune(command) => command.run(printer),
             Command::Learn(command) => command.run(printer),
+            Command::Discover(command) => command.run(printer),
             Command::Test(command) => command.run(printer),
             Command::Match(command) => command.run(printer),
             Command::Kaah(command) => command.run(printer),
@@ -223,6 +227,7 @@ fn init(printer: Printer, file: &std::path::Path, preset: &str) -> Result<()> {
         "kaah" => "kaah --config",
         "study" => "study --config",
         "learn" => "learn",
+        "discover" => "discover",
         _ => "tune",
     };
     let name = crate::text::shell_path(file);

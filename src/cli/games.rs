@@ -17,7 +17,7 @@ use std::path::PathBuf;
 #[derive(Args)]
 pub struct Selection {
     run: PathBuf,
-    /// A phase's number, or a role: match, test, tuning, screen, check, measure, transfer, training
+    /// A phase's number, or a role: match, test, tuning, screen, check, measure, transfer, training, sample
     #[arg(long)]
     phase: Option<String>,
     /// 1-0, 0-1, 1/2-1/2, draw, or the winning side: black, white

@@ -54,6 +54,25 @@ pub struct Learn {
 }
 
 #[derive(Args)]
+pub struct Discover {
+    /// A TOML file with settings, laid over the preset discover
+    config: Option<String>,
+    /// The player to start from [default: origin]
+    #[arg(long, value_name = "PLAYER")]
+    weights: Option<String>,
+    /// The player whose choices the criteria imitate [default: a network that the run learns]
+    #[arg(long, value_name = "PLAYER")]
+    teacher: Option<String>,
+    /// The most criteria that a candidate may have [default: 12]
+    #[arg(long, value_name = "N", value_parser = positive())]
+    max_criteria: Option<u64>,
+    #[command(flatten)]
+    flags: RunFlags,
+    #[command(flatten)]
+    sprt: SprtFlags,
+}
+
+#[derive(Args)]
 pub struct Contestants {
     /// The player whose Elo is reported
     a: String,
@@ -128,7 +147,7 @@ impl Tune {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
         let config = self.config.as_deref().or(self.repeat.is_none().then_some("quick"));
         if let Some(name) = config.filter(|name| !Path::new(name).is_file()) {
-            for command in ["kaah", "study", "learn"] {
+            for command in ["kaah", "study", "learn", "discover"] {
                 require!(!name.eq_ignore_ascii_case(command), "{command} is a command of its own: pentalab {command}");
             }
             if let Ok(run) = RunFolder::existing(Path::new(name))
@@ -159,6 +178,17 @@ impl Learn {
         let mut layers = Layers::default();
         layers.preset("learn")?;
         PresetOptions { weights, config, flags, sprt }.start(printer, RunKind::Learn, layers)
+    }
+}
+
+impl Discover {
+    pub(super) fn run(self, printer: Printer) -> Result<()> {
+        let Discover { config, weights, teacher, max_criteria, flags, sprt } = self;
+        let mut layers = Layers::default();
+        layers.preset("discover")?;
+        layers.optional("discover.teacher", teacher);
+        layers.optional("discover.max_criteria", max_criteria.map(|most| most as i64));
+        PresetOptions { weights, config, flags, sprt }.start(printer, RunKind::Discover, layers)
     }
 }
 

@@ -13,7 +13,7 @@ use clap::ValueEnum;
 use std::path::Path;
 use toml::{Table, Value};
 
-pub const PRESETS: [(&str, &str); 7] = [
+pub const PRESETS: [(&str, &str); 8] = [
     ("quick", include_str!("../../configs/quick.toml")),
     ("overnight", include_str!("../../configs/overnight.toml")),
     ("labo-v4", include_str!("../../configs/labo-v4.toml")),
@@ -21,6 +21,7 @@ pub const PRESETS: [(&str, &str); 7] = [
     ("kaah", include_str!("../../configs/kaah.toml")),
     ("study", include_str!("../../configs/study.toml")),
     ("learn", include_str!("../../configs/learn.toml")),
+    ("discover", include_str!("../../configs/discover.toml")),
 ];
 
 /// Keys whose text is a name from a fixed list, and so may be in any letter case.
@@ -208,8 +209,9 @@ impl Layers {
         if kind.tunes() && kind != RunKind::Tune {
             merged["tune"] = template["tune"].clone();
         }
-        if kind == RunKind::Learn {
-            merged["tune"]["method"] = variant_name(&Method::Learn).into();
+        if let Some(method) = kind.own_method() {
+            merged["tune"]["method"] = variant_name(&method).into();
+            merged["ranges"] = template["ranges"].clone();
         }
 
         let blame = |key: &str, cause: &str| {
@@ -219,8 +221,9 @@ impl Layers {
         let settings: Settings = serde_path_to_error::deserialize(Value::Table(merged))
             .map_err(|error| blame(&error.path().to_string(), error.inner().message()))?;
         settings.validate().map_err(|(key, cause)| blame(key, &cause))?;
-        if kind == RunKind::Tune && settings.tune.method == Method::Learn {
-            return Err(blame("tune.method", "learn is a command of its own: pentalab learn"));
+        if kind == RunKind::Tune && matches!(settings.tune.method, Method::Learn | Method::Discover) {
+            let command = variant_name(&settings.tune.method);
+            return Err(blame("tune.method", &format!("{command} is a command of its own: pentalab {command}")));
         }
         check_use(&given, kind, &settings)?;
         Ok(settings)
@@ -237,7 +240,9 @@ fn is_switch(value: &Value) -> bool {
 }
 
 fn is_path(key: &[String]) -> bool {
-    key.last().is_some_and(|last| ["weights", "file", "parameters", "command", "criteria"].contains(&last.as_str()))
+    key.last().is_some_and(|last| {
+        ["weights", "teacher", "file", "parameters", "command", "criteria"].contains(&last.as_str())
+    })
 }
 
 /// Points each path at the file of that name in `folder`, if there is one.

@@ -16,4 +16,4 @@ pub use parameters::Parameter;
 pub use parameters::parse_lines;
 pub use scope::Scope;
 pub use settings::{Budget, MAX_LAG, MAX_THREADS, Method, RunKind, Schedule, Settings, Span, Target};
-pub use setup::{CRITERIA_FILE, Setup, Studied};
+pub use setup::{CRITERIA_FILE, SURVEY_EPOCH, Setup, Studied};

@@ -259,6 +259,6 @@ impl Settings {
     }
 
     pub fn needs_survey(&self) -> bool {
-        self.tune.method == Method::Spsa && self.schedule() == Schedule::Adaptive
+        matches!(self.tune.method, Method::Spsa | Method::Discover) && self.schedule() == Schedule::Adaptive
     }
 }

@@ -10,12 +10,14 @@ pub enum Scope {
     Tests,
     /// Any run that tunes.
     Tuning,
-    /// Any run that tunes by this method.
-    TuningBy(Method),
-    /// Any run that tunes named values.
+    /// Any run that tunes by SPSA.
+    Spsa,
+    /// Any run that tunes values that are known before it begins.
     Parameters,
-    /// `tune` and `learn`.
+    /// `tune`, `learn` and `discover`.
     Campaigns,
+    /// `learn` and `discover`.
+    Training,
     /// Either kind of study.
     Studies,
     Only(RunKind),
@@ -24,17 +26,21 @@ pub enum Scope {
 }
 
 /// A key, or a whole section. What is not listed acts in every run.
-const SCOPES: [(&str, Scope); 15] = [
+const SCOPES: [(&str, Scope); 19] = [
     ("budget.iterations", Scope::TuneBy(Method::Spsa)),
     ("budget.generations", Scope::TuneBy(Method::Ladder)),
     ("tune.checks", Scope::TuneBy(Method::Spsa)),
     ("tune.check_every", Scope::TuneBy(Method::Spsa)),
     ("tune.rounds", Scope::TuneBy(Method::Spsa)),
     ("ladder", Scope::TuneBy(Method::Ladder)),
-    ("spsa", Scope::SPSA),
+    ("spsa", Scope::Spsa),
     ("tune", Scope::Only(RunKind::Tune)),
     ("measure", Scope::Campaigns),
+    ("learn.units", Scope::Training),
+    ("learn.depth", Scope::Training),
+    ("learn.rate", Scope::Training),
     ("learn", Scope::Only(RunKind::Learn)),
+    ("discover", Scope::Only(RunKind::Discover)),
     ("study.movetime", Scope::Studies),
     ("study", Scope::Only(RunKind::Study)),
     ("weights", Scope::Tuning),
@@ -43,8 +49,6 @@ const SCOPES: [(&str, Scope); 15] = [
 ];
 
 impl Scope {
-    pub const SPSA: Scope = Scope::TuningBy(Method::Spsa);
-
     pub fn of(key: &str) -> Scope {
         let listed = |name: &str| SCOPES.iter().find(|(known, _)| *known == name).map(|&(_, scope)| scope);
         let section = key.split('.').next().unwrap_or(key);
@@ -56,8 +60,9 @@ impl Scope {
             Scope::Every => true,
             Scope::Tests => kind != RunKind::Match,
             Scope::Tuning => kind.tunes(),
-            Scope::TuningBy(wanted) => kind.tunes() && method == wanted,
-            Scope::Parameters => kind.tunes() && kind != RunKind::Learn,
+            Scope::Spsa => kind.tunes() && matches!(method, Method::Spsa | Method::Discover),
+            Scope::Parameters => kind.tunes() && kind.own_method().is_none(),
+            Scope::Training => matches!(kind, RunKind::Learn | RunKind::Discover),
             Scope::Campaigns => kind.is_campaign(),
             Scope::Studies => kind.studies(),
             Scope::Only(wanted) => kind == wanted,

@@ -1,6 +1,7 @@
 //! Every setting of a run. `docs/settings.md` says what each one does.
 
 use crate::arena::{Adjudication, EndingRules, FaultPolicy, OpeningRules};
+use crate::criteria::MAX_CRITERIA;
 use crate::eval::network::SIZES;
 use crate::games::GameKind;
 use crate::player::{External, Limit};
@@ -22,6 +23,7 @@ pub enum RunKind {
     Kaah,
     Study,
     Learn,
+    Discover,
 }
 
 impl RunKind {
@@ -31,7 +33,16 @@ impl RunKind {
 
     /// It offers candidates to the gate until its budget is spent, and draws an Elo curve.
     pub fn is_campaign(self) -> bool {
-        matches!(self, RunKind::Tune | RunKind::Learn)
+        matches!(self, RunKind::Tune | RunKind::Learn | RunKind::Discover)
+    }
+
+    /// The method of a run that has one of its own.
+    pub fn own_method(self) -> Option<Method> {
+        match self {
+            RunKind::Learn => Some(Method::Learn),
+            RunKind::Discover => Some(Method::Discover),
+            _ => None,
+        }
     }
 
     pub fn studies(self) -> bool {
@@ -60,6 +71,8 @@ pub struct Settings {
     pub study: StudySettings,
     #[serde(default)]
     pub learn: LearnSettings,
+    #[serde(default)]
+    pub discover: DiscoverSettings,
     pub faults: FaultsSettings,
     pub cluster: ClusterSettings,
     pub ranges: BTreeMap<String, Range>,
@@ -88,8 +101,9 @@ pub struct MeasureSettings {
 pub enum Method {
     Spsa,
     Ladder,
-    /// That of `learn`, and of no other run.
+    /// Those of the commands of these names, and of no other run.
     Learn,
+    Discover,
 }
 
 /// The program that the champion is meant for.
@@ -168,6 +182,19 @@ pub struct LearnSettings {
     pub checks: u64,
     pub styles: Vec<String>,
     pub style_pairs: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct DiscoverSettings {
+    /// Empty to learn one.
+    pub teacher: String,
+    pub max_criteria: usize,
+    /// Zero is replaced before the run begins.
+    pub rounds: u64,
+    pub time_price: f64,
+    pub worth_pairs: u64,
+    pub movetime: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -287,6 +314,7 @@ impl Settings {
             "opening.layouts" if is_listed => "the openings come from a file",
             "opening.balance" if is_listed && opening.extend == 0 => "the openings come from a file",
             "opening.balance" if !self.game.has_built_in_players() => "this game has no evaluation to judge by",
+            "learn.units" | "learn.depth" | "learn.rate" if !self.discover.teacher.is_empty() => "the teacher is given",
             "learn.style_pairs" if self.learn.styles.is_empty() => "learn.styles is empty",
             "tune.checks" if tune.check_every > 0 => "tune.check_every is set",
             "tune.transfer_layouts" if tune.transfer_pairs == 0 => "tune.transfer_pairs is 0",
@@ -328,6 +356,11 @@ impl Settings {
             ("learn.rate", self.learn.rate, 0.01, 10.0),
             ("learn.checks", self.learn.checks as f64, 1.0, 1000.0),
             ("learn.style_pairs", self.learn.style_pairs as f64, 10.0, MANY),
+            ("discover.max_criteria", self.discover.max_criteria as f64, 1.0, MAX_CRITERIA as f64),
+            ("discover.rounds", self.discover.rounds as f64, 0.0, 20.0),
+            ("discover.time_price", self.discover.time_price, 0.0, 10.0),
+            ("discover.worth_pairs", self.discover.worth_pairs as f64, 10.0, MANY),
+            ("discover.movetime", self.discover.movetime.into(), 0.0, 1e6),
             ("faults.timeout", self.faults.timeout.0.as_secs_f64(), 0.1, 1e6),
             ("faults.watchdog", self.faults.watchdog.0.as_secs_f64(), 0.5, 1e6),
             ("cluster.recheck", self.cluster.recheck, 0.0, 1.0),

@@ -1,12 +1,16 @@
 //! Settings with everything that they name looked up: all that a run needs, with no file to read.
 
 use super::{Parameter, RunKind, Scope, Settings};
-use crate::arena::{Dealer, Matchup, Opening, OpeningRules, Survey};
+use crate::arena::{Dealer, Matchup, Opening, OpeningRules, Survey, survey};
 use crate::criteria::Criterion;
 use crate::error::bad;
-use crate::player::Player;
+use crate::eval::Evaluation;
+use crate::player::{Limit, Player};
 use anyhow::Result;
 use std::sync::Arc;
+
+/// An epoch that no phase has.
+pub const SURVEY_EPOCH: u64 = u64::MAX;
 
 /// Every fourth opening of a list, from the second on, is kept for measurements.
 fn is_held_out(index: u32) -> bool {
@@ -37,6 +41,8 @@ pub struct Setup {
     pub studied: Vec<Studied>,
     /// The opponents against which a network is screened.
     pub styles: Vec<Player>,
+    /// What discovery imitates, unless it learns that.
+    pub teacher: Option<Player>,
     /// The openings of `opening.file`, which the store keeps apart.
     pub openings: Arc<[Opening]>,
 }
@@ -81,6 +87,19 @@ impl Setup {
             .map_err(|cause| bad!("{cause}"))
     }
 
+    /// How the terms of an evaluation vary in its own games.
+    pub fn survey_of(&self, evaluation: &Evaluation) -> Result<Survey> {
+        let sample = Player::built_in("sample", evaluation.clone());
+        let limit = Limit { depth: 2, ..Limit::default() };
+        let matchup = Matchup { limit, ..self.matchup(sample.clone(), sample) };
+        Ok(survey(matchup, evaluation, &mut self.dealer(SURVEY_EPOCH)?))
+    }
+
+    /// A network is trained in this run.
+    pub fn trains(&self) -> bool {
+        self.uses(Scope::Training) && self.teacher.is_none()
+    }
+
     pub fn more_openings_advice(&self) -> &'static str {
         match self.openings.is_empty() {
             true => "for more, raise opening.plies or add a --layout",
@@ -96,7 +115,7 @@ impl Setup {
 
     /// Every player that the run begins with.
     pub fn all_players(&self) -> impl Iterator<Item = &Player> {
-        self.players.iter().chain(&self.styles)
+        self.players.iter().chain(&self.styles).chain(&self.teacher)
     }
 
     pub fn is_studied(&self, name: &str) -> bool {

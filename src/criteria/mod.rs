@@ -117,6 +117,11 @@ impl From<Criterion> for String {
     }
 }
 
+/// The criterion whose text, from `criterion` to the closing brace, this is.
+pub fn from_source(source: &str) -> Result<Criterion, String> {
+    Criterion::try_from(format!("version {VERSION}\n{source}"))
+}
+
 /// A file that `parse` turns back into these criteria.
 pub fn file_text<'a>(criteria: impl IntoIterator<Item = &'a Criterion>) -> String {
     criteria.into_iter().fold(format!("version {VERSION}\n"), |text, criterion| text + "\n" + &criterion.source + "\n")

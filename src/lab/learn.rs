@@ -24,7 +24,11 @@ pub fn add_players(setup: &mut Setup) -> Result<()> {
     let (start, _) = checked_player(setup, &settings.weights)?;
     require!(start.as_built_in().is_some(), "learning starts from a built-in player, not from {}", start.name);
     let least_units = start.network().map_or(0, |network| network.units());
-    let units = if settings.learn.units == 0 { units_for(settings).max(least_units) } else { settings.learn.units };
+    let units = if settings.learn.units == 0 {
+        units_for(thread_seconds(settings)).max(least_units)
+    } else {
+        settings.learn.units
+    };
     require!(
         units >= least_units,
         "learn.units is {units}, and {} has {least_units}; a network can grow, but not shrink",
@@ -37,10 +41,14 @@ pub fn add_players(setup: &mut Setup) -> Result<()> {
     Ok(())
 }
 
-fn units_for(settings: &Settings) -> usize {
-    let seconds = match settings.budget.max_pairs {
+/// About how much work the budget buys.
+pub fn thread_seconds(settings: &Settings) -> f64 {
+    match settings.budget.max_pairs {
         0 => settings.budget.time.0.as_secs_f64() * settings.threads as f64,
         pairs => pairs as f64 * SECONDS_A_PAIR,
-    };
+    }
+}
+
+pub fn units_for(seconds: f64) -> usize {
     SIZE_BY_SECONDS.iter().rfind(|(from, _)| seconds >= *from).unwrap_or(&SIZE_BY_SECONDS[0]).1
 }

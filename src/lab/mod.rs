@@ -2,6 +2,7 @@
 //! the command line.
 
 mod audit;
+mod discover;
 mod fit;
 mod learn;
 mod measure;

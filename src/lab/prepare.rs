@@ -1,25 +1,22 @@
 //! From settings to a setup: finds the players, asks external engines for their options, and
 //! plays the survey that SPSA needs.
 
-use super::{learn, study};
-use crate::arena::{Matchup, starts_of, survey};
+use super::{discover, learn, study};
+use crate::arena::starts_of;
 use crate::book::load_openings;
-use crate::config::{Method, Parameter, RunKind, Settings, Setup, parameters, target};
+use crate::config::{Method, Parameter, RunKind, SURVEY_EPOCH, Settings, Setup, parameters, target};
 use crate::criteria::Criterion;
 use crate::error::{bad, require};
 use crate::games::{Game, GameKind, with_game};
 use crate::player::criteria::read_criteria;
 use crate::player::uci::Profile;
-use crate::player::{Engine, External, Limit, Player, Roster};
+use crate::player::{Engine, External, Player, Roster};
 use crate::search::{KNOBS, Knobs};
 use crate::store::RunFolder;
 use crate::text::variant_name;
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 use std::collections::{BTreeMap, BTreeSet};
-
-/// An epoch that no phase has.
-const SURVEY_EPOCH: u64 = u64::MAX;
 
 /// What a run of unknown length is taken to need, and the most random openings that are counted.
 const USUAL_PAIRS: u64 = 1000;
@@ -35,11 +32,13 @@ pub fn roster<'a>(game: GameKind, engines: &'a BTreeMap<String, External>, crite
 pub fn prepare(kind: RunKind, settings: Settings, contestants: &[String]) -> Result<Setup> {
     let openings = load_openings(settings.game, &settings.opening)?.into();
     let criteria = read_criteria(settings.game, &settings.criteria)?;
-    let (players, parameters, survey, studied, styles) = Default::default();
-    let mut setup = Setup { kind, settings, players, parameters, survey, criteria, studied, styles, openings };
+    let (players, parameters, survey, studied, styles, teacher) = Default::default();
+    let mut setup = Setup { kind, settings, players, parameters, survey, criteria, studied, styles, teacher, openings };
     check_rules(&setup)?;
     if kind == RunKind::Learn {
         learn::add_players(&mut setup)?;
+    } else if kind == RunKind::Discover {
+        discover::add_players(&mut setup)?;
     } else if kind.tunes() {
         add_tuning(&mut setup)?;
     } else {
@@ -71,10 +70,7 @@ fn add_tuning(setup: &mut Setup) -> Result<()> {
     // A study gives each criterion to a player of its own.
     let players = with_opponents(setup, if setup.kind == RunKind::Study { start.trimmed() } else { start.clone() })?;
     if let Some(own) = start.as_built_in().filter(|_| settings.needs_survey()) {
-        let sample = Player::built_in("sample", own.evaluation.clone());
-        let limit = Limit { depth: 2, ..Limit::default() };
-        let matchup = Matchup { limit, ..setup.matchup(sample.clone(), sample) };
-        setup.survey = survey(matchup, &own.evaluation, &mut setup.dealer(SURVEY_EPOCH)?);
+        setup.survey = setup.survey_of(&own.evaluation)?;
     }
     setup.players = players;
     setup.parameters = parameters;
@@ -193,7 +189,8 @@ pub fn cautions(setup: &Setup) -> Result<Vec<String>> {
 fn criteria_cautions(setup: &Setup) -> Vec<String> {
     let used: Vec<&Criterion> = setup.players.iter().flat_map(Player::criteria).collect();
     let mut cautions = Vec::new();
-    if !setup.criteria.is_empty() && setup.studied.is_empty() && !setup.criteria.iter().any(|own| used.contains(&own)) {
+    let are_on_trial = !setup.studied.is_empty() || setup.kind == RunKind::Discover;
+    if !setup.criteria.is_empty() && !are_on_trial && !setup.criteria.iter().any(|own| used.contains(&own)) {
         let example = &setup.criteria[0].name;
         cautions.push(format!("no player uses the criteria given; give one a weight, as in origin,{example}=10"));
     }

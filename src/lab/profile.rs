@@ -4,21 +4,15 @@ use crate::criteria::Criterion;
 use crate::error::bad;
 use crate::eval::{Evaluated, Evaluation};
 use crate::games::abalone::Abalone;
-use crate::games::abalone::board::{Board, Position, word};
+use crate::games::abalone::board::Position;
 use crate::games::abalone::cell::Cell;
-use crate::games::{GameKind, History, random_positions, with_searchable};
+use crate::games::{GameKind, random_positions, with_searchable};
 use crate::player::{Playable, Player};
-use crate::search::{Algorithm, Bounds, Heartbeat, Knobs, Searcher};
+use crate::search::{Algorithm, Bounds, Heartbeat, Knobs, Searcher, real_positions};
 use anyhow::Result;
-use rand::SeedableRng;
-use rand::seq::IndexedRandom;
-use rand_chacha::ChaCha8Rng;
 use std::time::{Duration, Instant};
 
 pub const SAMPLE_GAMES: u64 = 40;
-/// A game that has no such layout starts from its first.
-const USUAL_LAYOUT: &str = "belgian";
-const OPENING_PLIES: usize = 6;
 /// Where to look for an example if real play has none.
 const ODD_POSITIONS: usize = 5000;
 
@@ -28,33 +22,6 @@ const TIMED_POSITIONS: usize = 12;
 const TIMINGS: usize = 4;
 /// Enough for a criterion to be computed, and too little to change the search much.
 const TOKEN_WEIGHT: f64 = 0.1;
-
-/// The positions of seeded games that a player plays against itself at depth 2.
-fn real_positions<G: Evaluated>(evaluation: &Evaluation, games: u64) -> Vec<G::Position> {
-    let bounds = Bounds { depth: Some(2), ..Bounds::default() };
-    let mut searcher = Searcher::<G>::new(evaluation, Algorithm::Plain, Knobs::default(), &bounds);
-    let start = G::layout(USUAL_LAYOUT).pop().or_else(|| G::layout(G::INFO.layouts[0]).pop());
-    let Some(start) = start else { return Vec::new() };
-    let mut positions = Vec::new();
-    for seed in 0..games {
-        let mut rng = ChaCha8Rng::seed_from_u64(seed);
-        let mut game = History::<G>::new(start.clone());
-        while G::result(&game.position).is_none()
-            && game.occurrences() < 3
-            && game.moves.len() < G::INFO.full_game_plies as usize
-        {
-            let next = if game.moves.len() < OPENING_PLIES {
-                G::legal_moves(&game.position).choose(&mut rng).copied()
-            } else {
-                positions.push(game.position.clone());
-                searcher.choose(&game.position, &game.keys, &bounds, &Heartbeat::default()).map(|choice| choice.best)
-            };
-            let Some(next) = next else { break };
-            game.play(next);
-        }
-    }
-    positions
-}
 
 /// The nodes a second of `other` over those of `base`, searching the same positions in turn.
 pub fn speed_ratio<G: Evaluated>(base: &Evaluation, other: &Evaluation) -> f64 {
@@ -120,7 +87,7 @@ pub fn occurrence(criterion: &Criterion, player: &Evaluation) -> Occurrence {
     };
     let example =
         clearest(&real).or_else(|| clearest(&random_positions::<Abalone>(ODD_POSITIONS, 1))).map(|position| {
-            let matters = |&cell: &Cell| counts(&without(&position, cell))[0] != counts(&position)[0];
+            let matters = |&cell: &Cell| counts(&position.without(cell))[0] != counts(&position)[0];
             let marbles = position.board.own() | position.board.enemy();
             Example { position, counts: counts(&position), involved: marbles.cells().filter(matters).collect() }
         });
@@ -130,14 +97,4 @@ pub fn occurrence(criterion: &Criterion, player: &Evaluation) -> Occurrence {
         scoring: share(&|counts| criterion.sides.term(counts) != 0.0),
         example,
     }
-}
-
-fn without(position: &Position, cell: Cell) -> Position {
-    let Position { board, turn } = *position;
-    let removed = [cell].into_iter().collect();
-    let board = Board::new(
-        word(board.own().without(removed), board.lost()),
-        word(board.enemy().without(removed), board.made()),
-    );
-    Position { board, turn }
 }

@@ -47,7 +47,7 @@ impl ResumeRequest {
     fn new_lag(&self, snapshot: &Snapshot) -> Result<Option<u64>> {
         let Some(assignment) = &self.set else { return Ok(None) };
         let setup = &snapshot.header.setup;
-        require!(setup.uses(Scope::SPSA), "--set {assignment}: no setting of this run can change");
+        require!(setup.uses(Scope::Spsa), "--set {assignment}: no setting of this run can change");
         let lag = assignment
             .strip_prefix("spsa.lag=")
             .and_then(|lag| lag.trim().parse().ok())

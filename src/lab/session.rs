@@ -31,7 +31,7 @@ impl Session {
     /// With `requests_only`, plays just the measurements that were asked for.
     pub(super) fn play(self, mut runner: Runner, folder: RunFolder, requests_only: bool) -> Result<Ended> {
         let threads = self.threads.unwrap_or(runner.setup.settings.threads);
-        runner.train_on(threads)?;
+        runner.work_on(threads)?;
         let local = ThreadPool::new(threads, runner.setup.settings.faults.watchdog.0, arenas)?;
         let pool: Box<dyn Pool> = match self.cluster {
             Some(access) => Box::new(ClusterPool::new(access, &runner.id, &runner.setup, local)?),

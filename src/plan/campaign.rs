@@ -88,7 +88,7 @@ impl Program for Campaign {
     fn rebudget(&mut self, old: &Meter, new: &Meter) -> bool {
         self.queue_end = new.carried_over(old, self.queue_end);
         self.transferred = false;
-        self.proposer.get_mut().reopen();
+        self.proposer.get_mut().rebudget(old, new);
         true
     }
 }

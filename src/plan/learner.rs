@@ -24,6 +24,7 @@ const LAST_RATE: f64 = 0.02;
 const PEAK_RATE: f64 = 0.003;
 /// Games at depth 1 soon have no more to teach, and those at depth 2 are then worth their fivefold cost.
 const SHALLOW_POSITIONS: u64 = 15_000_000;
+const WHOLE_BUDGET: (f64, f64) = (0.0, 1.0);
 const RANDOM_MOVES: f64 = 0.015;
 /// A share of the points. A champion's own results were good enough to pass, so they flatter it.
 const STYLE_TOLERANCE: f64 = 0.03;
@@ -53,6 +54,8 @@ pub struct Learner {
     /// The results against each style so far: the champion's, and the student's.
     pub champion_results: Vec<Penta>,
     pub student_results: Vec<Penta>,
+    /// The shares of the budget between which the rate falls, if not over all of it.
+    pub span: Option<(f64, f64)>,
 }
 
 impl Proposer for Learner {
@@ -69,6 +72,7 @@ impl Proposer for Learner {
             is_closing: false,
             champion_results: Vec::new(),
             student_results: Vec::new(),
+            span: None,
         }
     }
 
@@ -87,7 +91,7 @@ impl Proposer for Learner {
         if self.is_closing {
             return None;
         }
-        self.round(setup, meter, gate)
+        Some(self.round(setup, meter, gate.work_end - self.reserve(setup, meter) - meter.share()))
     }
 
     fn conclude(&mut self, context: &mut Context, _champion: &Player, closed: &Phase) -> Option<Player> {
@@ -117,7 +121,7 @@ impl Proposer for Learner {
         Some(self)
     }
 
-    fn reopen(&mut self) {
+    fn rebudget(&mut self, _old: &Meter, _new: &Meter) {
         self.is_closing = false;
         self.resumed_at = None;
         self.gate_pace = None;
@@ -125,9 +129,21 @@ impl Proposer for Learner {
     }
 }
 
+/// Full games at a fixed depth, with a few random moves.
+pub(super) fn exploring(setup: &Setup, players: [&Player; 2], depth: u32) -> Matchup {
+    let [a, b] = players.map(|player| Player { limit: None, ..player.clone() });
+    Matchup {
+        limit: Limit { depth, ..Limit::default() },
+        ending: setup.settings.ending.for_measuring(),
+        exploration: Some(Exploration { seed: setup.settings.seed, share: RANDOM_MOVES }),
+        ..setup.matchup(a, b)
+    }
+}
+
 impl Learner {
     pub(super) fn step(&self, setup: &Setup, meter: &Meter, epoch: u64) -> TrainingStep {
-        let left = (1.0 - meter.share()).max(0.0) + LAST_RATE;
+        let (from, to) = self.span.unwrap_or(WHOLE_BUDGET);
+        let left = ((to - meter.share()) / (to - from).max(f64::EPSILON)).clamp(0.0, 1.0) + LAST_RATE;
         let rate = (PEAK_RATE * setup.settings.learn.rate * left) as f32;
         // Dearer positions are worth more passes.
         TrainingStep { epoch, rate, passes: 1 + self.depth(setup) }
@@ -173,22 +189,17 @@ impl Learner {
         self.is_closing || (meter.share() - self.resumed_at.unwrap_or_default() >= spacing && room >= spacing / 2.0)
     }
 
-    fn round(&mut self, setup: &Setup, meter: &Meter, gate: &Gate) -> Option<Phase> {
+    /// The next round's games, in at most `room` of the budget.
+    pub(super) fn round(&self, setup: &Setup, meter: &Meter, room: f64) -> Phase {
         let wanted = (self.positions / ROUNDS_TO_DOUBLE).clamp(ROUND_POSITIONS.0, ROUND_POSITIONS.1);
         let pairs = wanted.checked_div(self.positions_a_pair).unwrap_or(FIRST_ROUND_PAIRS).clamp(1, MOST_ROUND_PAIRS);
-        let room = gate.work_end - self.reserve(setup, meter) - meter.share();
-        let Allowance { pairs: allowed, until } = meter.allow(room.clamp(1e-6, MOST_ROUND_SHARE));
+        let (from, to) = self.span.unwrap_or(WHOLE_BUDGET);
+        let Allowance { pairs: allowed, until } = meter.allow(room.min(MOST_ROUND_SHARE * (to - from)).max(1e-6));
         let allowance = Allowance { pairs: allowed.map(|allowed| allowed.max(1)), until }.at_most(pairs);
 
-        let player = Player { limit: None, ..self.student.clone() };
-        let matchup = Matchup {
-            limit: Limit { depth: self.depth(setup), ..Limit::default() },
-            ending: setup.settings.ending.for_measuring(),
-            exploration: Some(Exploration { seed: setup.settings.seed, share: RANDOM_MOVES }),
-            ..setup.matchup(player.clone(), player)
-        };
+        let matchup = exploring(setup, [&self.student; 2], self.depth(setup));
         let label = format!("round {}", self.rounds + 1);
-        Some(Phase { label, allowance, ..Phase::new(Role::Training, matchup) })
+        Phase { label, allowance, ..Phase::new(Role::Training, matchup) }
     }
 
     /// The next match against a style. A champion that has no results yet plays first.

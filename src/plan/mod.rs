@@ -3,6 +3,7 @@
 
 mod audit;
 mod campaign;
+mod discovery;
 mod kaah;
 mod ladder;
 mod learner;
@@ -17,6 +18,7 @@ mod study;
 mod tests;
 
 pub use audit::{AuditCounts, VerdictCounts, VerdictKind};
+pub use discovery::{Exhibit, TEACHING_SHARE};
 pub use meter::Meter;
 pub use phase::{Phase, Role, Stop, Tally};
 pub use question::Question;
@@ -27,6 +29,7 @@ pub use study::overlap_with_base;
 pub mod parts {
     pub use super::audit::{Auditor, Evidence, Fit, LevelRecord};
     pub use super::campaign::Campaign;
+    pub use super::discovery::{Discovery, Stage};
     pub use super::kaah::KaahStudy;
     pub use super::ladder::{Ladder, Mutant};
     pub use super::learner::Learner;
@@ -38,11 +41,12 @@ pub mod parts {
 
 use crate::arena::{EndingRules, Job, Opening, PairResult};
 use crate::config::{Budget, Setup};
+use crate::discover::{Fitted, Search};
 use crate::event::EventKind;
 use crate::learn::{Trained, TrainingStep};
 use crate::player::Player;
 use audit::Auditor;
-use program::AnyProgram;
+use program::{AnyProgram, AnyProposer};
 use std::collections::VecDeque;
 
 /// Measurements on request take their epochs from here on, so that they leave the run's own
@@ -210,6 +214,30 @@ impl Plan {
         self.advance(setup);
     }
 
+    /// The search that is due, now that a sample's games are in, and that sample's epoch. Until
+    /// `take_fitted` has its result, the plan takes nothing else.
+    pub fn search_due(&self, setup: &Setup) -> Option<(u64, Search)> {
+        let sample = self.open.as_ref().filter(|phase| phase.role == Role::Sample && phase.stop.is_some())?;
+        Some((sample.epoch, self.discovery()?.search(setup, sample)))
+    }
+
+    /// None if the positions were too few.
+    pub fn take_fitted(&mut self, setup: &Setup, fitted: Option<Fitted>) {
+        if let AnyProgram::Discover(campaign) = &mut self.program
+            && let AnyProposer::Discover(discovery) = &mut campaign.proposer
+        {
+            let mut context = Context { setup, meter: &self.meter, lag: self.lag, outbox: &mut self.outbox };
+            discovery.take(&mut context, &campaign.champion, fitted);
+        }
+        self.close(setup);
+        self.advance(setup);
+    }
+
+    pub fn discovery(&self) -> Option<&discovery::Discovery> {
+        let AnyProgram::Discover(campaign) = &self.program else { return None };
+        if let AnyProposer::Discover(discovery) = &campaign.proposer { Some(discovery) } else { None }
+    }
+
     pub fn decide(&mut self, setup: &Setup, decision: Decision) {
         match decision {
             Decision::Clock(seconds) => {
@@ -307,7 +335,8 @@ impl Plan {
                 && self.program.get_mut().tuning().is_none_or(|tuning| tuning.in_flight() == 0);
             let is_cut = self.meter.clock_share() >= phase.allowance.until || is_out_of_budget;
             phase.stop = phase.stop.or(is_drained.then_some(Stop::Done)).or(is_cut.then_some(Stop::Budget));
-            if phase.stop.is_none() || phase.role == Role::Training {
+            let awaits_work = phase.role == Role::Training || (phase.role == Role::Sample && !is_out_of_budget);
+            if phase.stop.is_none() || awaits_work {
                 break;
             }
             self.close(setup);

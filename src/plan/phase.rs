@@ -12,6 +12,8 @@ use std::sync::Arc;
 
 /// A test keeps at most this many points of its LLR's path.
 const TRACE_POINTS: usize = 128;
+/// A pair at equal time takes about as long as this many others, and a budget in pairs allows for that.
+pub(super) const TIMED_PAIR_COST: u64 = 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -33,12 +35,14 @@ pub enum Role {
     Transfer,
     /// Self-play that a network learns from
     Training,
+    /// Games in whose positions criteria are sought
+    Sample,
 }
 
 impl Role {
     /// Its score says how two players compare.
     pub fn is_contest(self) -> bool {
-        !matches!(self, Role::Tuning | Role::Training)
+        !matches!(self, Role::Tuning | Role::Training | Role::Sample)
     }
 }
 
@@ -132,6 +136,14 @@ impl Phase {
     pub(super) fn measurement(mut matchup: Matchup, generation: u64, pairs: u64) -> Phase {
         matchup.ending = matchup.ending.for_measuring();
         Phase { allowance: Allowance::UNLIMITED.at_most(pairs), generation, ..Phase::new(Role::Measure, matchup) }
+    }
+
+    /// A match at so many milliseconds a move. The allowance is in ordinary pairs.
+    pub(super) fn at_equal_time(matchup: Matchup, movetime: u32, allowance: Allowance) -> Phase {
+        let mut phase = Phase::new(Role::Match, matchup.at_movetime(movetime));
+        phase.label += " at equal time";
+        phase.allowance = Allowance { pairs: allowance.pairs.map(|pairs| pairs / TIMED_PAIR_COST), ..allowance };
+        phase
     }
 
     pub fn pairs(&self) -> u64 {

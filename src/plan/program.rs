@@ -2,6 +2,7 @@
 //! proposer finds candidates, and the campaign's check is the one gate that adopts them.
 
 use super::campaign::Campaign;
+use super::discovery::Discovery;
 use super::kaah::KaahStudy;
 use super::ladder::Ladder;
 use super::learner::Learner;
@@ -49,12 +50,14 @@ one_of!(AnyProgram: Program for RunKind {
     Kaah => KaahStudy,
     Study => Study,
     Learn => Campaign,
+    Discover => Campaign,
 });
 
 one_of!(AnyProposer: Proposer for Method {
     Spsa => Rounds,
     Ladder => Ladder,
     Learn => Learner,
+    Discover => Discovery,
 });
 
 pub(super) trait Program {
@@ -144,7 +147,7 @@ pub(super) trait Proposer {
     fn stop(&mut self) {}
 
     /// A larger budget has come.
-    fn reopen(&mut self) {}
+    fn rebudget(&mut self, _old: &Meter, _new: &Meter) {}
 }
 
 /// One match or test.

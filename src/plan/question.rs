@@ -1,4 +1,4 @@
-//! What a phase of a study finds out. A name is that of a criterion.
+//! What a phase of a study finds out, or a closing match of a discovery. A name is that of a criterion.
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Question {

@@ -4,7 +4,7 @@ use super::adjudication::{AdjudicationReport, mean_plies};
 use super::summary::{adoptions, answer, by_side, games_per_second, latest_measurements, only_phase, outcomes};
 use super::training::TrainingSummary;
 use super::warnings::warnings;
-use super::{kaah, study};
+use super::{discovery, kaah, study};
 use crate::config::RunKind;
 use crate::event::EventKind;
 use crate::games::GameKind;
@@ -45,6 +45,8 @@ pub struct Summary {
     kaah: Option<StudySummary<kaah::Finding>>,
     #[serde(flatten)]
     study: Option<StudySummary<study::Finding>>,
+    #[serde(flatten)]
+    discovery: Option<DiscoverySummary>,
     #[serde(skip_serializing_if = "Option::is_none")]
     training: Option<TrainingSummary>,
     /// What `measure` has just played.
@@ -124,6 +126,12 @@ struct StudySummary<Finding> {
     speed_cost: Option<f64>,
 }
 
+#[derive(Serialize)]
+struct DiscoverySummary {
+    discovered: Vec<discovery::Discovered>,
+    equal_time: Option<ListedMatch>,
+}
+
 impl Summary {
     pub fn of(folder: &RunFolder, snapshot: &Snapshot) -> Summary {
         let Snapshot { header, plan, state, .. } = snapshot;
@@ -135,6 +143,10 @@ impl Summary {
         let kaah = || StudySummary { findings: kaah::findings(snapshot), speed_cost: kaah::speed_cost(snapshot) };
         let speed_cost = study::timed_champion(snapshot).and_then(Phase::speed_cost);
         let study = || StudySummary { findings: study::findings(snapshot), speed_cost };
+        let discovery = || DiscoverySummary {
+            discovered: discovery::discovered(snapshot),
+            equal_time: discovery::timed_match(snapshot).map(ListedMatch::of),
+        };
         Summary {
             state: state.status,
             games: 2 * plan.all_pairs,
@@ -159,6 +171,7 @@ impl Summary {
             tuning: plan.champion().map(|champion| TuningSummary::of(snapshot, champion)),
             kaah: (setup.kind == RunKind::Kaah).then(kaah),
             study: (setup.kind == RunKind::Study).then(study),
+            discovery: (setup.kind == RunKind::Discover).then(discovery),
             training: TrainingSummary::of(snapshot),
             measured: None,
         }

@@ -2,6 +2,7 @@
 
 mod adjudication;
 mod chart;
+mod discovery;
 mod effect;
 mod json;
 mod kaah;
@@ -34,6 +35,7 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
             "page.html" => include_str!("templates/page.html"),
             "findings.html" => include_str!("templates/findings.html"),
             "replay.html" => include_str!("templates/replay.html"),
+            "discovered.html" => include_str!("templates/discovered.html"),
             "chart.svg" => include_str!("templates/chart.svg"),
             "forest.svg" => include_str!("templates/forest.svg"),
             "page.css" => include_str!("templates/page.css"),

@@ -3,7 +3,7 @@
 use super::adjudication::adjudication_line;
 use super::summary::{answer, champion_rows, outcomes, sides_line, state_line, transfer_rows};
 use super::warnings::warnings;
-use super::{chart, describe, kaah, render, study, training};
+use super::{chart, describe, discovery, kaah, render, study, training};
 use crate::config::Setup;
 use crate::criteria::Criterion;
 use crate::event::EventKind;
@@ -126,6 +126,7 @@ pub fn write_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Res
         "findings": findings.iter().map(kaah::Finding::cells).collect::<Vec<_>>(),
         "studied": studied.iter().map(study::Finding::cells).collect::<Vec<_>>(),
         "studied_headings": study::HEADINGS,
+        "discovered": discovery::cards(snapshot),
         "criteria": definitions(setup),
         "training": training::training_line(&snapshot.training),
         "training_charts": training::charts(&snapshot.training),

@@ -3,7 +3,7 @@
 use super::adjudication::{adjudication_line, caveat};
 use super::measurements::{Pooled, pooled};
 use super::warnings::warnings;
-use super::{kaah, study, training_line};
+use super::{discovery, kaah, study, training_line};
 use crate::config::RunKind;
 use crate::games::Outcome;
 use crate::plan::{Phase, Role, Stop};
@@ -93,18 +93,10 @@ fn finding(snapshot: &Snapshot) -> String {
     match snapshot.header.setup.kind {
         RunKind::Kaah => return kaah::answer(snapshot),
         RunKind::Study => return study::answer(snapshot),
+        RunKind::Discover => return discovery::answer(snapshot),
         _ => {}
     }
     let start = &snapshot.header.setup.players[0].name;
-    let gain = |point: &Pooled| {
-        format!(
-            "{} against {} over {}",
-            point.elo().phrase(),
-            point.opponent(snapshot),
-            count_of(point.penta.pairs(), "pair")
-        )
-    };
-    let gains: Vec<String> = latest_measurements(snapshot).iter().map(gain).collect();
     match adoptions(snapshot) {
         0 => format!("No candidate has passed its test, so the champion is still {start}."),
         count => {
@@ -117,13 +109,26 @@ fn finding(snapshot: &Snapshot) -> String {
                     _ => format!("{count} times"),
                 }
             );
-            if gains.is_empty() {
-                format!("{changed}; it has not been measured yet.")
-            } else {
-                format!("{changed}; it measures {} (95%, fresh openings).", gains.join(" and "))
-            }
+            format!("{changed}; {}.", standing(snapshot))
         }
     }
+}
+
+/// How the champion measures, as a clause.
+pub(super) fn standing(snapshot: &Snapshot) -> String {
+    let gain = |point: &Pooled| {
+        format!(
+            "{} against {} over {}",
+            point.elo().phrase(),
+            point.opponent(snapshot),
+            count_of(point.penta.pairs(), "pair")
+        )
+    };
+    let gains: Vec<String> = latest_measurements(snapshot).iter().map(gain).collect();
+    if gains.is_empty() {
+        return "it has not been measured yet".into();
+    }
+    format!("it measures {} (95%, fresh openings)", gains.join(" and "))
 }
 
 /// Player A's wins, draws and losses on each side.
@@ -194,6 +199,10 @@ pub fn summary_text(folder: &RunFolder, snapshot: &Snapshot) -> String {
     table(
         study::HEADINGS.map(String::from).into(),
         study::findings(snapshot).iter().map(study::Finding::cells).collect(),
+    );
+    table(
+        discovery::HEADINGS.map(String::from).into(),
+        discovery::discovered(snapshot).iter().map(discovery::Discovered::cells).collect(),
     );
     table(row!["weight", "start", "champion"], champion_rows(snapshot));
     table(row!["champion against start", "Elo", "pairs"], transfer_rows(snapshot));

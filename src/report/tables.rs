@@ -1,10 +1,11 @@
 //! The TOML, CSV and SVG files beside the store.
 
-use super::{chart, kaah, render, study, training};
+use super::{chart, discovery, kaah, render, study, training};
 use crate::config::{CRITERIA_FILE, RunKind, Setup};
 use crate::criteria::file_text;
 use crate::plan::{Phase, Role};
-use crate::player::champion_toml;
+use crate::player::criteria::find;
+use crate::player::{Player, champion_toml};
 use crate::stats::Elo;
 use crate::store::{RunFolder, Snapshot};
 use crate::text::{inert_cell, row, variant_name};
@@ -58,6 +59,20 @@ fn study_csv(snapshot: &Snapshot) -> Result<Vec<u8>> {
     csv(columns, study::findings(snapshot).into_iter().map(cells))
 }
 
+fn write_discovered(folder: &RunFolder, snapshot: &Snapshot) -> Result<()> {
+    let cells = |found: discovery::Discovered| {
+        let facts = row![inert_cell(&found.name), variant_name(&found.origin), found.weight, found.pairs];
+        let elo = if found.elo.too_few_games { vec![String::new(); 4] } else { elo_cells(found.elo) };
+        [facts, elo, row![inert_cell(&found.sentence)]].concat()
+    };
+    let columns = named(&format!("name,origin,weight,pairs,{ELO_COLUMNS},sentence"));
+    folder.publish("discovered.csv", csv(columns, discovery::discovered(snapshot).into_iter().map(cells))?)?;
+    let game = snapshot.header.setup.settings.game;
+    let criteria = snapshot.plan.champion().into_iter().flat_map(Player::criteria);
+    let own = criteria.filter(|criterion| find(game, &[], &criterion.name).is_none());
+    folder.publish("discovered.criteria", file_text(own)).map(drop)
+}
+
 pub fn write_tables(folder: &RunFolder, snapshot: &Snapshot) -> Result<()> {
     let setup = &snapshot.header.setup;
     let counts = format!("pairs,p0,p1,p2,p3,p4,{ELO_COLUMNS}");
@@ -109,6 +124,8 @@ pub fn write_tables(folder: &RunFolder, snapshot: &Snapshot) -> Result<()> {
     }
     if setup.kind == RunKind::Study {
         folder.publish("study.csv", study_csv(snapshot)?)?;
+    } else if setup.kind == RunKind::Discover {
+        write_discovered(folder, snapshot)?;
     } else if !setup.parameters.is_empty() {
         let columns = [named("step,run_pairs"), setup.tuned_names().map(inert_cell).collect()].concat();
         let rows = snapshot.path.iter().map(|point| {
@@ -116,7 +133,7 @@ pub fn write_tables(folder: &RunFolder, snapshot: &Snapshot) -> Result<()> {
         });
         folder.publish("weights.csv", csv(columns, rows)?)?;
     }
-    if setup.kind == RunKind::Learn {
+    if setup.trains() {
         folder.publish("training.csv", csv(named(training::CSV_COLUMNS), training::csv_rows(&snapshot.training))?)?;
     }
     if setup.kind == RunKind::Kaah {

@@ -1,7 +1,6 @@
 //! What a run that learns shows of its training.
 
 use super::chart;
-use crate::config::RunKind;
 use crate::learn::{History, Point};
 use crate::store::Snapshot;
 use crate::text::row;
@@ -24,7 +23,7 @@ impl TrainingSummary {
     pub fn of(snapshot: &Snapshot) -> Option<TrainingSummary> {
         let setup = &snapshot.header.setup;
         let history = &snapshot.training;
-        (setup.kind == RunKind::Learn).then(|| TrainingSummary {
+        setup.trains().then(|| TrainingSummary {
             units: setup.settings.learn.units,
             positions: history.positions(),
             positions_per_second: history.positions_per_second(),

@@ -2,8 +2,9 @@
 
 use super::measurements::{Pooled, pooled};
 use super::summary::{adoptions, latest_measurements, only_phase, outcomes};
+use crate::config::{Method, RunKind, Settings, Target};
 use crate::event::EventKind;
-use crate::plan::{Role, Stop};
+use crate::plan::{Phase, Role, Stop};
 use crate::stats::Verdict;
 use crate::store::{RunFolder, Snapshot, Status};
 use crate::text::count_of;
@@ -11,6 +12,9 @@ use crate::text::count_of;
 const MANY_DRAWS: f64 = 0.6;
 const FEW_PAIRS: u64 = 100;
 const MOST_NOTES: usize = 20;
+/// Weights have stopped gaining once so many checks in a row have adopted less than this together.
+const PLATEAU_CHECKS: usize = 3;
+const PLATEAU_ELO: f64 = 20.0;
 
 pub fn warnings(folder: &RunFolder, snapshot: &Snapshot) -> Vec<String> {
     let mut found: Vec<String> = Vec::new();
@@ -36,6 +40,7 @@ pub fn warnings(folder: &RunFolder, snapshot: &Snapshot) -> Vec<String> {
         );
     }
     found.extend(falls(snapshot));
+    found.extend(plateau(folder, snapshot));
     let games: u64 = outcomes(snapshot).iter().sum();
     let draws = outcomes(snapshot)[1];
     if games >= 40 && draws as f64 > MANY_DRAWS * games as f64 {
@@ -85,6 +90,25 @@ pub fn warnings(folder: &RunFolder, snapshot: &Snapshot) -> Vec<String> {
         }
     }
     found
+}
+
+/// Where the run tunes Abalone's weights for the lab's own engine, more time would go further in `discover`.
+fn plateau(folder: &RunFolder, snapshot: &Snapshot) -> Option<String> {
+    let setup = &snapshot.header.setup;
+    let Settings { game, tune, .. } = &setup.settings;
+    let has_plain_terms = setup.players[0].as_built_in().is_some_and(|own| own.evaluation.network().is_none());
+    let tunes_all = tune.method == Method::Spsa && tune.only.is_empty() && tune.parameters.is_empty();
+    let could_discover = game.catalogue().takes_criteria() && has_plain_terms && tune.target == Target::None;
+    let checks: Vec<&Phase> = snapshot.counted(Role::Check).filter(|check| check.stop == Some(Stop::Done)).collect();
+    let latest = checks.last_chunk::<PLATEAU_CHECKS>()?;
+    let adopted = latest.iter().filter(|check| check.verdict() == Some(Verdict::Accepted));
+    let gained: f64 = adopted.map(|check| check.elo().elo).sum();
+    (setup.kind == RunKind::Tune && tunes_all && could_discover && gained < PLATEAU_ELO).then(|| {
+        format!(
+            "The weights have stopped gaining: the last {PLATEAU_CHECKS} checks adopted under {PLATEAU_ELO} Elo in all. New criteria would use the time better: `{}`.",
+            folder.command("discover --for 8h --weights")
+        )
+    })
 }
 
 /// A champion may beat the last one and still do worse against another style.

@@ -2,7 +2,9 @@
 
 mod dealing;
 mod progress;
+mod reread;
 mod runner;
+mod sample;
 mod scheduler;
 #[cfg(test)]
 mod tests;

@@ -102,6 +102,7 @@ fn doing(phase: &Phase, training: Option<String>) -> String {
     match phase.role {
         Role::Tuning => format!("{}: {} iterations since the last check", phase.label, phase.pairs()),
         Role::Training => format!("training {}: {}", phase.label, training.as_deref().unwrap_or("the first games")),
+        Role::Sample => format!("{}: games to seek criteria in", phase.label),
         _ if phase.pairs() == 0 => format!("{} {}", variant_name(&phase.role), phase.label),
         _ => describe(phase),
     }

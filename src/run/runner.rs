@@ -2,16 +2,18 @@
 
 use super::dealing::dealer;
 use super::progress::Progress;
+use super::sample::Sample;
 use super::scheduler::{Pause, Scheduler};
 use super::training::Training;
 use crate::arena::signature;
 use crate::config::{RunKind, Scope, Setup};
 use crate::event::EventKind;
 use crate::learn::Point;
-use crate::plan::{Decision, Output, Plan};
+use crate::plan::{Decision, Output, Plan, Role};
 use crate::pool::{Pool, PoolStatus};
 use crate::report;
 use crate::store::{Changes, PoolRecord, RunFolder, RunState, Snapshot, Status, Store};
+use crate::text::note;
 use anyhow::Result;
 use std::hash::Hasher;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -21,12 +23,12 @@ const COMMIT_INTERVAL: Duration = Duration::from_millis(250);
 /// Commits that only bring the clock up to date.
 const IDLE_COMMIT_INTERVAL: Duration = Duration::from_secs(1);
 const POLL_PATIENCE: Duration = Duration::from_millis(50);
-/// The plan hears the clock at most this many times in a run. A study has hundreds of short phases.
+/// The plan hears the clock at most this many times in a run. Some kinds of run have very short phases.
 const CLOCK_TICKS: f64 = 1000.0;
-const STUDY_CLOCK_TICKS: f64 = 10_000.0;
+const FINE_CLOCK_TICKS: f64 = 10_000.0;
 /// A turn of the loop that takes longer means that the machine slept, which uses no budget.
 const LONGEST_TURN: Duration = Duration::from_secs(5);
-const LONGEST_TRAINING: Duration = Duration::from_secs(120);
+const LONGEST_WORK: Duration = Duration::from_secs(300);
 /// The derived files are rewritten at most this often, and take at most a hundredth of the time.
 const TABLES_INTERVAL: Duration = Duration::from_secs(1);
 const PAGE_INTERVAL: Duration = Duration::from_secs(5);
@@ -43,6 +45,13 @@ pub fn full_signature(setup: &Setup) -> String {
     })
 }
 
+fn with_helpers<T: Send>(helpers: &Option<rayon::ThreadPool>, work: impl FnOnce() -> T + Send) -> T {
+    match helpers {
+        Some(helpers) => helpers.install(work),
+        None => work(),
+    }
+}
+
 pub struct Runner {
     pub id: String,
     pub setup: Setup,
@@ -53,6 +62,9 @@ pub struct Runner {
     folder: Option<RunFolder>,
     changes: Changes,
     training: Option<Training>,
+    sample: Sample,
+    /// For training and searching. None leaves those to rayon's own pool.
+    helpers: Option<rayon::ThreadPool>,
     /// Up to when the run's seconds are counted.
     turned_at: Instant,
     tables_due: Instant,
@@ -64,6 +76,7 @@ impl Runner {
     pub fn open(store: Store, folder: Option<RunFolder>) -> Result<Runner> {
         let snapshot = store.snapshot()?;
         let training = Training::open(&snapshot.header.setup, &store, &snapshot)?;
+        let sample = Sample::open(&store, &snapshot)?;
         let Snapshot { header, plan, state, .. } = snapshot;
         let setup = Setup { openings: store.openings()?.into(), ..header.setup };
         let now = Instant::now();
@@ -76,6 +89,8 @@ impl Runner {
             folder,
             changes: Changes::default(),
             training,
+            sample,
+            helpers: None,
             turned_at: now,
             tables_due: now,
             page_due: now + TABLES_INTERVAL,
@@ -86,25 +101,42 @@ impl Runner {
     pub fn decide(&mut self, decision: Decision) {
         self.changes.decisions.push((self.plan.own_pairs, decision));
         self.plan.decide(&self.setup, decision);
-        self.train_if_due();
+        self.work_if_due();
     }
 
-    pub fn train_on(&mut self, threads: usize) -> Result<()> {
-        self.training.iter_mut().try_for_each(|training| training.use_threads(threads))
+    pub fn work_on(&mut self, threads: usize) -> Result<()> {
+        self.helpers = Some(rayon::ThreadPoolBuilder::new().num_threads(threads).build()?);
+        Ok(())
     }
 
-    /// Follows whatever can end a round's games, so no stored plan waits for training.
-    fn train_if_due(&mut self) {
-        while let Some(step) = self.plan.training_due(&self.setup) {
-            self.count_time(LONGEST_TURN);
-            let Some(trained) = self.training.as_mut().map(|training| training.train(step)) else { return };
-            self.count_time(LONGEST_TRAINING);
-            if let Some(training) = self.training.as_mut().filter(|_| trained.point.positions > 0) {
-                let point = Point { run_pairs: self.plan.own_pairs, run_seconds: self.state.seconds, ..trained.point };
-                self.changes.training = Some(training.record(step.epoch, point));
-            }
-            self.plan.take_trained(&self.setup, &trained);
+    /// Follows whatever can end a phase, so no stored plan waits for training or for a search.
+    fn work_if_due(&mut self) {
+        while self.train_if_due().or_else(|| self.search_if_due()).is_some() {}
+    }
+
+    fn train_if_due(&mut self) -> Option<()> {
+        let step = self.plan.training_due(&self.setup)?;
+        self.count_time(LONGEST_TURN);
+        let training = self.training.as_mut()?;
+        let trained = with_helpers(&self.helpers, || training.train(step));
+        self.count_time(LONGEST_WORK);
+        if let Some(training) = self.training.as_mut().filter(|_| trained.point.positions > 0) {
+            let point = Point { run_pairs: self.plan.own_pairs, run_seconds: self.state.seconds, ..trained.point };
+            self.changes.training = Some(training.record(step.epoch, point));
         }
+        self.plan.take_trained(&self.setup, &trained);
+        Some(())
+    }
+
+    fn search_if_due(&mut self) -> Option<()> {
+        let (epoch, search) = self.plan.search_due(&self.setup)?;
+        self.count_time(LONGEST_TURN);
+        let positions = self.sample.positions_of(epoch);
+        note!("searching {} positions for criteria", positions.len());
+        let fitted = with_helpers(&self.helpers, || search.run(&positions));
+        self.plan.take_fitted(&self.setup, fitted);
+        self.count_time(LONGEST_WORK);
+        Some(())
     }
 
     /// Counts the time since the last call, unless it is longer than work can take.
@@ -188,7 +220,8 @@ impl Runner {
         let meter = self.plan.meter;
         let seconds = self.state.seconds;
         let limit = meter.budget.time.0.as_secs_f64();
-        let ticks = if self.setup.kind == RunKind::Study { STUDY_CLOCK_TICKS } else { CLOCK_TICKS };
+        let has_short_phases = matches!(self.setup.kind, RunKind::Study | RunKind::Discover);
+        let ticks = if has_short_phases { FINE_CLOCK_TICKS } else { CLOCK_TICKS };
         let is_due = seconds >= limit.min(meter.seconds + limit / ticks);
         if meter.is_timed() && is_due && self.state.script.is_empty() && self.plan.phase().is_some() {
             self.decide(Decision::Clock(seconds));
@@ -198,18 +231,22 @@ impl Runner {
     /// One round trip to the pool. Returns the job and the cause that pause the run, if any.
     fn exchange(&mut self, scheduler: &mut Scheduler) -> Result<Option<(Option<crate::arena::Job>, String)>> {
         scheduler.feed(&mut self.plan, &self.setup, |phase| dealer(&self.setup, &self.store, phase))?;
-        self.train_if_due();
+        self.work_if_due();
         let pause = scheduler.collect(POLL_PATIENCE, &mut self.plan.outbox)?;
         while let Some((job, key, result)) = scheduler.next_result(&self.plan) {
+            match self.plan.phase().map(|phase| phase.role) {
+                Some(Role::Training) => self.training.iter_mut().for_each(|training| training.take(&job, &result)),
+                Some(Role::Sample) => self.sample.take(&job, &result),
+                _ => {}
+            }
             self.plan.accept(&self.setup, &job, &result);
             for (game, id) in
                 result.games.iter().zip(2 * self.plan.all_pairs - 1..).filter(|(game, _)| game.ending.is_forfeit())
             {
                 self.note(EventKind::Engine, format!("game {id} was forfeited: {}", game.note));
             }
-            self.training.iter_mut().for_each(|training| training.take(&job, &result));
             self.changes.pairs.push((job, key, result));
-            self.train_if_due();
+            self.work_if_due();
             self.steer();
             self.empty_outbox();
         }
@@ -221,7 +258,7 @@ impl Runner {
     fn check_lag(&mut self) {
         let threads = self.state.pool.threads as u64;
         let lag = self.plan.lag;
-        if self.setup.uses(Scope::SPSA) && lag < 2 * threads && threads > self.warned_threads.max(1) {
+        if self.setup.uses(Scope::Spsa) && lag < 2 * threads && threads > self.warned_threads.max(1) {
             self.warned_threads = threads;
             let advice = format!("--set spsa.lag={} would, also at a resume", 4 * threads);
             self.note(

@@ -11,6 +11,7 @@ mod one_ply;
 mod plain;
 mod root;
 mod selective;
+mod self_play;
 mod settings;
 mod table;
 #[cfg(test)]
@@ -19,6 +20,7 @@ mod two_ply;
 
 pub use analysis::{Analysis, Variation, analyze};
 pub use counter::{Bounds, Heartbeat};
+pub use self_play::real_positions;
 pub use settings::{Algorithm, KNOBS, Knob, Knobs};
 
 use crate::eval::Evaluation;

@@ -10,6 +10,7 @@ mod browser;
 mod cluster;
 mod commands;
 mod criteria;
+mod discovery;
 #[cfg(unix)]
 mod engines;
 #[cfg(unix)]

@@ -1,6 +1,6 @@
 //! A position in two words.
 
-use super::cell::{CELLS, CellSet};
+use super::cell::{CELLS, Cell, CellSet};
 use super::geometry::mirror_cells;
 use crate::games::Side;
 
@@ -93,6 +93,12 @@ impl Position {
     pub fn from_words([black, white]: [u64; 2], turn: Side) -> Position {
         let board = Board::new(black, white);
         Position { board: if turn == Side::First { board } else { board.swapped() }, turn }
+    }
+
+    /// With that cell empty, and no marble counted as lost for it.
+    pub fn without(&self, cell: Cell) -> Position {
+        let kept = !CellSet::EMPTY.with(cell).bits();
+        Position { board: Board::new(self.board.0.mover & kept, self.board.0.waiter & kept), ..*self }
     }
 
     /// Black's word, then White's.

@@ -19,6 +19,9 @@ pub use rounds::Rounds;
 pub use schedule::Gains;
 use std::collections::VecDeque;
 
+/// For weights that are about right already: SPSA takes steps as small as if it had run this long.
+pub const HEAD_START: u64 = 20_000;
+
 /// When a round of SPSA ends, and where it pauses for checks.
 #[derive(Clone, Debug, Default)]
 pub struct Goal {
@@ -44,7 +47,9 @@ pub struct Dispatch {
 #[derive(Clone, Debug)]
 pub struct Tuning {
     pub goal: Goal,
-    /// Indices into the setup's parameters. The vectors below run parallel to this one.
+    /// Replaces the setup's parameters, unless it is empty.
+    pub own_parameters: Vec<Parameter>,
+    /// Indices into the parameters. The vectors below run parallel to this one.
     pub tuned: Vec<usize>,
     pub theta: Vec<f64>,
     /// The mean of the recent iterates, which is steadier than the last one.
@@ -111,6 +116,7 @@ impl Tuning {
         }
         let tuning = Tuning {
             goal,
+            own_parameters: Vec::new(),
             tuned,
             average: theta.clone(),
             theta,
@@ -156,8 +162,9 @@ impl Tuning {
         meter.cost(self.goal.reserved_pairs).min(self.goal.most_reserved)
     }
 
-    fn parameters<'a>(&self, setup: &'a Setup) -> impl Iterator<Item = &'a Parameter> {
-        self.tuned.iter().map(|&index| &setup.parameters[index])
+    fn parameters<'a>(&'a self, setup: &'a Setup) -> impl Iterator<Item = &'a Parameter> {
+        let all = if self.own_parameters.is_empty() { &setup.parameters } else { &self.own_parameters };
+        self.tuned.iter().map(|&index| &all[index])
     }
 
     /// The phase of iterations up to the next check.

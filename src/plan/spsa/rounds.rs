@@ -110,7 +110,7 @@ impl Proposer for Rounds {
         self.tuning = None;
     }
 
-    fn reopen(&mut self) {
+    fn rebudget(&mut self, _old: &Meter, _new: &Meter) {
         self.reopened = self.is_between_rounds();
     }
 }

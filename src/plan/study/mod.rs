@@ -6,23 +6,19 @@
 mod stages;
 mod weights;
 
-pub use weights::overlap_with_base;
+pub use weights::{overlap_with_base, twin};
 
 use super::program::Program;
-use super::spsa::{Goal, Tuning};
+use super::spsa::{Goal, HEAD_START, Tuning};
 use super::{Context, Phase, Question, Role};
 use crate::config::Setup;
 use crate::player::Player;
 use crate::stats::{Penta, Verdict};
 use std::collections::VecDeque;
-use weights::{Residual, holding, twin};
+use weights::{Residual, holding};
 
-/// After the warm-up, SPSA takes steps as small as if it had run this long.
-const HEAD_START: u64 = 20_000;
 /// Of the usual probe. Along a single line, the usual one would overshoot while results are in flight.
 const WEIGHING_PROBE: f64 = 0.6;
-/// A pair at equal time takes about as long as this many others, and a budget in pairs allows for that.
-const TIMED_PAIR_COST: u64 = 30;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Progress {
@@ -156,11 +152,7 @@ impl Study {
             ..Phase::new(role, setup.matchup(a, b))
         };
         let timed = |a: Player, b: Player| {
-            let mut phase = Phase::new(Role::Match, setup.matchup(a, b).at_movetime(setup.settings.study.movetime));
-            phase.label += " at equal time";
-            phase.allowance = meter.allow(share);
-            phase.allowance.pairs = phase.allowance.pairs.map(|pairs| pairs / TIMED_PAIR_COST);
-            phase
+            Phase::at_equal_time(setup.matchup(a, b), setup.settings.study.movetime, meter.allow(share))
         };
         let has_new_champion = self.generation > 0;
         Some(match question {

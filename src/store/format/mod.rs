@@ -5,6 +5,7 @@
 //! config keys, which are released too. A new key goes under `optional`; any other change needs a
 //! new format, and an upgrade like that in `v1`.
 
+mod discovery;
 pub mod game;
 mod job;
 mod plan;

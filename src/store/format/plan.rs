@@ -68,6 +68,7 @@ variants!(Role {
     "measure" => Measure,
     "transfer" => Transfer,
     "training" => Training,
+    "sample" => Sample,
 });
 
 variants!(Stop {
@@ -136,6 +137,7 @@ variants!(AnyProgram {
     "kaah" => Kaah,
     "study" => Study,
     "learn" => Learn,
+    "discover" => Discover,
 });
 
 record!(Single {});
@@ -190,6 +192,7 @@ variants!(AnyProposer {
     "spsa" => Spsa,
     "ladder" => Ladder,
     "learn" => Learn,
+    "discover" => Discover,
 });
 
 record!(Ladder {
@@ -233,6 +236,7 @@ record!(Tuning {
 } optional {
     "projects" => projects,
     "head_start" => head_start,
+    "own_parameters" => own_parameters,
 });
 
 record!(Goal {

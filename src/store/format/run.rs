@@ -26,6 +26,7 @@ record!(Setup {
     "criteria" => criteria,
     "studied" => studied,
     "styles" => styles,
+    "teacher" => teacher,
 } unstored { openings });
 
 variants!(RunKind {
@@ -35,6 +36,7 @@ variants!(RunKind {
     "kaah" => Kaah,
     "study" => Study,
     "learn" => Learn,
+    "discover" => Discover,
 });
 
 record!(Studied {
@@ -81,6 +83,7 @@ record!(PoolRecord {
 variants!(EventKind {
     "adjudication" => Adjudication,
     "cluster" => Cluster,
+    "discovery" => Discovery,
     "engine" => Engine,
     "limit" => Limit,
     "pause" => Pause,

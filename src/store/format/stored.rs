@@ -106,7 +106,7 @@ macro_rules! as_in_config {
 
 pub(super) use {as_in_config, record, variants};
 
-as_in_config!(bool, u16, u64, usize, f32, f64, String, Arc<str>);
+as_in_config!(bool, i32, u16, u64, usize, f32, f64, String, Arc<str>);
 
 impl<T: Stored> Stored for Option<T> {
     fn to_record(&self) -> Value {

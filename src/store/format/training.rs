@@ -17,6 +17,8 @@ record!(Learner {
     "is_closing" => is_closing,
     "champion_results" => champion_results,
     "student_results" => student_results,
+} optional {
+    "span" => span,
 });
 
 record!(History {

@@ -1,0 +1,129 @@
+//! The positions that a fit looks at, in groups that a search would choose among.
+//!
+//! What decides a move is how scores differ within such a group. So every column is centred within
+//! each group, and no term gains anything by merely telling good positions from bad ones.
+
+use crate::eval::{Evaluated, Evaluation, POINT, Score};
+use crate::games::abalone::Abalone;
+use crate::games::abalone::board::Position;
+use crate::games::abalone::node::Node;
+use crate::games::{Game, Move, Searchable};
+use crate::search::{Algorithm, Bounds, Heartbeat, Knobs, Searcher, plies_to_end};
+use rand::seq::{IndexedRandom, SliceRandom};
+use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
+
+pub const GROUP: usize = 8;
+const FAVOURITES: usize = 4;
+const MOST_CAPTURES: usize = 2;
+/// Only the most even positions are kept. Where one side is far ahead, little depends on the choice.
+const OPEN_SHARE: f64 = 0.7;
+
+pub struct Siblings {
+    /// `GROUP` for each position, with the side that chooses among them to move.
+    pub nodes: Vec<Node>,
+    /// The teacher's scores, in points.
+    pub scores: Vec<f32>,
+}
+
+/// A player that looks one ply ahead.
+struct Glance(Searcher<Abalone>);
+
+impl Glance {
+    const BOUNDS: Bounds = Bounds { depth: Some(1), nodes: None, time: None };
+
+    fn new(evaluation: &Evaluation) -> Glance {
+        Glance(Searcher::new(evaluation, Algorithm::Plain, Knobs::default(), &Glance::BOUNDS))
+    }
+
+    /// None once the game is over.
+    fn best(&mut self, position: &Position) -> Option<(Move, Score)> {
+        Abalone::result(position).is_none().then_some(())?;
+        self.0.new_game();
+        let choice = self.0.choose(position, &[], &Glance::BOUNDS, &Heartbeat::default())?;
+        Some((choice.best, choice.value))
+    }
+
+    /// The position after the best reply, and after any captures that follow it, each with a reply too.
+    fn answered(&mut self, position: &Position) -> Option<Position> {
+        let mut position = Abalone::play(position, self.best(position)?.0);
+        for _ in 0..MOST_CAPTURES {
+            let next = Abalone::play(&position, self.best(&position)?.0);
+            if Abalone::losses(&next) == Abalone::losses(&position) {
+                break;
+            }
+            position = Abalone::play(&next, self.best(&next)?.0);
+        }
+        Some(position)
+    }
+
+    /// The moves of a position, those that look best first.
+    fn ranked(&self, position: &Position) -> Vec<Move> {
+        let root = Abalone::node(position);
+        let mut moves = Abalone::legal_moves(position);
+        moves.sort_by_cached_key(|&next| -Abalone::appraise(self.0.evaluator(), &Abalone::child(&root, next), false));
+        moves
+    }
+}
+
+/// What one thread makes groups with.
+struct Grouper {
+    student: Glance,
+    teacher: Glance,
+    /// A network's score depends much on who is to move, which no criterion knows, and one ply evens
+    /// that out. Weighted terms are taken as they are, so that they can be found again exactly.
+    looks_ahead: bool,
+}
+
+impl Grouper {
+    /// The student's and the teacher's favourites, and then others at random.
+    fn moves(&self, position: &Position, rng: &mut ChaCha8Rng) -> Vec<Move> {
+        let [by_student, by_teacher] = [&self.student, &self.teacher].map(|player| player.ranked(position));
+        let favourites = by_student.iter().zip(&by_teacher).flat_map(|(&one, &other)| [one, other]).collect();
+        let others: Vec<Move> = by_student.sample(rng, GROUP).copied().collect();
+        let mut moves = Vec::new();
+        for (choices, most) in [(favourites, FAVOURITES), (others, GROUP)] {
+            for next in choices {
+                if moves.len() < most && !moves.contains(&next) {
+                    moves.push(next);
+                }
+            }
+        }
+        moves
+    }
+
+    /// A leaf of a search that begins with this move, and the teacher's score. None if the game ends about there.
+    fn leaf(&mut self, position: &Position, first: Move) -> Option<(Node, f32)> {
+        let leaf = self.teacher.answered(&Abalone::play(position, first))?;
+        let node = Abalone::node(&leaf);
+        let (_, ahead) = self.teacher.best(&leaf).filter(|&(_, value)| plies_to_end(value).is_none())?;
+        let score = if self.looks_ahead { ahead } else { Abalone::appraise(self.teacher.0.evaluator(), &node, true) };
+        Some((node, score as f32 / POINT as f32))
+    }
+
+    fn group(&mut self, position: &Position, rng: &mut ChaCha8Rng) -> Option<[(Node, f32); GROUP]> {
+        let leaves = self.moves(position, rng).into_iter().map(|first| self.leaf(position, first));
+        leaves.collect::<Option<Vec<_>>>()?.try_into().ok()
+    }
+}
+
+impl Siblings {
+    /// The groups come in a random order, so the first ones are a fair sample.
+    pub fn of(positions: &[Position], student: &Evaluation, teacher: &Evaluation, rng: &ChaCha8Rng) -> Siblings {
+        let looks_ahead = teacher.network().is_some();
+        let grouper = || Grouper { student: Glance::new(student), teacher: Glance::new(teacher), looks_ahead };
+        let group = |grouper: &mut Grouper, (index, position): (usize, &Position)| {
+            let mut own = rng.clone();
+            own.set_stream(1 + index as u64);
+            grouper.group(position, &mut own)
+        };
+        let groups: Vec<Option<_>> = positions.par_iter().enumerate().map_init(grouper, group).collect();
+        let mut groups: Vec<[(Node, f32); GROUP]> = groups.into_iter().flatten().collect();
+        let lead = |group: &[(Node, f32)]| group.iter().map(|(_, score)| score).sum::<f32>().abs();
+        groups.sort_by(|one, other| lead(one).total_cmp(&lead(other)));
+        groups.truncate((groups.len() as f64 * OPEN_SHARE) as usize);
+        groups.shuffle(&mut rng.clone());
+        let (nodes, scores) = groups.into_iter().flatten().unzip();
+        Siblings { nodes, scores }
+    }
+}

@@ -1,0 +1,57 @@
+//! What a discovery needs before its first game: its players, its teacher, and how many rounds it has.
+
+use super::learn::{thread_seconds, units_for};
+use super::prepare::{checked_player, with_opponents};
+use crate::config::Setup;
+use crate::error::{bad, require};
+use crate::plan::TEACHING_SHARE;
+use crate::player::Player;
+use anyhow::{Context, Result};
+
+/// There is a round for each time that the budget doubles from this many thread-seconds.
+const ROUND_SECONDS: f64 = 300.0;
+const MOST_ROUNDS: f64 = 6.0;
+
+pub fn add_players(setup: &mut Setup) -> Result<()> {
+    let settings = &setup.settings;
+    let game = settings.game;
+    require!(game.catalogue().takes_criteria(), "the language of criteria is for abalone, not for {game}");
+    require!(
+        !settings.ending.is_classic(),
+        "criteria are adopted only in full or consensus games; leave out --plies and the classic rule"
+    );
+    require!(settings.needs_survey(), "a discovery tunes by the adaptive schedule; leave out spsa.schedule");
+    let start = start(setup)?;
+    let teacher = Some(&settings.discover.teacher).filter(|name| !name.is_empty());
+    setup.teacher = teacher.map(|name| built_in(setup, name).context("the teacher")).transpose()?;
+    setup.players = with_opponents(setup, start)?;
+
+    let seconds = thread_seconds(&setup.settings);
+    if setup.settings.learn.units == 0 {
+        setup.settings.learn.units = units_for(TEACHING_SHARE * seconds);
+    }
+    if setup.settings.discover.rounds == 0 {
+        setup.settings.discover.rounds = libm::log2(seconds / ROUND_SECONDS).clamp(1.0, MOST_ROUNDS) as u64;
+    }
+    Ok(())
+}
+
+fn built_in(setup: &Setup, name: &str) -> Result<Player> {
+    let (player, _) = checked_player(setup, name)?;
+    require!(player.as_built_in().is_some(), "a discovery needs a built-in player, not {name}");
+    Ok(player.trimmed())
+}
+
+fn start(setup: &Setup) -> Result<Player> {
+    let start = built_in(setup, &setup.settings.weights)?;
+    require!(
+        start.network().is_none(),
+        "{} has a network, which nobody can read; give it as --teacher, and start from weights",
+        start.name
+    );
+    // Only to refuse two criteria of one name.
+    for given in &setup.criteria {
+        start.clone().add_criterion(given).map_err(|cause| bad!("{cause}"))?;
+    }
+    Ok(start)
+}

@@ -1,0 +1,75 @@
+//! What a search for criteria is given, and what is made of its result.
+
+use super::{Discovery, Stage};
+use crate::arena::{Stream, stream};
+use crate::config::Setup;
+use crate::criteria::Criterion;
+use crate::discover::{Fitted, Idea, Search};
+use crate::event::EventKind;
+use crate::plan::{Context, Phase};
+use crate::player::criteria::offered;
+use crate::player::{Engine, Player};
+
+impl Discovery {
+    /// `sample` has the champion's games with the teacher.
+    pub(in crate::plan) fn search(&self, setup: &Setup, sample: &Phase) -> Search {
+        let settings = &setup.settings;
+        let [student, teacher] = sample.matchup.players.each_ref().map(|player| match player.as_built_in() {
+            Some(own) => own.evaluation.clone(),
+            None => settings.game.catalogue().default_evaluation(),
+        });
+        let idea = |criterion: &Criterion| {
+            let motif = self.motifs.iter().find(|(name, _)| *name == criterion.name);
+            Idea { criterion: criterion.clone(), motif: motif.map(|(_, motif)| motif.clone()) }
+        };
+        // A term for one side alone makes the sides disagree, which draws games. Only the user may want that.
+        let is_two_sided = |criterion: &&Criterion| !criterion.sides.signs().contains(&0);
+        let library = offered(settings.game, &[]).filter(is_two_sided);
+        let given = setup.players[0].criteria().chain(&setup.criteria).chain(library);
+        let earlier = self.motifs.iter().filter_map(|(name, motif)| Idea::of(motif.clone(), name));
+        Search {
+            held: student.weights().definitions().map(idea).collect(),
+            offered: given.map(idea).chain(earlier).collect(),
+            student,
+            teacher,
+            most_criteria: settings.discover.max_criteria,
+            time_price: settings.discover.time_price,
+            rng: stream(settings.seed, sample.epoch, u64::MAX, Stream::Discovery),
+        }
+    }
+
+    pub(in crate::plan) fn take(&mut self, context: &mut Context, champion: &Player, fitted: Option<Fitted>) {
+        self.stage = Stage::Tuning;
+        let round = self.rounds_begun;
+        let Some(fitted) = fitted else {
+            let text = format!("round {round} had too few games to seek criteria in; it needs a larger budget");
+            return context.note(EventKind::Warning, text);
+        };
+        context.note(EventKind::Discovery, format!("round {round}: {}", changes(champion, &fitted)));
+        for Idea { criterion, motif } in fitted.ideas {
+            let is_new = !self.motifs.iter().any(|(name, _)| *name == criterion.name);
+            self.motifs.extend(motif.filter(|_| is_new).map(|motif| (criterion.name.clone(), motif)));
+        }
+        let mut player = champion.clone();
+        if let Engine::BuiltIn(own) = &mut player.engine {
+            own.evaluation = fitted.evaluation;
+        }
+        self.fitted = Some(player);
+    }
+}
+
+fn changes(champion: &Player, fitted: &Fitted) -> String {
+    let old: Vec<&Criterion> = champion.criteria().collect();
+    let new: Vec<&Criterion> = fitted.evaluation.weights().definitions().collect();
+    let only_in = |one: &[&Criterion], other: &[&Criterion]| {
+        let names: Vec<&str> = one.iter().filter(|each| !other.contains(each)).map(|each| each.name.as_str()).collect();
+        if names.is_empty() { "nothing".into() } else { names.join(", ") }
+    };
+    format!(
+        "the fit adds {} and drops {}; it explains {:.1}% of the teacher's variance, and the built-in terms alone {:.1}%",
+        only_in(&new, &old),
+        only_in(&old, &new),
+        100.0 * fitted.explained,
+        100.0 * fitted.explained_without
+    )
+}
