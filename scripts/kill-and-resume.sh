@@ -22,6 +22,7 @@ runs=(
   "yes match own,compac=99 origin --config engines.toml --pairs 400"
   "yes learn --max-pairs 1500 --depth 1"
   "yes discover --max-pairs 1500 --depth 1 --set discover.movetime=0"
+  "yes rate origin kaah texel --pairs 300"
   "no tune --for 2s"
   "no kaah --max-pairs 500 --plies 16 --set study.movetime=1"
 )

@@ -4,6 +4,7 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { languageOptions: { sourceType: "script", globals: globals.browser } },
+  { files: ["tests/**"], languageOptions: { globals: globals.node } },
   {
     // The exporter calls these helpers, and defines the fixed sets.
     files: ["src/criteria/javascript/helpers.js"],

@@ -45,6 +45,8 @@ pub(super) struct Adjudicator<'a> {
     watch: Option<Watch>,
     opinions: [Option<Score>; 2],
     plies: u32,
+    /// Those of `GameRecord`, once a learned rule has ruled.
+    pub thresholds: Option<[i32; 2]>,
 }
 
 impl<'a> Adjudicator<'a> {
@@ -53,7 +55,7 @@ impl<'a> Adjudicator<'a> {
             Some(Consensus::Learned { forecasts, .. }) => Some(Watch::new(*forecasts, rules.plies)),
             _ => None,
         };
-        Adjudicator { consensus, rules, game, watch, opinions: [None; 2], plies: 0 }
+        Adjudicator { consensus, rules, game, watch, opinions: [None; 2], plies: 0, thresholds: None }
     }
 
     /// Takes the score, for the first side, of a move by `mover`. `scores` are the game's kept ones.
@@ -65,11 +67,19 @@ impl<'a> Adjudicator<'a> {
                 let score = Job::score_for_a(self.game, score);
                 let agreement = self.watch.as_mut()?.see(Job::seat(self.game, mover), score);
                 let wins = |&side: &Side| win.is_some_and(|odds| agreement.wins[Job::seat(self.game, side)] >= odds);
-                match Side::BOTH.into_iter().find(wins) {
-                    Some(side) => (Outcome::win_for(side), Ending::Consensus),
-                    None if dead.is_some_and(|odds| agreement.dead >= odds) => (Outcome::Draw, Ending::AgreedDraw),
-                    None => return None,
-                }
+                let winner = Side::BOTH.into_iter().find(wins);
+                let odds = if winner.is_some() { win? } else { -dead.filter(|&odds| agreement.dead >= odds)? };
+                let watch = self.watch.as_ref()?;
+                let threshold = |side: Side| {
+                    let for_a = watch.threshold(
+                        Job::seat(self.game, side),
+                        winner.map(|winner| Job::seat(self.game, winner)),
+                        odds,
+                    );
+                    (for_a * Side::BOTH[self.game].sign() as f64) as i32
+                };
+                self.thresholds = Some(Side::BOTH.map(threshold));
+                winner.map_or((Outcome::Draw, Ending::AgreedDraw), |side| (Outcome::win_for(side), Ending::Consensus))
             }
             Consensus::Customary { resigns, draws } => {
                 let is_on = |&(outcome, _): &(Outcome, Ending)| if outcome == Outcome::Draw { draws } else { resigns };

@@ -83,6 +83,8 @@ pub struct Watch {
     forecasts: [Forecast; 2],
     ply_limit: f64,
     followers: [Follower; 2],
+    /// Of each player's last move.
+    signs: [Signs; 2],
     latest: [Agreement; 2 * AGREED_MOVES],
     plies: usize,
 }
@@ -90,7 +92,26 @@ pub struct Watch {
 impl Watch {
     pub fn new(forecasts: [Forecast; 2], ply_limit: u32) -> Watch {
         let latest = [Agreement::NONE; 2 * AGREED_MOVES];
-        Watch { forecasts, ply_limit: ply_limit.into(), followers: Default::default(), latest, plies: 0 }
+        Watch {
+            forecasts,
+            ply_limit: ply_limit.into(),
+            followers: Default::default(),
+            signs: Default::default(),
+            latest,
+            plies: 0,
+        }
+    }
+
+    /// The score for player A at which a player's last move would have given these log-odds that
+    /// `winner` wins, or without one that whoever it puts ahead does.
+    pub fn threshold(&self, seat: usize, winner: Option<usize>, odds: f64) -> f64 {
+        let Forecast { unit, factors } = self.forecasts[seat];
+        let signs = self.signs[seat];
+        let winner = winner.unwrap_or(usize::from(signs[1] < 0.0));
+        let units = signs[1] + (odds - log_odds(&factors[winner], &signs)) / factors[winner][1];
+        // A win also needs a score that favours the winner.
+        let towards_winner = [1.0, -1.0][winner];
+        unit * towards_winner * (units * towards_winner).clamp(0.0, MOST_UNITS)
     }
 
     /// Takes the next move's score, for player A. A player that gives none agrees to nothing.
@@ -98,6 +119,7 @@ impl Watch {
         let forecast = &self.forecasts[seat];
         let elapsed = self.plies as f64 / self.ply_limit;
         let signs = score.and_then(|score| self.followers[seat].signs(forecast.unit, score, elapsed));
+        self.signs[seat] = signs.unwrap_or_default();
         self.latest[self.plies % self.latest.len()] =
             signs.map_or(Agreement::NONE, |signs| Agreement::of(forecast, &signs));
         self.plies += 1;

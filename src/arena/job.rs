@@ -127,6 +127,10 @@ pub struct GameRecord {
     /// In an audited game, the verdict that would have ended it.
     #[serde(default)]
     pub ruling: Option<Ruling>,
+    /// Where a learned consensus ruled: the score for the first side, in points, that the first and
+    /// the second side's player had to pass for that verdict.
+    #[serde(default)]
+    pub thresholds: Option<[i32; 2]>,
     /// In an audited game, what the audit learns from. It is not stored.
     #[serde(default)]
     pub trace: Option<Trace>,
@@ -151,7 +155,17 @@ impl GameRecord {
     /// A game with nothing noted beside its result.
     pub fn new(moves: Vec<Move>, outcome: Outcome, ending: Ending) -> GameRecord {
         let (scores, note) = Default::default();
-        GameRecord { moves, outcome, ending, opinions: [None; 2], scores, note, ruling: None, trace: None }
+        GameRecord {
+            moves,
+            outcome,
+            ending,
+            opinions: [None; 2],
+            scores,
+            note,
+            ruling: None,
+            thresholds: None,
+            trace: None,
+        }
     }
 
     /// It was audited, and ended otherwise than its verdict said.

@@ -19,7 +19,7 @@ pub use consensus::{Consensus, Oversight, Ruling};
 pub use job::{Effort, Exploration, FaultPolicy, GameRecord, Job, Matchup, PairResult, Stream, Trace, stream};
 pub use openings::{Dealer, Opening, OpeningRules, opening_key, starts_of};
 pub use overlap::Overlap;
-pub use play::Arena;
+pub use play::{Arena, mover};
 pub use referee::{Adjudication, EndingRules};
 pub use signature::signature;
 pub use survey::{Survey, survey};

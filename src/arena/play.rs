@@ -7,7 +7,7 @@ use super::{Effort, EndingRules, FaultPolicy, GameRecord, Job, PairResult, Rulin
 use crate::eval::POINT;
 use crate::games::{Ending, History, Move, Outcome, Side, with_game};
 use crate::player::uci::{EngineSlot, MATE_POINTS, UciMover};
-use crate::player::{Clocks, Engine, Fault, Mover, Playable, Player};
+use crate::player::{Clocks, Engine, Fault, Limit, Mover, Playable, Player};
 use crate::search::Heartbeat;
 use std::time::{Duration, Instant};
 
@@ -46,20 +46,28 @@ impl Arena {
         players: &'a [Player; 2],
         heartbeat: &'a Heartbeat,
     ) -> Result<Pairing<'a, G>, Fault> {
-        let mover = |seat: &'a mut EngineSlot, index: usize| -> Result<Box<dyn Mover<G> + 'a>, Fault> {
-            let limit = job.matchup.limit_of(index);
-            let timeout = Duration::from_millis(job.matchup.engine_timeout_ms);
-            match &players[index].engine {
-                Engine::External(engine) => Ok(Box::new(UciMover::new(seat, engine, limit, timeout))),
-                Engine::BuiltIn(own) => match G::mover(own, &limit) {
-                    Some(mover) => Ok(mover),
-                    None => Err(Fault::Broken(format!("{} has no built-in players", G::INFO.name))),
-                },
-            }
-        };
+        let timeout = Duration::from_millis(job.matchup.engine_timeout_ms);
+        let mover =
+            |seat: &'a mut EngineSlot, index: usize| mover(seat, &players[index], job.matchup.limit_of(index), timeout);
         let [first, second] = &mut self.seats;
         let start = G::parse_position(&job.opening.start).map_err(Fault::Broken)?;
         Ok(Pairing { job, start, movers: [mover(first, 0)?, mover(second, 1)?], effort: Default::default(), heartbeat })
+    }
+}
+
+/// What makes a player's moves. An external engine runs in `slot`.
+pub fn mover<'a, G: Playable>(
+    slot: &'a mut EngineSlot,
+    player: &'a Player,
+    limit: Limit,
+    timeout: Duration,
+) -> Result<Box<dyn Mover<G> + 'a>, Fault> {
+    match &player.engine {
+        Engine::External(engine) => Ok(Box::new(UciMover::new(slot, engine, limit, timeout))),
+        Engine::BuiltIn(own) => match G::mover(own, &limit) {
+            Some(mover) => Ok(mover),
+            None => Err(Fault::Broken(format!("{} has no built-in players", G::INFO.name))),
+        },
     }
 }
 
@@ -76,6 +84,7 @@ struct Pairing<'a, G: Playable> {
 struct Scoresheet {
     scores: Vec<Option<i32>>,
     ruling: Option<Ruling>,
+    thresholds: Option<[i32; 2]>,
     trace: Option<Trace>,
 }
 
@@ -98,10 +107,10 @@ impl<G: Playable> Pairing<'_, G> {
             }
             Err((_, fault)) => return Err(fault),
         };
-        let Scoresheet { scores, ruling, trace } = sheet;
+        let Scoresheet { scores, ruling, thresholds, trace } = sheet;
         let moves = history.moves[given..].to_vec();
         if let Some(Ruling { outcome, ending, opinions, .. }) = ruling.filter(|_| !is_audited) {
-            return Ok(GameRecord { opinions, scores, ..GameRecord::new(moves, outcome, ending) });
+            return Ok(GameRecord { opinions, scores, thresholds, ..GameRecord::new(moves, outcome, ending) });
         }
         let is_adjudicated = !matches!(call, Call::Decided(_, ending) if !ending.is_adjudication());
         let opinions = Side::BOTH.map(|side| {
@@ -114,7 +123,17 @@ impl<G: Playable> Pairing<'_, G> {
         let (outcome, ending) = rules.decide::<G>(call, &history.position, opinions);
         // A forfeit says nothing about how the game would have ended.
         let (ruling, trace) = if ending.is_forfeit() { (None, None) } else { (ruling, trace) };
-        Ok(GameRecord { moves, outcome, ending, opinions, scores, note, ruling, trace })
+        Ok(GameRecord {
+            moves,
+            outcome,
+            ending,
+            opinions,
+            scores,
+            note,
+            ruling,
+            thresholds: ruling.and(thresholds),
+            trace,
+        })
     }
 
     /// Moves until the referee calls the game, or a side fails.
@@ -143,6 +162,7 @@ impl<G: Playable> Pairing<'_, G> {
             // A verdict counts only where the game would otherwise go on.
             if let Some(ruling) = pending {
                 sheet.ruling = Some(ruling);
+                sheet.thresholds = adjudicator.thresholds;
                 if !self.job.oversight.is_audited {
                     return Ok(Call::Decided(ruling.outcome, ruling.ending));
                 }

@@ -143,15 +143,7 @@ impl Analyze {
         let position = position_named::<G>(&self.position)?;
         let notation = self.notation.for_game(self.game.game)?;
         require!(G::result(&position).is_none(), "the game is over in this position, so there is no move to find");
-        let LimitFlags { depth, nodes, movetime } = self.limit;
-        let given = Limit {
-            depth: depth.unwrap_or(0),
-            nodes: nodes.unwrap_or(0),
-            movetime: movetime.unwrap_or(0),
-            ..Limit::default()
-        };
-        let limit =
-            player.limit.unwrap_or(if given == Limit::default() { Limit { movetime: 1000, ..given } } else { given });
+        let limit = player.limit.or(self.limit.given()).unwrap_or(Limit { movetime: 1000, ..Limit::default() });
         let algorithm = own.algorithm(&limit);
         let bounds = limit.bounds(limit.tc);
         let request = Analysis {

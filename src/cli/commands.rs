@@ -2,14 +2,14 @@
 
 use super::flags::ClusterFlags;
 use super::{
-    Printer, analyze, audit, bench, book, criteria, engine, export, fit, games, position, replay, resume, start,
-    statistics, verify, weights,
+    Printer, analyze, audit, bench, book, criteria, engine, export, fit, games, position, replay, resume, review,
+    start, statistics, verify, weights,
 };
 use crate::config::{PRESETS, preset_text};
 use crate::error::bad;
 use crate::report;
 use crate::store::RunFolder;
-use crate::text::unknown;
+use crate::text::{columns, unknown};
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use serde::Serialize;
@@ -17,7 +17,7 @@ use std::path::PathBuf;
 
 /// A self-play tuning lab for board-game engines.
 ///
-/// A PLAYER is a preset (origin, kaah, texel, best16, kaah-full, learned), a weights or network file, a run folder
+/// A PLAYER is a preset (origin, kaah, texel, best16, kaah-full, discovered, learned), a weights or network file, a run folder
 /// or uci:PATH, with optional changes: origin,sumito=20. A POSITION is a layout's name or the game's position text.
 #[derive(Parser)]
 #[command(name = "pentalab", version)]
@@ -52,6 +52,9 @@ pub enum Command {
     /// Play a fixed number of pairs and estimate the Elo difference
     #[command(after_help = examples!("match texel origin --pairs 500", "match uci:./new uci:./old --game chess960 --tc 10+0.1 --pairs 100"))]
     Match(start::Match),
+    /// Rate several players by a round robin or a gauntlet
+    #[command(after_help = examples!("rate results/night best16 texel origin", "rate results/night best16 learned --gauntlet --pairs 500 --anchor best16"))]
+    Rate(start::Rate),
     /// Find out whether the KAAH criteria help
     #[command(after_help = examples!("kaah", "kaah --weights texel --for 1h", "kaah --all --for 30m"))]
     Kaah(start::Kaah),
@@ -70,12 +73,21 @@ pub enum Command {
     /// Show the state of a run
     #[command(after_help = examples!("status results/night --json"))]
     Status { run: PathBuf },
+    /// List the runs in a folder, with their answers
+    #[command(after_help = examples!("runs", "runs ~/nights --json"))]
+    Runs {
+        #[arg(default_value = "results")]
+        folder: PathBuf,
+    },
     /// List a run's games
     #[command(after_help = examples!("games results/night --ending consensus --limit 10", "games results/night --overturned", "games results/night --phase check --result draw"))]
     Games(games::Games),
     /// Show a game of a run or a file, ply by ply
     #[command(after_help = examples!("replay results/night 17", "replay results/night 17 --play-on", "replay games.apgn 3 --html game.html"))]
     Replay(replay::ReplayGame),
+    /// Search every position of a game, and mark its mistakes and its turning point
+    #[command(after_help = examples!("review results/night 17", "review games.apgn 3 --weights learned --nodes 200000 --html game.html", "review games.pgn 1 --weights uci:stockfish"))]
+    Review(review::ReviewGame),
     /// Write a run's games to standard output as APGN or PGN, or its positions as CSV
     #[command(after_help = examples!("export results/night --phase measure > games.apgn", "export results/night --format positions --terms > positions.csv"))]
     Export(export::Export),
@@ -156,6 +168,9 @@ impl Command {
             Command::Discover(command) => command.run(printer),
             Command::Test(command) => command.run(printer),
             Command::Match(command) => command.run(printer),
+            Command::Rate(command) => command.run(printer),
+            Command::Review(command) => command.run(printer),
+            Command::Runs { folder } => list_runs(printer, &folder),
             Command::Kaah(command) => command.run(printer),
             Command::Study(command) => command.run(printer),
             Command::Criteria(command) => command.run(printer),
@@ -214,6 +229,19 @@ struct WrittenReport<'a> {
 #[derive(Serialize)]
 struct NewConfig<'a> {
     config: &'a str,
+}
+
+#[derive(Serialize)]
+struct RunList {
+    runs: Vec<report::ListedRun>,
+}
+
+fn list_runs(printer: Printer, folder: &std::path::Path) -> Result<()> {
+    let runs = report::list_runs(folder)?;
+    let mut rows = vec![report::RUN_HEADINGS.map(String::from).into()];
+    rows.extend(runs.iter().map(report::ListedRun::cells));
+    let text = if runs.is_empty() { format!("there is no run in {}", folder.display()) } else { columns(&rows) };
+    printer.print(text, RunList { runs })
 }
 
 fn init(printer: Printer, file: &std::path::Path, preset: &str) -> Result<()> {

@@ -99,10 +99,10 @@ impl Criteria {
                 "compac is a built-in term, the mean distance between a side's marbles, and has no text in the language"
             ));
         }
-        let known = offered(GAME, &given).chain(library::TERMS.iter());
+        let known = offered(GAME, &given).chain(library::TERMS.iter()).chain(library::DISCOVERED.iter());
         let criterion = known.clone().find(|criterion| criterion.is_named(&name));
         let names = known.map(|criterion| criterion.name.as_str());
-        show(printer, &given, criterion.ok_or_else(|| bad!("{}", unknown("criterion", &name, names)))?)
+        show(printer, criterion.ok_or_else(|| bad!("{}", unknown("criterion", &name, names)))?)
     }
 }
 
@@ -118,9 +118,11 @@ fn list(printer: Printer, given: &[Criterion]) -> Result<()> {
     )
 }
 
-fn show(printer: Printer, given: &[Criterion], criterion: &Criterion) -> Result<()> {
+fn show(printer: Printer, criterion: &Criterion) -> Result<()> {
     let (player, own) = built_in_player(GAME, &[], Some(SAMPLE_PLAYER))?;
     let seen = occurrence(criterion, &own.evaluation);
+    let is_term = GAME.catalogue().term(&criterion.name).is_some();
+    let given = if is_term { &[] } else { std::slice::from_ref(criterion) };
     let speed_cost = speed_cost(GAME, given, &player, &criterion.name)?;
     let example = seen.example.as_ref().map(Drawn::of);
     let source: String = criterion.source.lines().map(|line| one_line(line) + "\n").collect();

@@ -7,7 +7,7 @@ use crate::error::{bad, require};
 use crate::games::GameKind;
 use crate::lab::{Session, roster};
 use crate::player::criteria::read_criteria;
-use crate::player::{BuiltIn, Player};
+use crate::player::{BuiltIn, Limit, Player};
 use crate::pool::cluster::{self, Access};
 use crate::stats::Model;
 use crate::text::variant_name;
@@ -77,6 +77,19 @@ pub struct LimitFlags {
     /// Milliseconds a move
     #[arg(long, value_name = "MS", value_parser = value_parser!(u32).range(1..))]
     pub movetime: Option<u32>,
+}
+
+impl LimitFlags {
+    /// None if no flag gives one.
+    pub fn given(&self) -> Option<Limit> {
+        let limit = Limit {
+            depth: self.depth.unwrap_or(0),
+            nodes: self.nodes.unwrap_or(0),
+            movetime: self.movetime.unwrap_or(0),
+            ..Limit::default()
+        };
+        (limit != Limit::default()).then_some(limit)
+    }
 }
 
 #[derive(Args)]

@@ -148,6 +148,8 @@ impl Selection {
 #[derive(Serialize)]
 struct ListedGame<'a> {
     id: u64,
+    /// The other game of its pair.
+    other_game: u64,
     phase: u64,
     role: Role,
     /// Under the names of the sides, the first side's first.
@@ -177,6 +179,7 @@ impl<'a> ListedGame<'a> {
         };
         ListedGame {
             id: pair.game_id(game),
+            other_game: pair.game_id(1 - game),
             phase: pair.phase.epoch,
             role: pair.phase.role,
             players: ByName(Side::BOTH.map(player).into()),
@@ -192,7 +195,7 @@ impl<'a> ListedGame<'a> {
     }
 
     fn line(&self) -> String {
-        let ListedGame { id, result, plies, .. } = self;
+        let ListedGame { id, other_game, result, plies, .. } = self;
         let phase = format!("{} {}", self.phase, variant_name(&self.role));
         let ending = self.ending.name();
         let [first, second] = [0, 1].map(|side| self.players.0[side].1);
@@ -200,7 +203,9 @@ impl<'a> ListedGame<'a> {
             Some(ruling) => format!("  (audited: {} at ply {})", ruling.result, ruling.ply),
             None => String::new(),
         };
-        one_line(&format!("{id:>8}  {phase:<12} {result:<8} {ending:<14} {plies:>5}  {first} - {second}{audit}")) + "\n"
+        one_line(&format!(
+            "{id:>8}  {phase:<12} {result:<8} {ending:<14} {plies:>5}  {first} - {second}  (pair with {other_game}){audit}"
+        )) + "\n"
     }
 }
 

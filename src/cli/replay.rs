@@ -1,14 +1,14 @@
 //! Showing one game.
 
+use super::Printer;
 use super::flags::{CriteriaFlag, built_in_player};
 use super::games::NotationFlag;
-use super::{Printer, write_new};
+use super::one_game::{GameChoice, write_page};
 use crate::arena::Arena;
 use crate::error::{bad, require};
 use crate::games::{Game, GameKind, with_game};
 use crate::lab::{PLAY_ON_PLIES, play_on};
-use crate::records::{GameFile, Replay, Transcript};
-use crate::report::replay_page;
+use crate::records::{Replay, Transcript};
 use crate::search::Heartbeat;
 use crate::store::RunFolder;
 use anyhow::{Result, anyhow};
@@ -57,80 +57,34 @@ struct ReplayedPair {
 impl ReplayGame {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
         let Some(number) = self.number else { return self.play_failed(printer) };
-        let transcript = if self.source.is_dir() { self.stored(number)? } else { self.filed(number)? };
+        let choice = GameChoice { source: &self.source, number, game: self.game };
+        require!(
+            !self.source.is_dir() || (self.weights.is_none() && self.criteria.files.is_empty()),
+            "--weights is for games from files, as is --criteria; a run's games are judged by their own players"
+        );
+        require!(self.source.is_dir() || !self.play_on, "--play-on needs a run, which knows the players");
+        let (mut transcript, other) = choice.read()?;
+        if self.play_on {
+            play_on_in(&choice, &mut transcript)?;
+        }
         let game = transcript.game;
         let is_judged = transcript.lab.is_none() && (game.has_built_in_players() || self.weights.is_some());
         let judge = is_judged
             .then(|| built_in_player(game, &self.criteria.read(game)?, self.weights.as_deref()))
-            .transpose()?
-            .map(|(_, own)| own.evaluation);
-        let replay = Replay::of(&transcript, judge.as_ref(), self.notation.for_game(game)?)
-            .map_err(|fault| anyhow!("game {number} is damaged: {fault}"))?;
-        match &self.html {
-            Some(path) => {
-                let page = replay_page(game, replay)?;
-                // A page that this command wrote may be written again; any other file is the user's.
-                if std::fs::read_to_string(path).is_ok_and(|old| old.contains("<section id=\"replay\">")) {
-                    std::fs::remove_file(path)?;
-                }
-                write_new(path, &page)?;
-                printer.print(path.display(), WrittenPage { page: &path.to_string_lossy() })
-            }
-            None => printer.print(replay.to_text(game.info(), &with_game!(game, G => G::squares())), replay),
-        }
-    }
-
-    fn stored(&self, number: u64) -> Result<Transcript> {
-        require!(
-            self.weights.is_none() && self.criteria.files.is_empty(),
-            "--weights is for games from files, as is --criteria; a run's games are judged by their own players"
-        );
-        let (store, snapshot) = RunFolder::existing(&self.source)?.read()?;
-        let own_game = snapshot.header.setup.settings.game;
-        require!(self.game.is_none_or(|game| game == own_game), "{} is a run of {own_game}", self.source.display());
-        let (pair, game) = store.game(&snapshot, number)?;
-        let mut transcript = Transcript::of(&pair, game, &snapshot.header.created);
-        let record = &pair.result.games[game];
-        if let Some(lab) = transcript.lab.as_mut().filter(|_| self.play_on) {
-            require!(
-                record.ending.is_adjudication(),
-                "game {number} was not adjudicated ({}), so there is nothing to play on",
-                record.ending.meaning()
-            );
-            let sequel = play_on(&mut Arena::default(), &pair.job, game, record, PLAY_ON_PLIES)?;
-            let end = match sequel.outcome {
-                Some(outcome) => format!(
-                    "{} ({}), so the verdict {}",
-                    outcome.text(),
-                    sequel.record.ending.meaning(),
-                    if outcome == record.outcome { "held" } else { "did not hold" }
-                ),
-                None => "no natural end".into(),
-            };
-            lab.verdict = format!(
-                "at ply {} it was {}, {}. Played on for {} plies: {end}",
-                transcript.moves.len(),
-                record.outcome.text(),
-                lab.verdict,
-                sequel.record.moves.len()
-            );
-            lab.scores.extend(sequel.record.scores);
-            transcript.moves.extend(sequel.record.moves);
-            transcript.outcome = sequel.outcome;
-        }
-        Ok(transcript)
-    }
-
-    fn filed(&self, number: u64) -> Result<Transcript> {
-        require!(!self.play_on, "--play-on needs a run, which knows the players");
-        let file = GameFile::read(&self.source, self.game)?;
-        let name = self.source.display();
-        require!(
-            (1..=file.len() as u64).contains(&number),
-            "there is no game {number}; {name} has {} games, numbered from 1",
-            file.len()
-        );
-        file.transcript(number as usize - 1).map_err(|fault| bad!("{name}: {fault}"))
+            .transpose()?;
+        let judge = judge.as_ref().map(|(player, own)| (player.name.as_str(), &own.evaluation));
+        let notation = self.notation.for_game(game)?;
+        let replay_of = |transcript: &Transcript| {
+            let number = transcript.lab.as_ref().map_or(number, |lab| lab.id);
+            Replay::of(transcript, judge, notation).map_err(|fault| anyhow!("game {number} is damaged: {fault}"))
+        };
+        let Some(path) = &self.html else {
+            let replay = replay_of(&transcript)?;
+            let text = replay.to_text(game.info(), &with_game!(game, G => G::squares()));
+            return printer.print(text + &choice.other_game_line("replay", &replay), replay);
+        };
+        write_page(path, game, std::iter::once(&transcript).chain(&other).map(replay_of).collect::<Result<_>>()?)?;
+        printer.print(path.display(), WrittenPage { page: &path.to_string_lossy() })
     }
 
     fn play_failed(&self, printer: Printer) -> Result<()> {
@@ -146,4 +100,39 @@ impl ReplayGame {
         let results = result.games.map(|game| game.outcome.text());
         printer.print(format!("the pair played through this time: {}", results.join(", ")), ReplayedPair { results })
     }
+}
+
+/// Adds the moves that the game's players go on to make, and what they say of its verdict.
+fn play_on_in(choice: &GameChoice, transcript: &mut Transcript) -> Result<()> {
+    let number = choice.number;
+    let (store, snapshot) = choice.run()?;
+    let (pair, game) = store.game(&snapshot, number)?;
+    let record = &pair.result.games[game];
+    let Some(lab) = &mut transcript.lab else { return Ok(()) };
+    require!(
+        record.ending.is_adjudication(),
+        "game {number} was not adjudicated ({}), so there is nothing to play on",
+        record.ending.meaning()
+    );
+    let sequel = play_on(&mut Arena::default(), &pair.job, game, record, PLAY_ON_PLIES)?;
+    let end = match sequel.outcome {
+        Some(outcome) => format!(
+            "{} ({}), so the verdict {}",
+            outcome.text(),
+            sequel.record.ending.meaning(),
+            if outcome == record.outcome { "held" } else { "did not hold" }
+        ),
+        None => "no natural end".into(),
+    };
+    lab.verdict = format!(
+        "at ply {} it was {}, {}. Played on for {} plies: {end}",
+        transcript.moves.len(),
+        record.outcome.text(),
+        lab.verdict,
+        sequel.record.moves.len()
+    );
+    lab.scores.extend(sequel.record.scores);
+    transcript.moves.extend(sequel.record.moves);
+    transcript.outcome = sequel.outcome;
+    Ok(())
 }

@@ -105,6 +105,27 @@ pub struct Match {
 }
 
 #[derive(Args)]
+pub struct Rate {
+    /// Two or more
+    #[arg(value_name = "PLAYER", required = true)]
+    players: Vec<String>,
+    /// Play only the first player against each other one
+    #[arg(long)]
+    gauntlet: bool,
+    /// The player whose rating is zero [default: the last]
+    #[arg(long, value_name = "PLAYER")]
+    anchor: Option<String>,
+    /// Pairs for each two players who meet [default: 200, or an equal part of the budget]
+    #[arg(long, value_name = "N", value_parser = positive())]
+    pairs: Option<u64>,
+    /// A TOML file or a preset with settings and [engines.NAME] tables
+    #[arg(long)]
+    config: Option<String>,
+    #[command(flatten)]
+    flags: RunFlags,
+}
+
+#[derive(Args)]
 pub struct Kaah {
     /// Study each of KAAH's 35 further criteria on top of best16, and find the best set
     #[arg(long)]
@@ -208,6 +229,16 @@ impl Match {
             self.pairs.map(|pairs| pairs.min(self.flags.budget.max_pairs.unwrap_or(pairs)) as i64),
         );
         start(printer, RunKind::Match, layers, &[self.players.a, self.players.b], &self.flags)
+    }
+}
+
+impl Rate {
+    pub(super) fn run(self, printer: Printer) -> Result<()> {
+        let mut layers = layers(&[self.config.as_deref()], &self.flags)?;
+        layers.optional("rate.gauntlet", self.gauntlet.then_some(true));
+        layers.optional("rate.anchor", self.anchor);
+        layers.optional("rate.pairs", self.pairs.map(|pairs| pairs as i64));
+        start(printer, RunKind::Rate, layers, &self.players, &self.flags)
     }
 }
 

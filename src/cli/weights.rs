@@ -3,8 +3,7 @@
 use super::Printer;
 use super::flags::CriteriaFlag;
 use crate::error::bad;
-use crate::eval::Evaluated;
-use crate::games::{GameKind, with_searchable};
+use crate::games::GameKind;
 use crate::lab::roster;
 use crate::player::{abalassembly, champion_toml, weights_table};
 use crate::store::RunFolder;
@@ -43,9 +42,7 @@ impl Weights {
         let player = roster(game, &Default::default(), &self.criteria.read(game)?).player(&self.player)?;
         if self.format == Format::Js {
             printer.refuse_json("--format js")?;
-            let function = player
-                .as_built_in()
-                .and_then(|own| with_searchable!(game, G => G::javascript(&own.evaluation), else None));
+            let function = player.javascript(game);
             return printer.print(function.ok_or_else(|| bad!("--format js is for built-in abalone players"))?, ());
         }
         if let Some(warning) = abalassembly::warning(&player, game) {

@@ -26,7 +26,7 @@ pub enum Scope {
 }
 
 /// A key, or a whole section. What is not listed acts in every run.
-const SCOPES: [(&str, Scope); 19] = [
+const SCOPES: [(&str, Scope); 20] = [
     ("budget.iterations", Scope::TuneBy(Method::Spsa)),
     ("budget.generations", Scope::TuneBy(Method::Ladder)),
     ("tune.checks", Scope::TuneBy(Method::Spsa)),
@@ -41,6 +41,7 @@ const SCOPES: [(&str, Scope); 19] = [
     ("learn.rate", Scope::Training),
     ("learn", Scope::Only(RunKind::Learn)),
     ("discover", Scope::Only(RunKind::Discover)),
+    ("rate", Scope::Only(RunKind::Rate)),
     ("study.movetime", Scope::Studies),
     ("study", Scope::Only(RunKind::Study)),
     ("weights", Scope::Tuning),
@@ -58,7 +59,7 @@ impl Scope {
     pub fn covers(self, kind: RunKind, method: Method) -> bool {
         match self {
             Scope::Every => true,
-            Scope::Tests => kind != RunKind::Match,
+            Scope::Tests => !matches!(kind, RunKind::Match | RunKind::Rate),
             Scope::Tuning => kind.tunes(),
             Scope::Spsa => kind.tunes() && matches!(method, Method::Spsa | Method::Discover),
             Scope::Parameters => kind.tunes() && kind.own_method().is_none(),

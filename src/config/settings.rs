@@ -24,6 +24,7 @@ pub enum RunKind {
     Study,
     Learn,
     Discover,
+    Rate,
 }
 
 impl RunKind {
@@ -73,6 +74,8 @@ pub struct Settings {
     pub learn: LearnSettings,
     #[serde(default)]
     pub discover: DiscoverSettings,
+    #[serde(default)]
+    pub rate: RateSettings,
     pub faults: FaultsSettings,
     pub cluster: ClusterSettings,
     pub ranges: BTreeMap<String, Range>,
@@ -195,6 +198,16 @@ pub struct DiscoverSettings {
     pub time_price: f64,
     pub worth_pairs: u64,
     pub movetime: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RateSettings {
+    pub gauntlet: bool,
+    /// Empty for the last player.
+    pub anchor: String,
+    /// For each pairing. Zero leaves it to the budget.
+    pub pairs: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -361,6 +374,7 @@ impl Settings {
             ("discover.time_price", self.discover.time_price, 0.0, 10.0),
             ("discover.worth_pairs", self.discover.worth_pairs as f64, 10.0, MANY),
             ("discover.movetime", self.discover.movetime.into(), 0.0, 1e6),
+            ("rate.pairs", self.rate.pairs as f64, 0.0, MANY),
             ("faults.timeout", self.faults.timeout.0.as_secs_f64(), 0.1, 1e6),
             ("faults.watchdog", self.faults.watchdog.0.as_secs_f64(), 0.5, 1e6),
             ("cluster.recheck", self.cluster.recheck, 0.0, 1.0),

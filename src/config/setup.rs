@@ -109,6 +109,11 @@ impl Setup {
 
     /// The limits that the run's players really have.
     pub fn limit_text(&self) -> String {
+        let limit_of = |player: &Player| player.limit.unwrap_or(self.settings.limit);
+        if self.kind == RunKind::Rate && self.players.iter().any(|other| limit_of(other) != limit_of(&self.players[0]))
+        {
+            return "limits that differ by player".into();
+        }
         let opponent = &self.players[usize::from(!self.kind.tunes())];
         self.matchup(self.players[0].clone(), opponent.clone()).limit_text([0, 1])
     }

@@ -12,3 +12,6 @@ pub static KAAH: LazyLock<Vec<Criterion>> = LazyLock::new(|| built_in(include_st
 
 /// The compiled terms as the language would put them, for showing and exporting. It cannot say `compac`.
 pub static TERMS: LazyLock<Vec<Criterion>> = LazyLock::new(|| built_in(include_str!("terms.criteria")));
+
+/// Those that `discover` invented for the preset `discovered`. Other runs may use their names for other criteria.
+pub static DISCOVERED: LazyLock<Vec<Criterion>> = LazyLock::new(|| built_in(include_str!("discovered.criteria")));

@@ -20,6 +20,8 @@ mod words;
 pub use fault::Fault;
 
 use serde::{Deserialize, Serialize};
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 /// The version of the language. Whatever an earlier one accepts must keep its meaning.
@@ -105,10 +107,26 @@ impl Criterion {
 impl TryFrom<String> for Criterion {
     type Error = String;
 
+    /// A run's records and a worker's jobs repeat a few texts many times, so the latest are remembered.
     fn try_from(text: String) -> Result<Criterion, String> {
-        let parsed = parse(&text, |_| None).map_err(|fault| fault.describe(&text))?;
-        <[Criterion; 1]>::try_from(parsed).map(|[only]| only).map_err(|_| "expected one criterion".into())
+        thread_local!(static KNOWN: RefCell<HashMap<String, Criterion>> = RefCell::default());
+        KNOWN.with_borrow_mut(|known| {
+            if let Some(criterion) = known.get(&text) {
+                return Ok(criterion.clone());
+            }
+            if known.len() >= 2 * MAX_CRITERIA {
+                known.clear();
+            }
+            let criterion = parse_one(&text)?;
+            known.insert(text, criterion.clone());
+            Ok(criterion)
+        })
     }
+}
+
+fn parse_one(text: &str) -> Result<Criterion, String> {
+    let parsed = parse(text, |_| None).map_err(|fault| fault.describe(text))?;
+    <[Criterion; 1]>::try_from(parsed).map(|[only]| only).map_err(|_| "expected one criterion".into())
 }
 
 impl From<Criterion> for String {
@@ -119,7 +137,7 @@ impl From<Criterion> for String {
 
 /// The criterion whose text, from `criterion` to the closing brace, this is.
 pub fn from_source(source: &str) -> Result<Criterion, String> {
-    Criterion::try_from(format!("version {VERSION}\n{source}"))
+    parse_one(&format!("version {VERSION}\n{source}"))
 }
 
 /// A file that `parse` turns back into these criteria.

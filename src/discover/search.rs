@@ -38,6 +38,8 @@ pub struct Idea {
 pub struct Search {
     pub student: Evaluation,
     pub teacher: Evaluation,
+    /// The part of the score to imitate that is the student's own.
+    pub student_share: f32,
     /// The student's criteria.
     pub held: Vec<Idea>,
     /// Any others that may be chosen, under their own names.
@@ -52,7 +54,7 @@ pub struct Fitted {
     pub evaluation: Evaluation,
     /// Its criteria.
     pub ideas: Vec<Idea>,
-    /// The shares of the teacher's variance that the built-in terms explain alone, and with the criteria.
+    /// The shares of the variance that the built-in terms explain alone, and with the criteria.
     pub explained_without: f64,
     pub explained: f64,
 }
@@ -94,7 +96,7 @@ fn screen(rows: &Rows, model: &[Idea], candidates: &[Idea], price: f64, wanted: 
 impl Search {
     /// None if the positions are too few to fit anything. It works on the current rayon pool.
     pub fn run(&self, positions: &[Position]) -> Option<Fitted> {
-        let rows = Rows::new(&Siblings::of(positions, &self.student, &self.teacher, &self.rng), fixed_columns);
+        let rows = Rows::new(&Siblings::of(positions, self), fixed_columns);
         let &(_, passes) = PASSES_BY_GROUPS.iter().rfind(|&&(from, _)| rows.groups() >= from)?;
         let seeds = unnamed(seeds());
         let mut chosen = self.held.clone();

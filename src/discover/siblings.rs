@@ -3,6 +3,7 @@
 //! What decides a move is how scores differ within such a group. So every column is centred within
 //! each group, and no term gains anything by merely telling good positions from bad ones.
 
+use super::Search;
 use crate::eval::{Evaluated, Evaluation, POINT, Score};
 use crate::games::abalone::Abalone;
 use crate::games::abalone::board::Position;
@@ -22,7 +23,7 @@ const OPEN_SHARE: f64 = 0.7;
 pub struct Siblings {
     /// `GROUP` for each position, with the side that chooses among them to move.
     pub nodes: Vec<Node>,
-    /// The teacher's scores, in points.
+    /// What is to be imitated, in points.
     pub scores: Vec<f32>,
 }
 
@@ -73,6 +74,7 @@ struct Grouper {
     /// A network's score depends much on who is to move, which no criterion knows, and one ply evens
     /// that out. Weighted terms are taken as they are, so that they can be found again exactly.
     looks_ahead: bool,
+    student_share: f32,
 }
 
 impl Grouper {
@@ -92,13 +94,15 @@ impl Grouper {
         moves
     }
 
-    /// A leaf of a search that begins with this move, and the teacher's score. None if the game ends about there.
+    /// A leaf of a search that begins with this move, and the score to imitate. None if the game ends about there.
     fn leaf(&mut self, position: &Position, first: Move) -> Option<(Node, f32)> {
         let leaf = self.teacher.answered(&Abalone::play(position, first))?;
         let node = Abalone::node(&leaf);
         let (_, ahead) = self.teacher.best(&leaf).filter(|&(_, value)| plies_to_end(value).is_none())?;
         let score = if self.looks_ahead { ahead } else { Abalone::appraise(self.teacher.0.evaluator(), &node, true) };
-        Some((node, score as f32 / POINT as f32))
+        let own = Abalone::appraise(self.student.0.evaluator(), &node, true);
+        let [score, own] = [score, own].map(|score| score as f32 / POINT as f32);
+        Some((node, score + self.student_share * (own - score)))
     }
 
     fn group(&mut self, position: &Position, rng: &mut ChaCha8Rng) -> Option<[(Node, f32); GROUP]> {
@@ -109,9 +113,15 @@ impl Grouper {
 
 impl Siblings {
     /// The groups come in a random order, so the first ones are a fair sample.
-    pub fn of(positions: &[Position], student: &Evaluation, teacher: &Evaluation, rng: &ChaCha8Rng) -> Siblings {
+    pub fn of(positions: &[Position], search: &Search) -> Siblings {
+        let Search { student, teacher, student_share, rng, .. } = search;
         let looks_ahead = teacher.network().is_some();
-        let grouper = || Grouper { student: Glance::new(student), teacher: Glance::new(teacher), looks_ahead };
+        let grouper = || Grouper {
+            student: Glance::new(student),
+            teacher: Glance::new(teacher),
+            looks_ahead,
+            student_share: *student_share,
+        };
         let group = |grouper: &mut Grouper, (index, position): (usize, &Position)| {
             let mut own = rng.clone();
             own.set_stream(1 + index as u64);

@@ -193,6 +193,7 @@ fn fitted(student: &Evaluation, teacher: &Evaluation, most_criteria: usize) -> F
     let search = Search {
         student: student.clone(),
         teacher: teacher.clone(),
+        student_share: 0.0,
         held: student.weights().definitions().map(idea).collect(),
         offered: library::KAAH.iter().map(idea).collect(),
         most_criteria,

@@ -10,6 +10,13 @@ pub struct History<G: Game> {
     pub keys: Vec<u64>,
 }
 
+impl<G: Game> Clone for History<G> {
+    fn clone(&self) -> Self {
+        let History { start, position, moves, keys } = self;
+        History { start: start.clone(), position: position.clone(), moves: moves.clone(), keys: keys.clone() }
+    }
+}
+
 impl<G: Game> History<G> {
     pub fn new(start: G::Position) -> Self {
         let mut keys = Vec::with_capacity(128);

@@ -13,6 +13,8 @@ pub struct GameInfo {
     pub drawing_repetition: Option<usize>,
     /// A full game is drawn this many plies after its opening.
     pub full_game_plies: u32,
+    /// About how many points of a usual evaluation are one unit of the log-odds of winning.
+    pub points_per_logit: f64,
     /// It is won by counting, and so defines `Game::lead`.
     pub has_lead: bool,
     /// How many symmetries the board has, the identity included.

@@ -1,4 +1,4 @@
-//! What can be done with a run: start, resume, measure, audit and verify it. Nothing here knows
+//! What can be done with a run: start, resume, measure, audit, review and verify it. Nothing here knows
 //! the command line.
 
 mod audit;
@@ -8,7 +8,9 @@ mod learn;
 mod measure;
 mod prepare;
 pub mod profile;
+mod rate;
 mod resume;
+mod review;
 mod session;
 mod start;
 mod study;
@@ -23,6 +25,7 @@ pub use fit::{GameSample, fit};
 pub use measure::{MeasureRequest, measure};
 pub use prepare::{prepare, roster};
 pub use resume::{ResumeRequest, resume};
+pub use review::{Review, review};
 pub use session::{Ended, Session};
 pub use start::{Origin, repeat, start};
 pub use verify::{verify_file, verify_run};

@@ -1,13 +1,14 @@
 //! From settings to a setup: finds the players, asks external engines for their options, and
 //! plays the survey that SPSA needs.
 
-use super::{discover, learn, study};
+use super::{discover, learn, rate, study};
 use crate::arena::starts_of;
 use crate::book::load_openings;
-use crate::config::{Method, Parameter, RunKind, SURVEY_EPOCH, Settings, Setup, parameters, target};
+use crate::config::{Method, Parameter, RunKind, SURVEY_EPOCH, Scope, Settings, Setup, parameters, target};
 use crate::criteria::Criterion;
 use crate::error::{bad, require};
 use crate::games::{Game, GameKind, with_game};
+use crate::plan::pairings;
 use crate::player::criteria::read_criteria;
 use crate::player::uci::Profile;
 use crate::player::{Engine, External, Player, Roster};
@@ -28,7 +29,7 @@ pub fn roster<'a>(game: GameKind, engines: &'a BTreeMap<String, External>, crite
     Roster { game, engines, criteria, champion_of: RunFolder::champion_of }
 }
 
-/// `contestants` are A and B of a match or test.
+/// `contestants` are A and B of a match or test, or the players to rate.
 pub fn prepare(kind: RunKind, settings: Settings, contestants: &[String]) -> Result<Setup> {
     let openings = load_openings(settings.game, &settings.opening)?.into();
     let criteria = read_criteria(settings.game, &settings.criteria)?;
@@ -39,6 +40,8 @@ pub fn prepare(kind: RunKind, settings: Settings, contestants: &[String]) -> Res
         learn::add_players(&mut setup)?;
     } else if kind == RunKind::Discover {
         discover::add_players(&mut setup)?;
+    } else if kind == RunKind::Rate {
+        rate::add_players(&mut setup, contestants)?;
     } else if kind.tunes() {
         add_tuning(&mut setup)?;
     } else {
@@ -110,7 +113,10 @@ fn check_rules(setup: &Setup) -> Result<()> {
     );
     let own_count = if tune.method == Method::Spsa { budget.iterations } else { budget.generations };
     let has_end = budget.max_pairs > 0 || !budget.time.0.is_zero() || (setup.kind == RunKind::Tune && own_count > 0);
-    require!(has_end || setup.kind == RunKind::Test, "this run would never end; give it --max-pairs or --for");
+    require!(
+        has_end || matches!(setup.kind, RunKind::Test | RunKind::Rate),
+        "this run would never end; give it --max-pairs or --for"
+    );
     let has_criteria = game.catalogue().terms.iter().any(|term| term.criterion.is_some());
     require!(has_criteria || setup.kind != RunKind::Kaah, "{game} has no KAAH criteria");
     require!(
@@ -164,10 +170,15 @@ pub fn cautions(setup: &Setup) -> Result<Vec<String>> {
         cautions.push(format!("every player has a limit of its own, so nobody plays at {limit}"));
     }
     cautions.extend(criteria_cautions(setup));
-    let given = [budget.max_pairs, if setup.kind == RunKind::Match { 0 } else { test.max_pairs }];
+    let matches = if setup.kind == RunKind::Rate { pairings(setup).len() as u64 } else { 1 };
+    let given = [budget.max_pairs.div_ceil(matches), if setup.uses(Scope::Tests) { test.max_pairs } else { 0 }];
     let wanted = given.into_iter().filter(|&pairs| pairs > 0).min().unwrap_or(USUAL_PAIRS);
-    let mut needs =
-        vec![(if setup.kind.tunes() { "each test" } else { "this run" }, setup.dealer(SURVEY_EPOCH)?, wanted)];
+    let user = match setup.kind {
+        RunKind::Match | RunKind::Test => "this run",
+        RunKind::Rate => "each pairing",
+        _ => "each test",
+    };
+    let mut needs = vec![(user, setup.dealer(SURVEY_EPOCH)?, wanted)];
     if setup.kind.is_campaign() {
         needs.push(("each measurement", setup.unseen_dealer(None, SURVEY_EPOCH)?, measure.pairs));
     }

@@ -2,7 +2,7 @@
 
 use super::session::{Ended, Session, check_signature};
 use crate::arena::Adjudication;
-use crate::config::{Budget, MAX_LAG, Scope, Span};
+use crate::config::{Budget, MAX_LAG, RunKind, Scope, Span};
 use crate::error::{bad, require};
 use crate::event::EventKind;
 use crate::plan::Decision;
@@ -67,7 +67,8 @@ pub fn resume(folder: RunFolder, request: &ResumeRequest, session: Session) -> R
     );
     let budget = request.new_budget(&snapshot)?;
     let lag = request.new_lag(&snapshot)?;
-    let can_grow = snapshot.header.setup.kind.is_campaign() || snapshot.plan.open_phases().next().is_some();
+    let kind = snapshot.header.setup.kind;
+    let can_grow = kind.is_campaign() || kind == RunKind::Rate || snapshot.plan.open_phases().next().is_some();
     if snapshot.state.status == Status::Finished && !(budget.is_some() && can_grow) {
         note!("the run is finished{}", if budget.is_some() { ", and a larger budget cannot add to it" } else { "" });
         // It may have been killed between its last commit and these files.

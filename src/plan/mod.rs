@@ -16,6 +16,7 @@ mod spsa;
 mod study;
 #[cfg(test)]
 mod tests;
+mod tournament;
 
 pub use audit::{AuditCounts, VerdictCounts, VerdictKind};
 pub use discovery::{Exhibit, TEACHING_SHARE};
@@ -24,6 +25,7 @@ pub use phase::{Phase, Role, Stop, Tally};
 pub use question::Question;
 pub use simulate::simulate;
 pub use study::overlap_with_base;
+pub use tournament::pairings;
 
 /// The parts of a plan, which only the store's format looks into.
 pub mod parts {
@@ -37,6 +39,7 @@ pub mod parts {
     pub use super::program::{AnyProgram, AnyProposer, Single};
     pub use super::spsa::{Basis, Dispatch, Gains, Goal, Rounds, Tuning};
     pub use super::study::{Candidate, Progress, Study};
+    pub use super::tournament::Tournament;
 }
 
 use crate::arena::{EndingRules, Job, Opening, PairResult};

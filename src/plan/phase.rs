@@ -4,6 +4,7 @@ use super::Question;
 use super::audit::AuditCounts;
 use super::meter::Allowance;
 use crate::arena::{Effort, Job, Matchup, PairResult};
+use crate::config::{RunKind, Setup};
 use crate::games::Ending;
 use crate::stats::{Elo, Penta, Sprt, Verdict};
 use serde::{Deserialize, Serialize};
@@ -189,6 +190,11 @@ impl Phase {
     /// A measurement that was asked for from outside the plan.
     pub fn is_requested(&self) -> bool {
         self.epoch >= super::REQUESTED_EPOCHS
+    }
+
+    /// Its pairs may be pooled with those of an earlier phase, whose openings it must then avoid.
+    pub fn adds_to_earlier(&self, setup: &Setup) -> bool {
+        self.is_requested() || (setup.kind == RunKind::Rate && self.epoch >= super::pairings(setup).len() as u64)
     }
 
     /// Its pairs say something about its players.

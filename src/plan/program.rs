@@ -8,6 +8,7 @@ use super::ladder::Ladder;
 use super::learner::Learner;
 use super::spsa::{Rounds, Tuning};
 use super::study::Study;
+use super::tournament::Tournament;
 use super::{Context, Meter, Phase, Role};
 use crate::config::{Method, RunKind, Setup};
 use crate::player::Player;
@@ -51,6 +52,7 @@ one_of!(AnyProgram: Program for RunKind {
     Study => Study,
     Learn => Campaign,
     Discover => Campaign,
+    Rate => Tournament,
 });
 
 one_of!(AnyProposer: Proposer for Method {

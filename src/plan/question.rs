@@ -1,4 +1,4 @@
-//! What a phase of a study finds out, or a closing match of a discovery. A name is that of a criterion.
+//! What a phase finds out, in a run that has many of one role. A name is that of a criterion.
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Question {
@@ -33,6 +33,9 @@ pub enum Question {
     /// The champion against the start, at the run's limit and at equal time.
     Measure,
     TimeChampion,
+
+    /// Of a tournament: the indices of the two players.
+    Pairing([usize; 2]),
 }
 
 impl Question {

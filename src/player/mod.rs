@@ -16,9 +16,9 @@ pub use limit::{Clocks, Limit, TimeControl};
 pub use parse::Roster;
 pub use weights_file::{champion_toml, weights_table};
 
-use crate::eval::{Evaluation, Network};
+use crate::eval::{Evaluated, Evaluation, Network};
 use crate::eval::{MAX_WEIGHT, Score};
-use crate::games::{Ending, Game, History, Move, Side};
+use crate::games::{Ending, Game, GameKind, History, Move, Side, with_searchable};
 use crate::search::{Algorithm, Heartbeat, Knob, Knobs};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -94,6 +94,12 @@ impl Player {
 
     pub fn network(&self) -> Option<&Arc<Network>> {
         self.as_built_in()?.evaluation.network()
+    }
+
+    /// One function that scores a position as it does, if its game has that export.
+    pub fn javascript(&self, game: GameKind) -> Option<String> {
+        let evaluation = &self.as_built_in()?.evaluation;
+        with_searchable!(game, G => G::javascript(evaluation), else None)
     }
 
     pub fn as_external(&self) -> Option<&External> {

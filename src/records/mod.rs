@@ -12,9 +12,9 @@ pub use explain::{Explainer, largest_changes};
 pub use pgn_read::GameFile;
 pub use pgn_write::to_pgn;
 pub use positions::position_table;
-pub use replay::{Replay, draw_board};
+pub use replay::{FrameReview, GameReview, Replay, draw_board};
 
-use crate::arena::{GameRecord, Job};
+use crate::arena::{EndingRules, GameRecord, Job};
 use crate::eval::Evaluation;
 use crate::eval::{POINT, Score};
 use crate::games::{Ending, GameKind, Move, Outcome, Side};
@@ -39,12 +39,18 @@ pub struct Transcript {
 /// What only a run knows of a game.
 pub struct LabNotes {
     pub id: u64,
+    /// The other game of its pair.
+    pub other_id: u64,
     pub opening_plies: usize,
+    /// As it was stored, the opening included.
+    pub plies: usize,
     pub ending: Ending,
     /// Why the game ended, with both evaluations if it was adjudicated.
     pub verdict: String,
     /// In an audited game, where the rule would have ended it.
     pub ruling_ply: Option<usize>,
+    /// The scores for the first side that the rule looked for, each with the side whose player had to pass it, or none for both.
+    pub thresholds: Vec<(f64, Option<usize>)>,
     pub limit: String,
     /// By side, for built-in players.
     pub evaluations: [Option<Evaluation>; 2],
@@ -60,7 +66,7 @@ impl Transcript {
         let (job, record, players) = (&pair.job, &pair.result.games[game], pair.job.players());
         let matchup = &job.matchup;
         let seats = Side::BOTH.map(|side| Job::seat(game, side));
-        let verdict = verdict_text(job, record);
+        let verdict = verdict_text(job, seats.map(|seat| players[seat].name.as_str()), record);
         let probe = |seat: usize| {
             let values = job.probe.iter().skip(seat * matchup.tuned.len());
             matchup
@@ -82,10 +88,13 @@ impl Transcript {
             termination: record.ending.name(),
             lab: Some(LabNotes {
                 id: pair.game_id(game),
+                other_id: pair.game_id(1 - game),
                 opening_plies: job.opening.moves.len(),
+                plies: job.opening.moves.len() + record.moves.len(),
                 ending: record.ending,
                 verdict,
                 ruling_ply: record.ruling.map(|ruling| job.opening.moves.len() + ruling.ply as usize),
+                thresholds: thresholds(&matchup.ending, record),
                 limit: matchup.limit_text(seats),
                 evaluations: seats.map(|seat| players[seat].as_built_in().map(|own| own.evaluation.clone())),
                 probes: seats.map(probe),
@@ -99,17 +108,32 @@ impl Transcript {
     }
 }
 
-/// Why a game ended, and in an audited game what became of the verdict.
-fn verdict_text(job: &Job, record: &GameRecord) -> String {
+fn thresholds(rules: &EndingRules, record: &GameRecord) -> Vec<(f64, Option<usize>)> {
+    if let Some([first, second]) = record.thresholds {
+        return vec![(first.into(), Some(0)), (second.into(), Some(1))];
+    }
+    let size = match record.ruling.map_or(record.ending, |ruling| ruling.ending) {
+        Ending::Consensus | Ending::NoConsensus if rules.is_classic() => rules.margin,
+        Ending::Resign => rules.resign_score.into(),
+        Ending::AgreedDraw if rules.has_thresholds() => rules.draw_score.into(),
+        _ => return Vec::new(),
+    };
+    vec![(size, None), (-size, None)]
+}
+
+/// Why a game ended, and in an audited game what became of the verdict. `names` are by side.
+fn verdict_text(job: &Job, names: [&str; 2], record: &GameRecord) -> String {
     let rules = &job.matchup.ending;
     let by_rule = |ending: Ending, opinions: [Option<Score>; 2]| {
         let [first, second] = opinions
             .map(|opinion| opinion.map_or("none".into(), |score| format!("{:+.1}", score as f64 / POINT as f64)));
         let [one, other] = job.matchup.game.info().sides;
         format!(
-            "by the rule \"{}\": {}. Evaluations for {one}: {first} by {one}'s player, {second} by {other}'s",
+            "by the rule \"{}\": {}. Evaluations for {one}: {first} by {} ({one}), {second} by {} ({other})",
             ending.name(),
-            rules.explain(ending)
+            rules.explain(ending),
+            names[0],
+            names[1]
         )
     };
     if record.ending.is_adjudication() {

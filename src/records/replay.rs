@@ -11,12 +11,26 @@ use std::fmt::Write;
 #[derive(Serialize)]
 pub struct Replay {
     pub title: String,
+    /// In a run, its number and that of the other game of its pair.
+    pub id: Option<u64>,
+    pub other_game: Option<u64>,
+    /// Why a report holds it.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub group: String,
     pub players: [String; 2],
+    /// Whose each of a frame's evaluations is.
+    pub judges: [String; 2],
     pub result: String,
     pub verdict: String,
     pub opening_plies: usize,
     /// In an audited game, where the rule would have ended it.
     pub ruling_ply: Option<usize>,
+    /// Where a rule ended it, or would have.
+    pub fired_ply: Option<usize>,
+    /// Those of `LabNotes`.
+    pub thresholds: Vec<(f64, Option<usize>)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub review: Option<GameReview>,
     /// The ply of the first frame, which is 0 unless earlier ones were left out.
     pub first_ply: usize,
     /// The start, and then the position after each move.
@@ -38,17 +52,51 @@ pub struct Frame {
     pub evaluations: [Option<f64>; 2],
     /// The terms that the move changed most, by the mover's weights.
     pub changes: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub review: Option<FrameReview>,
+}
+
+#[derive(Serialize)]
+pub struct GameReview {
+    pub reviewer: String,
+    pub turning_point: Option<usize>,
+    pub summary: String,
+}
+
+#[derive(Serialize)]
+pub struct FrameReview {
+    /// For the first side.
+    pub score: f64,
+    pub mark: Option<String>,
+    pub remark: Option<String>,
 }
 
 impl Replay {
-    /// `judge` is for a game from a file, whose players' own are unknown.
-    pub fn of(transcript: &Transcript, judge: Option<&Evaluation>, notation: Notation) -> Result<Replay, String> {
+    /// `judge`, with its name, is for a game from a file, whose players' own are unknown.
+    pub fn of(
+        transcript: &Transcript,
+        judge: Option<(&str, &Evaluation)>,
+        notation: Notation,
+    ) -> Result<Replay, String> {
         let lab = transcript.lab.as_ref();
         let sides = transcript.game.info().sides;
         let winner = transcript
             .outcome
             .map(|outcome| outcome.winner().map_or("a draw".into(), |side| format!("{} wins", sides[side as usize])));
+        let judge_of = |side: usize| {
+            format!("{} ({})", judge.map_or(transcript.players[side].as_str(), |(name, _)| name), sides[side])
+        };
+        let judges = [0, 1].map(judge_of);
+        let last_ply = lab.filter(|lab| lab.ending.is_adjudication()).map(|lab| lab.plies);
+        let judge = judge.map(|(_, evaluation)| evaluation);
         Ok(Replay {
+            id: lab.map(|lab| lab.id),
+            other_game: lab.map(|lab| lab.other_id),
+            group: String::new(),
+            judges,
+            fired_ply: lab.and_then(|lab| lab.ruling_ply).or(last_ply),
+            thresholds: lab.map(|lab| lab.thresholds.clone()).unwrap_or_default(),
+            review: None,
             title: lab.map_or(format!("{}, {}", transcript.event, transcript.date), |lab| {
                 format!("Game {}, {}, {}", lab.id, transcript.event, lab.limit)
             }),
@@ -62,11 +110,17 @@ impl Replay {
         })
     }
 
-    pub fn to_text(&self, info: &GameInfo, squares: &[Square]) -> String {
+    /// Its title and its players, each on a line.
+    pub fn heading(&self, info: &GameInfo) -> String {
         let mut text = format!("{}\n", one_line(&self.title));
         for (side, player) in info.sides.iter().zip(&self.players) {
             let _ = writeln!(text, "{side}: {}", one_line(player));
         }
+        text
+    }
+
+    pub fn to_text(&self, info: &GameInfo, squares: &[Square]) -> String {
+        let mut text = self.heading(info);
         for (ply, frame) in self.frames.iter().enumerate() {
             let opening = if ply <= self.opening_plies { " (opening)" } else { "" };
             let heading = if ply == 0 {
@@ -83,8 +137,8 @@ impl Replay {
             if frame.evaluations != [None; 2] {
                 let [first, second] =
                     frame.evaluations.map(|value| value.map_or("none".into(), |value| format!("{value:+.1}")));
-                let [own, other] = info.sides;
-                let _ = writeln!(text, "For {own}: {first} by {own}'s player, {second} by {other}'s");
+                let [one, other] = self.judges.each_ref().map(|judge| one_line(judge));
+                let _ = writeln!(text, "For {}: {first} by {one}, {second} by {other}", info.sides[0]);
             }
             if self.ruling_ply == Some(ply) {
                 text += "The rule fired here. The game is audited, so it goes on.\n";
@@ -136,6 +190,7 @@ fn frames<G: Playable>(
                 .zip(parts[mover].as_ref())
                 .map(|(before, after)| largest_changes(before, after))
                 .unwrap_or_default(),
+            review: None,
         });
         last_parts = parts;
     }

@@ -1,6 +1,7 @@
 //! A run's summary for programs. The names of these fields are released keys.
 
 use super::adjudication::{AdjudicationReport, mean_plies};
+use super::ratings::Standings;
 use super::summary::{adoptions, answer, by_side, games_per_second, latest_measurements, only_phase, outcomes};
 use super::training::TrainingSummary;
 use super::warnings::warnings;
@@ -47,6 +48,8 @@ pub struct Summary {
     study: Option<StudySummary<study::Finding>>,
     #[serde(flatten)]
     discovery: Option<DiscoverySummary>,
+    #[serde(flatten)]
+    standings: Option<Standings>,
     #[serde(skip_serializing_if = "Option::is_none")]
     training: Option<TrainingSummary>,
     /// What `measure` has just played.
@@ -172,6 +175,7 @@ impl Summary {
             kaah: (setup.kind == RunKind::Kaah).then(kaah),
             study: (setup.kind == RunKind::Study).then(study),
             discovery: (setup.kind == RunKind::Discover).then(discovery),
+            standings: Standings::of(snapshot),
             training: TrainingSummary::of(snapshot),
             measured: None,
         }

@@ -1,13 +1,18 @@
 //! What a run found, for people and programs. Everything here is derived from the store.
 
 mod adjudication;
+mod axis;
 mod chart;
 mod discovery;
 mod effect;
+mod forest;
 mod json;
 mod kaah;
+mod listing;
 mod measurements;
 mod page;
+mod ratings;
+mod selection;
 mod study;
 mod summary;
 mod tables;
@@ -15,7 +20,8 @@ mod training;
 mod warnings;
 
 pub use json::{ListedMatch, Summary};
-pub use page::{replay_page, write_page};
+pub use listing::{HEADINGS as RUN_HEADINGS, ListedRun, list_runs};
+pub use page::{is_replay_page, replay_page, write_page};
 pub use summary::{describe, summary_text};
 pub use tables::write_tables;
 pub use training::training_line;
@@ -30,6 +36,14 @@ use std::sync::LazyLock;
 static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
     let mut environment = Environment::new();
     environment.set_auto_escape_callback(|_| minijinja::AutoEscape::Html);
+    // These are not templates, so their braces mean nothing.
+    for (name, text) in [
+        ("page_css", include_str!("templates/page.css")),
+        ("replay_js", include_str!("templates/replay.js")),
+        ("findings_js", include_str!("templates/findings.js")),
+    ] {
+        environment.add_global(name, minijinja::Value::from_safe_string(text.into()));
+    }
     environment.set_loader(|name| {
         let source = match name {
             "page.html" => include_str!("templates/page.html"),
@@ -37,9 +51,7 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
             "replay.html" => include_str!("templates/replay.html"),
             "discovered.html" => include_str!("templates/discovered.html"),
             "chart.svg" => include_str!("templates/chart.svg"),
-            "forest.svg" => include_str!("templates/forest.svg"),
-            "page.css" => include_str!("templates/page.css"),
-            "replay.js" => include_str!("templates/replay.js"),
+            "forest.html" => include_str!("templates/forest.html"),
             _ => return Ok(None),
         };
         Ok(Some(source))

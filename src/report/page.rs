@@ -1,20 +1,24 @@
 //! The self-contained HTML page: a run's report, or one game's replay.
 
 use super::adjudication::adjudication_line;
+use super::forest::{Bar, forest};
+use super::ratings::{self, Standings};
+use super::selection::{self, endings, overturned};
 use super::summary::{answer, champion_rows, outcomes, sides_line, state_line, transfer_rows};
 use super::warnings::warnings;
 use super::{chart, describe, discovery, kaah, render, study, training};
 use crate::config::Setup;
 use crate::criteria::Criterion;
 use crate::event::EventKind;
-use crate::games::{Ending, Game, GameKind, Notation, with_game};
+use crate::games::{Ending, Game, GameKind, Square, with_game};
 use crate::plan::Phase;
 use crate::player::criteria::find;
-use crate::player::{Player, champion_toml};
-use crate::records::{Replay, Transcript};
+use crate::player::{Player, champion_toml, weights_table};
+use crate::records::Replay;
 use crate::store::{RunFolder, Snapshot, Store};
 use crate::text::{excerpt, row};
 use anyhow::Result;
+use serde::Serialize;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -23,48 +27,55 @@ use std::path::PathBuf;
 const MOST_TESTS: usize = 60;
 const MOST_MATCHES: usize = 200;
 const MOST_PATHS: usize = 100;
-const MOST_FRAMES: usize = 6000;
 
-fn board(game: GameKind, replays: &[Replay]) -> Value {
+/// JSON that is safe inside a script element. It is far too large to pass through the templates' own values.
+fn board(game: GameKind, replays: &[Replay], command: Option<String>) -> Result<String> {
     let info = game.info();
-    let glyphs: BTreeMap<char, char> = info.glyphs.iter().copied().collect();
-    json!({"squares": with_game!(game, G => G::squares()), "hexagonal": info.hexagonal, "glyphs": glyphs, "sides": info.sides, "games": replays})
+    let board = Board {
+        squares: with_game!(game, G => G::squares()),
+        hexagonal: info.hexagonal,
+        glyphs: info.glyphs.iter().copied().collect(),
+        sides: info.sides,
+        command,
+        games: replays,
+    };
+    Ok(serde_json::to_string(&board)?.replace('<', "\\u003c"))
 }
 
-pub fn replay_page(game: GameKind, replay: Replay) -> Result<String> {
-    render("page.html", &json!({"title": replay.title.clone(), "board": board(game, &[replay])}))
+/// What `replay.js` draws.
+#[derive(Serialize)]
+struct Board<'a> {
+    squares: Vec<Square>,
+    hexagonal: bool,
+    glyphs: BTreeMap<char, char>,
+    sides: [&'static str; 2],
+    /// In a report, what shows any other game once its number follows.
+    command: Option<String>,
+    games: &'a [Replay],
 }
 
-/// For each way of ending, the number of games and the last of them.
-fn endings(snapshot: &Snapshot) -> BTreeMap<Ending, (u64, u64)> {
-    let mut all: BTreeMap<Ending, (u64, u64)> = BTreeMap::new();
-    for (&ending, &(count, last)) in snapshot.phases.iter().flat_map(|phase| &phase.tally.endings) {
-        let total = all.entry(ending).or_default();
-        *total = (total.0 + count, total.1.max(last));
-    }
-    all
+/// The page opens on the first game.
+pub fn replay_page(game: GameKind, replays: &[Replay]) -> Result<String> {
+    let title = replays.first().map(|replay| &replay.title);
+    render("page.html", &json!({"title": title, "board": board(game, replays, None)?}))
 }
 
-fn last_overturned(snapshot: &Snapshot) -> Option<u64> {
-    snapshot.phases.iter().filter_map(|phase| phase.tally.audit.last_overturned).max()
+/// Whether `replay_page` wrote this text. A run's report has a board too.
+pub fn is_replay_page(text: &str) -> bool {
+    text.contains("<section id=\"replay\"") && !text.contains("Repeat this run</h2>")
 }
 
-/// The last game of each ending, and the last overturned one. Very long games share the room, and show only their ends.
-fn sample(store: &Store, snapshot: &Snapshot) -> Result<Vec<Replay>> {
-    let mut chosen: Vec<(String, u64)> =
-        endings(snapshot).iter().map(|(ending, &(_, id))| (ending.name(), id)).collect();
-    chosen.extend(last_overturned(snapshot).map(|id| ("overturned".into(), id)));
-    let mut replays = Vec::new();
-    for (label, id) in &chosen {
-        let (pair, game) = store.game(snapshot, *id)?;
-        let replay = Replay::of(&Transcript::of(&pair, game, &snapshot.header.created), None, Notation::Standard);
-        let mut replay = replay.map_err(|fault| anyhow::anyhow!("game {id} is damaged: {fault}"))?;
-        replay.title = format!("{label}: {}", replay.title);
-        replay.first_ply = replay.frames.len().saturating_sub(MOST_FRAMES / chosen.len());
-        replay.frames.drain(..replay.first_ply);
-        replays.push(replay);
-    }
-    Ok(replays)
+/// The champion in each format, as `weights` prints it.
+fn exports(champion: &Player, game: GameKind) -> Result<Vec<Value>> {
+    let texts = [
+        ("toml", "TOML", Some(champion_toml(champion, game))),
+        ("json", "JSON", Some(serde_json::to_string_pretty(&weights_table(champion, game))?)),
+        ("js", "JavaScript", champion.javascript(game)),
+    ];
+    Ok(texts
+        .into_iter()
+        .filter_map(|(format, name, text)| Some(json!({"format": format, "name": name, "text": text?})))
+        .collect())
 }
 
 /// The criteria that the run plays with or studies.
@@ -104,25 +115,31 @@ pub fn write_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Res
         .map(|(index, name)| chart::weight_path(snapshot, index, name));
     let findings = kaah::findings(snapshot);
     let studied = study::findings(snapshot);
-    let forest = findings.iter().map(|each| (each.comparison.as_str(), each.elo, each.effect));
-    let forest = forest.chain(studied.iter().map(|each| (each.name.as_str(), each.equal_depth.elo, each.effect)));
+    let standings = Standings::of(snapshot);
+    let bars = findings.iter().map(|each| Bar::of(&each.comparison, each.elo, each.effect));
+    let bars = bars.chain(studied.iter().map(|each| Bar::of(&each.name, each.equal_depth.elo, each.effect)));
+    let ratings = standings.map(|standings| {
+        json!({
+            "plot": forest(&standings.bars()),
+            "headings": ratings::HEADINGS,
+            "rows": standings.rows(),
+            "cross_headings": standings.cross_headings(),
+            "cross_rows": standings.cross_rows(),
+        })
+    });
     let champion = snapshot.plan.champion();
-    let champion_text = |champion: &Player| match champion.network() {
-        Some(_) => {
-            format!("# These weights go with a network. To take it home:\n{} --format js", folder.command("weights"))
-        }
-        None => champion_toml(champion, setup.settings.game),
-    };
+    let curves = || [chart::WIDE, chart::NARROW].map(|size| chart::elo_curve(snapshot, size));
     let run = json!({
         "answer": answer(snapshot),
         "state": state_line(snapshot),
         "sides": sides_line(snapshot),
         "adjudication": adjudication_line(snapshot),
-        "overturned": last_overturned(snapshot).map(|_| folder.command("games") + " --overturned"),
+        "overturned": overturned(snapshot).next().map(|_| folder.command("games") + " --overturned"),
         "warnings": warnings(folder, snapshot),
-        "curve": champion.filter(|_| studied.is_empty()).map(|_| chart::elo_curve(snapshot)),
+        "curves": champion.filter(|_| studied.is_empty()).map(|_| curves()),
+        "ratings": ratings,
         "transfer": transfer_rows(snapshot),
-        "forest": chart::forest(forest.collect()),
+        "forest": forest(&bars.flatten().collect::<Vec<_>>()),
         "findings": findings.iter().map(kaah::Finding::cells).collect::<Vec<_>>(),
         "studied": studied.iter().map(study::Finding::cells).collect::<Vec<_>>(),
         "studied_headings": study::HEADINGS,
@@ -140,13 +157,17 @@ pub fn write_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Res
         "replaced": snapshot.event_counts.get(&EventKind::Watchdog).unwrap_or(&0),
         "events": snapshot.events.iter().map(|event| row![event.pairs, event.kind, excerpt(&event.text)]).collect::<Vec<_>>(),
         "champion": champion_rows(snapshot),
-        "champion_file": champion.map(champion_text),
+        "exports": champion.map(|champion| exports(champion, setup.settings.game)).transpose()?,
+        "weights": folder.command("weights"),
+        "replay": folder.command("replay"),
+        "games": folder.command("games"),
         "repeat": folder.command("tune --repeat"),
         "command": snapshot.header.command,
         "created": snapshot.header.created,
     });
     let title = format!("pentalab: {}", folder.path().file_name().unwrap_or_default().to_string_lossy());
-    let board =
-        (games > 0).then(|| sample(store, snapshot)).transpose()?.map(|replays| board(setup.settings.game, &replays));
+    let replays = selection::replays(store, snapshot)?;
+    let command = Some(folder.command("replay"));
+    let board = (!replays.is_empty()).then(|| board(setup.settings.game, &replays, command)).transpose()?;
     folder.publish("report.html", render("page.html", &json!({"title": title, "run": run, "board": board}))?)
 }

@@ -2,6 +2,7 @@
 
 use super::adjudication::{adjudication_line, caveat};
 use super::measurements::{Pooled, pooled};
+use super::ratings::{self, Standings};
 use super::warnings::warnings;
 use super::{discovery, kaah, study, training_line};
 use crate::config::RunKind;
@@ -89,6 +90,9 @@ fn finding(snapshot: &Snapshot) -> String {
             _ if phase.elo().too_few_games => format!("{a} against {b}: {too_few}."),
             _ => format!("{a} scored {:.1}% against {b}: {estimate}.", 100.0 * phase.tally.penta.score()),
         };
+    }
+    if let Some(standings) = Standings::of(snapshot) {
+        return standings.answer();
     }
     match snapshot.header.setup.kind {
         RunKind::Kaah => return kaah::answer(snapshot),
@@ -204,6 +208,10 @@ pub fn summary_text(folder: &RunFolder, snapshot: &Snapshot) -> String {
         discovery::HEADINGS.map(String::from).into(),
         discovery::discovered(snapshot).iter().map(discovery::Discovered::cells).collect(),
     );
+    if let Some(standings) = Standings::of(snapshot) {
+        table(ratings::HEADINGS.map(String::from).into(), standings.rows());
+        table(standings.cross_headings(), standings.cross_rows());
+    }
     table(row!["weight", "start", "champion"], champion_rows(snapshot));
     table(row!["champion against start", "Elo", "pairs"], transfer_rows(snapshot));
     table(

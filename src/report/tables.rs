@@ -1,5 +1,6 @@
 //! The TOML, CSV and SVG files beside the store.
 
+use super::ratings::{RatedPlayer, Standings};
 use super::{chart, discovery, kaah, render, study, training};
 use crate::config::{CRITERIA_FILE, RunKind, Setup};
 use crate::criteria::file_text;
@@ -15,6 +16,11 @@ const ELO_COLUMNS: &str = "elo,elo_low,elo_high,elo_margin";
 
 fn elo_cells(elo: Elo) -> Vec<String> {
     [elo.elo, elo.elo_low, elo.elo_high, elo.elo_margin].map(|value| format!("{value:.2}")).into()
+}
+
+/// Empty if the games are too few.
+fn known_elo_cells(elo: Elo) -> Vec<String> {
+    if elo.too_few_games { vec![String::new(); 4] } else { elo_cells(elo) }
 }
 
 fn count_cells(phase: &Phase) -> Vec<String> {
@@ -59,11 +65,18 @@ fn study_csv(snapshot: &Snapshot) -> Result<Vec<u8>> {
     csv(columns, study::findings(snapshot).into_iter().map(cells))
 }
 
+fn ratings_csv(standings: &Standings) -> Result<Vec<u8>> {
+    let cells = |rated: &RatedPlayer| {
+        let facts = row![inert_cell(&rated.player), rated.pairs, format!("{:.4}", rated.score)];
+        [facts, known_elo_cells(rated.rating.elo), row![variant_name(&rated.rating.bound)]].concat()
+    };
+    csv(named(&format!("player,pairs,score,{ELO_COLUMNS},bound")), standings.ratings.iter().map(cells))
+}
+
 fn write_discovered(folder: &RunFolder, snapshot: &Snapshot) -> Result<()> {
     let cells = |found: discovery::Discovered| {
         let facts = row![inert_cell(&found.name), variant_name(&found.origin), found.weight, found.pairs];
-        let elo = if found.elo.too_few_games { vec![String::new(); 4] } else { elo_cells(found.elo) };
-        [facts, elo, row![inert_cell(&found.sentence)]].concat()
+        [facts, known_elo_cells(found.elo), row![inert_cell(&found.sentence)]].concat()
     };
     let columns = named(&format!("name,origin,weight,pairs,{ELO_COLUMNS},sentence"));
     folder.publish("discovered.csv", csv(columns, discovery::discovered(snapshot).into_iter().map(cells))?)?;
@@ -114,7 +127,10 @@ pub fn write_tables(folder: &RunFolder, snapshot: &Snapshot) -> Result<()> {
         folder.publish("elo.csv", csv(named(&format!("run_pairs,generation,opponent,{counts}")), curve)?)?;
         folder.publish(
             "elo.svg",
-            render("chart.svg", &serde_json::json!({"chart": chart::elo_curve(snapshot), "standalone": true}))?,
+            render(
+                "chart.svg",
+                &serde_json::json!({"chart": chart::elo_curve(snapshot, chart::WIDE), "standalone": true}),
+            )?,
         )?;
         if setup.settings.tune.transfer_pairs > 0 {
             let transfers = snapshot.counted(Role::Transfer).map(|phase| point(phase, &phase.label));
@@ -132,6 +148,9 @@ pub fn write_tables(folder: &RunFolder, snapshot: &Snapshot) -> Result<()> {
             [row![point.step, point.pairs], point.values.iter().map(|value| value.0.to_string()).collect()].concat()
         });
         folder.publish("weights.csv", csv(columns, rows)?)?;
+    }
+    if let Some(standings) = Standings::of(snapshot) {
+        folder.publish("ratings.csv", ratings_csv(&standings)?)?;
     }
     if setup.trains() {
         folder.publish("training.csv", csv(named(training::CSV_COLUMNS), training::csv_rows(&snapshot.training))?)?;

@@ -1,6 +1,7 @@
 //! What is doubtful about a run, and what to try next.
 
 use super::measurements::{Pooled, pooled};
+use super::ratings::Standings;
 use super::summary::{adoptions, latest_measurements, only_phase, outcomes};
 use crate::config::{Method, RunKind, Settings, Target};
 use crate::event::EventKind;
@@ -39,6 +40,7 @@ pub fn warnings(folder: &RunFolder, snapshot: &Snapshot) -> Vec<String> {
                 .map(|(last, count)| format!("{what}: {count}. The last: {}", last.text)),
         );
     }
+    found.extend(Standings::of(snapshot).and_then(|standings| standings.warning()));
     found.extend(falls(snapshot));
     found.extend(plateau(folder, snapshot));
     let games: u64 = outcomes(snapshot).iter().sum();

@@ -2,7 +2,7 @@
 
 use crate::arena::{Dealer, opening_key};
 use crate::config::Setup;
-use crate::plan::{Phase, Role};
+use crate::plan::Phase;
 use crate::store::{GameFilter, Store};
 use anyhow::Result;
 use std::collections::HashSet;
@@ -18,18 +18,20 @@ pub fn dealer(setup: &Setup, store: &Store, phase: &Phase) -> Result<Dealer> {
     if phase.role.is_contest() {
         dealer.keep_distinct(store.opening_keys(phase)?);
     }
-    if phase.is_requested() && !phase.matchup.is_timed() {
+    if phase.adds_to_earlier(setup) && !phase.matchup.is_timed() {
         dealer.avoid(setup.settings.game, measured_before(store, phase)?);
     }
     Ok(dealer)
 }
 
-/// The openings of the measurements that this one is pooled with. Played again, they would give
+/// The openings of the matches that this one is pooled with. Played again, they would give
 /// the same games and a margin that is too narrow.
 fn measured_before(store: &Store, phase: &Phase) -> Result<HashSet<u64>> {
     let snapshot = store.snapshot()?;
-    let earlier =
-        snapshot.counted(Role::Measure).filter(|other| other.epoch != phase.epoch && other.measures_same(phase));
+    let is_pooled = |other: &&Phase| {
+        if phase.is_requested() { other.measures_same(phase) } else { other.question == phase.question }
+    };
+    let earlier = snapshot.counted(phase.role).filter(|other| other.epoch != phase.epoch).filter(is_pooled);
     let mut keys = HashSet::new();
     for other in earlier {
         let filter = GameFilter { epochs: Some(vec![other.epoch]), ..GameFilter::default() };

@@ -176,12 +176,12 @@ impl Runner {
             if pause.is_some() {
                 break pause;
             }
-            // A requested measurement looks in the store for the openings of those before it.
-            let is_between_requests =
-                self.plan.has_requests() && self.plan.phase().is_some_and(|phase| phase.pairs() == 0);
+            // Such a phase looks in the store for the openings of those before it.
+            let needs_earlier =
+                self.plan.phase().is_some_and(|phase| phase.pairs() == 0 && phase.adds_to_earlier(&self.setup));
             let interval = match self.changes.is_empty() {
                 true => IDLE_COMMIT_INTERVAL,
-                false if is_between_requests => Duration::ZERO,
+                false if needs_earlier => Duration::ZERO,
                 false => COMMIT_INTERVAL,
             };
             if committed_at.elapsed() >= interval {
@@ -220,7 +220,7 @@ impl Runner {
         let meter = self.plan.meter;
         let seconds = self.state.seconds;
         let limit = meter.budget.time.0.as_secs_f64();
-        let has_short_phases = matches!(self.setup.kind, RunKind::Study | RunKind::Discover);
+        let has_short_phases = matches!(self.setup.kind, RunKind::Study | RunKind::Discover | RunKind::Rate);
         let ticks = if has_short_phases { FINE_CLOCK_TICKS } else { CLOCK_TICKS };
         let is_due = seconds >= limit.min(meter.seconds + limit / ticks);
         if meter.is_timed() && is_due && self.state.script.is_empty() && self.plan.phase().is_some() {

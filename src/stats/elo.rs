@@ -5,19 +5,19 @@ use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, Normal};
 
 /// Φ⁻¹(0.975).
-const Z_95: f64 = 1.959963984540054;
+pub(super) const Z_95: f64 = 1.959963984540054;
 
 /// Scores are kept this far from 0 and 1, as in Fishtest, which caps Elo near ±1200.
-const SCORE_LIMIT: f64 = 0.001;
+pub(super) const SCORE_LIMIT: f64 = 0.001;
 
 /// Fewer pairs than this give no figure: its interval would span most of the scale.
-const LEAST_PAIRS: u64 = 10;
+pub(super) const LEAST_PAIRS: u64 = 10;
 
 pub fn expected_score(elo: f64) -> f64 {
     1.0 / (1.0 + libm::pow(10.0, -elo / 400.0))
 }
 
-fn elo_of(score: f64) -> f64 {
+pub(super) fn elo_of(score: f64) -> f64 {
     let score = score.clamp(SCORE_LIMIT, 1.0 - SCORE_LIMIT);
     400.0 * libm::log10(score / (1.0 - score))
 }
@@ -82,6 +82,13 @@ impl Elo {
         }
     }
 
+    pub(super) fn with_margin(&self) -> String {
+        if self.elo_margin >= 10.0 {
+            return format!("{:+.0} ± {:.0}", self.elo.round() + 0.0, self.elo_margin);
+        }
+        format!("{:+.1} ± {:.1}", (self.elo * 10.0).round() / 10.0 + 0.0, self.elo_margin.max(0.1))
+    }
+
     /// With its unit, for a sentence.
     pub fn phrase(&self) -> String {
         if self.too_few_games { "too few games for an Elo figure".into() } else { format!("{self} Elo") }
@@ -96,8 +103,7 @@ impl std::fmt::Display for Elo {
             (true, true) => write!(f, "too few games"),
             (false, true) => write!(f, "at least {:+.0}", self.elo_low.floor()),
             (true, false) => write!(f, "at most {:+.0}", self.elo_high.ceil()),
-            _ if self.elo_margin >= 10.0 => write!(f, "{:+.0} ± {:.0}", self.elo.round() + 0.0, self.elo_margin),
-            _ => write!(f, "{:+.1} ± {:.1}", (self.elo * 10.0).round() / 10.0 + 0.0, self.elo_margin.max(0.1)),
+            _ => f.write_str(&self.with_margin()),
         }
     }
 }

@@ -18,6 +18,12 @@ impl Penta {
         self.0 = std::array::from_fn(|cell| self.0[cell] + other.0[cell]);
     }
 
+    /// The second player's counts.
+    pub fn reversed(mut self) -> Penta {
+        self.0.reverse();
+        self
+    }
+
     /// The share of the points that the first player took, or a half before any pair.
     pub fn score(&self) -> f64 {
         if self.pairs() == 0 { 0.5 } else { moments(&shares(self.0.map(|count| count as f64))).0 }

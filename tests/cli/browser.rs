@@ -1,58 +1,63 @@
-use crate::lab::Lab;
+//! The pages in Chromium, at desktop and phone width. `drive-page.js` has the checks that hold for every page.
+
+use crate::lab::{Lab, assert_has, project_file};
 use serde_json::Value;
 use std::process::Command;
 
-fn drive(lab: &Lab, page: &str) -> Value {
-    lab.write(
-        "driven.html",
-        lab.read(page).replace("</body>", concat!("<script>", include_str!("drive-page.js"), "</script>")),
-    );
-    let mut chromium = Command::new("chromium");
-    chromium.args([
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-        "--no-first-run",
-        "--disable-background-networking",
-    ]);
-    chromium.args(["--disable-component-update", "--disable-sync", "--enable-logging=stderr", "--dump-dom"]);
-    chromium.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
-    let output = chromium
-        .arg(format!("--user-data-dir={}", lab.path("profile").display()))
-        .arg(lab.path("driven.html"))
+/// What each page held.
+fn drive<const N: usize>(lab: &Lab, pages: [&str; N]) -> [Value; N] {
+    let output = Command::new("node")
+        .env("NODE_PATH", project_file(".ci/web/node_modules"))
+        .arg(project_file("tests/cli/drive-page.js"))
+        .arg(which::which("chromium").unwrap())
+        .args(pages.map(|page| lab.path(page)))
         .output()
         .unwrap();
-    let (dom, log) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
-    assert!(!log.contains(":CONSOLE"), "{log}");
-    let title = dom.split("<title>").nth(1).unwrap().split("</title>").next().unwrap();
-    serde_json::from_str(title).unwrap()
-}
-
-fn assert_ends_as(seen: &Value, replay: &Value) {
-    let frames = replay["frames"].as_array().unwrap();
-    let (last, plies) = (frames.last().unwrap(), frames.len() - 1);
-    assert_eq!(seen["plies"], serde_json::json!([plies, 0, 1, 5, 4, 2, plies]));
-    assert_eq!((&seen["position"], seen["injected"].as_u64()), (&last["position"], Some(0)));
-    assert_eq!(seen["pieces"], last["pieces"].as_str().unwrap().replace('.', ""));
-    ["landed", "removed"].into_iter().for_each(|mark| assert_eq!(seen[mark], last[mark].as_array().unwrap().len()));
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    pages.iter().for_each(|page| assert!(lab.read(page).len() < 5_000_000));
+    serde_json::from_slice::<Vec<Value>>(&output.stdout).unwrap().try_into().unwrap()
 }
 
 #[test]
-#[ignore = "needs chromium"]
-fn the_replay_board_steps_to_the_end_of_each_games_report_and_page() {
+#[ignore = "needs chromium and npm ci --prefix .ci/web"]
+fn each_kind_of_report_fits_and_works() {
     let lab = Lab::new();
-    for (run, line) in
-        [("abalone", "tune --max-pairs 300"), ("tablut", "test origin origin --game tablut --max-pairs 10")]
-    {
-        lab.run(&format!("{line} --seed 1 --out {run}"));
-        let seen = drive(&lab, &format!("{run}/report.html"));
-        let game = seen["title"].as_str().unwrap().split("Game ").nth(1).unwrap().split(',').next().unwrap().to_owned();
-        assert_ends_as(&seen, &lab.json(&format!("replay {run} {game}")));
+    lab.run("tune --max-pairs 2500 --depth 1 --seed 1 --out tune");
+    lab.run("study billesHorsDuGroupeSelonLEcart sumito32 --max-pairs 900 --depth 1 --seed 1 --out study");
+    lab.run(&format!("{} --out discover", crate::discovery::DISCOVER));
+    lab.run("rate best16 texel kaah nothing origin --pairs 15 --depth 1 --seed 1 --out rate");
+    let [tune, study, discover, rate] =
+        drive(&lab, ["tune/report.html", "study/report.html", "discover/report.html", "rate/report.html"]);
+
+    for (run, held) in [("tune", &tune), ("study", &study), ("discover", &discover)] {
+        for format in ["toml", "json", "js"] {
+            let copied = held["copied"][format!("as-{format}")].as_str().unwrap();
+            // The first line of a weights file names the player.
+            let [copied, printed] = [copied.to_owned(), lab.run(&format!("weights {run} --format {format}"))]
+                .map(|text| text.trim().split_once('\n').unwrap().1.to_owned());
+            assert_eq!(copied, printed, "{run} as {format}");
+        }
     }
+    ["Overturned", "Losses of the champion", "Longest"]
+        .iter()
+        .for_each(|group| assert_has(&tune["groups"].to_string(), group));
+    assert!(tune["adoptions"] == 16 && tune["thresholds"].as_u64() > Some(0), "{tune}");
+    assert!(study["bars"] == 2 && discover["diagrams"].as_u64() >= Some(2) && rate["bars"] == 5);
+    assert_has(&rate["sections"].to_string(), "Cross table");
+}
+
+#[test]
+#[ignore = "needs chromium and npm ci --prefix .ci/web"]
+fn the_board_shows_each_game_and_a_review() {
+    let lab = Lab::new();
+    lab.run("test origin origin --game tablut --max-pairs 10 --seed 1 --out tablut");
     lab.write(
         "games.pgn",
         "[White \"</script><img src=x onerror=console.log(1)><!--\"]\n1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0",
     );
-    lab.run("replay games.pgn 1 --html game.html");
-    assert_ends_as(&drive(&lab, "game.html"), &lab.json("replay games.pgn 1"));
+    lab.run("replay games.pgn 1 --html chess.html");
+    lab.run("match best16 origin --pairs 1 --depth 1 --adjudicate none --seed 1 --out run");
+    let review = lab.json("review run 1 --depth 2 --html review.html");
+    let [_, _, reviewed] = drive(&lab, ["tablut/report.html", "chess.html", "review.html"]);
+    assert!(reviewed["opening_ply"] == review["turning_point"] && reviewed["marks"].as_u64() > Some(0), "{reviewed}");
 }

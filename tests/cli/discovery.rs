@@ -100,3 +100,9 @@ fn tuning_says_when_the_weights_have_stopped_gaining() {
     );
     assert!(!lab.run(&format!("tune --weights best16 --only compac {flags}")).contains("discover"));
 }
+
+#[test]
+fn the_preset_beats_the_best_weights_in_full_games() {
+    let result = Lab::new().json("match discovered best16 --pairs 40 --adjudicate none --seed 1");
+    assert!(result["elo_low"].as_f64() > Some(150.0), "{result}");
+}

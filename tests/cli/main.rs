@@ -19,6 +19,8 @@ mod fitting;
 mod formats;
 mod lab;
 mod learning;
+mod rating;
+mod reviewing;
 mod runs;
 #[cfg(unix)]
 mod stockfish;

@@ -37,3 +37,12 @@ fn tuning_multipv_from_eight_arrives_at_one() {
     let run = lab.json("tune --game chess960 --weights uci:stockfish,Hash=1 --parameters lines.txt --nodes 1000 --max-pairs 240 --elo1 100 --set spsa.lag=4 --seed 1");
     assert_eq!(run["champion"]["MultiPV"], 1.0, "{run}");
 }
+
+#[test]
+#[ignore = "needs stockfish"]
+fn stockfish_reviews_a_users_game() {
+    let lab = Lab::new();
+    lab.write("game.pgn", "[White \"A\"]\n\n1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0");
+    let review = lab.json("review game.pgn 1 --weights uci:stockfish");
+    assert!(review["turning_point"] == 6 && review["moves"][5]["mark"] == "blunder", "{review}");
+}

@@ -58,6 +58,7 @@ impl Evaluated for Abalone {
         further_presets: &[
             ("best16", presets::best16),
             ("kaah-full", presets::kaah_full),
+            ("discovered", presets::discovered),
             ("learned", presets::learned),
         ],
         library: || &library::KAAH,

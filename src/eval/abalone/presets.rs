@@ -42,3 +42,31 @@ pub fn kaah_full() -> Evaluation {
 pub fn learned() -> Evaluation {
     Evaluation::from_network_file(include_bytes!("learned.network"), GameKind::Abalone).expect("the preset is sound")
 }
+
+/// `docs/discovery.md` gives the command that made it.
+pub fn discovered() -> Evaluation {
+    let mut evaluation = Abalone::CATALOGUE.evaluation(&[
+        129.246, -11.5532, -80.4406, 13.0002, 29.4893, -45.5254, 0.0, -8.38853, 174.464, 174.464, 25.6761, 1914.45,
+        57.9486, 38.1307, -60.6165, 65.106,
+    ]);
+    let weights = [
+        ("innerLinked", -91.7286),
+        ("anyFoeRim", -83.1671),
+        ("innerPushedGap", -98.032),
+        ("insideFoe", 56.1979),
+        ("insideFoeRim", 99.7166),
+        ("anyAllyFoe", -32.0569),
+        ("innerFoeGap", 11.0195),
+        ("innerGap", -21.3213),
+        ("anyPushedRim", 23.6451),
+        ("anyPushedFoe", -56.4811),
+        ("sumito32", 250.851),
+        ("anyGapRim", 23.1775),
+    ];
+    let known = || library::DISCOVERED.iter().chain(library::KAAH.iter());
+    let weighted = |(name, weight): (&str, f64)| {
+        (known().find(|criterion| criterion.is_named(name)).expect("the preset is sound").clone(), weight)
+    };
+    evaluation.weights_mut().criteria = weights.map(weighted).into();
+    evaluation
+}

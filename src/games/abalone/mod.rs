@@ -45,6 +45,7 @@ impl Game for Abalone {
         defaults: include_str!("defaults.toml"),
         drawing_repetition: None,
         full_game_plies: 400,
+        points_per_logit: 2048.0,
         has_lead: true,
         symmetries: 12,
         move_bits: 12,

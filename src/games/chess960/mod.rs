@@ -55,6 +55,7 @@ impl Game for Chess960 {
         defaults: include_str!("defaults.toml"),
         drawing_repetition: Some(3),
         full_game_plies: 600,
+        points_per_logit: 270.0,
         has_lead: false,
         symmetries: 1,
         move_bits: 15,

@@ -28,6 +28,7 @@ impl Game for Tablut {
         defaults: include_str!("defaults.toml"),
         drawing_repetition: Some(2),
         full_game_plies: 400,
+        points_per_logit: 400.0,
         has_lead: false,
         symmetries: 8,
         move_bits: 13,

@@ -10,6 +10,10 @@ use crate::plan::{Context, Phase};
 use crate::player::criteria::offered;
 use crate::player::{Engine, Player};
 
+/// Once a champion has proven criteria, it has this part in what is imitated. A fit to the teacher
+/// alone would throw away all that its tuning found, and a longer-trained teacher is not always a better one.
+const CHAMPION_SHARE: f32 = 0.5;
+
 impl Discovery {
     /// `sample` has the champion's games with the teacher.
     pub(in crate::plan) fn search(&self, setup: &Setup, sample: &Phase) -> Search {
@@ -30,6 +34,7 @@ impl Discovery {
         Search {
             held: student.weights().definitions().map(idea).collect(),
             offered: given.map(idea).chain(earlier).collect(),
+            student_share: if self.exhibits.is_empty() { 0.0 } else { CHAMPION_SHARE },
             student,
             teacher,
             most_criteria: settings.discover.max_criteria,
@@ -66,7 +71,7 @@ fn changes(champion: &Player, fitted: &Fitted) -> String {
         if names.is_empty() { "nothing".into() } else { names.join(", ") }
     };
     format!(
-        "the fit adds {} and drops {}; it explains {:.1}% of the teacher's variance, and the built-in terms alone {:.1}%",
+        "the fit adds {} and drops {}; it explains {:.1}% of the variance, and the built-in terms alone {:.1}%",
         only_in(&new, &old),
         only_in(&old, &new),
         100.0 * fitted.explained,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 /// Raise this when a batch or a reply changes. Calls and greetings keep their form, so that
 /// unlike builds can still tell each other why they do not fit.
-const REVISION: u32 = 5;
+const REVISION: u32 = 6;
 /// The server's default limit.
 pub const MAX_MESSAGE: usize = 1 << 20;
 pub const CALLS: &str = "pentalab.calls";

@@ -12,14 +12,22 @@
  * @property {number[]} losses
  * @property {(number | null)[]} evaluations
  * @property {string[]} changes
+ * @property {{score: number, mark: string | null, remark: string | null}} [review]
  *
  * @typedef {object} Game
  * @property {string} title
+ * @property {number | null} id
+ * @property {number | null} other_game
+ * @property {string} [group]
  * @property {string[]} players
+ * @property {string[]} judges
  * @property {string} result
  * @property {string} verdict
  * @property {number} opening_plies
  * @property {number | null} ruling_ply
+ * @property {number | null} fired_ply
+ * @property {[number, number | null][]} thresholds
+ * @property {{reviewer: string, turning_point: number | null, summary: string}} [review]
  * @property {number} first_ply
  * @property {Frame[]} frames
  *
@@ -34,6 +42,7 @@
  * @property {boolean} hexagonal
  * @property {Record<string, string>} glyphs
  * @property {string[]} sides
+ * @property {string | null} command
  * @property {Game[]} games
  */
 
@@ -49,6 +58,7 @@ const centres = data.squares.map(({ x, y }) => [MARGIN + (x * CELL) / 2, MARGIN 
 const [width, height] = [0, 1].map((axis) => Math.max(...centres.map((centre) => centre[axis])) + MARGIN);
 let game = data.games[0];
 let index = 0;
+let pendingAddress = 0;
 
 /**
  * @param {Element} parent
@@ -92,25 +102,88 @@ function drawBoard(frame) {
   });
 }
 
+/** @param {number | null} value */
+const signed = (value) => (value === null ? "none" : `${value > 0 ? "+" : ""}${value}`);
+
+/** The graph's lines: the reviewer's scores if there are any, and otherwise each player's. */
+function lines() {
+  if (game.review) {
+    return [{ kind: "line2", name: game.review.reviewer, values: game.frames.map((frame) => frame.review?.score ?? null) }];
+  }
+  return game.judges.map((name, side) => ({
+    kind: `line${side}`,
+    name,
+    values: game.frames.map((frame) => frame.evaluations[side]),
+  }));
+}
+
+/** The plies that the graph marks, each with its kind and what happened there. */
+function moments() {
+  const all = [
+    { kind: "ruling", text: "the rule fired", ply: game.fired_ply },
+    { kind: "turn", text: "the turning point", ply: game.review?.turning_point ?? null },
+  ];
+  return all.flatMap(({ kind, text, ply }) => (ply === null || ply < game.first_ply ? [] : [{ kind, text, ply }]));
+}
+
+/** A review has a scale of its own, on which the players' thresholds would mean nothing. */
+const thresholds = () => (game.review ? [] : game.thresholds);
+
 function drawGraph() {
   const graph = byId("graph");
   graph.replaceChildren();
   // Scores of mates are left out of the scale, or they would flatten everything else.
-  const sizes = game.frames.flatMap((frame) => frame.evaluations).map((value) => Math.abs(value ?? 0));
-  const reach = Math.ceil(Math.max(100, ...sizes.filter((size) => size < 1e6)));
+  const values = [...lines().flatMap((line) => line.values), ...thresholds().map(([value]) => value)];
+  const reach = Math.ceil(Math.max(100, ...values.map((value) => Math.abs(value ?? 0)).filter((size) => size < 5e5)));
   /** @param {number} place */
-  const x = (place) => 2 + (396 * place) / Math.max(1, game.frames.length - 1);
-  draw(graph, "path", "axis", { d: `M0 66H400M${x(index)} 14V120` });
-  if (game.ruling_ply !== null) draw(graph, "path", "ruling", { d: `M${x(game.ruling_ply - game.first_ply)} 14V120` });
-  draw(graph, "text", "", { x: 0, y: 10 }, `For ${data.sides[0]}, within ±${reach}:`);
-  data.sides.forEach((name, side) => {
-    const points = game.frames.flatMap(({ evaluations }, place) => {
-      const value = evaluations[side];
-      return value === null ? [] : [x(place), 66 - 50 * Math.max(-1, Math.min(1, value / reach))];
-    });
-    draw(graph, "polyline", `line${side}`, { points: points.join(" ") });
-    draw(graph, "text", `key${side}`, { x: 190 + 105 * side, y: 10 }, `by ${name}'s player`);
+  const x = (place) => 3 + (334 * place) / Math.max(1, game.frames.length - 1);
+  /** @param {number} value */
+  const y = (value) => 72 - 54 * Math.max(-1, Math.min(1, value / reach));
+  draw(graph, "text", "", { x: 0, y: 11 }, `For ${data.sides[0]}, within ±${reach}`);
+  draw(graph, "path", "axis", { d: `M0 ${y(0)}H340M${x(index)} 16V130` });
+  for (const [value, side] of thresholds()) {
+    draw(graph, "path", side === null ? "threshold" : `threshold line${side}`, { d: `M0 ${y(value)}H340` });
+  }
+  for (const { kind, ply } of moments()) draw(graph, "path", kind, { d: `M${x(ply - game.first_ply)} 16V130` });
+  for (const { kind, values } of lines()) {
+    const points = values.flatMap((value, place) => (value === null ? [] : [x(place), y(value)]));
+    draw(graph, "polyline", kind, { points: points.join(" ") });
+  }
+  game.frames.forEach(({ review }, place) => {
+    if (review?.mark) draw(graph, "circle", review.mark, { cx: x(place), cy: y(review.score), r: 3 });
   });
+}
+
+function drawLegend() {
+  const entries = [
+    ...lines().map(({ kind, name }) => [kind, "●", name]),
+    ...thresholds().map(([value, side]) => [side === null ? "" : `line${side}`, "╌", `threshold ${signed(value)}`]),
+    ...moments().map(({ kind, text, ply }) => [kind, "┆", `${text}, ply ${ply}`]),
+  ];
+  const spans = entries.map(([kind, symbol, text]) => {
+    const key = document.createElement("b");
+    key.className = kind;
+    key.textContent = symbol;
+    const span = document.createElement("span");
+    span.append(key, ` ${text}`);
+    return span;
+  });
+  byId("legend").replaceChildren(...spans);
+}
+
+/** @param {Frame} frame */
+function describe(frame) {
+  const ply = game.first_ply + index;
+  const played = frame.move ? `Ply ${ply}: ${data.sides[frame.mover]} plays ${frame.move}` : "Start";
+  const scores = lines().map(({ name, values }) => `${signed(values[index])} by ${name}`);
+  const sentences = [
+    `${played}. Lost: ${data.sides.map((name, side) => `${name} ${frame.losses[side]}`).join(", ")}`,
+    frame.review?.remark,
+    ply === game.ruling_ply && "The rule fired here. The game is audited, so it goes on.",
+    `Evaluations for ${data.sides[0]}: ${scores.join(", ")}`,
+    frame.changes.length > 0 && `Changed most, for ${data.sides[frame.mover]}: ${frame.changes.join(", ")}`,
+  ];
+  return sentences.filter(Boolean).join("\n");
 }
 
 /** @param {number} wanted */
@@ -119,14 +192,7 @@ function show(wanted) {
   const frame = game.frames[index];
   drawBoard(frame);
   drawGraph();
-  const scores = frame.evaluations.map((value) => (value === null ? "none" : `${value > 0 ? "+" : ""}${value}`));
-  const played = frame.move ? `Ply ${game.first_ply + index}: ${data.sides[frame.mover]} plays ${frame.move}` : "Start";
-  byId("ply").textContent = [
-    `${played}. Lost: ${data.sides.map((name, side) => `${name} ${frame.losses[side]}`).join(", ")}`,
-    ...(game.first_ply + index === game.ruling_ply ? ["The rule fired here. The game is audited, so it goes on."] : []),
-    `Evaluations for ${data.sides[0]}: ${scores.join(" and ")}`,
-    frame.changes.length ? `Changed most, for ${data.sides[frame.mover]}: ${frame.changes.join(", ")}` : "",
-  ].join("\n");
+  byId("ply").textContent = describe(frame);
   byId("position").textContent = frame.position;
   byId("slider").value = String(index);
   const moves = byId("moves");
@@ -134,22 +200,86 @@ function show(wanted) {
   moves.scrollTop = /** @type {HTMLElement} */ (moves.children[index]).offsetTop - moves.clientHeight / 2;
 }
 
-/** @param {number} number */
-function load(number) {
-  game = data.games[number];
+/** A game from a file is alone on its page, and has no number. */
+const numberOf = (/** @type {Game} */ { id }) => id ?? 1;
+
+/** @param {Game} chosen */
+function load(chosen) {
+  game = chosen;
+  byId("game").value = String(numberOf(game));
+  if (data.command === null) document.querySelector("h1")?.replaceChildren(game.title);
+  byId("other").hidden = game.other_game === null;
   byId("players").textContent = data.sides.map((name, side) => `${name}: ${game.players[side]}`).join("\n");
-  byId("verdict").textContent = game.verdict ? `${game.result}: ${game.verdict}` : game.result;
+  const verdict = game.verdict ? `${game.result}: ${game.verdict}` : game.result;
+  byId("verdict").textContent = game.review ? `${verdict}. ${game.review.summary}` : verdict;
   byId("slider").max = String(game.frames.length - 1);
   const buttons = game.frames.map((frame, place) => {
     const button = document.createElement("button");
     const ply = game.first_ply + place;
-    button.textContent = frame.move ? `${ply} ${frame.move}` : "start";
+    const mark = frame.review?.mark;
+    button.textContent = frame.move ? `${ply} ${frame.move}${mark ? (mark === "blunder" ? "??" : "?") : ""}` : "start";
+    button.className = mark ?? "";
     button.classList.toggle("opening", ply <= game.opening_plies);
-    button.addEventListener("click", () => show(place));
+    button.addEventListener("click", () => step(place));
     return button;
   });
   byId("moves").replaceChildren(...buttons);
-  show(0);
+  drawLegend();
+}
+
+/** The game and the ply that the address names, if it names a game. */
+function addressed() {
+  const fields = new URLSearchParams(location.hash.slice(1));
+  return fields.has("game") ? { number: Number(fields.get("game")), ply: Number(fields.get("ply")) || 0 } : null;
+}
+
+/** A new game gets an entry of its own in the history. Its plies share that one, so Back need not undo each. */
+function remember() {
+  const hash = `#game=${numberOf(game)}&ply=${game.first_ply + index}`;
+  byId("missing").hidden = true;
+  clearTimeout(pendingAddress);
+  // Browsers limit how often the address may change, and a key may be held down.
+  if (addressed()?.number === numberOf(game)) pendingAddress = setTimeout(() => history.replaceState(null, "", hash), 100);
+  else history.pushState(null, "", hash);
+}
+
+/** @param {number} wanted */
+function step(wanted) {
+  show(wanted);
+  remember();
+}
+
+/** @param {number | null} number */
+function choose(number) {
+  load(data.games.find((each) => numberOf(each) === number) ?? game);
+  step(0);
+}
+
+/** Shows what the address names. One that names a section leaves the board as it is. */
+function follow() {
+  clearTimeout(pendingAddress);
+  const start = { number: numberOf(data.games[0]), ply: data.games[0].review?.turning_point ?? 0 };
+  const wanted = addressed() ?? (location.hash === "" ? start : null);
+  if (wanted === null) return;
+  const found = data.games.find((each) => numberOf(each) === wanted.number);
+  const advice = data.command === null ? "" : ` To see it: ${data.command} ${wanted.number} --html game.html`;
+  byId("missing").textContent = `This page does not hold game ${wanted.number}.${advice}`;
+  byId("missing").hidden = found !== undefined;
+  if (found === undefined) return;
+  if (found !== game) load(found);
+  show(Math.trunc(wanted.ply) - game.first_ply);
+}
+
+function listGames() {
+  let group = /** @type {HTMLElement} */ (byId("game"));
+  for (const each of data.games) {
+    if (each.group !== undefined && each.group !== group.getAttribute("label")) {
+      group = byId("game").appendChild(document.createElement("optgroup"));
+      group.setAttribute("label", each.group);
+    }
+    group.append(new Option(`${each.title}: ${each.result}`, String(numberOf(each))));
+  }
+  byId("game").hidden = data.games.length === 1;
 }
 
 /** @type {[string, string, () => number][]} */
@@ -160,15 +290,20 @@ const steps = [
   ["last", "End", () => Infinity],
 ];
 for (const [id, key, target] of steps) {
-  byId(id).addEventListener("click", () => show(target()));
-  document.addEventListener("keydown", (event) => {
+  byId(id).addEventListener("click", () => step(target()));
+  // Only while the focus is on the board or its controls. The list of games is not among those.
+  byId("stage").addEventListener("keydown", (event) => {
     if (event.key !== key || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    show(target());
+    step(target());
   });
 }
-byId("slider").addEventListener("input", () => show(Number(byId("slider").value)));
-byId("game").append(...data.games.map(({ title }, number) => new Option(title, String(number))));
-byId("game").hidden = data.games.length === 1;
-byId("game").addEventListener("change", () => load(Number(byId("game").value)));
-load(0);
+byId("slider").addEventListener("input", () => step(Number(byId("slider").value)));
+byId("game").addEventListener("change", () => choose(Number(byId("game").value)));
+byId("other").addEventListener("click", () => choose(game.other_game));
+addEventListener("hashchange", follow);
+listGames();
+load(game);
+show(0);
+follow();
+if (addressed() !== null) addEventListener("load", () => byId("replay").scrollIntoView());

@@ -75,6 +75,8 @@ impl<T: Stored> Stored for BTreeMap<Ending, T> {
 type Details = ([Option<i64>; 2], Vec<Option<i32>>, String);
 /// The ply, result, ending and both evaluations. It follows the details of an audited game.
 type RulingRecord = (u32, u8, u8, [Option<i64>; 2]);
+/// A zero, with which no ruling begins, and both thresholds. It stands between the two, if a learned consensus ruled.
+type ThresholdsRecord = (u8, [i32; 2]);
 /// A start, and the moves from it.
 type OpeningRecord = (String, Vec<u16>);
 
@@ -87,6 +89,10 @@ impl From<postcard::Error> for Misread {
 pub fn details_blob(game: &GameRecord) -> postcard::Result<Vec<u8>> {
     let details: Details = (game.opinions, game.scores.clone(), game.note.clone());
     let mut blob = postcard::to_stdvec(&details)?;
+    if let Some(thresholds) = game.thresholds {
+        let record: ThresholdsRecord = (0, thresholds);
+        blob.extend(postcard::to_stdvec(&record)?);
+    }
     if let Some(Ruling { ply, outcome, ending, opinions }) = game.ruling {
         let ruling: RulingRecord = (ply, outcome_code(outcome), ending_code(ending), opinions);
         blob.extend(postcard::to_stdvec(&ruling)?);
@@ -95,9 +101,14 @@ pub fn details_blob(game: &GameRecord) -> postcard::Result<Vec<u8>> {
 }
 
 pub fn read_game(outcome: u8, ending: u8, moves: Vec<Move>, blob: &[u8]) -> Result<GameRecord, Misread> {
-    let ((opinions, scores, note), rest): (Details, _) = postcard::take_from_bytes(blob)?;
+    let ((opinions, scores, note), mut rest): (Details, _) = postcard::take_from_bytes(blob)?;
     let mut game =
         GameRecord { opinions, scores, note, ..GameRecord::new(moves, outcome_of(outcome)?, ending_of(ending)?) };
+    if rest.first() == Some(&0) {
+        let ((_, thresholds), after): (ThresholdsRecord, _) = postcard::take_from_bytes(rest)?;
+        game.thresholds = Some(thresholds);
+        rest = after;
+    }
     if !rest.is_empty() {
         let (ply, outcome, ending, opinions): RulingRecord = postcard::from_bytes(rest)?;
         game.ruling = Some(Ruling { ply, outcome: outcome_of(outcome)?, ending: ending_of(ending)?, opinions });

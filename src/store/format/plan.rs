@@ -99,6 +99,7 @@ variants!(Question {
     "time" => Time,
     "added" => Added,
     "removed" => Removed,
+    "pairing" => Pairing,
 });
 
 record!(Tally {
@@ -138,9 +139,15 @@ variants!(AnyProgram {
     "study" => Study,
     "learn" => Learn,
     "discover" => Discover,
+    "rate" => Rate,
 });
 
 record!(Single {});
+
+record!(Tournament {
+    "begun" => begun,
+    "is_over" => is_over,
+});
 
 record!(Campaign {
     "champion" => champion,

@@ -37,6 +37,7 @@ variants!(RunKind {
     "study" => Study,
     "learn" => Learn,
     "discover" => Discover,
+    "rate" => Rate,
 });
 
 record!(Studied {

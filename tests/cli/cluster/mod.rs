@@ -218,3 +218,13 @@ fn a_token_and_tls_work_together_and_the_token_is_never_written() {
         .map(|entry| String::from_utf8_lossy(&std::fs::read(entry.unwrap().path()).unwrap()).into_owned());
     assert!(files.chain([run.log(), worker.log()]).all(|text| !text.contains(secret)));
 }
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_rating_and_a_discovery_are_the_same_on_a_cluster() {
+    for line in ["rate origin kaah discovered --pairs 30 --depth 1 --seed 1", crate::discovery::DISCOVER] {
+        let trial = Trial::begin(line);
+        let _worker = trial.worker("");
+        trial.assert_equals_local();
+    }
+}

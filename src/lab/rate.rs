@@ -1,0 +1,36 @@
+//! What a rating run needs before its first game: its players, its anchor and its budget.
+
+use super::prepare::checked_player;
+use crate::config::Setup;
+use crate::error::require;
+use crate::plan::pairings;
+use crate::text::unknown;
+use anyhow::Result;
+
+/// The work of one rating grows with the fourth power of this.
+const MOST_PLAYERS: usize = 50;
+/// For each pairing, if no budget is given.
+const USUAL_PAIRS: u64 = 200;
+
+pub fn add_players(setup: &mut Setup, names: &[String]) -> Result<()> {
+    require!((2..=MOST_PLAYERS).contains(&names.len()), "expected 2 to {MOST_PLAYERS} players, found {}", names.len());
+    setup.players = names.iter().map(|name| Ok(checked_player(setup, name)?.0)).collect::<Result<_>>()?;
+    let anchor = setup.settings.rate.anchor.trim();
+    let known = setup.players.iter().map(|player| player.name.as_str());
+    require!(
+        anchor.is_empty() || known.clone().any(|name| name == anchor),
+        "the anchor: {}",
+        unknown("player", anchor, known)
+    );
+
+    let matches = pairings(setup).len() as u64;
+    let budget = &mut setup.settings.budget;
+    let has_end = budget.max_pairs > 0 || !budget.time.0.is_zero();
+    let all = match setup.settings.rate.pairs {
+        0 if has_end => return Ok(()),
+        0 => USUAL_PAIRS * matches,
+        pairs => pairs * matches,
+    };
+    budget.max_pairs = if budget.max_pairs > 0 { budget.max_pairs.min(all) } else { all };
+    Ok(())
+}

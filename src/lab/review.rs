@@ -1,0 +1,168 @@
+//! Searching every position of a game, to find where it was lost.
+//!
+//! A move's score is that of the position after it. The reviewer's own choice is scored by the same
+//! search one ply on, so neither gains from whose turn the search ends on.
+
+use crate::arena::mover;
+use crate::eval::{POINT, Score};
+use crate::games::{History, Move, Notation, Outcome, Side, with_game};
+use crate::player::uci::EngineSlot;
+use crate::player::{Clocks, Limit, Mover, Playable, Player};
+use crate::records::{Explainer, Transcript, largest_changes};
+use crate::search::Heartbeat;
+use anyhow::{Result, anyhow};
+use serde::Serialize;
+use std::time::Duration;
+
+/// What a move must take off its side's expected score to get each mark.
+const MARKS: [(f64, Mark); 2] = [(0.1, Mark::Mistake), (0.2, Mark::Blunder)];
+/// A forced end is shown as this many points.
+const DECIDED: f64 = 1e6;
+const ENGINE_TIMEOUT: Duration = Duration::from_secs(60);
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mark {
+    Mistake,
+    Blunder,
+}
+
+/// Scores are in points, for the side that moved.
+#[derive(Serialize)]
+pub struct ReviewedMove {
+    pub ply: usize,
+    pub side: &'static str,
+    #[serde(rename = "move")]
+    pub played: String,
+    pub score: f64,
+    pub best: String,
+    pub best_score: f64,
+    /// In the expected score, from 0 to 1.
+    pub loss: f64,
+    pub mark: Option<Mark>,
+    /// For a marked move, the terms that differ most from those after the best one, each with its reply.
+    pub terms: Vec<String>,
+    #[serde(skip)]
+    pub mover: Side,
+}
+
+#[derive(Serialize)]
+pub struct Review {
+    pub moves: Vec<ReviewedMove>,
+    /// The ply of the loser's costliest mistake, or anyone's if nobody lost.
+    pub turning_point: Option<usize>,
+}
+
+/// A position's score for its mover, and the move that a search chooses unless the game is over.
+#[derive(Clone, Copy)]
+struct Searched {
+    points: f64,
+    best: Option<Move>,
+}
+
+struct Reviewer<'a, G: Playable> {
+    mover: Box<dyn Mover<G> + 'a>,
+    clocks: Clocks,
+    /// None for an external engine.
+    explainer: Option<Explainer<G>>,
+}
+
+impl<G: Playable> Reviewer<'_, G> {
+    fn search(&mut self, game: &History<G>) -> Result<Searched> {
+        if let Some((outcome, _)) = G::result(&game.position) {
+            let points = DECIDED * (outcome.half_points(game.turn()) as f64 - 1.0);
+            return Ok(Searched { points, best: None });
+        }
+        if game.occurrences() >= G::INFO.drawing_repetition.unwrap_or(usize::MAX) {
+            return Ok(Searched { points: 0.0, best: None });
+        }
+        let heartbeat = Heartbeat::default();
+        let reply = self.mover.new_game(&heartbeat).and_then(|()| self.mover.think(game, &self.clocks, &heartbeat));
+        let reply = reply.map_err(|fault| anyhow!("the reviewer failed after ply {}: {fault}", game.moves.len()))?;
+        let score: Score =
+            reply.score.ok_or_else(|| anyhow!("the reviewer gave no score after ply {}", game.moves.len()))?;
+        Ok(Searched { points: (score as f64 / POINT as f64).clamp(-DECIDED, DECIDED), best: Some(reply.best) })
+    }
+
+    /// How the terms for `side` differ between two lines, each a position and its reply.
+    fn differences(&self, side: Side, lines: [(&G::Position, Option<Move>); 2]) -> Vec<String> {
+        let Some(explainer) = &self.explainer else { return Vec::new() };
+        let [best, played] = lines.map(|(position, reply)| {
+            explainer.parts(&reply.map_or_else(|| position.clone(), |reply| G::play(position, reply)), side)
+        });
+        largest_changes(&best, &played)
+    }
+
+    fn moves(&mut self, transcript: &Transcript, notation: Notation) -> Result<Vec<ReviewedMove>> {
+        let random_plies = transcript.lab.as_ref().map_or(0, |lab| lab.opening_plies);
+        let mut game = History::<G>::new(G::parse_position(&transcript.start).map_err(|cause| anyhow!(cause))?);
+        let mut before = self.search(&game)?;
+        let mut moves = Vec::new();
+        for &played in &transcript.moves {
+            let position = game.position.clone();
+            let mover = game.turn();
+            let best = before.best.unwrap_or(played);
+            let mut other = game.clone();
+            game.try_play(&[played]).map_err(|fault| anyhow!("the game is damaged: {fault}"))?;
+            other.play(best);
+            let after = self.search(&game)?;
+            let after_best = if best == played { after } else { self.search(&other)? };
+            let expected = |points: f64| 1.0 / (1.0 + libm::exp(points / G::INFO.points_per_logit));
+            let loss = (expected(after_best.points) - expected(after.points)).max(0.0);
+            let mark = MARKS.iter().rfind(|(least, _)| loss >= *least && game.moves.len() > random_plies);
+            let lines = [(&other.position, after_best.best), (&game.position, after.best)];
+            moves.push(ReviewedMove {
+                ply: game.moves.len(),
+                side: G::INFO.sides[mover as usize],
+                played: G::format_move(&position, played, notation),
+                score: 0.0 - after.points,
+                best: G::format_move(&position, best, notation),
+                best_score: 0.0 - after_best.points,
+                loss,
+                mark: mark.map(|&(_, mark)| mark),
+                terms: mark.map(|_| self.differences(mover, lines)).unwrap_or_default(),
+                mover,
+            });
+            before = after;
+        }
+        Ok(moves)
+    }
+}
+
+/// A run's opening plies were not chosen by its players, and get no marks.
+pub fn review(transcript: &Transcript, player: &Player, limit: Limit, notation: Notation) -> Result<Review> {
+    let mut slot = EngineSlot::default();
+    let moves = with_game!(transcript.game, G => {
+        let mover = mover::<G>(&mut slot, player, limit, ENGINE_TIMEOUT).map_err(|fault| anyhow!("{fault}"))?;
+        let explainer = player.as_built_in().map(|own| Explainer::new(&own.evaluation));
+        Reviewer { mover, clocks: Clocks([limit.tc; 2]), explainer }.moves(transcript, notation)?
+    });
+    let winner = transcript.outcome.and_then(Outcome::winner);
+    let mistakes = moves.iter().filter(|reviewed| reviewed.mark.is_some() && Some(reviewed.mover) != winner);
+    let turning_point = mistakes.rev().max_by(|one, other| one.loss.total_cmp(&other.loss)).map(|worst| worst.ply);
+    Ok(Review { moves, turning_point })
+}
+
+fn score_text(points: f64) -> String {
+    match points {
+        _ if points >= DECIDED / 2.0 => "a win".into(),
+        _ if points <= -DECIDED / 2.0 => "a loss".into(),
+        _ => format!("{points:+.0}"),
+    }
+}
+
+impl ReviewedMove {
+    /// What was wrong with a marked move.
+    pub fn remark(&self) -> Option<String> {
+        let ReviewedMove { played, best, .. } = self;
+        let terms =
+            if self.terms.is_empty() { String::new() } else { format!(" After the reply: {}.", self.terms.join(", ")) };
+        Some(format!(
+            "{played} is a {}: it scores {}, and {best} {}, which costs {:.0}% of the expected score.{terms}",
+            crate::text::variant_name(&self.mark?),
+            score_text(self.score),
+            score_text(self.best_score),
+            100.0 * self.loss
+        ))
+    }
+}

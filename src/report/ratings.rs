@@ -1,0 +1,191 @@
+//! The ratings and the cross table of a round robin or gauntlet.
+
+use super::forest::{Bar, Tone};
+use crate::plan::{Question, Role};
+use crate::player::PlayerId;
+use crate::stats::{Bound, Pairing, Penta, Rating, rate};
+use crate::store::Snapshot;
+use crate::text::{count_of, row};
+use serde::Serialize;
+
+pub const HEADINGS: [&str; 5] = ["rank", "player", "Elo", "pairs", "score"];
+const MOST_NAMED_MISFITS: usize = 10;
+
+#[derive(Serialize)]
+pub struct RatedPlayer {
+    pub player: String,
+    id: PlayerId,
+    #[serde(flatten)]
+    pub rating: Rating,
+    pub pairs: u64,
+    /// Its share of the points.
+    pub score: f64,
+}
+
+#[derive(Serialize)]
+struct Meeting {
+    a: String,
+    b: String,
+    pairs: u64,
+    penta: Penta,
+    score: f64,
+    /// What the ratings would have A score, if they do not explain this result.
+    unexplained: Option<f64>,
+    #[serde(skip)]
+    seats: [usize; 2],
+}
+
+#[derive(Serialize)]
+pub struct Standings {
+    /// In the order given.
+    pub ratings: Vec<RatedPlayer>,
+    anchor: String,
+    pairings: Vec<Meeting>,
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.1}%", 100.0 * share)
+}
+
+/// Each pairing's matches, added up.
+fn pooled(snapshot: &Snapshot) -> Vec<Pairing> {
+    let mut all: Vec<Pairing> = Vec::new();
+    for phase in snapshot.counted(Role::Match) {
+        let Some(Question::Pairing(players)) = phase.question else { continue };
+        match all.iter_mut().find(|known| known.players == players) {
+            Some(known) => known.penta.add(&phase.tally.penta),
+            None => all.push(Pairing { players, penta: phase.tally.penta }),
+        }
+    }
+    all.retain(|pairing| pairing.players.iter().all(|&seat| seat < snapshot.header.setup.players.len()));
+    all
+}
+
+impl Meeting {
+    /// The counts of one of its two players.
+    fn counts_of(&self, player: usize) -> Option<Penta> {
+        let seat = self.seats.iter().position(|&seat| seat == player)?;
+        Some(if seat == 0 { self.penta } else { self.penta.reversed() })
+    }
+}
+
+impl Standings {
+    /// None unless the run rates players.
+    pub fn of(snapshot: &Snapshot) -> Option<Standings> {
+        let setup = Some(&snapshot.header.setup).filter(|setup| setup.kind == crate::config::RunKind::Rate)?;
+        let players = &setup.players;
+        let named = players.iter().position(|player| player.name == setup.settings.rate.anchor.trim());
+        let anchor = named.unwrap_or(players.len() - 1);
+        let pairings = pooled(snapshot);
+        let found = rate(players.len(), anchor, &pairings);
+        let meeting = |&Pairing { players: seats, penta }: &Pairing| {
+            let [a, b] = seats.map(|seat| players[seat].name.clone());
+            let unexplained = found.misfits.iter().find(|misfit| misfit.players == seats).map(|misfit| misfit.expected);
+            Meeting { a, b, pairs: penta.pairs(), penta, score: penta.score(), unexplained, seats }
+        };
+        let pairings: Vec<Meeting> = pairings.iter().map(meeting).collect();
+        let rated = |(index, &rating): (usize, &Rating)| {
+            let mut all = Penta::default();
+            pairings.iter().filter_map(|meeting| meeting.counts_of(index)).for_each(|counts| all.add(&counts));
+            let player = &players[index];
+            RatedPlayer {
+                player: player.name.clone(),
+                id: player.id(setup.settings.limit),
+                rating,
+                pairs: all.pairs(),
+                score: all.score(),
+            }
+        };
+        let ratings = found.players.iter().enumerate().map(rated).collect();
+        Some(Standings { ratings, anchor: players[anchor].name.clone(), pairings })
+    }
+
+    /// Each with its place in the order given. The strongest comes first, and those without a rating last.
+    fn ranked(&self) -> Vec<(usize, &RatedPlayer)> {
+        let strength =
+            |rated: &RatedPlayer| if rated.rating.elo.too_few_games { f64::MIN } else { rated.rating.elo.elo };
+        let mut ranked: Vec<_> = self.ratings.iter().enumerate().collect();
+        ranked.sort_by(|(_, one), (_, other)| strength(other).total_cmp(&strength(one)));
+        ranked
+    }
+
+    pub fn rows(&self) -> Vec<Vec<String>> {
+        let cells = |(rank, (_, rated)): (usize, (usize, &RatedPlayer))| {
+            let score = if rated.pairs > 0 { percent(rated.score) } else { String::new() };
+            row![rank + 1, rated.player, rated.rating, rated.pairs, score]
+        };
+        self.ranked().into_iter().enumerate().map(cells).collect()
+    }
+
+    /// Columns go by rank.
+    pub fn cross_headings(&self) -> Vec<String> {
+        std::iter::once("score against".into()).chain((1..=self.ratings.len()).map(|rank| rank.to_string())).collect()
+    }
+
+    /// A result that the ratings do not explain has a `!`.
+    pub fn cross_rows(&self) -> Vec<Vec<String>> {
+        let ranked = self.ranked();
+        let cell = |player: usize, opponent: usize| {
+            let meeting =
+                self.pairings.iter().find(|each| each.seats == [player.min(opponent), player.max(opponent)])?;
+            Some(percent(meeting.counts_of(player)?.score()) + if meeting.unexplained.is_some() { "!" } else { "" })
+        };
+        let line = |(rank, &(player, rated)): (usize, &(usize, &RatedPlayer))| {
+            let scores = ranked.iter().map(|&(opponent, _)| cell(player, opponent).unwrap_or("-".into()));
+            std::iter::once(format!("{} {}", rank + 1, rated.player)).chain(scores).collect()
+        };
+        ranked.iter().enumerate().map(line).collect()
+    }
+
+    pub fn bars(&self) -> Vec<Bar> {
+        let bar = |(_, rated): (usize, &RatedPlayer)| {
+            let Rating { elo, bound } = rated.rating;
+            let low = Some(elo.elo_low).filter(|_| matches!(bound, None | Some(Bound::Lower)));
+            let high = Some(elo.elo_high).filter(|_| matches!(bound, None | Some(Bound::Upper)));
+            let bar = Bar {
+                name: rated.player.clone(),
+                figure: rated.rating.to_string(),
+                value: elo.elo,
+                low,
+                high,
+                tone: Tone::Plain,
+            };
+            (!elo.too_few_games).then_some(bar)
+        };
+        self.ranked().into_iter().filter_map(bar).collect()
+    }
+
+    pub fn answer(&self) -> String {
+        let pairs = count_of(self.pairings.iter().map(|meeting| meeting.pairs).sum(), "pair");
+        let ranked = self.ranked();
+        let rated: Vec<&RatedPlayer> =
+            ranked.iter().map(|(_, rated)| *rated).filter(|each| !each.rating.elo.too_few_games).collect();
+        let [first, second, ..] = rated[..] else {
+            return format!("After {pairs}, there are too few games for a rating.");
+        };
+        let of = if rated.len() == ranked.len() {
+            format!("{}", rated.len())
+        } else {
+            format!("the {} rated so far", rated.len())
+        };
+        format!(
+            "Of {of} players, {} rates highest, at {}, and {} next, at {}, in Elo above {} (95%, {pairs}).",
+            first.player, first.rating, second.player, second.rating, self.anchor
+        )
+    }
+
+    pub fn warning(&self) -> Option<String> {
+        let described = |meeting: &Meeting| {
+            let Meeting { a, b, score, .. } = meeting;
+            Some(format!("{a} scored {} against {b}, not {}", percent(*score), percent(meeting.unexplained?)))
+        };
+        let all: Vec<String> = self.pairings.iter().filter_map(described).collect();
+        (!all.is_empty()).then(|| {
+            format!(
+                "The ratings do not explain {}, so strength here depends on the opponent and the margins are too narrow: {}.",
+                count_of(all.len() as u64, "result"),
+                all[..all.len().min(MOST_NAMED_MISFITS)].join("; ")
+            )
+        })
+    }
+}

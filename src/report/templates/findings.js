@@ -1,0 +1,61 @@
+// The report's table of contents, its copy buttons, and the values under a pointer.
+"use strict";
+
+function listContents() {
+  const links = [...document.querySelectorAll("h2")].map((heading) => {
+    const title = heading.textContent ?? "";
+    heading.id = `section-${title.toLowerCase().replaceAll(" ", "-")}`;
+    const link = document.createElement("a");
+    link.href = `#${heading.id}`;
+    link.textContent = title;
+    return link;
+  });
+  document.querySelector("nav")?.append(...links);
+}
+
+/** @param {HTMLElement} button */
+async function copy(button) {
+  const source = /** @type {HTMLElement} */ (document.getElementById(button.dataset.copies ?? ""));
+  const status = /** @type {HTMLElement} */ (document.getElementById("copied"));
+  try {
+    await navigator.clipboard.writeText(source.textContent ?? "");
+    status.textContent = "Copied.";
+  } catch {
+    // A browser may keep its clipboard from a page, and the user can still copy a selection.
+    source.closest("details")?.setAttribute("open", "");
+    getSelection()?.selectAllChildren(source);
+    status.textContent = "The browser did not allow that. The text is selected below.";
+  }
+}
+
+/**
+ * Shows the value of the point nearest to a pointer.
+ * @param {SVGSVGElement} chart
+ * @param {PointerEvent} event
+ */
+function read(chart, event) {
+  const at = new DOMPoint(event.clientX, event.clientY).matrixTransform(chart.getScreenCTM()?.inverse());
+  const points = [...chart.querySelectorAll("polyline")].flatMap((line) => {
+    const readings = (line.dataset.readings ?? "").split("|");
+    return [...line.points].map(({ x, y }, index) => ({ x, y, reading: readings[index] }));
+  });
+  if (points.length === 0) return;
+  // The height only chooses between lines.
+  /** @param {{x: number, y: number}} point */
+  const distance = ({ x, y }) => Math.abs(x - at.x) + Math.abs(y - at.y) / 20;
+  const nearest = points.reduce((best, next) => (distance(next) < distance(best) ? next : best));
+  for (const [name, value] of Object.entries({ cx: nearest.x, cy: nearest.y, r: 4 })) {
+    chart.querySelector(".pointer")?.setAttribute(name, String(value));
+  }
+  chart.querySelector(".reading")?.replaceChildren(nearest.reading);
+}
+
+listContents();
+for (const button of document.querySelectorAll("button")) {
+  if (button.dataset.copies) button.addEventListener("click", () => copy(button));
+}
+for (const chart of document.querySelectorAll("svg")) {
+  if (!chart.classList.contains("chart")) continue;
+  chart.addEventListener("pointermove", (event) => read(chart, event));
+  chart.addEventListener("pointerdown", (event) => read(chart, event));
+}
