@@ -114,6 +114,9 @@ fn game_files_and_move_bases() {
         "[Variant \"belgian\"]\n[Result \"*\"]\n[Notation \"Nacre\"]\n\n1. a1d4 {c} a5d5 (a4c4) *\n[Event \"x\"]\n",
         "[Variant \"tablut\"]\n[Plies \"2\"]\n1. e3h3 d1d2 1/2-1/2",
         "[FEN \"r3k2r/8/8/3pP3/8/8/8/R3K2R w KQkq d6 0 9\"]\n9. exd6 O-O-O $2 10. O-O 1-0",
+        "title\n1. e4$1 {c} e7-e5 <x> 2. ♘f3 +- ; r\n1. d2d4 1/2",
+        "0a12b123c23g78h789i89_0a45b456c56g45h456i56\tB\ta1b2 a5b5",
+        "{\"Tree\":{\"pos\":\"2a12_0i5\",\"children\":[{\"nacre\":\"a1a3\",\"is_origin\":true}]}}",
         "full_posRef,next_move_Ref,nb_W,nb_L,nb_D\n0a12b123c23g78h789i89_0a45b456c56g45h456i56,a1d4,133,140,6\n",
     ];
     fuzz(&samples, |text| {
@@ -166,11 +169,19 @@ fn players_weights_and_parameter_lines() {
     fuzz(&["center = 24,3\nedge = -4\nnodes = 100", "{\"center\": 1.5, \"piege\": \"7\"}"], |text| {
         with_file(text, check)
     });
-    fuzz(&["a,1,0,5,0.5,0.002\nb, float, 1.5, 0, 5, 1, 0.1", "a;1;0;5;0,5;0,002"], |text| {
-        let lines = crate::config::parse_lines(text);
-        assert!(lines.iter().flatten().all(|line| line.numbers.iter().all(|number| number.is_finite())));
-        lines.is_ok()
-    });
+    fuzz(
+        &[
+            "a,1,0,5,0.5,0.002\nb, float, 1.5, 0, 5, 1, 0.1",
+            "a;1;0;5;0,5;0,002",
+            "name,max,min,value,step\na,5,0,1,1",
+            "a b int 1 0 5 1 0.1",
+        ],
+        |text| {
+            let lines = crate::config::parse_parameters(text).map(|(lines, _)| lines);
+            assert!(lines.iter().flatten().all(|line| line.numbers.iter().all(|number| number.is_finite())));
+            lines.is_ok()
+        },
+    );
 }
 
 #[test]

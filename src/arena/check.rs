@@ -6,6 +6,8 @@ use crate::eval::Score;
 use crate::games::{Ending, History, Outcome, Side, with_game};
 use crate::player::{Playable, Player};
 
+const LONGEST_NOTE: usize = 16 << 10;
+
 /// On a fault, which of the two games has it and what it is.
 pub fn check_pair(job: &Job, result: &PairResult) -> Result<(), (usize, String)> {
     let players = job.players();
@@ -55,7 +57,8 @@ fn check_game<G: Playable>(job: &Job, players: &[Player; 2], game: usize, record
     history.try_play(&job.opening.moves)?;
     let has_sane_opinions = record.opinions.iter().flatten().all(|opinion| opinion.unsigned_abs() < 1 << 50);
     let scores = if job.matchup.keeps_scores() { record.moves.len() } else { 0 };
-    if record.scores.len() != scores || record.note.len() > 4096 || !has_sane_opinions {
+    let has_sane_notes = record.note.len() <= LONGEST_NOTE && [0, scores].contains(&record.move_notes.len());
+    if record.scores.len() != scores || !has_sane_notes || !has_sane_opinions {
         return Err("the scores or the note do not fit the game".into());
     }
     let call_at =

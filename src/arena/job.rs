@@ -1,6 +1,6 @@
 //! A pair to play, and what came of it: plain data that can be played or checked anywhere.
 
-use super::{EndingRules, Opening, Oversight, Ruling};
+use super::{Effort, EndingRules, MoveNote, Opening, Oversight, Ruling};
 use crate::eval::{POINT, Score};
 use crate::games::{Ending, GameKind, Move, Outcome, Side};
 use crate::player::{Limit, Player, PlayerId};
@@ -28,6 +28,9 @@ pub struct Matchup {
     pub tuned: Vec<String>,
     pub fault_policy: FaultPolicy,
     pub engine_timeout_ms: u64,
+    /// By how much a move may overstep its clock.
+    #[serde(default)]
+    pub time_margin_ms: u64,
     /// Present in games for training.
     pub exploration: Option<Exploration>,
 }
@@ -66,10 +69,13 @@ impl Matchup {
         self.limit_of(0).is_timed() || self.limit_of(1).is_timed()
     }
 
+    pub fn has_external(&self) -> bool {
+        self.players.iter().any(|player| player.as_external().is_some())
+    }
+
     /// Scores take room, so they are kept only where they cannot be worked out again, decide games or are learnt from.
     pub fn keeps_scores(&self) -> bool {
-        let has_external = self.players.iter().any(|player| player.as_external().is_some());
-        self.ending.has_thresholds() || has_external || self.exploration.is_some()
+        self.ending.has_thresholds() || self.has_external() || self.exploration.is_some()
     }
 }
 
@@ -122,6 +128,9 @@ pub struct GameRecord {
     pub opinions: [Option<Score>; 2],
     /// For each move, its player's score for the first side, in whole points. See `keeps_scores`.
     pub scores: Vec<Option<i32>>,
+    /// For each move, if an external engine plays.
+    #[serde(default)]
+    pub move_notes: Vec<MoveNote>,
     /// What a forfeiting engine did.
     pub note: String,
     /// In an audited game, the verdict that would have ended it.
@@ -161,6 +170,7 @@ impl GameRecord {
             ending,
             opinions: [None; 2],
             scores,
+            move_notes: Vec::new(),
             note,
             ruling: None,
             thresholds: None,
@@ -174,13 +184,6 @@ impl GameRecord {
     }
 }
 
-/// One player's work, counted only in timed games.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Effort {
-    pub nodes: u64,
-    pub microseconds: u64,
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PairResult {
     pub games: [GameRecord; 2],
@@ -188,6 +191,12 @@ pub struct PairResult {
 }
 
 impl PairResult {
+    /// Equal but for the time that they took.
+    pub fn has_games_of(&self, other: &PairResult) -> bool {
+        let untimed = |game: &GameRecord| GameRecord { move_notes: Vec::new(), ..game.clone() };
+        self.games.iter().map(untimed).eq(other.games.iter().map(untimed))
+    }
+
     /// The first player's half points, from 0 to 4.
     pub fn cell(&self) -> usize {
         self.games[0].outcome.half_points(Side::First) + self.games[1].outcome.half_points(Side::Second)

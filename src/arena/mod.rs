@@ -2,6 +2,7 @@
 
 mod check;
 mod consensus;
+mod effort;
 mod explorer;
 pub mod forecast;
 mod job;
@@ -16,7 +17,8 @@ mod tests;
 
 pub use check::{check_oversight, check_pair};
 pub use consensus::{Consensus, Oversight, Ruling};
-pub use job::{Effort, Exploration, FaultPolicy, GameRecord, Job, Matchup, PairResult, Stream, Trace, stream};
+pub use effort::{Effort, Means, MoveNote};
+pub use job::{Exploration, FaultPolicy, GameRecord, Job, Matchup, PairResult, Stream, Trace, stream};
 pub use openings::{Dealer, Opening, OpeningRules, opening_key, starts_of};
 pub use overlap::Overlap;
 pub use play::{Arena, mover};

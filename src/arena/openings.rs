@@ -1,7 +1,7 @@
 //! Where games start: balanced random openings, or a list that the user brought.
 
 use super::{Stream, stream};
-use crate::eval::{Score, to_fixed};
+use crate::eval::{POINT, Score, to_fixed};
 use crate::games::{Game, GameKind, History, Move, Side, symmetric_key, with_game};
 use crate::player::{Judge, Playable};
 use crate::text::unknown;
@@ -31,6 +31,9 @@ pub struct OpeningRules {
     /// Random plies added to each opening of the file.
     #[serde(default)]
     pub extend: u32,
+    /// Every line of the file is cut at `plies`, and not only whole games.
+    #[serde(default)]
+    pub cut: bool,
 }
 
 /// The positions that a layout's name or a position's text stands for.
@@ -138,7 +141,9 @@ fn random_draw<G: Playable>(rules: &OpeningRules) -> Result<Draw, String> {
     let walk = RandomWalk::<G>::new(rules.plies, rules.balance);
     Ok(Box::new(move |rng| {
         let (text, start) = layouts.choose(rng)?.choose(rng)?;
-        walk.extend(text, History::new(start.clone()), 0, rng)
+        // A handicap is meant, so the random plies only have to add nothing to it.
+        let handicap = if G::INFO.has_lead { G::breakdown(start, Side::First).1 * POINT } else { 0 };
+        walk.extend(text, History::new(start.clone()), handicap, rng)
     }))
 }
 

@@ -3,7 +3,7 @@
 use super::consensus::Adjudicator;
 use super::explorer::Explorer;
 use super::referee::Call;
-use super::{Effort, EndingRules, FaultPolicy, GameRecord, Job, PairResult, Ruling, Trace};
+use super::{Effort, EndingRules, FaultPolicy, GameRecord, Job, MoveNote, PairResult, Ruling, Trace};
 use crate::eval::POINT;
 use crate::games::{Ending, History, Move, Outcome, Side, with_game};
 use crate::player::uci::{EngineSlot, MATE_POINTS, UciMover};
@@ -23,6 +23,7 @@ impl Arena {
         with_game!(job.matchup.game, G => {
             let mut pairing = self.pairing::<G>(job, &players, heartbeat)?;
             let games = [pairing.play(0, &[], &job.matchup.ending)?, pairing.play(1, &[], &job.matchup.ending)?];
+            pairing.require_a_move(&games)?;
             Ok(PairResult { games, effort: pairing.effort })
         })
     }
@@ -83,12 +84,24 @@ struct Pairing<'a, G: Playable> {
 #[derive(Default)]
 struct Scoresheet {
     scores: Vec<Option<i32>>,
+    move_notes: Vec<MoveNote>,
     ruling: Option<Ruling>,
     thresholds: Option<[i32; 2]>,
     trace: Option<Trace>,
 }
 
 impl<G: Playable> Pairing<'_, G> {
+    /// An engine that failed without one move in either game cannot play, and has not lost.
+    fn require_a_move(&self, games: &[GameRecord; 2]) -> Result<(), Fault> {
+        for (game, record) in games.iter().enumerate().filter(|(_, record)| record.ending.is_forfeit()) {
+            let loser = record.outcome.winner().map(|winner| Job::seat(game, winner.other()));
+            if loser.is_some_and(|seat| self.effort[seat].moves == 0) {
+                return Err(Fault::Broken(format!("an engine cannot make a move: {}", record.note)));
+            }
+        }
+        Ok(())
+    }
+
     fn play(&mut self, game: usize, played: &[Move], rules: &EndingRules) -> Result<GameRecord, Fault> {
         let mut history = History::<G>::new(self.start.clone());
         history.try_play(&self.job.opening.moves).and_then(|()| history.try_play(played)).map_err(Fault::Broken)?;
@@ -107,10 +120,11 @@ impl<G: Playable> Pairing<'_, G> {
             }
             Err((_, fault)) => return Err(fault),
         };
-        let Scoresheet { scores, ruling, thresholds, trace } = sheet;
+        let Scoresheet { scores, move_notes, ruling, thresholds, trace } = sheet;
         let moves = history.moves[given..].to_vec();
         if let Some(Ruling { outcome, ending, opinions, .. }) = ruling.filter(|_| !is_audited) {
-            return Ok(GameRecord { opinions, scores, thresholds, ..GameRecord::new(moves, outcome, ending) });
+            let record = GameRecord::new(moves, outcome, ending);
+            return Ok(GameRecord { opinions, scores, move_notes, thresholds, ..record });
         }
         let is_adjudicated = !matches!(call, Call::Decided(_, ending) if !ending.is_adjudication());
         let opinions = Side::BOTH.map(|side| {
@@ -129,6 +143,7 @@ impl<G: Playable> Pairing<'_, G> {
             ending,
             opinions,
             scores,
+            move_notes,
             note,
             ruling,
             thresholds: ruling.and(thresholds),
@@ -146,9 +161,11 @@ impl<G: Playable> Pairing<'_, G> {
     ) -> Result<Call, (Side, Fault)> {
         let matchup = &self.job.matchup;
         let given = history.moves.len();
-        let is_timed = matchup.is_timed();
+        let has_external = matchup.has_external();
+        let counts_effort = has_external || matchup.is_timed();
         let keeps_scores = matchup.keeps_scores();
-        let mut clocks = Clocks(Side::BOTH.map(|side| matchup.limit_of(Job::seat(game, side)).tc));
+        let controls = Side::BOTH.map(|side| matchup.limit_of(Job::seat(game, side)).tc);
+        let mut clocks = Clocks::new(controls, Duration::from_millis(matchup.time_margin_ms));
         for side in Side::BOTH {
             self.movers[Job::seat(game, side)].new_game(self.heartbeat).map_err(|fault| (side, fault))?;
         }
@@ -173,17 +190,21 @@ impl<G: Playable> Pairing<'_, G> {
                 continue;
             }
             let side = history.turn();
-            let began = is_timed.then(Instant::now);
+            let began = counts_effort.then(Instant::now);
             let seat = Job::seat(game, side);
             let reply = self.movers[seat].think(history, &clocks, self.heartbeat).map_err(|fault| (side, fault))?;
             if let Some(began) = began {
                 let spent = began.elapsed().saturating_sub(reply.frozen);
-                self.effort[seat].nodes += reply.nodes;
-                self.effort[seat].microseconds += spent.as_micros() as u64;
+                let left = clocks.of(side).base;
                 // The built-in search never overruns its clock unless the machine stalls.
                 if !clocks.charge(side, spent) && matchup.players[seat].as_external().is_some() {
-                    return Err((side, Fault::Forfeit(Ending::Time, "lost on time".into())));
+                    let times = format!("{} ms with {} ms on its clock", spent.as_millis(), left.as_millis());
+                    let cause = format!("lost on time, taking {times}{}", self.movers[seat].last_words());
+                    return Err((side, Fault::Forfeit(Ending::Time, cause)));
                 }
+                self.effort[seat].add(&Effort::of(&reply, spent));
+                let note = MoveNote { depth: reply.depth, milliseconds: spent.as_millis() as u32, mate: reply.mate };
+                sheet.move_notes.extend(has_external.then_some(note));
             }
             let score = reply.score.map(|score| score * side.sign());
             if keeps_scores {

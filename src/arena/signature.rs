@@ -1,6 +1,6 @@
 //! The engine signature: a digest of how this build plays.
 
-use super::{Arena, Dealer, EndingRules, FaultPolicy, GameRecord, Job, Matchup, OpeningRules, PairResult};
+use super::{Arena, Dealer, Effort, EndingRules, FaultPolicy, GameRecord, Job, Matchup, OpeningRules, PairResult};
 use crate::eval::Evaluated;
 use crate::eval::Evaluation;
 use crate::games::{GameKind, with_searchable};
@@ -23,6 +23,7 @@ pub fn signature(game: GameKind) -> String {
         balance: 0.0,
         file: String::new(),
         extend: 0,
+        cut: false,
     };
     let opening = Dealer::random(game, &rules, 0, 0).ok().and_then(|mut dealer| dealer.deal(0)).map(|dealt| dealt.0);
     let mut digest = fnv::FnvHasher::default();
@@ -43,6 +44,7 @@ pub fn signature(game: GameKind) -> String {
             tuned: Vec::new(),
             fault_policy: FaultPolicy::Forfeit,
             engine_timeout_ms: 0,
+            time_margin_ms: 0,
             exploration: None,
         };
         let job = Job::new(0, 0, Arc::new(matchup), opening);
@@ -55,7 +57,8 @@ pub fn signature(game: GameKind) -> String {
 /// Stored signatures depend on this layout, so it names its fields.
 fn sample_bytes(pair: Option<PairResult>) -> Vec<u8> {
     let fields = |game: GameRecord| (game.moves, game.outcome, game.ending, game.opinions, game.scores, game.note);
-    postcard::to_stdvec(&pair.map(|pair| (pair.games.map(fields), pair.effort))).unwrap_or_default()
+    let spent = |effort: Effort| (effort.nodes, effort.microseconds);
+    postcard::to_stdvec(&pair.map(|pair| (pair.games.map(fields), pair.effort.map(spent)))).unwrap_or_default()
 }
 
 /// The work that a few moves take. Under a node limit a change in it alters some games, though seldom the sample pair.

@@ -1,11 +1,11 @@
 //! Builds a book from game files, runs or KAA move bases.
 
-use super::{APPLICATION_ID, FORMAT_VERSION, MoveResults};
+use super::{APPLICATION_ID, FORMAT_VERSION, MoveResults, move_base};
 use crate::error::{bad, require};
 use crate::games::{Game, GameKind, History, Move, with_game};
 use crate::records::{GameFile, Transcript};
 use crate::store::{GameFilter, RunFolder};
-use crate::text::{GAMES_LIMIT, note, parse_count, read_text, rows};
+use crate::text::{GAMES_LIMIT, note, read_text};
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 use rusqlite::{Connection, params};
@@ -15,7 +15,6 @@ use std::path::{Path, PathBuf};
 
 /// Games are turned into rows this many at a time, so that memory stays flat.
 const CHUNK: usize = 2048;
-const MOVE_BASE_COLUMNS: [&str; 5] = ["full_posref", "next_move_ref", "nb_w", "nb_l", "nb_d"];
 
 pub struct BuildOptions {
     pub game: Option<GameKind>,
@@ -32,7 +31,7 @@ pub struct BuildSummary {
     pub moves: i64,
 }
 
-type Row = (String, Move, MoveResults);
+pub(super) type Row = (String, Move, MoveResults);
 
 struct Builder<'a> {
     connection: Connection,
@@ -46,6 +45,7 @@ struct Builder<'a> {
 /// The book appears whole or not at all, and never replaces a file.
 pub fn build(sources: &[PathBuf], out: &Path, options: &BuildOptions) -> Result<BuildSummary> {
     require!(!out.exists(), "{} exists already; choose another --out", out.display());
+    RunFolder::refuse_own_file(out)?;
     let folder = out.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let scratch =
         tempfile::tempdir_in(folder).map_err(|cause| bad!("cannot write in {}: {}", folder.display(), cause.kind()))?;
@@ -73,7 +73,12 @@ impl Builder<'_> {
     fn settle(&mut self, source: &Path, kind: (GameKind, bool)) -> Result<()> {
         let (game, by_colour) = *self.kind.get_or_insert(kind);
         let game = self.options.game.unwrap_or(game);
-        require!(game == kind.0, "{} holds games of {}, but this book is of {game}", source.display(), kind.0);
+        // A book of chess takes in Chess960 by becoming one of that.
+        let game =
+            if self.options.game.is_none() && game.is_chess() && kind.0 == GameKind::Chess960 { kind.0 } else { game };
+        self.kind = Some((game, by_colour));
+        let fits = game == kind.0 || (game, kind.0) == (GameKind::Chess960, GameKind::Chess);
+        require!(fits, "{} holds games of {}, but this book is of {game}", source.display(), kind.0);
         require!(
             by_colour == kind.1,
             "{}: a move base counts wins by colour and games count the mover's, so they need separate books",
@@ -96,22 +101,22 @@ impl Builder<'_> {
             });
         }
         let text = read_text(source, GAMES_LIMIT)?;
-        let is_move_base = text
-            .lines()
-            .take(100)
-            .any(|line| line.to_lowercase().contains(MOVE_BASE_COLUMNS[0]) && !line.starts_with('['));
-        if is_move_base {
+        if move_base::is_move_base(&text) {
             let game = self.options.game.unwrap_or(GameKind::Abalone);
             self.settle(source, (game, true))?;
-            return with_game!(game, G => self.add_move_base::<G>(source, &text));
+            let base = with_game!(game, G => move_base::read::<G>(source, &text))?;
+            base.faults.iter().for_each(|fault| self.skip(source, fault));
+            self.summary.games += base.lines;
+            return self.insert(base.rows);
         }
         let file = GameFile::parse(text, self.options.game);
         require!(
             file.len() > 0,
-            "{} holds no game; expected APGN, PGN, or a KAA move base with the columns {}",
+            "{} holds no game; expected APGN, PGN, KAAH's list or saved game, or a KAA move base with the columns {}",
             source.display(),
-            MOVE_BASE_COLUMNS.join(",")
+            move_base::COLUMNS.join(",")
         );
+        file.note_titles(source);
         self.settle(source, (file.game, false))?;
         for transcript in file.transcripts() {
             match transcript {
@@ -160,38 +165,6 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn add_move_base<G: Game>(&mut self, source: &Path, text: &str) -> Result<()> {
-        let is_header = |cells: &[String]| cells.iter().any(|cell| cell.eq_ignore_ascii_case(MOVE_BASE_COLUMNS[0]));
-        let mut table = rows(text).skip_while(|(_, cells)| !is_header(cells));
-        let header = table.next().unwrap_or_default().1;
-        let mut columns = Vec::new();
-        for name in MOVE_BASE_COLUMNS {
-            let found: Vec<usize> =
-                (0..header.len()).filter(|&column| header[column].eq_ignore_ascii_case(name)).collect();
-            require!(found.len() == 1, "{}: expected one column named {name}, found {}", source.display(), found.len());
-            columns.extend(found);
-        }
-        let mut found = Vec::new();
-        for (line, cells) in table.filter(|(_, cells)| !is_header(cells)) {
-            let cell = |index: usize| cells.get(columns[index]).map_or("", String::as_str);
-            let count =
-                |index: usize| parse_count(cell(index)).map_err(|cause| format!("{}: {cause}", header[columns[index]]));
-            let row = G::read_move_base(cell(0), cell(1)).and_then(|(position, played)| {
-                Ok(canonical::<G>(
-                    &position,
-                    played,
-                    MoveResults { wins: count(2)?, losses: count(3)?, draws: count(4)?, unknown: 0 },
-                ))
-            });
-            match row {
-                Ok(row) => found.push(row),
-                Err(cause) => self.skip(source, format!("line {line}: {cause}")),
-            }
-        }
-        self.summary.games += found.len() as u64;
-        self.insert(found)
-    }
-
     fn finish(mut self) -> Result<BuildSummary> {
         self.flush()?;
         let (game, by_colour) = self
@@ -211,7 +184,7 @@ impl Builder<'_> {
 }
 
 /// One orientation of a position and a move, the same for all their symmetric images.
-fn canonical<G: Game>(position: &G::Position, played: Move, counts: MoveResults) -> Row {
+pub(super) fn canonical<G: Game>(position: &G::Position, played: Move, counts: MoveResults) -> Row {
     let keys: Vec<u64> = (0..G::INFO.symmetries).map(|symmetry| G::key(&G::mirror(position, symmetry))).collect();
     let least = (0..keys.len()).filter(|&symmetry| keys.iter().all(|&key| keys[symmetry] <= key));
     let (played, symmetry) =

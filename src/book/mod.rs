@@ -1,25 +1,29 @@
 //! Opening books: trees of moves with their results, in a SQLite file.
 
 mod build;
+mod move_base;
 mod openings;
+mod positions;
 
 pub use build::{BuildOptions, build};
 pub use openings::load_openings;
 
 use crate::error::{bad, require};
 use crate::games::{Game, GameKind, Move};
+use crate::text::{GAMES_LIMIT, read_bytes};
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 use rusqlite::{Connection, OpenFlags};
-use std::io::Read;
+use std::io::{Read, Write};
 use std::path::Path;
+use tempfile::NamedTempFile;
 
 const FORMAT_VERSION: i64 = 1;
 /// "PLBK".
 const APPLICATION_ID: i64 = 0x504c_424b;
 
 /// The games in which a move was played.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct MoveResults {
     pub wins: u64,
     pub losses: u64,
@@ -30,6 +34,13 @@ pub struct MoveResults {
 impl MoveResults {
     pub fn games(&self) -> u64 {
         self.wins + self.losses + self.draws + self.unknown
+    }
+
+    fn add(&mut self, other: MoveResults) {
+        self.wins += other.wins;
+        self.losses += other.losses;
+        self.draws += other.draws;
+        self.unknown += other.unknown;
     }
 
     /// The share of wins among the games with a known result.
@@ -50,18 +61,36 @@ pub struct Book {
     pub game: GameKind,
     /// Wins and losses are Black's and White's wins, as a KAA move base gives them, and not the mover's.
     pub by_colour: bool,
+    /// Where a packed book lies while it is open.
+    _unpacked: Option<NamedTempFile>,
 }
+
+const DATABASE_MARK: &[u8] = b"SQLite format 3\0";
 
 fn is_database(path: &Path) -> bool {
     let mut magic = [0; 16];
     path.is_file()
         && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
-        && &magic == b"SQLite format 3\0"
+        && magic == DATABASE_MARK
 }
 
 impl Book {
     pub fn open(path: &Path) -> Result<Book> {
+        if is_database(path) {
+            Book::connect(path, None)
+        } else {
+            Book::unpacked(path, &read_bytes(path, GAMES_LIMIT)?)
+        }
+    }
+
+    fn unpacked(path: &Path, bytes: &[u8]) -> Result<Book> {
+        let copy = NamedTempFile::new().and_then(|mut copy| copy.write_all(bytes).map(|()| copy));
+        Book::connect(path, Some(copy.with_context(|| format!("cannot unpack {}", path.display()))?))
+    }
+
+    fn connect(path: &Path, unpacked: Option<NamedTempFile>) -> Result<Book> {
         let name = path.display();
+        let path = unpacked.as_ref().map_or(path, NamedTempFile::path);
         let not_a_book = || bad!("{name} is not a book; expected a file that `pentalab book build` wrote");
         let connection =
             Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY).map_err(|_| not_a_book())?;
@@ -79,7 +108,12 @@ impl Book {
         let (game, by_colour): (String, bool) = connection
             .query_row("SELECT game, by_colour FROM book", [], |row| row.try_into())
             .with_context(|| format!("{name} is damaged"))?;
-        Ok(Book { connection, game: GameKind::from_str(&game, true).map_err(|_| not_a_book())?, by_colour })
+        Ok(Book {
+            connection,
+            game: GameKind::from_str(&game, true).map_err(|_| not_a_book())?,
+            by_colour,
+            _unpacked: unpacked,
+        })
     }
 
     /// The moves of a position in its own orientation, most played first.
@@ -90,21 +124,25 @@ impl Book {
         let mut entries: Vec<BookMove> = Vec::new();
         // Trying each orientation makes a book independent of which one its builder chose.
         for symmetry in 0..G::INFO.symmetries {
-            let key = G::book_key(&G::mirror(position, symmetry));
-            let rows = query.query_map([key], |row| <(u16, i64, i64, i64, i64)>::try_from(row))?;
+            let image = G::mirror(position, symmetry);
+            let mut rows = Vec::new();
+            for key in std::iter::once(G::book_key(&image)).chain(G::former_book_keys(&image)) {
+                rows.extend(query.query_map([key], |row| <(u16, i64, i64, i64, i64)>::try_from(row))?);
+            }
             for row in rows {
                 let (code, wins, losses, draws, unknown) = row.context("the book is damaged")?;
                 let [wins, losses, draws, unknown] =
-                    [wins, losses, draws, unknown].map(|count| count.clamp(0, 1 << 60) as u64);
+                    [wins, losses, draws, unknown].map(|count| count.clamp(0, 1 << 56) as u64);
                 let played =
                     G::legal_moves(position).into_iter().find(|&legal| G::mirror_move(legal, symmetry) == Move(code));
                 let mut twins = twins::<G>(position, played.context("the book is damaged: it holds an illegal move")?);
                 twins.sort_by_key(|&twin| G::format_move(position, twin, crate::games::Notation::Standard));
-                entries.push(BookMove {
-                    played: twins.remove(0),
-                    twins,
-                    counts: MoveResults { wins, losses, draws, unknown },
-                });
+                let played = twins.remove(0);
+                let counts = MoveResults { wins, losses, draws, unknown };
+                match entries.iter_mut().find(|entry| entry.played == played) {
+                    Some(entry) => entry.counts.add(counts),
+                    None => entries.push(BookMove { played, twins, counts }),
+                }
             }
             if !entries.is_empty() {
                 break;

@@ -1,16 +1,20 @@
 //! A run's openings from a book, a game file or a list of positions.
 
-use super::{Book, is_database};
+use super::{Book, DATABASE_MARK, is_database, positions};
 use crate::arena::{Opening, OpeningRules, starts_of};
 use crate::error::{bad, require};
 use crate::games::{Game, GameKind, Move, symmetric_key, with_game};
-use crate::records::GameFile;
-use crate::text::{GAMES_LIMIT, note, read_text};
+use crate::records::{GameFile, ReadGame, Transcript};
+use crate::text::{GAMES_LIMIT, note, note_passed_over, read_bytes, text_of};
 use anyhow::Result;
 use std::collections::HashSet;
 use std::path::Path;
 
 const MAX_OPENINGS: usize = 5_000_000;
+/// In plies. What is longer is taken for a whole game.
+const LONGEST_LINE: usize = 60;
+const LONGEST_LINE_WITH_RESULT: usize = 40;
+const GAMES_SAMPLED: usize = 1000;
 
 /// A start, moves from it, and where they lead.
 struct OpeningLine<G: Game> {
@@ -36,72 +40,95 @@ pub fn load_openings(game: GameKind, rules: &OpeningRules) -> Result<Vec<Opening
 
 fn load<G: Game>(game: GameKind, rules: &OpeningRules) -> Result<Vec<Opening>> {
     let name = &rules.file;
-    let path = Path::new(&rules.file);
-    let mut openings = Vec::new();
-    let mut seen = HashSet::new();
-    let mut offered = 0;
-    let mut offer = |line: OpeningLine<G>| {
-        offered += 1;
-        if G::result(&line.end).is_none() && seen.insert(symmetric_key::<G>(&line.end)) {
-            openings.push(line.opening);
+    let path = Path::new(name);
+    let mut list = OpeningList::default();
+    let bytes = if is_database(path) { None } else { Some(read_bytes(path, GAMES_LIMIT)?) };
+    match bytes {
+        None => walk::<G>(game, &Book::open(path)?, rules, &mut list)?,
+        Some(bytes) if bytes.starts_with(DATABASE_MARK) => {
+            walk::<G>(game, &Book::unpacked(path, &bytes)?, rules, &mut list)?
         }
-        require!(openings.len() <= MAX_OPENINGS, "{name} holds more than the limit of {MAX_OPENINGS} openings");
-        Ok(())
-    };
-    if is_database(path) {
-        let book = Book::open(path)?;
-        require!(book.game == game, "{name} is a book of {}, not of {game}", book.game);
-        walk::<G>(&book, rules, &mut offer)?;
-    } else {
-        let text = read_text(path, GAMES_LIMIT)?;
-        if text.lines().any(|line| line.trim_start().starts_with('[')) {
-            for transcript in GameFile::parse(text, Some(game)).transcripts() {
-                let transcript = transcript.map_err(|fault| bad!("{name}: {fault}"))?;
-                let start = G::parse_position(&transcript.start).map_err(anyhow::Error::msg)?;
-                offer(
-                    OpeningLine::at(start).then(&transcript.moves[..transcript.moves.len().min(rules.plies as usize)]),
-                )?;
+        Some(bytes) => {
+            let file = GameFile::parse(text_of(path, bytes)?, Some(game));
+            if file.len() > 0 {
+                file.note_titles(path);
+                take_games::<G>(&file, rules, &mut list).map_err(|cause| bad!("{name}: {cause}"))?;
+            } else {
+                let titles = positions::read::<G>(&file.text, |start| list.offer(OpeningLine::<G>::at(start)));
+                note_passed_over(name, &titles.map_err(|cause| bad!("{name}: {cause}"))?);
             }
-        } else {
-            positions::<G>(&text)
-                .try_for_each(|start| offer(OpeningLine::at(start.map_err(|cause| bad!("{name}: {cause}"))?)))?;
         }
     }
+    let OpeningList { openings, offered, cut, .. } = list;
+    require!(openings.len() <= MAX_OPENINGS, "{name} holds more than the limit of {MAX_OPENINGS} openings");
     require!(!openings.is_empty(), "{name} holds no playable opening; expected a book, games, or one position a line");
     note!(
         "{name}: {} distinct openings ({} repeated or finished ones left out)",
         openings.len(),
         offered - openings.len()
     );
+    if cut > 0 {
+        let why = if rules.cut { "as asked" } else { "as they are of whole games; --opening-plies sets the length" };
+        note!("{name}: {cut} of {offered} lines are cut at {} plies, {why}", rules.plies);
+    }
     Ok(openings)
 }
 
-/// One position a line, in the first column if there are several. Titles may stand above them.
-fn positions<G: Game>(text: &str) -> impl Iterator<Item = Result<G::Position, String>> {
-    let cells = text.lines().zip(1..).filter_map(|(line, number)| {
-        let cell = line
-            .split([',', ';', '\t'])
-            .map(|cell| cell.trim().trim_matches('"').trim())
-            .find(|cell| !cell.is_empty())?;
-        (!cell.starts_with('#')).then_some((number, cell))
-    });
-    let looks_like_one = |cell: &str| {
-        cell.matches('/').count() > 3
-            || (cell.contains('_') && cell.starts_with(|symbol: char| symbol.is_ascii_digit()))
-    };
-    let is_title = move |&(_, cell): &(usize, &str)| !looks_like_one(cell) && starts_of::<G>(cell).is_err();
-    cells.skip_while(is_title).flat_map(|(number, cell)| match starts_of::<G>(cell) {
-        Ok(starts) => starts.into_iter().map(Ok).collect(),
-        Err(cause) => vec![Err(format!("line {number}: {cause}"))],
-    })
+#[derive(Default)]
+struct OpeningList {
+    openings: Vec<Opening>,
+    seen: HashSet<u64>,
+    offered: usize,
+    /// Those of them that went on in the file.
+    cut: usize,
+}
+
+impl OpeningList {
+    fn offer<G: Game>(&mut self, line: OpeningLine<G>) {
+        self.offered += 1;
+        let has_room = self.openings.len() <= MAX_OPENINGS;
+        if has_room && G::result(&line.end).is_none() && self.seen.insert(symmetric_key::<G>(&line.end)) {
+            self.openings.push(line.opening);
+        }
+    }
+}
+
+/// A game that was played out, whose end is no place to start from. Published lines often carry a result too.
+fn is_whole(game: &ReadGame) -> bool {
+    let Transcript { moves, outcome, termination, .. } = &game.transcript;
+    let longest = if outcome.is_some() { LONGEST_LINE_WITH_RESULT } else { LONGEST_LINE };
+    game.is_over || moves.len() > longest || !["", "unterminated"].contains(&termination.to_lowercase().as_str())
+}
+
+/// Neither a game's result nor what follows its cut matters to an opening.
+fn take_games<G: Game>(file: &GameFile, rules: &OpeningRules, list: &mut OpeningList) -> Result<(), String> {
+    let sample: Vec<bool> = file.games().take(GAMES_SAMPLED).flatten().map(|game| is_whole(&game)).collect();
+    // Among whole games, a short one is whole too.
+    let cuts_all = rules.cut || 2 * sample.iter().filter(|&&is_whole| is_whole).count() > sample.len();
+    for game in file.games() {
+        let game = game.map_err(|fault| fault.to_string())?;
+        let moves = &game.transcript.moves;
+        let length = if cuts_all || is_whole(&game) { rules.plies as usize } else { usize::MAX };
+        if let Some(fault) = game.move_fault.as_ref().filter(|_| moves.len() < length) {
+            return Err(format!("{fault}; mend it, or cut the lines before it with --opening-plies"));
+        }
+        list.cut += usize::from(moves.len() > length);
+        let start = G::parse_position(&game.transcript.start)?;
+        list.offer(OpeningLine::<G>::at(start).then(&moves[..moves.len().min(length)]));
+    }
+    Ok(())
 }
 
 /// Offers every line of the book that is `plies` long or ends sooner.
-fn walk<G: Game>(book: &Book, rules: &OpeningRules, offer: &mut dyn FnMut(OpeningLine<G>) -> Result<()>) -> Result<()> {
+fn walk<G: Game>(game: GameKind, book: &Book, rules: &OpeningRules, list: &mut OpeningList) -> Result<()> {
+    let name = &rules.file;
+    require!(book.game.shares_rules(game), "{name} is a book of {}, not of {game}", book.game);
     let stored = book.starts()?;
     let mut level = Vec::new();
     for start in if stored.is_empty() { &rules.layouts } else { &stored } {
-        level.extend(starts_of::<G>(start).map_err(anyhow::Error::msg)?.into_iter().map(OpeningLine::<G>::at));
+        level.extend(
+            starts_of::<G>(start).map_err(|cause| bad!("{name}: {cause}"))?.into_iter().map(OpeningLine::<G>::at),
+        );
     }
     let mut seen = HashSet::new();
     for ply in 0..rules.plies {
@@ -114,9 +141,13 @@ fn walk<G: Game>(book: &Book, rules: &OpeningRules, offer: &mut dyn FnMut(Openin
                     .filter(|next| seen.insert(symmetric_key::<G>(&next.end))),
             );
             if entries.is_empty() && ply > 0 {
-                offer(line)?;
+                list.offer(line);
             }
         }
     }
-    level.into_iter().try_for_each(offer)
+    for line in level {
+        list.cut += usize::from(!book.probe::<G>(&line.end)?.is_empty());
+        list.offer(line);
+    }
+    Ok(())
 }

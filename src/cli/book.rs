@@ -99,12 +99,12 @@ impl BookCommand {
             BookCommand::Probe(probe) => {
                 let book = Book::open(&probe.book)?;
                 require!(
-                    probe.game.is_none_or(|game| game == book.game),
+                    probe.game.is_none_or(|game| game.shares_rules(book.game)),
                     "{} is a book of {}",
                     probe.book.display(),
                     book.game
                 );
-                with_game!(book.game, G => probe.run::<G>(printer, &book))
+                with_game!(probe.game.unwrap_or(book.game), G => probe.run::<G>(printer, &book))
             }
         }
     }

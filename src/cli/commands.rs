@@ -50,7 +50,7 @@ pub enum Command {
     #[command(after_help = examples!("test kaah origin", "test origin,sumito=20 origin --elo1 20 --nodes 5000"))]
     Test(start::Test),
     /// Play a fixed number of pairs and estimate the Elo difference
-    #[command(after_help = examples!("match texel origin --pairs 500", "match uci:./new uci:./old --game chess960 --tc 10+0.1 --pairs 100"))]
+    #[command(after_help = examples!("match texel origin --pairs 500", "match uci:./new uci:./old --game chess --tc 40/10 --pairs 100"))]
     Match(start::Match),
     /// Rate several players by a round robin or a gauntlet
     #[command(after_help = examples!("rate results/night best16 texel origin", "rate results/night best16 learned --gauntlet --pairs 500 --anchor best16"))]

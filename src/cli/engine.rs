@@ -1,6 +1,7 @@
 //! The built-in player behind the engine protocol, which `docs/engines.md` describes.
 
 use super::Printer;
+use super::engine_input::{Command, commands};
 use super::flags::{CriteriaFlag, built_in_player};
 use super::position::position_named;
 use crate::error::bad;
@@ -12,7 +13,9 @@ use crate::text::variant_name;
 use anyhow::{Context, Result};
 use clap::Args;
 use crossbeam_channel::Receiver;
-use std::io::{BufRead, Write};
+use std::collections::VecDeque;
+use std::io::Write;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 #[derive(Args)]
@@ -27,43 +30,55 @@ pub struct Engine {
     criteria: CriteriaFlag,
 }
 
-/// A line of input, and what `stop` raises if that line starts a search.
-type Command = (String, Heartbeat);
-
 impl Engine {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
         printer.refuse_json("engine")?;
-        let (sender, commands) = crossbeam_channel::bounded(256);
         let mut game = self.game;
         let criteria = self.criteria.read(game)?;
         let mut player = built_in_player(game, &criteria, self.weights.as_deref())?.0;
         // Each becomes an option.
         criteria.iter().try_for_each(|criterion| player.add_criterion(criterion)).map_err(|cause| bad!("{cause}"))?;
-        // Input has a thread of its own, so that `stop` reaches a search.
-        std::thread::spawn(move || {
-            let mut heartbeat = Heartbeat::default();
-            let mut is_endless = false;
-            for line in std::io::stdin().lock().split(b'\n').map_while(Result::ok) {
-                let line = String::from_utf8_lossy(&line).trim().to_owned();
-                if line == "stop" || (line == "quit" && is_endless) {
-                    heartbeat.cancel.store(true, std::sync::atomic::Ordering::Relaxed);
-                } else if line.starts_with("go") {
-                    heartbeat = Heartbeat::default();
-                    is_endless = line == "go" || line.contains("infinite");
-                }
-                if sender.send((line, heartbeat.clone())).is_err() {
-                    return;
-                }
-            }
-            heartbeat.cancel.store(is_endless, std::sync::atomic::Ordering::Relaxed);
-        });
+        let mut input = Input { waiting: VecDeque::new(), commands: commands() };
         while let Some(next) =
-            with_searchable!(game, G => Dialogue::<G>::new(game, player).serve(&commands)?, else None)
+            with_searchable!(game, G => Dialogue::<G>::new(game, player).serve(&mut input)?, else None)
         {
             game = next;
             player = built_in_player(next, &[], None)?.0;
         }
         Ok(())
+    }
+}
+
+struct Input {
+    /// What came during a search.
+    waiting: VecDeque<Command>,
+    commands: Receiver<Command>,
+}
+
+impl Input {
+    fn next(&mut self) -> Option<Command> {
+        self.waiting.pop_front().or_else(|| self.commands.recv().ok())
+    }
+
+    /// Answers `isready` while `search` works.
+    fn during<T>(&mut self, search: impl FnOnce() -> T) -> T {
+        let (searching, done) = crossbeam_channel::bounded::<()>(0);
+        std::thread::scope(|scope| {
+            scope.spawn(|| {
+                loop {
+                    crossbeam_channel::select_biased! {
+                        recv(done) -> _ => return,
+                        recv(self.commands) -> command => match command {
+                            Ok(command) if command.name == "isready" => drop(std::io::stdout().write_all(b"readyok\n")),
+                            Ok(command) => self.waiting.push_back(command),
+                            Err(_) => return,
+                        },
+                    }
+                }
+            });
+            let _searching = searching;
+            search()
+        })
     }
 }
 
@@ -81,9 +96,10 @@ impl<G: Evaluated> Dialogue<G> {
     }
 
     /// Answers until the input ends, or returns the game that it asks for next.
-    fn serve(mut self, commands: &Receiver<Command>) -> Result<Option<GameKind>> {
-        for (line, heartbeat) in commands {
-            let (word, rest) = line.split_once(' ').unwrap_or((&line, ""));
+    fn serve(mut self, input: &mut Input) -> Result<Option<GameKind>> {
+        while let Some(command) = input.next() {
+            let word = command.name.as_str();
+            let rest = command.rest.as_str();
             let answer = match word {
                 "uci" => Ok(self.greeting()),
                 "isready" => Ok("readyok\n".into()),
@@ -99,12 +115,17 @@ impl<G: Evaluated> Dialogue<G> {
                     self.game = None;
                     Self::read_position(rest).map(|game| self.game = Some(game)).map(|()| String::new())
                 }
-                "go" => {
-                    self.go(rest, &heartbeat).or_else(|error| Ok(format!("info string {error}\nbestmove (none)\n")))
-                }
+                "go" => input.during(|| {
+                    let answer = self.go(rest, &command.heartbeat);
+                    // Even a search that has nothing left to find must wait for its `stop`.
+                    while command.has("infinite") && !command.heartbeat.cancel.load(Relaxed) {
+                        std::thread::sleep(Duration::from_millis(2));
+                    }
+                    answer.or_else(|error| Ok(format!("info string {error}\nbestmove (none)\n")))
+                }),
                 "eval" => self.eval(rest),
                 "quit" => break,
-                "" | "stop" => continue,
+                "stop" | "debug" | "register" | "ponderhit" => continue,
                 _ => Err(bad!("unknown command {}", crate::text::excerpt(word))),
             };
             std::io::stdout().write_all(answer.unwrap_or_else(|error| format!("info string {error}\n")).as_bytes())?;
@@ -136,9 +157,8 @@ impl<G: Evaluated> Dialogue<G> {
 
     fn set_option(&mut self, text: &str) -> Result<Option<GameKind>> {
         let (name, value) = text
-            .trim()
-            .strip_prefix("name ")
-            .and_then(|text| text.split_once(" value "))
+            .split_once("name ")
+            .and_then(|(_, text)| text.split_once(" value "))
             .context("expected: setoption name NAME value VALUE")?;
         if name.trim().eq_ignore_ascii_case("UCI_Variant") {
             let game = <GameKind as clap::ValueEnum>::from_str(value.trim(), true)
@@ -155,8 +175,11 @@ impl<G: Evaluated> Dialogue<G> {
 
     fn read_position(text: &str) -> Result<History<G>> {
         let (start, moves) = text.split_once("moves").unwrap_or((text, ""));
-        let start =
-            if start.trim() == "startpos" { G::INFO.layouts[0] } else { start.trim().trim_start_matches("fen").trim() };
+        let start = match start.split_once("fen ") {
+            Some((_, position)) => position.trim(),
+            None if start.split(' ').any(|word| word == "startpos") => G::INFO.layouts[0],
+            None => start.trim(),
+        };
         let mut game = History::<G>::new(position_named::<G>(start)?);
         for word in moves.split_whitespace() {
             game.play(
@@ -183,9 +206,10 @@ impl<G: Evaluated> Dialogue<G> {
             depth,
             nodes: number("nodes"),
             movetime: number("movetime").min(u32::MAX.into()) as u32,
-            tc: TimeControl { base, increment },
+            tc: TimeControl { moves: at_least(0, "movestogo").min(1000) as u32, base, increment },
         };
-        let limit = if limit == Limit::default() { Limit { nodes: u64::MAX, ..limit } } else { limit };
+        let is_limited = limit.is_timed() || limit.depth > 0 || limit.nodes > 0;
+        let limit = if is_limited { limit } else { Limit { nodes: u64::MAX, ..limit } };
         let (bounds, algorithm): (Bounds, _) = (limit.bounds(limit.tc), own.algorithm(&limit));
         let kept = self.searcher.take().filter(|searcher| searcher.algorithm() == algorithm);
         let searcher =

@@ -5,17 +5,21 @@ use super::games::{NotationFlag, Selection};
 use crate::config::Setup;
 use crate::error::require;
 use crate::eval::Evaluation;
-use crate::games::with_game;
+use crate::games::{GameKind, with_game};
 use crate::player::Player;
-use crate::records::{Transcript, position_table, to_pgn};
+use crate::records::{PgnStyle, Transcript, position_table, to_pgn};
+use crate::store::Snapshot;
 use anyhow::{Result, anyhow};
 use clap::{Args, ValueEnum};
+use std::collections::{HashMap, HashSet};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Format {
-    /// APGN or PGN
-    #[value(alias = "pgn", alias = "apgn")]
+    /// APGN or PGN, with the lab's names for players and endings; for chess, as pgn
+    #[value(alias = "apgn")]
     Games,
+    /// The same with the PGN standard's Termination, and the engines' own names
+    Pgn,
     /// CSV, with a row for each move
     Positions,
 }
@@ -29,6 +33,9 @@ pub struct Export {
     /// Give each position's terms and the run's criteria too
     #[arg(long)]
     terms: bool,
+    /// Give each move's score, depth and time, as far as they were kept
+    #[arg(long)]
+    comments: bool,
     #[command(flatten)]
     notation: NotationFlag,
 }
@@ -37,13 +44,20 @@ impl Export {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
         printer.refuse_json("export")?;
         require!(!self.terms || self.format == Format::Positions, "--terms goes with --format positions");
+        require!(!self.comments || self.format != Format::Positions, "--comments goes with games, not with positions");
         let run = self.selection.open()?;
         let header = &run.1.header;
         let game = header.setup.settings.game;
         let notation = self.notation.for_game(game)?;
-        if self.format == Format::Games {
+        if self.format != Format::Positions {
+            let style = PgnStyle {
+                is_standard: self.format == Format::Pgn || game == GameKind::Chess,
+                has_comments: self.comments,
+                shared_names: shared_names(&run.1),
+                ..PgnStyle::plain(notation)
+            };
             return self.selection.write(&run, ["", ""], |pair, game, _| {
-                to_pgn(&Transcript::of(pair, game, &header.created), notation)
+                to_pgn(&Transcript::of(pair, game, &header.created), &style)
                     .map_err(|fault| anyhow!("game {} is damaged: {fault}", pair.game_id(game)))
             });
         }
@@ -53,6 +67,15 @@ impl Export {
         self.selection
             .write(&run, [&columns, ""], |pair, game, _| rows_of(&Transcript::of(pair, game, &header.created)))
     }
+}
+
+/// The names that the engines of more than one player give themselves.
+fn shared_names(snapshot: &Snapshot) -> HashSet<String> {
+    let mut first_players = HashMap::new();
+    let players = snapshot.phases.iter().flat_map(|phase| &phase.matchup.players);
+    let named = players.filter_map(|player| Some((&player.as_external()?.own_name, &player.name)));
+    let shared = named.filter(|&(own_name, player)| *first_players.entry(own_name).or_insert(player) != player);
+    shared.map(|(own_name, _)| own_name.clone()).collect()
 }
 
 /// The game's terms and the run's criteria. Of two criteria with one name, the first is taken.

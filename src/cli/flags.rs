@@ -7,9 +7,10 @@ use crate::error::{bad, require};
 use crate::games::GameKind;
 use crate::lab::{Session, roster};
 use crate::player::criteria::read_criteria;
-use crate::player::{BuiltIn, Limit, Player};
+use crate::player::{BuiltIn, Limit, Player, uci};
 use crate::pool::cluster::{self, Access};
 use crate::stats::Model;
+use crate::store::RunFolder;
 use crate::text::variant_name;
 use anyhow::Result;
 use clap::{Args, value_parser};
@@ -150,23 +151,39 @@ pub struct ClusterFlags {
     /// A PEM certificate to trust; TLS is then required
     #[arg(long, value_name = "FILE", requires = "cluster")]
     tls_ca: Option<PathBuf>,
+    /// Let a worker play with its engine of the same name, though that is another build
+    #[arg(long, requires = "cluster")]
+    allow_other_builds: bool,
+    /// Add to this file all that passes to and from external engines on this machine
+    #[arg(long, value_name = "FILE")]
+    engine_log: Option<PathBuf>,
 }
 
 impl ClusterFlags {
     fn access(&self) -> Result<Option<Access>> {
         let access = |url: &String| {
-            Access::new(url, self.token_file.as_deref(), self.credentials.as_deref(), self.tls_ca.as_deref())
+            let mut access =
+                Access::new(url, self.token_file.as_deref(), self.credentials.as_deref(), self.tls_ca.as_deref())?;
+            access.allows_other_builds = self.allow_other_builds;
+            Ok(access)
         };
         self.cluster.as_ref().map(access).transpose()
     }
 
+    /// Comes before any engine is started.
+    pub fn start_log(&self) -> Result<()> {
+        self.engine_log.iter().try_for_each(|path| RunFolder::refuse_own_file(path).and_then(|()| uci::start_log(path)))
+    }
+
     /// From here on, Ctrl-C stops the run in good order.
     pub fn session(&self) -> Result<Session> {
+        self.start_log()?;
         Ok(Session { threads: self.threads, cluster: self.access()?, stop: crate::run::stop_flag()? })
     }
 
     pub fn lend(&self, config: Option<&str>, name: Option<String>) -> Result<()> {
         let access = self.access()?.ok_or_else(|| bad!("a worker needs --cluster nats://HOST:PORT"))?;
+        self.start_log()?;
         let mut layers = Layers::default();
         config.map(|config| layers.config(config)).transpose()?;
         let mut engines = layers.resolve(RunKind::Match)?.engines;
@@ -203,6 +220,9 @@ pub struct RunFlags {
     /// Draw openings from a book, an APGN or PGN file, or a list of positions
     #[arg(long, value_name = "FILE", alias = "book", conflicts_with = "layout")]
     openings: Option<String>,
+    /// Cut that file's openings at this many plies, or make random ones so long
+    #[arg(long, value_name = "PLIES")]
+    opening_plies: Option<u32>,
     /// Add this many random plies to each opening of that file, so that a few give many
     #[arg(long, value_name = "PLIES")]
     extend_openings: Option<u32>,
@@ -213,9 +233,12 @@ pub struct RunFlags {
     set: Vec<String>,
     #[command(flatten)]
     limit: LimitFlags,
-    /// A clock in seconds, with its increment: 10+0.1
+    /// A clock in seconds: 10+0.1, 1:00+1, or 40/10 for one that repeats
     #[arg(long, value_name = "CLOCK")]
     tc: Option<String>,
+    /// By how much an engine may overstep its clock
+    #[arg(long, value_name = "MS", alias = "timemargin")]
+    time_margin: Option<u32>,
     #[command(flatten)]
     pub budget: BudgetFlags,
     #[command(flatten)]
@@ -230,6 +253,8 @@ impl RunFlags {
         layers.optional("criteria", Some(self.criteria.files.clone()).filter(|files| !files.is_empty()));
         layers.optional("ending.adjudicate", self.adjudicate.map(|rule| variant_name(&rule)));
         layers.optional("opening.extend", self.extend_openings);
+        layers.optional("opening.plies", self.opening_plies);
+        layers.optional("faults.time_margin", self.time_margin);
         layers.optional("ending.plies", self.plies);
         layers.optional("opening.layouts", Some(self.layout.clone()).filter(|layouts| !layouts.is_empty()));
         layers.optional("opening.file", self.openings.clone());

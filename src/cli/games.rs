@@ -76,22 +76,15 @@ fn endings_named(name: &str) -> Result<Vec<Ending>> {
 
 impl Selection {
     fn filter(&self, snapshot: &Snapshot) -> Result<GameFilter> {
-        let epochs = self.phase.as_deref().map(|name| {
-            let role = Role::from_str(name, true).ok();
-            let number = name.parse::<u64>().ok();
-            let epochs: Vec<u64> = snapshot
-                .phases
-                .iter()
-                .filter(|phase| Some(phase.role) == role || Some(phase.epoch) == number)
-                .map(|phase| phase.epoch)
-                .collect();
+        let role = self.phase.as_deref().and_then(|name| Role::from_str(name, true).ok());
+        let epoch = self.phase.as_deref().filter(|_| role.is_none()).map(|name| {
+            let exists = |epoch: &u64| {
+                *epoch < snapshot.folded.below || snapshot.phases.iter().any(|phase| phase.epoch == *epoch)
+            };
             let roles: Vec<String> = Role::value_variants().iter().map(variant_name).collect();
-            require!(
-                role.is_some() || !epochs.is_empty(),
-                "{} (or a number from tests.csv)",
-                unknown("phase", name, roles.iter().map(String::as_str))
-            );
-            Ok(epochs)
+            let unknown =
+                || bad!("{} (or a number from tests.csv)", unknown("phase", name, roles.iter().map(String::as_str)));
+            name.parse().ok().filter(exists).ok_or_else(unknown)
         });
         let sides = snapshot.header.setup.settings.game.info().sides;
         let outcome = self.result.as_deref().map(|name| {
@@ -104,7 +97,8 @@ impl Selection {
         });
         let endings: Vec<Vec<Ending>> = self.ending.iter().map(|name| endings_named(name)).collect::<Result<_>>()?;
         Ok(GameFilter {
-            epochs: epochs.transpose()?,
+            epoch: epoch.transpose()?,
+            role,
             outcome: outcome.transpose()?,
             endings: (!endings.is_empty()).then(|| endings.concat()),
             overturned: self.overturned,
@@ -180,8 +174,8 @@ impl<'a> ListedGame<'a> {
         ListedGame {
             id: pair.game_id(game),
             other_game: pair.game_id(1 - game),
-            phase: pair.phase.epoch,
-            role: pair.phase.role,
+            phase: pair.job.epoch,
+            role: pair.role,
             players: ByName(Side::BOTH.map(player).into()),
             result: record.outcome.text(),
             ending: record.ending,

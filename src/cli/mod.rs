@@ -7,6 +7,7 @@ mod book;
 mod commands;
 mod criteria;
 mod engine;
+mod engine_input;
 mod export;
 mod fit;
 mod flags;
@@ -62,6 +63,7 @@ impl Printer {
 
 /// Writes a file that must not exist yet.
 fn write_new(path: &std::path::Path, contents: &str) -> Result<()> {
+    crate::store::RunFolder::refuse_own_file(path)?;
     let mut file = std::fs::File::create_new(path)
         .map_err(|cause| crate::error::bad!("cannot create {}: {cause}; choose another name", path.display()))?;
     Ok(file.write_all(contents.as_bytes())?)

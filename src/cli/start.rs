@@ -157,16 +157,16 @@ struct PresetOptions {
     sprt: SprtFlags,
 }
 
-fn layers(configs: &[Option<&str>], flags: &RunFlags) -> Result<Layers> {
+fn layers(config: Option<&str>, flags: &RunFlags) -> Result<Layers> {
     let mut layers = Layers::default();
-    configs.iter().flatten().try_for_each(|config| layers.config(config))?;
+    config.iter().try_for_each(|config| layers.config(config))?;
     flags.add_to(&mut layers)?;
     Ok(layers)
 }
 
 impl Tune {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
-        let config = self.config.as_deref().or(self.repeat.is_none().then_some("quick"));
+        let config = self.config.as_deref();
         if let Some(name) = config.filter(|name| !Path::new(name).is_file()) {
             for command in ["kaah", "study", "learn", "discover"] {
                 require!(!name.eq_ignore_ascii_case(command), "{command} is a command of its own: pentalab {command}");
@@ -177,7 +177,13 @@ impl Tune {
                 return Err(bad!("{name} is a run, not a config; go on with `{}`", run.command("resume")));
             }
         }
-        let mut layers = layers(&[config], &self.flags)?;
+        let mut layers = Layers::default();
+        match config {
+            Some(config) => layers.config(config)?,
+            None if self.repeat.is_none() => layers.preset("quick")?,
+            None => {}
+        }
+        self.flags.add_to(&mut layers)?;
         layers.optional("weights", self.weights);
         layers.optional("tune.only", Some(self.only).filter(|names| !names.is_empty()));
         layers.optional("tune.target", self.target.map(|target| variant_name(&target)));
@@ -215,7 +221,7 @@ impl Discover {
 
 impl Test {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
-        let mut layers = layers(&[self.players.config.as_deref()], &self.flags)?;
+        let mut layers = layers(self.players.config.as_deref(), &self.flags)?;
         self.sprt.add_to(&mut layers);
         start(printer, RunKind::Test, layers, &[self.players.a, self.players.b], &self.flags)
     }
@@ -223,7 +229,7 @@ impl Test {
 
 impl Match {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
-        let mut layers = layers(&[self.players.config.as_deref()], &self.flags)?;
+        let mut layers = layers(self.players.config.as_deref(), &self.flags)?;
         layers.optional(
             "budget.max_pairs",
             self.pairs.map(|pairs| pairs.min(self.flags.budget.max_pairs.unwrap_or(pairs)) as i64),
@@ -234,7 +240,7 @@ impl Match {
 
 impl Rate {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
-        let mut layers = layers(&[self.config.as_deref()], &self.flags)?;
+        let mut layers = layers(self.config.as_deref(), &self.flags)?;
         layers.optional("rate.gauntlet", self.gauntlet.then_some(true));
         layers.optional("rate.anchor", self.anchor);
         layers.optional("rate.pairs", self.pairs.map(|pairs| pairs as i64));
@@ -277,6 +283,7 @@ impl Study {
 
 fn start(printer: Printer, kind: RunKind, mut layers: Layers, contestants: &[String], flags: &RunFlags) -> Result<()> {
     flags.out.as_deref().map(RunFolder::vacant).transpose()?;
+    flags.place.start_log()?;
     layers.optional("threads", flags.place.threads.map(|threads| threads as i64));
     let setup = lab::prepare(kind, layers.resolve(kind)?, contestants)?;
     conclude(printer, &lab::start(setup, origin(flags), flags.place.session()?)?)

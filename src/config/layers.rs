@@ -4,6 +4,7 @@ use super::Scope;
 use super::{Method, RunKind, Settings, classic};
 use crate::error::bad;
 use crate::games::GameKind;
+use crate::player::PRESET_PREFIX;
 use crate::text::{
     Decimals, SETTINGS_LIMIT, decimals_of, may_be_thousands, note, parse_count, parse_document, parse_number,
     read_text, unknown, variant_name,
@@ -27,9 +28,10 @@ pub const PRESETS: [(&str, &str); 8] = [
 /// Keys whose text is a name from a fixed list, and so may be in any letter case.
 const CHOICES: [&str; 7] =
     ["game", classic::RULE_KEY, "tune.target", "test.model", "tune.method", "spsa.schedule", "faults.policy"];
+const NAMING_PLAYERS: [&str; 3] = ["weights", "measure.opponents", "learn.styles"];
 /// Sections of which a layer that gives one key replaces them all.
 const WHOLE_SECTIONS: [&str; 2] = ["budget", "limit"];
-/// How deep openings from a book or a game file go, unless `opening.plies` is given.
+/// How deep openings from a book or from whole games go, unless `opening.plies` is given.
 const FILE_PLIES: i64 = 12;
 const COMMAND_LINE: &str = "the command line";
 pub(super) const DEFAULTS: &str = "defaults";
@@ -62,6 +64,8 @@ pub struct Layers {
     entries: Vec<Assignment>,
     /// The folder of the config file, against which its paths are read.
     folder: Option<(String, std::path::PathBuf)>,
+    /// The sources that come with the lab.
+    presets: Vec<String>,
     /// How each config marks its decimals.
     decimals: Vec<(String, Decimals)>,
 }
@@ -71,7 +75,7 @@ impl Layers {
     pub fn config(&mut self, name: &str) -> Result<()> {
         let path = Path::new(name);
         let text = match preset_text(name).filter(|_| !path.is_file()) {
-            Some(text) => text.into(),
+            Some(_) => return self.preset(name),
             None if path.exists() || name.contains(['.', '/']) => read_text(path, SETTINGS_LIMIT)?,
             None => {
                 return Err(bad!("{} (or give a TOML file)", unknown("preset", name, PRESETS.map(|preset| preset.0))));
@@ -83,6 +87,7 @@ impl Layers {
 
     /// Adds a command's own preset, whatever files there are of its name.
     pub fn preset(&mut self, name: &str) -> Result<()> {
+        self.presets.push(name.into());
         self.add_text(name, preset_text(name).unwrap_or_default())
     }
 
@@ -181,7 +186,10 @@ impl Layers {
                 *text = text.to_lowercase();
             }
             if let Some((_, folder)) = self.folder.as_ref().filter(|(name, _)| *name == source && is_path(&key)) {
-                prefer_beside(folder, &mut value);
+                prefer_beside(folder, &mut value, if dotted.ends_with(".dir") { Path::is_dir } else { Path::is_file });
+            }
+            if self.presets.contains(&source) && NAMING_PLAYERS.contains(&dotted.as_str()) {
+                prefer_presets(game, &mut value);
             }
             let is_first = !given.iter().any(|(other, from)| *from == source && other.starts_with(&key[0]));
             if is_first && WHOLE_SECTIONS.contains(&key[0].as_str()) {
@@ -195,11 +203,14 @@ impl Layers {
         if merged["opening"]["file"].as_str() != Some("") && !is_given("opening.plies") {
             merged["opening"]["plies"] = FILE_PLIES.into();
         }
+        let is_users = |source: &String| source != DEFAULTS && !self.presets.contains(source);
+        if !is_given("opening.cut") && merged["opening"]["file"].as_str() != Some("") {
+            let is_asked = given.iter().any(|(key, source)| key == "opening.plies" && is_users(source));
+            merged["opening"]["cut"] = is_asked.into();
+        }
 
         // A preset's node limit would select a search that the target lacks.
-        let is_own_limit = given
-            .iter()
-            .any(|(key, source)| key.starts_with("limit.") && source != DEFAULTS && preset_text(source).is_none());
+        let is_own_limit = given.iter().any(|(key, source)| key.starts_with("limit.") && is_users(source));
         if merged["tune"]["target"].as_str() == Some("abalassembly") && !is_own_limit {
             merged["limit"] = template["limit"].clone();
             merged["limit"]["depth"] = super::target::ABALASSEMBLY_DEPTH.into();
@@ -218,8 +229,11 @@ impl Layers {
             let source = given.iter().rfind(|(other, _)| other.starts_with(key)).map_or(DEFAULTS, |found| &found.1);
             bad!("{source}: {key}: {cause}")
         };
-        let settings: Settings = serde_path_to_error::deserialize(Value::Table(merged))
+        let mut settings: Settings = serde_path_to_error::deserialize(Value::Table(merged))
             .map_err(|error| blame(&error.path().to_string(), error.inner().message()))?;
+        if settings.spsa.lag == 0 {
+            settings.spsa.lag = settings.lag_for_budget();
+        }
         settings.validate().map_err(|(key, cause)| blame(key, &cause))?;
         if kind == RunKind::Tune && matches!(settings.tune.method, Method::Learn | Method::Discover) {
             let command = variant_name(&settings.tune.method);
@@ -241,15 +255,26 @@ fn is_switch(value: &Value) -> bool {
 
 fn is_path(key: &[String]) -> bool {
     key.last().is_some_and(|last| {
-        ["weights", "teacher", "file", "parameters", "command", "criteria"].contains(&last.as_str())
+        ["weights", "teacher", "file", "parameters", "command", "dir", "criteria"].contains(&last.as_str())
     })
 }
 
-/// Points each path at the file of that name in `folder`, if there is one.
-fn prefer_beside(folder: &Path, paths: &mut Value) {
+/// A preset means the players that come with the lab, whatever files have their names.
+fn prefer_presets(game: GameKind, players: &mut Value) {
+    match players {
+        Value::Array(items) => items.iter_mut().for_each(|item| prefer_presets(game, item)),
+        Value::String(name) if Path::new(name).exists() && game.catalogue().further_preset(name).is_some() => {
+            name.insert_str(0, PRESET_PREFIX);
+        }
+        _ => {}
+    }
+}
+
+/// Points each path at what has that name in `folder`, if it is there.
+fn prefer_beside(folder: &Path, paths: &mut Value, is_there: fn(&Path) -> bool) {
     match paths {
-        Value::Array(items) => items.iter_mut().for_each(|item| prefer_beside(folder, item)),
-        Value::String(text) if folder.join(&text).is_file() => {
+        Value::Array(items) => items.iter_mut().for_each(|item| prefer_beside(folder, item, is_there)),
+        Value::String(text) if !text.is_empty() && is_there(&folder.join(&text)) => {
             *text = folder.join(&text).to_string_lossy().into_owned()
         }
         _ => {}
@@ -288,11 +313,11 @@ fn locate(template: &Table, key: &[String]) -> Result<(Vec<String>, Value), Stri
         ["ranges", ..] => {
             return Err(format!("{}: expected ranges.NAME.min, .max or .hard, or [min, max]", key.join(".")));
         }
-        ["engines", _, "command"] => (Some("".into()), &[1]),
+        ["engines", _, "command" | "dir"] => (Some("".into()), &[1]),
         ["engines", _, "args"] => (Some(Value::Array(Vec::new())), &[1]),
         ["engines", _, "options", _] => (Some("".into()), &[1, 3]),
         ["engines", ..] => {
-            return Err(format!("{}: expected engines.NAME.command, .args or .options.OPTION", key.join(".")));
+            return Err(format!("{}: expected engines.NAME.command, .args, .dir or .options.OPTION", key.join(".")));
         }
         [name] => (template.get(*name).filter(|value| !value.is_table()).cloned(), &[]),
         [section, name] => (template.get(*section).and_then(|section| section.get(name)).cloned(), &[]),

@@ -2,6 +2,7 @@
 
 mod classic;
 mod layers;
+mod parameter_file;
 pub mod parameters;
 mod scope;
 mod settings;
@@ -11,9 +12,9 @@ pub mod target;
 mod tests;
 
 pub use layers::{Layers, PRESETS, preset_text};
-pub use parameters::Parameter;
 #[cfg(test)]
-pub use parameters::parse_lines;
+pub use parameter_file::parse as parse_parameters;
+pub use parameters::Parameter;
 pub use scope::Scope;
 pub use settings::{Budget, MAX_LAG, MAX_THREADS, Method, RunKind, Schedule, Settings, Span, Target};
 pub use setup::{CRITERIA_FILE, SURVEY_EPOCH, Setup, Studied};

@@ -1,5 +1,6 @@
 //! The numbers that a run tunes, with their ranges.
 
+use super::parameter_file::{self, ParameterLine};
 use super::settings::{Bound, Hard};
 use super::{Method, Schedule, Settings, Target};
 use crate::criteria::Criterion;
@@ -8,8 +9,9 @@ use crate::player::Player;
 use crate::player::criteria::{find, offered};
 use crate::player::uci::{OptionKind, Profile};
 use crate::search::{KNOBS, Knob};
-use crate::text::{Decimals, SETTINGS_LIMIT, parse_number, read_text, refuse_ambiguous, rows, unknown};
+use crate::text::{note, unknown};
 use anyhow::Result;
+use std::collections::HashSet;
 use std::path::Path;
 
 const MAX_PARAMETERS: usize = 1000;
@@ -31,47 +33,6 @@ pub struct Parameter {
     pub integer: bool,
     pub c_end: f64,
     pub r_end: f64,
-}
-
-/// A line of a Fishtest or OpenBench parameter list.
-#[derive(Debug, PartialEq)]
-pub struct ParameterLine {
-    pub name: String,
-    pub integer: Option<bool>,
-    /// Start, min, max, c_end and r_end.
-    pub numbers: [f64; 5],
-}
-
-pub fn parse_lines(text: &str) -> Result<Vec<ParameterLine>, String> {
-    let mut lines = Vec::new();
-    let decimals = Decimals::of(rows(text).flat_map(|(_, cells)| cells));
-    for (number, mut cells) in rows(text) {
-        let at = |cause: String| format!("line {number}: {cause}");
-        let is_heading = cells.iter().skip(1).all(|cell| parse_number(cell).is_err() && refuse_ambiguous(cell).is_ok());
-        if is_heading && lines.is_empty() {
-            continue;
-        }
-        let integer = match cells.get(1).map(|kind| kind.to_lowercase()).as_deref() {
-            Some("int") => Some(true),
-            Some("float") => Some(false),
-            _ => None,
-        };
-        let values = cells.split_off(1 + usize::from(integer.is_some()));
-        let numbers: Vec<f64> = values.iter().map(|cell| decimals.parse(cell)).collect::<Result<_, _>>().map_err(at)?;
-        let expected = "expected name,start,min,max,c_end,r_end, perhaps with int or float after the name";
-        let numbers @ [start, min, max, c_end, r_end] = numbers.try_into().map_err(|_| at(expected.into()))?;
-        if !(min < max
-            && (min..=max).contains(&start)
-            && c_end > 0.0
-            && c_end <= max - min
-            && r_end > 0.0
-            && r_end < 1e3)
-        {
-            return Err(at("expected min < max with start between them, c_end within the range's width, and c_end and r_end above 0".into()));
-        }
-        lines.push(ParameterLine { name: cells.swap_remove(0), integer, numbers });
-    }
-    if lines.is_empty() { Err("no parameter lines; expected name,start,min,max,c_end,r_end".into()) } else { Ok(lines) }
 }
 
 /// The parameters of `settings`. Sets their starting values in `start`, where those are not its own,
@@ -96,12 +57,12 @@ pub fn resolve(
         }
     } else {
         require!(settings.tune.only.is_empty(), "tune.only and tune.parameters both name what to tune; give one");
-        for line in
-            parse_lines(&read_text(Path::new(file), SETTINGS_LIMIT)?).map_err(|cause| bad!("{file}: {cause}"))?
-        {
+        let mut names = HashSet::new();
+        for line in parameter_file::read(Path::new(file))? {
             let known = describe(start, &line.name).map_err(|cause| bad!("{file}: {cause}"))?;
-            let [first, min, max, c_end, r_end] = line.numbers;
+            let ParameterLine { numbers: [first, min, max, c_end, r_end], .. } = line;
             let name = known.name;
+            require!(names.insert(name.clone()), "{file}: {name} is to be tuned twice; name it once");
             let (least, most) = known.limits;
             require!(
                 least <= min && max <= most,
@@ -112,9 +73,15 @@ pub fn resolve(
                 "{file}: {name} is marked float, but takes whole numbers"
             );
             let integer = known.integer || line.integer == Some(true);
-            start.set_value(&name, if integer { first.round() } else { first });
+            let first = if integer { first.round() } else { first };
+            start.set_value(&name, first);
+            if line.is_held() {
+                note!("note: {file}: {name} has no step or no room, so it is set to {first} and held");
+                continue;
+            }
             parameters.push(Parameter { name, range: (min, max), limits: (min, max), integer, c_end, r_end });
         }
+        require!(!parameters.is_empty(), "{file}: every parameter is held, so there is nothing to tune");
     }
     require!(
         !parameters.is_empty(),

@@ -13,6 +13,8 @@ use std::time::Duration;
 
 pub const MAX_THREADS: usize = 1024;
 pub const MAX_LAG: u64 = 16_384;
+const USUAL_LAGS: std::ops::RangeInclusive<u64> = 32..=1024;
+const PAIRS_FOR_EACH_IN_FLIGHT: u64 = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -151,6 +153,7 @@ pub enum Schedule {
 #[serde(deny_unknown_fields)]
 pub struct SpsaSettings {
     pub schedule: Schedule,
+    /// Zero is replaced before the run begins.
     pub lag: u64,
     pub probe: f64,
     pub step: f64,
@@ -216,6 +219,17 @@ pub struct FaultsSettings {
     pub policy: FaultPolicy,
     pub timeout: Span,
     pub watchdog: Span,
+    /// Of a match's games, the most that may be forfeited.
+    #[serde(default = "usual_share")]
+    pub share: f64,
+    /// In milliseconds.
+    #[serde(default)]
+    pub time_margin: u32,
+}
+
+/// For runs from before the setting.
+fn usual_share() -> f64 {
+    0.05
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -287,6 +301,18 @@ impl From<Span> for String {
 }
 
 impl Settings {
+    /// A long lag keeps more threads busy, and costs a short run its first steps. A budget in pairs
+    /// alone decides, so that one seed gives one run on any machine. A timed run differs by machine anyway.
+    pub fn lag_for_budget(&self) -> u64 {
+        let Budget { max_pairs, iterations, time, .. } = self.budget;
+        let wanted = match [max_pairs, iterations].into_iter().filter(|&count| count > 0).min() {
+            Some(pairs) => 1 << (pairs / PAIRS_FOR_EACH_IN_FLIGHT).max(1).ilog2(),
+            None if time.0.is_zero() => 0,
+            None => 4 * self.threads as u64,
+        };
+        wanted.clamp(*USUAL_LAGS.start(), *USUAL_LAGS.end())
+    }
+
     pub fn has_one_sided_bounds(&self) -> bool {
         self.tune.target != Target::None || self.ranges.values().any(|range| matches!(range.hard, Hard::Only(_)))
     }
@@ -317,6 +343,7 @@ impl Settings {
             {
                 "no game is adjudicated"
             }
+            "opening.cut" if opening.file.is_empty() => "the openings come from no file",
             "opening.extend" if opening.file.is_empty() => {
                 "the openings are random already; opening.plies sets their length"
             }
@@ -377,6 +404,7 @@ impl Settings {
             ("rate.pairs", self.rate.pairs as f64, 0.0, MANY),
             ("faults.timeout", self.faults.timeout.0.as_secs_f64(), 0.1, 1e6),
             ("faults.watchdog", self.faults.watchdog.0.as_secs_f64(), 0.5, 1e6),
+            ("faults.share", self.faults.share, 0.0, 1.0),
             ("cluster.recheck", self.cluster.recheck, 0.0, 1.0),
         ];
         for (key, value, min, max) in ranges {

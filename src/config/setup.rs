@@ -62,6 +62,7 @@ impl Setup {
             tuned: Vec::new(),
             fault_policy: faults.policy,
             engine_timeout_ms: faults.timeout.0.as_millis() as u64,
+            time_margin_ms: faults.time_margin.into(),
             exploration: None,
         }
     }

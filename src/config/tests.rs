@@ -1,4 +1,4 @@
-use super::parameters::{ParameterLine, parse_lines};
+use super::parameter_file::ParameterLine;
 use super::*;
 use crate::lab::testing::setup;
 
@@ -10,6 +10,7 @@ fn every_preset_resolves_and_a_resolved_config_reads_back() {
             "kaah" => (RunKind::Kaah, &[][..]),
             "study" => (RunKind::Study, &["study.names=caseE5"][..]),
             "learn" => (RunKind::Learn, &[][..]),
+            "discover" => (RunKind::Discover, &[][..]),
             _ => (RunKind::Tune, &[][..]),
         };
         let first = setup(kind, name, changes);
@@ -38,7 +39,8 @@ fn every_setting_is_documented() {
 }
 
 #[test]
-fn parameter_lines_read_alike_in_both_formats_and_from_spreadsheets() {
+fn parameter_lines_read_alike_in_every_format_and_from_spreadsheets() {
+    let parse_lines = |text: &str| parse_parameters(text).map(|(lines, _)| lines);
     let expected =
         |integer| vec![ParameterLine { name: "Move Overhead".into(), integer, numbers: [10.0, 0.0, 50.0, 2.5, 0.002] }];
     assert_eq!(parse_lines("Move Overhead,10,0,50,2.5,0.002\n"), Ok(expected(None)));
@@ -47,11 +49,25 @@ fn parameter_lines_read_alike_in_both_formats_and_from_spreadsheets() {
         parse_lines("My list\n\nname;start;min;max;c_end;r_end\nMove Overhead;10;0;50;2,5;0,002;\n;;\n"),
         Ok(expected(None))
     );
+    for text in [
+        "Move Overhead 10 0 50 2.5 0.002",
+        "Tuned in 2024\nnom,début,min,max,pas,taux\nMove Overhead,10,0,50,2.5,0.002",
+        "Min,Max,Name,r_end,Default,c_end,remark\n0,50,Move Overhead,0.002,10,2.5,slow",
+        "name\tvalue\tmax\tmin\tstep\nMove Overhead\t10\t50\t0\t2.5",
+        "{\"Move Overhead\": {\"step\": 2.5, \"value\": 10, \"min_value\": 0, \"max_value\": 50}}",
+    ] {
+        assert_eq!(parse_lines(text), Ok(expected(None)), "{text}");
+    }
+    assert_eq!(parse_parameters("My list\n\ncompac\na,1,0,5,1,0.1").unwrap().1, [1, 3]);
+    assert!(parse_lines("a,1,0,5,0,0.1\nb,2,2,2,1,0.1").unwrap().iter().all(ParameterLine::is_held));
     for (bad, cause) in [
+        ("compac 1200 0 3000\na,1,0,5,1,0.1", "line 1: expected name,start,min,max"),
+        ("name,min,max,début,pas,taux\na,0,5,1,1,0.1", "line 1: this header has another order"),
+        ("{\"a\": {\"value\": 1}}", "min_value"),
         ("", "no parameter lines"),
         ("a,1,2", "line 1: expected name,start,min,max"),
         ("a,9,0,5,1,0.1", "start between them"),
-        ("a,1,0,5,0,0.1", "c_end and r_end above 0"),
+        ("a,1,0,5,-1,0.1", "c_end from 0"),
         ("a,1,0,5,nan,0.1", "expected a finite number"),
         ("a,1,0,5,1,0.1\nb,x,y,z,w,v", "line 2"),
     ] {

@@ -4,7 +4,7 @@
 use crate::criteria::Criterion;
 use crate::eval::{Evaluated, Evaluation, Score};
 use crate::games::abalone::Abalone;
-use crate::games::abalone::board::{Board, MAX_MARBLES, Position};
+use crate::games::abalone::board::{Board, Position, USUAL_MARBLES};
 use crate::games::abalone::cell::{Cell, CellSet};
 use crate::games::{Game, Notation, Searchable, Side};
 use crate::search::{Algorithm, Bounds, Heartbeat, Knobs, Searcher, plies_to_end};
@@ -39,7 +39,7 @@ fn changes(position: &Position, cell: Cell) -> Vec<Position> {
     }
     let bit = CellSet::EMPTY.with(cell).bits();
     let filled = [Board::new(board.0.mover | bit, board.0.waiter), Board::new(board.0.mover, board.0.waiter | bit)];
-    let fits = |board: &Board| board.own().count().max(board.enemy().count()) <= MAX_MARBLES;
+    let fits = |board: &Board| board.own().count().max(board.enemy().count()) <= USUAL_MARBLES;
     filled.into_iter().filter(fits).map(|board| Position { board, ..*position }).collect()
 }
 

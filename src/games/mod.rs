@@ -1,7 +1,7 @@
 //! The games. Nothing outside this folder knows the rules of any of them.
 
 pub mod abalone;
-pub mod chess960;
+pub mod chess;
 mod history;
 mod info;
 mod outcome;
@@ -28,13 +28,17 @@ pub enum GameKind {
     Abalone,
     Tablut,
     Chess960,
+    Chess,
 }
 
 /// Runs `$body` with `$game` standing for the rules that `$kind` names.
 macro_rules! with_game {
     ($kind:expr, $game:ident => $body:expr) => {
-        $crate::games::with_searchable!($kind, $game => $body, else {
-            type $game = $crate::games::chess960::Chess960;
+        $crate::games::with_searchable!($kind, $game => $body, else if $kind == $crate::games::GameKind::Chess960 {
+            type $game = $crate::games::chess::Chess<true>;
+            $body
+        } else {
+            type $game = $crate::games::chess::Chess<false>;
             $body
         })
     };
@@ -52,7 +56,7 @@ macro_rules! with_searchable {
                 type $game = $crate::games::tablut::Tablut;
                 $body
             }
-            $crate::games::GameKind::Chess960 => $otherwise,
+            $crate::games::GameKind::Chess960 | $crate::games::GameKind::Chess => $otherwise,
         }
     };
 }
@@ -62,6 +66,15 @@ pub(crate) use {with_game, with_searchable};
 impl GameKind {
     pub fn info(self) -> &'static GameInfo {
         with_game!(self, G => G::INFO)
+    }
+
+    pub fn is_chess(self) -> bool {
+        matches!(self, GameKind::Chess | GameKind::Chess960)
+    }
+
+    /// A position of both has the same moves in each, so one book or engine can serve them.
+    pub fn shares_rules(self, other: GameKind) -> bool {
+        self == other || (self.is_chess() && other.is_chess())
     }
 }
 

@@ -46,6 +46,11 @@ pub trait Game: Sized + 'static {
         Self::format_position(position)
     }
 
+    /// Other keys under which a stored book may have the position.
+    fn former_book_keys(_position: &Self::Position) -> Vec<String> {
+        Vec::new()
+    }
+
     fn turn(position: &Self::Position) -> Side;
     /// Empty once the game is won.
     fn legal_moves(position: &Self::Position) -> Vec<Move>;

@@ -1,16 +1,16 @@
 //! Measuring a run's champion on request, outside its budget.
 
 use super::prepare::checked_player;
-use super::session::{Ended, Session, check_signature, new_run_id};
+use super::session::{Ended, Session, new_run_id, take_up};
 use crate::arena::{Adjudication, EndingRules};
 use crate::config::{Layers, RunKind, Setup};
 use crate::error::require;
-use crate::plan::{Phase, Role};
+use crate::plan::{Phase, Role, Stop};
 use crate::player::Player;
 use crate::player::criteria::read_criteria;
 use crate::run::Runner;
 use crate::store::{Header, RunFolder, Snapshot, Store};
-use crate::text::{note, variant_name};
+use crate::text::{count_of, note, variant_name};
 use anyhow::{Result, bail};
 
 /// What is left out is as the run has it.
@@ -58,7 +58,6 @@ impl MeasureRequest {
 pub fn measure(folder: &RunFolder, request: &MeasureRequest, session: Session) -> Result<(Snapshot, Vec<Phase>)> {
     let (reader, before) = folder.read()?;
     let setup = Setup { openings: reader.openings()?.into(), ..before.header.setup.clone() };
-    drop(reader);
     require!(
         before.plan.champion().is_some(),
         "{} is not a tuning run or a study, so it has no champion to measure",
@@ -67,6 +66,8 @@ pub fn measure(folder: &RunFolder, request: &MeasureRequest, session: Session) -
     let opponents = request.opponents(&setup, &before)?;
     let ending = request.ending(&setup)?;
     let pairs = request.pairs.unwrap_or(setup.settings.measure.pairs);
+
+    let signature = session.check_start(&setup)?;
 
     let is_live = folder.is_live();
     let (mut runner, _lock) = if is_live {
@@ -78,12 +79,19 @@ pub fn measure(folder: &RunFolder, request: &MeasureRequest, session: Session) -
         let (store, lock) = folder.write()?;
         (Runner::open(store, Some(folder.clone()))?, Some(lock))
     };
-    check_signature(&mut runner);
+    take_up(&mut runner, signature);
     let epochs = runner.plan.request_measurements(&runner.setup, &opponents, pairs, ending);
     let Ended { snapshot: after, pause, .. } = session.play(runner, folder.clone(), true)?;
-    if let Some(cause) = pause.or(after.plan.has_requests().then(|| "it was interrupted".into())) {
-        bail!("the measurement did not end: {cause}");
+    let measured: Vec<Phase> = after.phases.iter().filter(|phase| epochs.contains(&phase.epoch)).cloned().collect();
+    let is_cut_short = measured.iter().any(|phase| phase.stop == Some(Stop::Budget));
+    if let Some(cause) = pause.or(is_cut_short.then(|| "it was interrupted".into())) {
+        let played = count_of(measured.iter().map(Phase::pairs).sum(), "pair");
+        let kept = if is_live {
+            String::new()
+        } else {
+            format!("\nWhat was played is kept ({played}), and the rest is dropped.")
+        };
+        bail!("the measurement did not end: {cause}{kept}");
     }
-    let measured = after.phases.iter().filter(|phase| epochs.contains(&phase.epoch)).cloned().collect();
     Ok((if is_live { before } else { after }, measured))
 }

@@ -139,10 +139,16 @@ pub fn checked_player(setup: &Setup, name: &str) -> Result<(Player, Option<Profi
         with_game!(**other, G => G::PROTOCOL_OPTION).is_some_and(|option| profile.option(option).is_ok())
     };
     if let Some(other) = GameKind::value_variants().iter().find(is_made_for) {
-        let is_fit = *other == game || profile.offers_variant(game.info().name);
+        let is_fit = other.shares_rules(game) || profile.offers_variant(game.info().name);
         require!(is_fit, "{name} is an engine for {other}, not for {game}; add --game {other}");
     }
     engine.options = profile.check(&engine.options).map_err(|cause| bad!("player \"{name}\": {cause}"))?;
+    engine.own_name = profile.name.clone();
+    let switch = with_game!(GameKind::Chess960, G => G::PROTOCOL_OPTION).unwrap_or_default();
+    require!(
+        game != GameKind::Chess || engine.options.get(switch).is_none_or(|value| value != "true"),
+        "player \"{name}\": {switch} changes how castling is written; leave it out, or give --game chess960"
+    );
     Ok((player, Some(profile)))
 }
 
@@ -217,14 +223,13 @@ fn criteria_cautions(setup: &Setup) -> Vec<String> {
 /// What to add to a player's name once a parameter file has given it other values, so that the
 /// name does not stand for two players.
 fn changes_from(named: &Player, start: &Player, parameters: &[Parameter], profile: Option<&Profile>) -> String {
-    let change = |parameter: &Parameter| {
-        let name = &parameter.name;
+    let change = |(name, value): &(String, f64)| {
         let default = profile.and_then(|profile| profile.option(name).ok()?.default.parse().ok());
-        let value = start.value(name)?;
-        (named.value(name).or(default).or(profile.is_none().then_some(0.0)) != Some(value))
+        (named.value(name).or(default).or(profile.is_none().then_some(0.0)) != Some(*value))
             .then(|| format!(",{name}={value}"))
     };
-    let changes: Vec<String> = parameters.iter().filter_map(change).collect();
+    let values = start.values(parameters.iter().map(|parameter| parameter.name.as_str()));
+    let changes: Vec<String> = values.iter().filter_map(change).collect();
     if changes.len() <= MOST_NAMED_CHANGES {
         changes.concat()
     } else {

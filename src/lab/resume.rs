@@ -1,6 +1,6 @@
 //! Going on with a run, perhaps with a larger budget.
 
-use super::session::{Ended, Session, check_signature};
+use super::session::{Ended, Session, take_up};
 use crate::arena::Adjudication;
 use crate::config::{Budget, MAX_LAG, RunKind, Scope, Span};
 use crate::error::{bad, require};
@@ -68,16 +68,18 @@ pub fn resume(folder: RunFolder, request: &ResumeRequest, session: Session) -> R
     let budget = request.new_budget(&snapshot)?;
     let lag = request.new_lag(&snapshot)?;
     let kind = snapshot.header.setup.kind;
-    let can_grow = kind.is_campaign() || kind == RunKind::Rate || snapshot.plan.open_phases().next().is_some();
+    let can_grow = kind.is_campaign() || kind == RunKind::Rate || snapshot.plan.open.is_some();
     if snapshot.state.status == Status::Finished && !(budget.is_some() && can_grow) {
         note!("the run is finished{}", if budget.is_some() { ", and a larger budget cannot add to it" } else { "" });
         // It may have been killed between its last commit and these files.
+        drop(folder.tidy());
         drop(folder.read().and_then(|(store, snapshot)| crate::report::write_all(&folder, &store, &snapshot)));
         return Ok(Ended { folder, snapshot, pause: None });
     }
+    let signature = session.check_start(&snapshot.header.setup)?;
     let (store, _lock) = folder.write()?;
     let mut runner = Runner::open(store, Some(folder.clone()))?;
-    check_signature(&mut runner);
+    take_up(&mut runner, signature);
     if let Some(lag) = lag {
         runner.note(EventKind::Setting, format!("spsa.lag is {lag} from the next phase on"));
         runner.decide(Decision::Lag(lag));

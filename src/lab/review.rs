@@ -135,7 +135,7 @@ pub fn review(transcript: &Transcript, player: &Player, limit: Limit, notation: 
     let moves = with_game!(transcript.game, G => {
         let mover = mover::<G>(&mut slot, player, limit, ENGINE_TIMEOUT).map_err(|fault| anyhow!("{fault}"))?;
         let explainer = player.as_built_in().map(|own| Explainer::new(&own.evaluation));
-        Reviewer { mover, clocks: Clocks([limit.tc; 2]), explainer }.moves(transcript, notation)?
+        Reviewer { mover, clocks: Clocks::new([limit.tc; 2], Default::default()), explainer }.moves(transcript, notation)?
     });
     let winner = transcript.outcome.and_then(Outcome::winner);
     let mistakes = moves.iter().filter(|reviewed| reviewed.mark.is_some() && Some(reviewed.mover) != winner);

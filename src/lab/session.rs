@@ -1,8 +1,10 @@
 //! One stretch of playing in a run: where its games are played, and how it ended.
 
+use crate::config::Setup;
 use crate::event::EventKind;
 use crate::plan::Decision;
-use crate::pool::cluster::{Access, ClusterPool};
+use crate::player::{External, Player};
+use crate::pool::cluster::{Access, ClusterPool, session_id};
 use crate::pool::{Pool, ThreadPool, arenas};
 use crate::run::{Runner, full_signature};
 use crate::store::{RunFolder, Snapshot, Status};
@@ -28,13 +30,44 @@ pub struct Ended {
 }
 
 impl Session {
+    /// Fails if the server refuses. It comes before anything is written.
+    pub(super) fn check_access(&self) -> Result<()> {
+        self.cluster.as_ref().map_or(Ok(()), Access::check)
+    }
+
+    /// Fails if a stored run could not go on, before anything is changed. Returns the engines' signature.
+    pub(super) fn check_start(&self, setup: &Setup) -> Result<String> {
+        let check = || {
+            let mut started: Vec<&External> = Vec::new();
+            for engine in setup.all_players().filter_map(Player::as_external) {
+                if !started.iter().any(|other| other.is_same_program(engine)) {
+                    engine.profile(setup.settings.game, setup.settings.faults.timeout.0).map_err(anyhow::Error::msg)?;
+                    started.push(engine);
+                }
+            }
+            self.check_access()?;
+            full_signature(setup)
+        };
+        check().map_err(|cause| anyhow!("{cause:#}\nThe run has been left as it was."))
+    }
+
     /// With `requests_only`, plays just the measurements that were asked for.
     pub(super) fn play(self, mut runner: Runner, folder: RunFolder, requests_only: bool) -> Result<Ended> {
         let threads = self.threads.unwrap_or(runner.setup.settings.threads);
         runner.work_on(threads)?;
         let local = ThreadPool::new(threads, runner.setup.settings.faults.watchdog.0, arenas)?;
         let pool: Box<dyn Pool> = match self.cluster {
-            Some(access) => Box::new(ClusterPool::new(access, &runner.id, &runner.setup, local)?),
+            Some(access) => {
+                let guests: Vec<Player> =
+                    runner.plan.requested.iter().map(|phase| phase.matchup.players[1].clone()).collect();
+                Box::new(ClusterPool::new(
+                    access,
+                    session_id(&runner.id, folder.path()),
+                    &runner.setup,
+                    &guests,
+                    local,
+                )?)
+            }
             None => Box::new(local),
         };
         let (snapshot, pause) = runner
@@ -53,6 +86,7 @@ impl Ended {
                 "the run is paused after {cause}\nReproduce the game with: {} --failed\nGo on with: {resume}",
                 self.folder.command("replay")
             ),
+            (Some(cause), None) if self.snapshot.state.status == Status::Finished => bail!("{cause}"),
             (Some(cause), None) => bail!("the run is paused: {cause}\nGo on with: {resume}"),
             _ if self.snapshot.state.status == Status::Interrupted => {
                 bail!("stopped before the end; what was played is stored. Go on with: {resume}")
@@ -67,12 +101,27 @@ pub(super) fn new_run_id() -> String {
     format!("{:016x}", rand::random::<u64>())
 }
 
-/// Keeps all that is stored, and starts the open test afresh, if the engine is not the run's.
-pub(super) fn check_signature(runner: &mut Runner) {
-    let signature = full_signature(&runner.setup);
+/// Takes up what an earlier session left. If the engine is not the run's, all that is stored is kept, and
+/// the open test starts afresh, or from where this engine last left it.
+pub(super) fn take_up(runner: &mut Runner, signature: String) {
+    runner.plan.drop_requests();
     let old = std::mem::replace(&mut runner.state.signature, signature.clone());
-    if old != signature {
-        runner.note(EventKind::Warning, format!("the engine signature changed from {old} to {signature}; all stored games are kept, and the open test or match started afresh"));
-        runner.decide(Decision::Restart);
+    if old == signature {
+        return;
     }
+    runner.state.set_aside.extend(runner.plan.open.as_ref().map(|phase| (old.clone(), phase.epoch)));
+    runner.decide(Decision::Restart);
+    let waiting = &runner.plan.set_aside;
+    runner.state.set_aside.retain(|(_, epoch)| waiting.iter().any(|(phase, _)| phase.epoch == *epoch));
+    let earlier = runner.state.set_aside.extract_if(.., |(known, _)| *known == signature).next();
+    let outcome = match earlier {
+        Some((_, epoch)) => {
+            runner.decide(Decision::Reinstate(epoch));
+            "the games that it played before count again"
+        }
+        None => "the open test or match started afresh",
+    };
+    let text =
+        format!("the engine signature changed from {old} to {signature}; all stored games are kept, and {outcome}");
+    runner.note(EventKind::Warning, text);
 }

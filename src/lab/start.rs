@@ -25,24 +25,24 @@ pub fn start(setup: Setup, origin: Origin, session: Session) -> Result<Ended> {
 pub fn repeat(original: &RunFolder, origin: Origin, session: Session) -> Result<Ended> {
     let (store, snapshot) = original.read()?;
     let setup = Setup { openings: store.openings()?.into(), ..snapshot.header.setup };
-    if full_signature(&setup) != snapshot.state.signature {
+    if full_signature(&setup)? != snapshot.state.signature {
         note!("warning: the engine has changed since that run, so the games will differ");
     }
     let script = store.decisions()?.into();
-    // An open reader would keep the original from being written.
-    drop(store);
     launch(setup, RunState { script, ..RunState::default() }, origin, session)
 }
 
 fn launch(setup: Setup, state: RunState, origin: Origin, session: Session) -> Result<Ended> {
     cautions(&setup)?.iter().for_each(|caution| note!("warning: {caution}"));
+    session.check_access()?;
+    let signature = full_signature(&setup)?;
     let created = humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string();
     let folder = match &origin.out {
         Some(path) => RunFolder::vacant(path)?,
         None => new_folder(setup.kind, &created)?,
     };
     let plan = Plan::new(&setup);
-    let state = RunState { signature: full_signature(&setup), ..state };
+    let state = RunState { signature, ..state };
     let version = env!("CARGO_PKG_VERSION").into();
     let header = Header { id: new_run_id(), created, version, command: origin.command, setup };
     let (store, _lock) = folder.create(&header, &plan, &state)?;

@@ -3,9 +3,10 @@
 use crate::arena::check_pair;
 use crate::error::require;
 use crate::games::GameKind;
+use crate::plan::Role;
 use crate::records::GameFile;
 use crate::stats::Penta;
-use crate::store::{GameFilter, RunFolder};
+use crate::store::{GameFilter, RunFolder, Status};
 use anyhow::Result;
 use std::collections::HashMap;
 use std::ops::ControlFlow;
@@ -61,14 +62,17 @@ pub fn verify_run(folder: &RunFolder, game: Option<GameKind>) -> Result<Verifica
         }
         Ok(ControlFlow::Continue(()))
     })?;
-    for phase in &snapshot.phases {
+    store.each_phase(&snapshot, |phase| {
         let counts = recounted.remove(&phase.epoch).unwrap_or_default();
-        if counts != phase.tally.penta {
+        // A live run may have learnt from a round, and dropped its games, since the snapshot.
+        let may_be_gone = phase.role == Role::Training && snapshot.state.status == Status::Running;
+        if counts != phase.tally.penta && !may_be_gone {
             found.fault(format!(
                 "phase {}: its games give {counts}, but its counts are {}",
                 phase.epoch, phase.tally.penta
             ));
         }
-    }
+        Ok(())
+    })?;
     Ok(found)
 }

@@ -3,6 +3,7 @@
 
 mod audit;
 mod campaign;
+mod conduct;
 mod discovery;
 mod kaah;
 mod ladder;
@@ -66,6 +67,8 @@ pub enum Decision {
     Lag(u64),
     /// The engine has changed, so the open test or match starts afresh.
     Restart,
+    /// The engine is back that played the phase of this epoch, so that goes on in place of the open one.
+    Reinstate(u64),
 }
 
 /// What a plan leaves for the store.
@@ -111,6 +114,8 @@ pub struct Plan {
     pub open: Option<Phase>,
     /// Of the open phase.
     pub auditor: Option<Auditor>,
+    /// Earlier attempts at the open phase, by engines that may come back.
+    pub set_aside: Vec<(Phase, Option<Auditor>)>,
     /// Measurements on request, which go before the run's own phase.
     pub requested: VecDeque<Phase>,
     pub outbox: Vec<Output>,
@@ -128,6 +133,7 @@ impl Plan {
             program: AnyProgram::new(setup.kind, setup),
             open: None,
             auditor: None,
+            set_aside: Vec::new(),
             requested: VecDeque::new(),
             outbox: Vec::new(),
         };
@@ -188,7 +194,7 @@ impl Plan {
     pub fn accept(&mut self, setup: &Setup, job: &Job, result: &PairResult) {
         self.all_pairs += 1;
         if let Some(phase) = self.requested.front_mut() {
-            phase.record(job, result, self.all_pairs);
+            phase.record(setup, job, result, self.all_pairs);
         } else if let Some(phase) = &mut self.open {
             self.own_pairs += 1;
             self.meter.pairs += 1;
@@ -196,7 +202,7 @@ impl Plan {
                 let mut context = Context { setup, meter: &self.meter, lag: self.lag, outbox: &mut self.outbox };
                 tuning.learn(&mut context, result, (phase.epoch, phase.pairs()));
             }
-            phase.record(job, result, self.all_pairs);
+            phase.record(setup, job, result, self.all_pairs);
             if let Some(auditor) = &mut self.auditor {
                 auditor.learn(phase, result, &mut self.outbox);
             }
@@ -250,6 +256,7 @@ impl Plan {
             Decision::Lag(lag) => self.lag = lag,
             Decision::Budget(budget) => self.rebudget(setup, budget),
             Decision::Restart => self.restart(),
+            Decision::Reinstate(epoch) => self.reinstate(epoch),
         }
         self.advance(setup);
     }
@@ -276,13 +283,36 @@ impl Plan {
     }
 
     fn restart(&mut self) {
-        let unfinished = self.open.take_if(|phase| phase.role != Role::Tuning && phase.pairs() > 0);
-        if let Some(phase) = &unfinished {
-            self.meter.pairs -= phase.pairs();
-            self.start(Phase { tally: Tally::default(), ..phase.clone() });
+        let Some(phase) = self.open.take_if(|phase| phase.role != Role::Tuning && phase.pairs() > 0) else { return };
+        self.meter.pairs -= phase.pairs();
+        if phase.role.is_contest() {
+            self.set_aside.push((phase.clone(), self.auditor.take()));
         }
-        for phase in unfinished.into_iter().chain(self.requested.drain(..)) {
-            self.outbox.push(Output::Closed(Box::new(Phase { stop: Some(Stop::EngineChanged), ..phase })));
+        self.start(Phase { tally: Tally::default(), ..phase.clone() });
+        self.abandon(phase, Stop::EngineChanged);
+    }
+
+    /// Follows a restart, so the open phase has no games.
+    fn reinstate(&mut self, epoch: u64) {
+        let Some((phase, auditor)) = self.set_aside.extract_if(.., |(phase, _)| phase.epoch == epoch).next() else {
+            return;
+        };
+        let Some(fresh) = self.open.take() else { return };
+        self.meter.pairs += phase.pairs();
+        self.auditor = auditor;
+        // The budget may have changed meanwhile.
+        self.open = Some(Phase { allowance: fresh.allowance, ..phase });
+        self.abandon(fresh, Stop::EngineChanged);
+    }
+
+    fn abandon(&mut self, phase: Phase, stop: Stop) {
+        self.outbox.push(Output::Closed(Box::new(Phase { stop: Some(stop), ..phase })));
+    }
+
+    /// What the measurements on request have played stands, and the rest is no longer wanted.
+    pub fn drop_requests(&mut self) {
+        while let Some(phase) = self.requested.pop_front() {
+            self.abandon(phase, Stop::Budget);
         }
     }
 
@@ -305,7 +335,7 @@ impl Plan {
     pub fn detached(&self) -> Plan {
         // Its requests get epochs, and so openings, that the run's own do not.
         let requests = REQUESTED_EPOCHS + self.all_pairs;
-        Plan { all_pairs: 0, open: None, requested: VecDeque::new(), requests, ..self.clone() }
+        Plan { all_pairs: 0, open: None, set_aside: Vec::new(), requested: VecDeque::new(), requests, ..self.clone() }
     }
 
     /// Measures the champion now, outside the budget, and returns the epochs that will.
@@ -348,6 +378,7 @@ impl Plan {
 
     fn close(&mut self, setup: &Setup) {
         let Some(closed) = self.open.take() else { return };
+        self.set_aside.clear();
         self.outbox.push(Output::Closed(Box::new(closed.clone())));
         self.open_next(setup, Some(&closed));
     }

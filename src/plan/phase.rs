@@ -94,9 +94,28 @@ pub struct Tally {
     pub plies: u64,
     pub games_with_plies: u64,
     pub audit: AuditCounts,
+    /// Too many of its games were forfeited for a verdict.
+    pub is_spoilt: bool,
 }
 
 impl Tally {
+    /// Adds the counts of a later phase.
+    pub fn add(&mut self, other: &Tally) {
+        self.penta.add(&other.penta);
+        self.outcomes
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(other.outcomes.as_flattened())
+            .for_each(|(own, more)| *own += more);
+        for (&ending, &(count, last)) in &other.endings {
+            let total = self.endings.entry(ending).or_default();
+            *total = (total.0 + count, total.1.max(last));
+        }
+        self.plies += other.plies;
+        self.games_with_plies += other.games_with_plies;
+        self.audit.add(&other.audit);
+    }
+
     /// Counts a pair, and tells whether that ends the test. Real and simulated tests both end here.
     pub fn count(&mut self, cell: usize, sprt: Option<&Sprt>) -> bool {
         self.penta.0[cell] += 1;
@@ -203,7 +222,7 @@ impl Phase {
     }
 
     /// `pair` is the run's number for this pair, from 1.
-    pub(super) fn record(&mut self, job: &Job, result: &PairResult, pair: u64) {
+    pub(super) fn record(&mut self, setup: &Setup, job: &Job, result: &PairResult, pair: u64) {
         if self.pairs() == 0 {
             self.tally.first_pair = pair;
         }
@@ -216,11 +235,12 @@ impl Phase {
             tally.plies += (job.opening.moves.len() + game.moves.len()) as u64;
             tally.games_with_plies += 1;
             tally.audit.count(game, id);
-            tally.effort[index].nodes = tally.effort[index].nodes.saturating_add(result.effort[index].nodes);
-            tally.effort[index].microseconds =
-                tally.effort[index].microseconds.saturating_add(result.effort[index].microseconds);
+            tally.effort[index].add(&result.effort[index]);
         }
-        if tally.count(result.cell(), self.sprt.as_ref()) || self.pairs() >= self.most_pairs() {
+        tally.count(result.cell(), self.sprt.as_ref());
+        tally.is_spoilt = tally.has_more_forfeits_than(setup.settings.faults.share);
+        tally.verdict.take_if(|_| tally.is_spoilt);
+        if tally.verdict.is_some() || self.pairs() >= self.most_pairs() {
             self.stop = Some(Stop::Done);
         }
     }

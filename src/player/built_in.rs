@@ -6,7 +6,7 @@ use crate::eval::Evaluation;
 use crate::eval::{Evaluated, Score};
 use crate::games::Searchable;
 use crate::games::abalone::Abalone;
-use crate::games::chess960::Chess960;
+use crate::games::chess::Chess;
 use crate::games::tablut::Tablut;
 use crate::games::{Game, History, Side};
 use crate::search::{Heartbeat, Searcher};
@@ -59,8 +59,14 @@ impl<G: Evaluated> Mover<G> for SearchMover<G> {
         let bounds = self.limit.bounds(clocks.of(game.turn()));
         let choice = self.searcher.choose(&game.position, &game.keys, &bounds, heartbeat);
         let choice = choice.ok_or_else(|| Fault::Broken("asked to move in a finished game".into()))?;
-        let reply =
-            Reply { best: choice.best, score: Some(choice.value), nodes: choice.nodes, frozen: Default::default() };
+        let reply = Reply {
+            best: choice.best,
+            score: Some(choice.value),
+            nodes: choice.nodes,
+            depth: choice.depth,
+            mate: None,
+            frozen: Default::default(),
+        };
         if heartbeat.beat() { Ok(reply) } else { Err(Fault::Cancelled) }
     }
 
@@ -101,7 +107,7 @@ macro_rules! playable_by_search {
 
 playable_by_search!(Abalone, Tablut);
 
-impl Playable for Chess960 {
+impl<const IS_960: bool> Playable for Chess<IS_960> {
     fn mover(_player: &BuiltIn, _limit: &Limit) -> Option<Box<dyn Mover<Self>>> {
         None
     }

@@ -28,6 +28,7 @@ impl PlayerId {
             }
             Engine::External(own) => {
                 facts.push(format!("{:?} {:?}", own.command, own.args));
+                facts.extend((!own.dir.is_empty()).then(|| format!("in {:?}", own.dir)));
                 facts.extend(own.options.iter().map(|(name, value)| format!("{name}={value}")));
             }
         }

@@ -2,6 +2,7 @@
 
 pub mod abalassembly;
 mod built_in;
+mod clock;
 pub mod criteria;
 mod id;
 mod limit;
@@ -11,9 +12,10 @@ pub mod uci;
 mod weights_file;
 
 pub use built_in::{Judge, Playable, term_counter};
+pub use clock::{Clocks, TimeControl};
 pub use id::PlayerId;
-pub use limit::{Clocks, Limit, TimeControl};
-pub use parse::Roster;
+pub use limit::Limit;
+pub use parse::{PRESET_PREFIX, Roster};
 pub use weights_file::{champion_toml, weights_table};
 
 use crate::eval::{Evaluated, Evaluation, Network};
@@ -21,7 +23,6 @@ use crate::eval::{MAX_WEIGHT, Score};
 use crate::games::{Ending, Game, GameKind, History, Move, Side, with_searchable};
 use crate::search::{Algorithm, Heartbeat, Knob, Knobs};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,8 +61,17 @@ impl BuiltIn {
 pub struct External {
     pub command: String,
     pub args: Vec<String>,
-    pub options: BTreeMap<String, String>,
+    /// Its working folder. Empty for the lab's own.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub dir: String,
+    pub options: Options,
+    /// What it calls itself, once it has been started.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub own_name: String,
 }
+
+/// An engine's options, in the order given.
+pub type Options = indexmap::IndexMap<String, String>;
 
 impl Player {
     pub fn built_in(name: &str, evaluation: Evaluation) -> Player {
@@ -131,10 +141,11 @@ impl Player {
         }
     }
 
-    /// Every weight, and whatever else is named in `tuned`.
+    /// Every weight or numeric option, and whatever else is named in `tuned`.
     pub fn values<'a>(&self, tuned: impl IntoIterator<Item = &'a str>) -> Vec<(String, f64)> {
         let mut names: Vec<&str> = self.as_built_in().iter().flat_map(|own| own.evaluation.weights().names()).collect();
-        for name in tuned {
+        let options = self.as_external().into_iter().flat_map(|own| own.options.keys().map(String::as_str));
+        for name in tuned.into_iter().map(|name| name as &str).chain(options) {
             if !names.contains(&name) {
                 names.push(name);
             }
@@ -167,6 +178,9 @@ pub struct Reply {
     /// For the mover.
     pub score: Option<Score>,
     pub nodes: u64,
+    pub depth: u32,
+    /// The moves to a mate that an engine announced, negative if it is the one mated.
+    pub mate: Option<i16>,
     /// Time that passed while the machine was not running.
     pub frozen: std::time::Duration,
 }
@@ -177,4 +191,9 @@ pub trait Mover<G: Game> {
     fn think(&mut self, game: &History<G>, clocks: &Clocks, heartbeat: &Heartbeat) -> Result<Reply, Fault>;
     /// The static score of the position for `side`, which this mover plays, if it can give one.
     fn appraise(&mut self, game: &History<G>, side: Side, heartbeat: &Heartbeat) -> Option<Score>;
+
+    /// What last passed between it and the lab, as sentences to follow a fault.
+    fn last_words(&self) -> String {
+        String::new()
+    }
 }

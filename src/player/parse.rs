@@ -11,6 +11,8 @@ use anyhow::{Context, Result};
 use std::collections::BTreeMap;
 use std::path::Path;
 
+/// Before a name, this asks for the preset even where a file has that name.
+pub const PRESET_PREFIX: &str = "preset:";
 const LIMIT_KEYS: [&str; 4] = ["depth", "nodes", "movetime", "tc"];
 /// What a player's changes, its file or the parts of its score call something other than a weight.
 pub(super) const RESERVED_KEYS: [&str; 10] =
@@ -53,7 +55,7 @@ impl Roster<'_> {
         if let Engine::External(external) = &mut player.engine {
             external.locate().with_context(|| format!("player \"{text}\""))?;
         }
-        Ok(player.named(text))
+        Ok(player.named(text.trim_start_matches(PRESET_PREFIX)))
     }
 
     fn source(&self, name: &str) -> Result<Player> {
@@ -62,6 +64,9 @@ impl Roster<'_> {
         let path = Path::new(name);
         if let Some(command) = name.strip_prefix("uci:") {
             return Ok(external(External::from_command_line(command)));
+        }
+        if let Some(own) = name.strip_prefix(PRESET_PREFIX).and_then(|own| catalogue.further_preset(own)) {
+            return Ok(Player::built_in(name, own));
         }
         let preset = catalogue.preset(name);
         if let Some(engine) = self.engines.get(name) {
@@ -126,6 +131,10 @@ impl Player {
         }
         let own = match &mut self.engine {
             Engine::BuiltIn(own) => own,
+            Engine::External(own) if key == "dir" => {
+                own.dir = value.into();
+                return Ok(());
+            }
             Engine::External(own) => {
                 own.options.retain(|name, _| !name.eq_ignore_ascii_case(key));
                 own.options.insert(key.into(), value.into());

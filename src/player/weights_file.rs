@@ -25,10 +25,11 @@ pub fn read(path: &Path, game: GameKind, given: &[Criterion]) -> Result<Player> 
         (Some(command), _) => {
             let args = table.remove("args").map_or(Ok(Vec::new()), Value::try_into);
             let args = args.map_err(|_| bad!("{name}: args: expected a list of strings"))?;
+            let dir = table.remove("dir").as_ref().map(plain_text).unwrap_or_default();
             if let Some(Value::Table(options)) = table.remove("options") {
                 table.extend(options);
             }
-            let engine = External { command: plain_text(&command), args, ..External::default() };
+            let engine = External { command: plain_text(&command), args, dir, ..External::default() };
             Player { name: name.clone(), limit: None, engine: Engine::External(engine) }
         }
         (None, true) => {
@@ -84,7 +85,9 @@ pub fn weights_table(player: &Player, game: GameKind) -> Table {
             let changed = KNOBS.iter().filter(|knob| own.knobs.get(knob.name) != Knobs::default().get(knob.name));
             table.extend(changed.filter_map(|knob| Some((knob.name.into(), own.knobs.get(knob.name)?.into()))));
         }
-        Engine::External(own) => table = Table::try_from(own).unwrap_or_default(),
+        Engine::External(own) => {
+            table = Table::try_from(External { own_name: String::new(), ..own.clone() }).unwrap_or_default();
+        }
     }
     let [limit, unset] =
         [player.limit.unwrap_or_default(), Limit::default()].map(|limit| Table::try_from(limit).unwrap_or_default());

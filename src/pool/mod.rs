@@ -49,4 +49,9 @@ pub trait Pool {
     /// Waits at most `patience` for something to happen. An error ends the run.
     fn poll(&mut self, patience: Duration) -> anyhow::Result<Vec<PoolEvent>>;
     fn status(&self) -> PoolStatus;
+
+    /// Nothing can be played just now.
+    fn is_waiting(&self) -> bool {
+        false
+    }
 }

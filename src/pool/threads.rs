@@ -4,6 +4,7 @@ use super::{Pool, PoolEvent, PoolStatus};
 use crate::arena::{Arena, Job, PairResult};
 use crate::event::EventKind;
 use crate::player::Fault;
+use crate::player::uci::QUIT_GRACE;
 use crate::search::Heartbeat;
 use anyhow::{Context, Result, ensure};
 use crossbeam_channel::{Receiver, Sender};
@@ -14,6 +15,8 @@ use std::time::{Duration, Instant};
 
 /// A thread cannot be killed, so a hung one is left behind. Only so many may be.
 const MAX_DETACHED: usize = 8;
+/// A worker ends its two engines in turn.
+pub(super) const END_PATIENCE: Duration = QUIT_GRACE.saturating_mul(2).saturating_add(Duration::from_millis(300));
 const WATCH_INTERVAL: Duration = Duration::from_millis(50);
 
 /// Plays the jobs of one worker.
@@ -224,7 +227,7 @@ impl Drop for ThreadPool {
     fn drop(&mut self) {
         self.cancel();
         self.orders = crossbeam_channel::unbounded();
-        let deadline = Instant::now() + Duration::from_millis(300);
+        let deadline = Instant::now() + END_PATIENCE;
         while self.workers.iter().any(|worker| !worker.thread.is_finished()) && Instant::now() < deadline {
             std::thread::sleep(Duration::from_millis(1));
         }

@@ -1,7 +1,10 @@
 //! Whole games as users see them: transcripts, game files (APGN and PGN) and replays.
 
 mod explain;
+mod game_file;
+mod kaah;
 mod pgn_read;
+mod pgn_tokens;
 mod pgn_write;
 mod positions;
 mod replay;
@@ -9,15 +12,17 @@ mod replay;
 mod tests;
 
 pub use explain::{Explainer, largest_changes};
-pub use pgn_read::GameFile;
-pub use pgn_write::to_pgn;
+pub use game_file::{GameFile, ReadGame};
+pub use kaah::is_pos_ref;
+pub use pgn_write::{PgnStyle, to_pgn};
 pub use positions::position_table;
 pub use replay::{FrameReview, GameReview, Replay, draw_board};
 
-use crate::arena::{EndingRules, GameRecord, Job};
+use crate::arena::{EndingRules, GameRecord, Job, MoveNote};
 use crate::eval::Evaluation;
 use crate::eval::{POINT, Score};
 use crate::games::{Ending, GameKind, Move, Outcome, Side};
+use crate::player::TimeControl;
 use crate::store::StoredPair;
 use crate::text::variant_name;
 
@@ -58,6 +63,11 @@ pub struct LabNotes {
     pub probes: [String; 2],
     /// For the moves after the opening, if the players reported them.
     pub scores: Vec<Option<i32>>,
+    pub move_notes: Vec<MoveNote>,
+    /// By side.
+    pub clocks: [TimeControl; 2],
+    /// By side, what external engines call themselves.
+    pub own_names: [String; 2],
 }
 
 impl Transcript {
@@ -79,7 +89,7 @@ impl Transcript {
         };
         Transcript {
             game: matchup.game,
-            event: format!("pentalab {} {}", variant_name(&pair.phase.role), pair.phase.epoch),
+            event: format!("pentalab {} {}", variant_name(&pair.role), job.epoch),
             date: created.get(..10).map_or("????.??.??".into(), |day| day.replace('-', ".")),
             players: seats.map(|seat| players[seat].name.clone()),
             start: job.opening.start.to_string(),
@@ -99,6 +109,10 @@ impl Transcript {
                 evaluations: seats.map(|seat| players[seat].as_built_in().map(|own| own.evaluation.clone())),
                 probes: seats.map(probe),
                 scores: record.scores.clone(),
+                move_notes: record.move_notes.clone(),
+                clocks: seats.map(|seat| matchup.limit_of(seat).tc),
+                own_names: seats
+                    .map(|seat| players[seat].as_external().map(|own| own.own_name.clone()).unwrap_or_default()),
             }),
         }
     }

@@ -1,44 +1,118 @@
 //! Writes APGN and PGN.
 
-use super::Transcript;
-use crate::games::{Game, History, Notation, Side, with_game};
+use super::{LabNotes, Transcript};
+use crate::games::{Ending, Game, History, Notation, Side, with_game};
 use crate::text::one_line;
+use std::collections::HashSet;
 use std::fmt::Write;
 
 const WIDTH: usize = 79;
 
-/// Fails on an illegal move, which only a damaged store can hold.
-pub fn to_pgn(transcript: &Transcript, notation: Notation) -> Result<String, String> {
-    with_game!(transcript.game, G => write::<G>(transcript, notation))
+pub struct PgnStyle {
+    pub notation: Notation,
+    /// `Termination` has the PGN standard's values, and the sides have the engines' own names.
+    pub is_standard: bool,
+    /// Each move has its score, depth and time.
+    pub has_comments: bool,
+    /// Names that the engines of several players give themselves.
+    pub shared_names: HashSet<String>,
 }
 
-fn tags<G: Game>(transcript: &Transcript, start: &G::Position, notation: Notation) -> Vec<(String, String)> {
+impl PgnStyle {
+    pub fn plain(notation: Notation) -> PgnStyle {
+        PgnStyle { notation, is_standard: false, has_comments: false, shared_names: HashSet::new() }
+    }
+
+    /// Rating programs go by these, so two players never get the same one.
+    fn name(&self, player: &str, own_name: &str) -> String {
+        match own_name {
+            _ if !self.is_standard || own_name.is_empty() => player.into(),
+            _ if self.shared_names.contains(own_name) => format!("{own_name} ({player})"),
+            _ => own_name.into(),
+        }
+    }
+}
+
+/// Fails on an illegal move, which only a damaged store can hold.
+pub fn to_pgn(transcript: &Transcript, style: &PgnStyle) -> Result<String, String> {
+    with_game!(transcript.game, G => write::<G>(transcript, style))
+}
+
+fn standard_termination(ending: Ending) -> &'static str {
+    match ending {
+        Ending::Time => "time forfeit",
+        Ending::Illegal | Ending::Flood => "rules infraction",
+        Ending::Crash | Ending::Hang => "abandoned",
+        _ if ending.is_adjudication() || ending == Ending::MaxPlies => "adjudication",
+        _ => "normal",
+    }
+}
+
+/// Tags in order. Setting one again keeps its place.
+type Tags = indexmap::IndexMap<String, String>;
+
+fn set<Name: Into<String>>(tags: &mut Tags, more: impl IntoIterator<Item = (Name, String)>) {
+    tags.extend(more.into_iter().map(|(name, value)| (name.into(), value)));
+}
+
+fn tags<G: Game>(transcript: &Transcript, start: &G::Position, style: &PgnStyle) -> Tags {
     let [first, second] = transcript.players.clone();
-    let [before_result, after_result] = G::write_tags(start, notation);
-    let mut tags = G::header(transcript.event.clone(), transcript.date.clone(), first, second);
-    tags.extend(before_result.into_iter().chain([("Result", transcript.result_text().into())]).chain(after_result));
-    tags.extend([("Termination", transcript.termination.clone()), ("Plies", transcript.moves.len().to_string())]);
-    let mut tags: Vec<(String, String)> = tags.into_iter().map(|(name, value)| (name.into(), value)).collect();
-    if let Some(lab) = &transcript.lab {
-        tags.extend(
+    let [before_result, after_result] = G::write_tags(start, style.notation);
+    let plies = transcript.moves.len().to_string();
+    let mut tags = Tags::new();
+    set(&mut tags, G::header(transcript.event.clone(), transcript.date.clone(), first, second));
+    set(&mut tags, before_result.into_iter().chain([("Result", transcript.result_text().into())]).chain(after_result));
+    set(&mut tags, [("Termination", transcript.termination.clone()), ("Plies", plies.clone())]);
+    let Some(lab) = &transcript.lab else { return tags };
+    let by_side =
+        |suffix: &str, values: [String; 2]| G::INFO.sides.map(|side| format!("{side}{suffix}")).into_iter().zip(values);
+    set(
+        &mut tags,
+        [("GameId", lab.id.to_string()), ("OpeningPlies", lab.opening_plies.to_string()), ("Limit", lab.limit.clone())],
+    );
+    set(&mut tags, by_side("Values", lab.probes.clone()));
+    if style.is_standard || transcript.game.is_chess() {
+        let round = format!("{}.{}", lab.id.div_ceil(2), 2 - lab.id % 2);
+        let clocks = lab.clocks.map(|clock| clock.pgn_text());
+        let is_shared = clocks[0] == clocks[1];
+        set(
+            &mut tags,
             [
-                ("GameId", lab.id.to_string()),
-                ("OpeningPlies", lab.opening_plies.to_string()),
-                ("Limit", lab.limit.clone()),
-            ]
-            .map(|(name, value)| (name.into(), value)),
+                ("Round", round),
+                ("PlyCount", plies),
+                ("TimeControl", if is_shared { clocks[0].clone() } else { "?".into() }),
+            ],
         );
-        tags.extend(
-            G::INFO.sides.iter().zip(&lab.probes).map(|(side, probe)| (format!("{side}Values"), probe.clone())),
+        set(&mut tags, by_side("TimeControl", clocks).filter(|_| !is_shared));
+    }
+    if style.is_standard {
+        set(&mut tags, by_side("", [0, 1].map(|side| style.name(&transcript.players[side], &lab.own_names[side]))));
+        set(
+            &mut tags,
+            [("Termination", standard_termination(lab.ending).into()), ("Ending", transcript.termination.clone())],
         );
+        set(&mut tags, by_side("Player", transcript.players.clone()));
     }
     tags
 }
 
-fn write<G: Game>(transcript: &Transcript, notation: Notation) -> Result<String, String> {
+/// As other match runners write it: the mover's score in hundreds of points, the depth and the time.
+fn move_comment(lab: &LabNotes, ply: usize, mover: Side) -> Option<String> {
+    let Some(index) = ply.checked_sub(lab.opening_plies) else { return Some("{book}".into()) };
+    let note = lab.move_notes.get(index);
+    let score = match (note.and_then(|note| note.mate), lab.scores.get(index).copied().flatten()) {
+        (Some(moves), _) => Some(format!("{}M{}", if moves > 0 { '+' } else { '-' }, moves.abs())),
+        (None, score) => score.map(|score| format!("{:+.2}", (i64::from(score) * mover.sign()) as f64 / 100.0)),
+    };
+    let Some(note) = note else { return score.map(|score| format!("{{{score}}}")) };
+    let found = score.map(|score| format!("{score}/{} ", note.depth)).unwrap_or_default();
+    Some(format!("{{{found}{:.3}s}}", f64::from(note.milliseconds) / 1000.0))
+}
+
+fn write<G: Game>(transcript: &Transcript, style: &PgnStyle) -> Result<String, String> {
     let mut game = History::<G>::new(G::parse_position(&transcript.start)?);
     let mut text = String::with_capacity(1024);
-    for (name, value) in tags::<G>(transcript, &game.start, notation).iter().filter(|(_, value)| !value.is_empty()) {
+    for (name, value) in tags::<G>(transcript, &game.start, style).iter().filter(|(_, value)| !value.is_empty()) {
         let _ = writeln!(text, "[{name} \"{}\"]", one_line(value).replace('\\', "\\\\").replace('"', "\\\""));
     }
     text.push('\n');
@@ -54,16 +128,22 @@ fn write<G: Game>(transcript: &Transcript, notation: Notation) -> Result<String,
         text += word;
     };
     let mut number = G::move_number(&game.start);
-    for &next in &transcript.moves {
+    let commented = transcript.lab.as_ref().filter(|_| style.has_comments);
+    // The second side's move needs its number only where no move comes straight before it.
+    let mut follows_move = false;
+    for (ply, &next) in transcript.moves.iter().enumerate() {
         let side = game.turn();
         let before = game.position.clone();
         game.try_play(&[next])?;
-        let spelt = G::format_move(&before, next, notation);
+        let spelt = G::format_move(&before, next, style.notation);
         match side {
             Side::First => add(&format!("{number}. {spelt}")),
-            Side::Second if game.moves.len() == 1 => add(&format!("{number}... {spelt}")),
+            Side::Second if !follows_move => add(&format!("{number}... {spelt}")),
             Side::Second => add(&spelt),
         }
+        let comment = commented.and_then(|lab| move_comment(lab, ply, side));
+        follows_move = comment.is_none();
+        comment.iter().for_each(|comment| add(comment));
         number += side as u32;
     }
     if let Some(lab) = transcript.lab.as_ref().filter(|lab| lab.ending.is_adjudication() || lab.ending.is_forfeit()) {

@@ -2,7 +2,7 @@
 
 use crate::arena::{Adjudication, EndingRules};
 use crate::games::GameKind;
-use crate::plan::{AuditCounts, Phase, VerdictCounts, VerdictKind};
+use crate::plan::{AuditCounts, Tally, VerdictCounts, VerdictKind};
 use crate::stats::wilson_interval;
 use crate::store::Snapshot;
 use serde::Serialize;
@@ -35,10 +35,10 @@ struct Verdicts {
 }
 
 impl Verdicts {
-    fn of(phases: &[&Phase], kinds: &[VerdictKind]) -> Verdicts {
+    fn of(tallies: &[&Tally], kinds: &[VerdictKind]) -> Verdicts {
         let mut total = VerdictCounts::default();
-        for phase in phases {
-            kinds.iter().for_each(|&kind| total.add(&phase.tally.audit.of(kind)));
+        for tally in tallies {
+            kinds.iter().for_each(|&kind| total.add(&tally.audit.of(kind)));
         }
         let VerdictCounts { adjudicated, audited, held, .. } = total;
         let (held_low, held_high) = wilson_interval(held, audited);
@@ -54,35 +54,36 @@ impl Verdicts {
     }
 }
 
-fn counted(snapshot: &Snapshot) -> Vec<&Phase> {
-    snapshot.phases.iter().filter(|phase| phase.counts()).collect()
+fn counted(snapshot: &Snapshot) -> Vec<&Tally> {
+    let unfolded = snapshot.phases.iter().filter(|phase| phase.counts()).map(|phase| &phase.tally);
+    unfolded.chain([&snapshot.folded.tally]).collect()
 }
 
 /// Openings included. None before any game has been counted.
 pub fn mean_plies(snapshot: &Snapshot) -> Option<f64> {
-    let phases = counted(snapshot);
-    let games: u64 = phases.iter().map(|phase| phase.tally.games_with_plies).sum();
-    (games > 0).then(|| phases.iter().map(|phase| phase.tally.plies).sum::<u64>() as f64 / games as f64)
+    let tallies = counted(snapshot);
+    let games: u64 = tallies.iter().map(|tally| tally.games_with_plies).sum();
+    (games > 0).then(|| tallies.iter().map(|tally| tally.plies).sum::<u64>() as f64 / games as f64)
 }
 
 impl AdjudicationReport {
     pub fn of(snapshot: &Snapshot) -> AdjudicationReport {
-        let phases = counted(snapshot);
+        let tallies = counted(snapshot);
         let rule = snapshot.header.setup.settings.ending.adjudicate;
-        let audits = || phases.iter().map(|phase| &phase.tally.audit);
+        let audits = || tallies.iter().map(|tally| &tally.audit);
         let saved: f64 = audits().map(|audit: &AuditCounts| audit.wins.plies_saved() + audit.draws.plies_saved()).sum();
-        let played: u64 = phases.iter().map(|phase| phase.tally.plies).sum();
+        let played: u64 = tallies.iter().map(|tally| tally.plies).sum();
         let saved = (rule != Adjudication::Classic).then_some(saved.round() + 0.0);
-        let mut all = Verdicts::of(&phases, &VerdictKind::BOTH);
+        let mut all = Verdicts::of(&tallies, &VerdictKind::BOTH);
         // Runs of format 1 counted only their endings.
-        let endings = phases.iter().flat_map(|phase| &phase.tally.endings);
+        let endings = tallies.iter().flat_map(|tally| &tally.endings);
         all.adjudicated = endings.filter(|(ending, _)| ending.is_adjudication()).map(|(_, (count, _))| count).sum();
         AdjudicationReport {
             rule,
             audited_games: audits().map(|audit| audit.audited_games).sum(),
             all,
-            wins: Verdicts::of(&phases, &[VerdictKind::Win]),
-            draws: Verdicts::of(&phases, &[VerdictKind::Draw]),
+            wins: Verdicts::of(&tallies, &[VerdictKind::Win]),
+            draws: Verdicts::of(&tallies, &[VerdictKind::Draw]),
             plies_saved: saved,
             plies_saved_share: saved.map(|saved| saved / (saved + played as f64).max(1.0)),
             tightened: audits().map(|audit| audit.tightened).sum(),

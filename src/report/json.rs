@@ -5,7 +5,7 @@ use super::ratings::Standings;
 use super::summary::{adoptions, answer, by_side, games_per_second, latest_measurements, only_phase, outcomes};
 use super::training::TrainingSummary;
 use super::warnings::warnings;
-use super::{discovery, kaah, study};
+use super::{discovery, engines, kaah, study};
 use crate::config::RunKind;
 use crate::event::EventKind;
 use crate::games::GameKind;
@@ -30,12 +30,14 @@ pub struct Summary {
     mean_plies: Option<f64>,
     adjudication: AdjudicationReport,
     seconds: f64,
+    waited_seconds: f64,
     games_per_second: f64,
     answer: String,
     phase: Option<Role>,
     results: ByName<u64>,
     events: BTreeMap<EventKind, u64>,
     warnings: Vec<String>,
+    engines: Vec<engines::EngineMeans>,
     workers: Vec<WorkerRate>,
     waiting_for: Option<String>,
     #[serde(flatten)]
@@ -75,6 +77,8 @@ struct Contest {
     #[serde(flatten)]
     elo: Elo,
     los: f64,
+    forfeits: u64,
+    too_many_forfeits: bool,
     #[serde(flatten)]
     test: Option<TestState>,
 }
@@ -162,12 +166,14 @@ impl Summary {
             mean_plies: mean_plies(snapshot),
             adjudication: AdjudicationReport::of(snapshot),
             seconds: state.seconds,
+            waited_seconds: state.waited,
             games_per_second: games_per_second(snapshot),
             answer: answer(snapshot),
             phase: plan.phase().map(|phase| phase.role),
             results: ByName(vec![(first, first_wins), (second, second_wins), ("draws".into(), draws)]),
             events: snapshot.event_counts.clone(),
             warnings: warnings(folder, snapshot),
+            engines: engines::means(snapshot),
             workers: workers.map(|(name, games_per_second)| WorkerRate { name, games_per_second }).collect(),
             waiting_for: pool.and_then(|pool| pool.waiting_for.clone()),
             contest: only_phase(snapshot).map(Contest::of),
@@ -197,6 +203,8 @@ impl Contest {
             by_side: ByName(sides.into()),
             elo: phase.elo(),
             los: NormalEstimate::of(&tally.penta).los,
+            forfeits: tally.forfeits(),
+            too_many_forfeits: tally.is_spoilt,
             test: bounds.map(|(lower, upper)| TestState { llr: tally.llr, lower, upper, verdict: phase.verdict() }),
         }
     }

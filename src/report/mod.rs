@@ -5,6 +5,7 @@ mod axis;
 mod chart;
 mod discovery;
 mod effect;
+mod engines;
 mod forest;
 mod json;
 mod kaah;
@@ -27,6 +28,7 @@ pub use tables::write_tables;
 pub use training::training_line;
 
 use crate::store::{RunFolder, Snapshot, Store};
+use crate::text::note;
 use anyhow::Result;
 use minijinja::Environment;
 use minijinja::value::Serde;
@@ -59,9 +61,11 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
     environment
 });
 
-/// Writes every derived file, and returns the page's path.
+/// Writes every derived file, and returns the page's path. Only the page must succeed.
 pub fn write_all(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Result<std::path::PathBuf> {
-    write_tables(folder, snapshot)?;
+    for failure in write_tables(folder, store, snapshot) {
+        note!("warning: {failure:#}");
+    }
     write_page(folder, store, snapshot)
 }
 

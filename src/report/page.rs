@@ -21,6 +21,7 @@ use anyhow::Result;
 use serde::Serialize;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
+use std::io::Write;
 use std::path::PathBuf;
 
 // These keep the page under 5 MB however long the run.
@@ -99,7 +100,9 @@ pub fn write_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Res
     let games: u64 = outcomes(snapshot).iter().sum();
     let contests = snapshot.phases.iter().filter(|phase| phase.counts() && phase.role.is_contest());
     let (tests, matches): (Vec<&Phase>, Vec<&Phase>) = contests.partition(|phase| phase.sprt.is_some());
-    let left_out = tests.len().saturating_sub(MOST_TESTS) + matches.len().saturating_sub(MOST_MATCHES);
+    let left_out = snapshot.folded.contests as usize
+        + tests.len().saturating_sub(MOST_TESTS)
+        + matches.len().saturating_sub(MOST_MATCHES);
     let test = |phase: &Phase| json!({"line": describe(phase), "penta": phase.tally.penta.to_string(), "chart": chart::llr_path(phase)});
     let match_row = |phase: &Phase| {
         row![crate::text::variant_name(&phase.role), phase.label, phase.elo(), phase.pairs(), phase.tally.penta]
@@ -169,5 +172,6 @@ pub fn write_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Res
     let replays = selection::replays(store, snapshot)?;
     let command = Some(folder.command("replay"));
     let board = (!replays.is_empty()).then(|| board(setup.settings.game, &replays, command)).transpose()?;
-    folder.publish("report.html", render("page.html", &json!({"title": title, "run": run, "board": board}))?)
+    let page = render("page.html", &json!({"title": title, "run": run, "board": board}))?;
+    folder.publish("report.html", |file| Ok(file.write_all(page.as_bytes())?))
 }

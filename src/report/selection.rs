@@ -1,7 +1,7 @@
 //! The games that a report holds. Finding them reads a bounded number of pairs, however long the run.
 
 use crate::games::{Ending, Notation, Outcome, Side};
-use crate::plan::{Phase, Role};
+use crate::plan::{Phase, Role, Tally};
 use crate::records::{Replay, Transcript};
 use crate::store::{GameFilter, Snapshot, Store};
 use anyhow::{Result, anyhow};
@@ -17,17 +17,14 @@ const MOST_FRAMES_OF_A_GAME: usize = 650;
 
 /// For each way of ending, the number of games and the last of them.
 pub fn endings(snapshot: &Snapshot) -> BTreeMap<Ending, (u64, u64)> {
-    let mut all: BTreeMap<Ending, (u64, u64)> = BTreeMap::new();
-    for (&ending, &(count, last)) in snapshot.phases.iter().flat_map(|phase| &phase.tally.endings) {
-        let total = all.entry(ending).or_default();
-        *total = (total.0 + count, total.1.max(last));
-    }
-    all
+    let mut all = Tally::default();
+    snapshot.tallies().for_each(|tally| all.add(tally));
+    all.endings
 }
 
 /// The last overturned game of each phase that has one, the latest first.
 pub fn overturned(snapshot: &Snapshot) -> impl Iterator<Item = u64> {
-    snapshot.phases.iter().rev().filter_map(|phase| phase.tally.audit.last_overturned)
+    snapshot.tallies().rev().filter_map(|tally| tally.audit.last_overturned)
 }
 
 struct Scanned {
@@ -42,7 +39,7 @@ fn scan(store: &Store, snapshot: &Snapshot, phase: &Phase) -> Result<Vec<Scanned
     let first = end - phase.pairs().min(SCANNED_PAIRS);
     let mut games = Vec::new();
     store.each_pair(snapshot, first, &GameFilter::default(), |pair| {
-        for (game, record) in pair.result.games.iter().enumerate().filter(|_| pair.phase.epoch == phase.epoch) {
+        for (game, record) in pair.result.games.iter().enumerate().filter(|_| pair.job.epoch == phase.epoch) {
             let is_lost = record.outcome == Outcome::win_for(Side::BOTH[game].other());
             games.push(Scanned { id: pair.game_id(game), plies: record.moves.len(), is_lost });
         }

@@ -4,7 +4,7 @@ use super::adjudication::{adjudication_line, caveat};
 use super::measurements::{Pooled, pooled};
 use super::ratings::{self, Standings};
 use super::warnings::warnings;
-use super::{discovery, kaah, study, training_line};
+use super::{discovery, engines, kaah, study, training_line};
 use crate::config::RunKind;
 use crate::games::Outcome;
 use crate::plan::{Phase, Role, Stop};
@@ -16,7 +16,11 @@ use std::fmt::Write;
 /// One line on a match or test.
 pub fn describe(phase: &Phase) -> String {
     let elo = phase.elo();
-    let figure = if elo.too_few_games { elo.to_string() } else { format!("Elo {elo}") };
+    let figure = match elo.too_few_games {
+        _ if phase.tally.is_spoilt => "too many forfeits".into(),
+        true => elo.to_string(),
+        false => format!("Elo {elo}"),
+    };
     let head = format!("{} {}: {}, {figure}", variant_name(&phase.role), phase.label, count_of(phase.pairs(), "pair"));
     let Some(sprt) = phase.sprt else { return head };
     let (lower, upper) = sprt.bounds();
@@ -24,7 +28,7 @@ pub fn describe(phase: &Phase) -> String {
         .verdict()
         .filter(|_| phase.stop.is_some())
         .map_or(String::new(), |verdict| format!(", {}", variant_name(&verdict)));
-    let bias = if elo.too_few_games { "" } else { " (biased by stopping)" };
+    let bias = if elo.too_few_games || phase.tally.is_spoilt { "" } else { " (biased by stopping)" };
     format!("{head}{bias}, LLR {:.2} in ({lower:.2}, {upper:.2}){verdict}", phase.tally.llr)
 }
 
@@ -57,8 +61,10 @@ pub(super) fn answer(snapshot: &Snapshot) -> String {
 fn finding(snapshot: &Snapshot) -> String {
     if let Some(phase) = only_phase(snapshot) {
         let [a, b] = phase.matchup.players.each_ref().map(|player| &player.name);
-        let forfeits = phase.tally.endings.iter().filter(|(ending, _)| ending.is_forfeit());
-        let forfeited = match forfeits.map(|(_, (count, _))| count).sum::<u64>() {
+        if let Some(no_verdict) = engines::spoilt(snapshot, phase) {
+            return no_verdict;
+        }
+        let forfeited = match phase.tally.forfeits() {
             0 => String::new(),
             count => format!(", with {count} of the games forfeited"),
         };
@@ -145,7 +151,7 @@ pub(super) fn by_side(phase: &Phase) -> [(&'static str, [u64; 3]); 2] {
 /// The games of the whole run by `Outcome`.
 pub(super) fn outcomes(snapshot: &Snapshot) -> [u64; 3] {
     Outcome::ALL.map(|outcome| {
-        snapshot.phases.iter().flat_map(|phase| &phase.tally.outcomes).map(|counts| counts[outcome as usize]).sum()
+        snapshot.tallies().flat_map(|tally| &tally.outcomes).map(|counts| counts[outcome as usize]).sum()
     })
 }
 
@@ -155,18 +161,25 @@ pub(super) fn sides_line(snapshot: &Snapshot) -> String {
     format!("{} won {first}, {} won {second}, {draws} drawn", sides[0], sides[1])
 }
 
+fn time_text(seconds: f64) -> String {
+    match seconds {
+        ..100.0 => format!("{seconds:.1}s"),
+        _ => humantime::format_duration(std::time::Duration::from_secs(seconds as u64)).to_string(),
+    }
+}
+
 pub(super) fn state_line(snapshot: &Snapshot) -> String {
     let (Snapshot { header, plan, state, .. }, settings) = (snapshot, &snapshot.header.setup.settings);
-    let time = if state.seconds < 100.0 {
-        format!("{:.1}s", state.seconds)
-    } else {
-        humantime::format_duration(std::time::Duration::from_secs(state.seconds as u64)).to_string()
+    let time = time_text(state.seconds);
+    let wait = match state.waited {
+        ..1.0 => String::new(),
+        seconds => format!("; waited {} for the cluster, outside the budget", time_text(seconds)),
     };
     let status = variant_name(&state.status);
     let kind = variant_name(&header.setup.kind);
     let rate = games_per_second(snapshot);
     format!(
-        "{status}: {kind} of {}, {}, seed {}; {} games in {time}, {rate:.1} a second",
+        "{status}: {kind} of {}, {}, seed {}; {} games in {time}, {rate:.1} a second{wait}",
         settings.game,
         header.setup.limit_text(),
         settings.seed,
@@ -222,6 +235,10 @@ pub fn summary_text(folder: &RunFolder, snapshot: &Snapshot) -> String {
     table(
         row!["first player as", "won", "drawn", "lost"],
         sides.map(|(side, [won, drawn, lost])| row![side, won, drawn, lost]).collect(),
+    );
+    table(
+        engines::HEADINGS.map(String::from).into(),
+        engines::means(snapshot).iter().map(engines::EngineMeans::cells).collect(),
     );
     let is_running = snapshot.state.status == Status::Running;
     let workers = snapshot.state.pool.workers.iter().filter(|_| is_running);

@@ -8,10 +8,13 @@ use crate::plan::{Phase, Role};
 use crate::player::criteria::find;
 use crate::player::{Player, champion_toml};
 use crate::stats::Elo;
-use crate::store::{RunFolder, Snapshot};
+use crate::store::{RunFolder, Snapshot, Store};
 use crate::text::{inert_cell, row, variant_name};
 use anyhow::Result;
+use std::fs::File;
+use std::io::Write;
 
+const COUNT_COLUMNS: &str = "pairs,p0,p1,p2,p3,p4";
 const ELO_COLUMNS: &str = "elo,elo_low,elo_high,elo_margin";
 
 fn elo_cells(elo: Elo) -> Vec<String> {
@@ -73,104 +76,112 @@ fn ratings_csv(standings: &Standings) -> Result<Vec<u8>> {
     csv(named(&format!("player,pairs,score,{ELO_COLUMNS},bound")), standings.ratings.iter().map(cells))
 }
 
-fn write_discovered(folder: &RunFolder, snapshot: &Snapshot) -> Result<()> {
+fn discovered_csv(snapshot: &Snapshot) -> Result<Vec<u8>> {
     let cells = |found: discovery::Discovered| {
         let facts = row![inert_cell(&found.name), variant_name(&found.origin), found.weight, found.pairs];
         [facts, known_elo_cells(found.elo), row![inert_cell(&found.sentence)]].concat()
     };
     let columns = named(&format!("name,origin,weight,pairs,{ELO_COLUMNS},sentence"));
-    folder.publish("discovered.csv", csv(columns, discovery::discovered(snapshot).into_iter().map(cells))?)?;
-    let game = snapshot.header.setup.settings.game;
-    let criteria = snapshot.plan.champion().into_iter().flat_map(Player::criteria);
-    let own = criteria.filter(|criterion| find(game, &[], &criterion.name).is_none());
-    folder.publish("discovered.criteria", file_text(own)).map(drop)
+    csv(columns, discovery::discovered(snapshot).into_iter().map(cells))
 }
 
-pub fn write_tables(folder: &RunFolder, snapshot: &Snapshot) -> Result<()> {
-    let setup = &snapshot.header.setup;
-    let counts = format!("pairs,p0,p1,p2,p3,p4,{ELO_COLUMNS}");
-    let mut settings = setup.settings.clone();
-    settings.budget = snapshot.plan.meter.budget;
-    settings.spsa.lag = snapshot.plan.lag;
-    folder.publish("config.toml", Setup { settings, ..setup.clone() }.config_toml()?)?;
-    if !setup.settings.criteria.is_empty() {
-        folder.publish(CRITERIA_FILE, file_text(&setup.criteria))?;
-    }
+fn kaah_csv(snapshot: &Snapshot) -> Result<Vec<u8>> {
+    let cells = |finding: kaah::Finding| {
+        let words = row![variant_name(&finding.effect), variant_name(&finding.verdict)];
+        [row![finding.comparison, finding.pairs], elo_cells(finding.elo), words].concat()
+    };
+    csv(
+        named(&format!("comparison,pairs,{ELO_COLUMNS},finding,verdict")),
+        kaah::findings(snapshot).into_iter().map(cells),
+    )
+}
 
-    let test_row = |phase: &Phase| {
+fn weights_csv(snapshot: &Snapshot) -> Result<Vec<u8>> {
+    let columns = [named("step,run_pairs"), snapshot.header.setup.tuned_names().map(inert_cell).collect()].concat();
+    let rows = snapshot.path.iter().map(|point| {
+        [row![point.step, point.pairs], point.values.iter().map(|value| value.0.to_string()).collect()].concat()
+    });
+    csv(columns, rows)
+}
+
+/// The champions' matches of one role, each under what `name_of` calls it.
+fn curve_csv(snapshot: &Snapshot, role: Role, heading: &str, name_of: fn(&Phase) -> &str) -> Result<Vec<u8>> {
+    let point = |phase: &Phase| {
+        [row![phase.began_at, phase.generation, inert_cell(name_of(phase))], count_cells(phase)].concat()
+    };
+    csv(
+        named(&format!("run_pairs,generation,{heading},{COUNT_COLUMNS},{ELO_COLUMNS}")),
+        snapshot.counted(role).map(point),
+    )
+}
+
+/// It has a row for each phase, folded or not, so it is never held in memory.
+fn write_tests(file: &mut File, store: &Store, snapshot: &Snapshot) -> Result<()> {
+    let mut writer = csv::Writer::from_writer(file);
+    writer.write_record(named(&format!(
+        "phase,role,run_pairs,a,b,{COUNT_COLUMNS},{ELO_COLUMNS},model,elo0,elo1,llr,lower,upper,verdict"
+    )))?;
+    store.each_phase(snapshot, |phase| {
+        if !phase.counts() || !phase.role.is_contest() {
+            return Ok(());
+        }
         let [a, b] = phase.matchup.players.each_ref().map(|player| inert_cell(&player.name));
         let test = phase.sprt.map_or(vec![String::new(); 7], |sprt| {
             let [llr, lower, upper] =
                 [phase.tally.llr, sprt.bounds().0, sprt.bounds().1].map(|value| format!("{value:.4}"));
             row![variant_name(&sprt.model), sprt.elo0, sprt.elo1, llr, lower, upper, variant_name(&phase.verdict())]
         });
-        [row![phase.epoch, variant_name(&phase.role), phase.began_at, a, b], count_cells(phase), test].concat()
-    };
-    let tests = snapshot.phases.iter().filter(|phase| phase.counts() && phase.role.is_contest());
-    folder.publish(
-        "tests.csv",
-        csv(
-            named(&format!("phase,role,run_pairs,a,b,{counts},model,elo0,elo1,llr,lower,upper,verdict")),
-            tests.map(test_row),
-        )?,
-    )?;
+        let facts = row![phase.epoch, variant_name(&phase.role), phase.began_at, a, b];
+        Ok(writer.write_record([facts, count_cells(phase), test].concat())?)
+    })?;
+    Ok(writer.flush()?)
+}
 
+/// Each small file that this run has, by name.
+fn files(snapshot: &Snapshot) -> Vec<(&'static str, Result<Vec<u8>>)> {
+    let setup = &snapshot.header.setup;
+    let game = setup.settings.game;
+    let mut settings = setup.settings.clone();
+    settings.budget = snapshot.plan.meter.budget;
+    settings.spsa.lag = snapshot.plan.lag;
+    let mut files = vec![("config.toml", Setup { settings, ..setup.clone() }.config_toml().map(Vec::from))];
+    if !setup.settings.criteria.is_empty() {
+        files.push((CRITERIA_FILE, Ok(file_text(&setup.criteria).into())));
+    }
     if let Some(champion) = snapshot.plan.champion() {
-        folder.publish("champion.toml", champion_toml(champion, setup.settings.game))?;
-        if let Some(file) = champion.as_built_in().and_then(|own| own.evaluation.to_network_file()) {
-            folder.publish("champion.network", file)?;
-        }
-        let point = |phase: &Phase, name: &str| {
-            [row![phase.began_at, phase.generation, inert_cell(name)], count_cells(phase)].concat()
-        };
-        let curve = snapshot.counted(Role::Measure).map(|phase| point(phase, &phase.matchup.players[1].name));
-        folder.publish("elo.csv", csv(named(&format!("run_pairs,generation,opponent,{counts}")), curve)?)?;
-        folder.publish(
-            "elo.svg",
-            render(
-                "chart.svg",
-                &serde_json::json!({"chart": chart::elo_curve(snapshot, chart::WIDE), "standalone": true}),
-            )?,
-        )?;
+        files.push(("champion.toml", Ok(champion_toml(champion, game).into())));
+        let network = champion.as_built_in().and_then(|own| own.evaluation.to_network_file());
+        files.extend(network.map(|file| ("champion.network", Ok(file))));
+        files.push(("elo.csv", curve_csv(snapshot, Role::Measure, "opponent", |phase| &phase.matchup.players[1].name)));
+        let chart = serde_json::json!({"chart": chart::elo_curve(snapshot, chart::WIDE), "standalone": true});
+        files.push(("elo.svg", render("chart.svg", &chart).map(Vec::from)));
         if setup.settings.tune.transfer_pairs > 0 {
-            let transfers = snapshot.counted(Role::Transfer).map(|phase| point(phase, &phase.label));
-            folder
-                .publish("transfer.csv", csv(named(&format!("run_pairs,generation,condition,{counts}")), transfers)?)?;
+            files.push(("transfer.csv", curve_csv(snapshot, Role::Transfer, "condition", |phase| &phase.label)));
         }
     }
     if setup.kind == RunKind::Study {
-        folder.publish("study.csv", study_csv(snapshot)?)?;
+        files.push(("study.csv", study_csv(snapshot)));
     } else if setup.kind == RunKind::Discover {
-        write_discovered(folder, snapshot)?;
+        let criteria = snapshot.plan.champion().into_iter().flat_map(Player::criteria);
+        let own = criteria.filter(|criterion| find(game, &[], &criterion.name).is_none());
+        files.push(("discovered.criteria", Ok(file_text(own).into())));
+        files.push(("discovered.csv", discovered_csv(snapshot)));
     } else if !setup.parameters.is_empty() {
-        let columns = [named("step,run_pairs"), setup.tuned_names().map(inert_cell).collect()].concat();
-        let rows = snapshot.path.iter().map(|point| {
-            [row![point.step, point.pairs], point.values.iter().map(|value| value.0.to_string()).collect()].concat()
-        });
-        folder.publish("weights.csv", csv(columns, rows)?)?;
+        files.push(("weights.csv", weights_csv(snapshot)));
     }
-    if let Some(standings) = Standings::of(snapshot) {
-        folder.publish("ratings.csv", ratings_csv(&standings)?)?;
-    }
+    files.extend(Standings::of(snapshot).map(|standings| ("ratings.csv", ratings_csv(&standings))));
     if setup.trains() {
-        folder.publish("training.csv", csv(named(training::CSV_COLUMNS), training::csv_rows(&snapshot.training))?)?;
+        files.push(("training.csv", csv(named(training::CSV_COLUMNS), training::csv_rows(&snapshot.training))));
     }
-    if setup.kind == RunKind::Kaah {
-        let cells = |finding: kaah::Finding| {
-            [
-                row![finding.comparison, finding.pairs],
-                elo_cells(finding.elo),
-                row![variant_name(&finding.effect), variant_name(&finding.verdict)],
-            ]
-            .concat()
-        };
-        folder.publish(
-            "kaah.csv",
-            csv(
-                named(&format!("comparison,pairs,{ELO_COLUMNS},finding,verdict")),
-                kaah::findings(snapshot).into_iter().map(cells),
-            )?,
-        )?;
-    }
-    Ok(())
+    files.extend((setup.kind == RunKind::Kaah).then(|| ("kaah.csv", kaah_csv(snapshot))));
+    files
+}
+
+/// Writes all that can be written, and returns the failures.
+pub fn write_tables(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Vec<anyhow::Error> {
+    let publish =
+        |(name, contents): (&str, Result<Vec<u8>>)| folder.publish(name, |file| Ok(file.write_all(&contents?)?));
+    let mut failures: Vec<anyhow::Error> = files(snapshot).into_iter().map(publish).filter_map(Result::err).collect();
+    failures.extend(folder.publish("tests.csv", |file| write_tests(file, store, snapshot)).err());
+    failures
 }

@@ -40,6 +40,7 @@ pub fn warnings(folder: &RunFolder, snapshot: &Snapshot) -> Vec<String> {
                 .map(|(last, count)| format!("{what}: {count}. The last: {}", last.text)),
         );
     }
+    found.extend(super::engines::warnings(snapshot));
     found.extend(Standings::of(snapshot).and_then(|standings| standings.warning()));
     found.extend(falls(snapshot));
     found.extend(plateau(folder, snapshot));
@@ -57,7 +58,9 @@ pub fn warnings(folder: &RunFolder, snapshot: &Snapshot) -> Vec<String> {
     if snapshot.state.status != Status::Finished {
         return found;
     }
-    if let Some(phase) = only_phase(snapshot).filter(|phase| phase.stop != Some(Stop::Openings)) {
+    if let Some(phase) =
+        only_phase(snapshot).filter(|phase| phase.stop != Some(Stop::Openings) && !phase.tally.is_spoilt)
+    {
         match phase.verdict() {
             Some(Verdict::Undecided) if phase.stop.is_none() => found.push(format!(
                 "The budget ran out before a verdict. Go on with `{resume} --max-pairs N` or `--for TIME`."

@@ -34,7 +34,7 @@ fn measured_before(store: &Store, phase: &Phase) -> Result<HashSet<u64>> {
     let earlier = snapshot.counted(phase.role).filter(|other| other.epoch != phase.epoch).filter(is_pooled);
     let mut keys = HashSet::new();
     for other in earlier {
-        let filter = GameFilter { epochs: Some(vec![other.epoch]), ..GameFilter::default() };
+        let filter = GameFilter { epoch: Some(other.epoch), ..GameFilter::default() };
         store.each_pair(&snapshot, other.tally.first_pair, &filter, |pair| {
             keys.extend(opening_key(phase.matchup.game, &pair.job.opening));
             Ok(ControlFlow::Continue(()))

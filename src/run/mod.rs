@@ -1,16 +1,20 @@
 //! Running a plan: its jobs go to a pool, and its results to the store.
 
 mod dealing;
+mod derived;
 mod progress;
 mod reread;
+mod room;
 mod runner;
 mod sample;
 mod scheduler;
+mod signature;
 #[cfg(test)]
 mod tests;
 mod training;
 
-pub use runner::{Runner, full_signature};
+pub use runner::Runner;
+pub use signature::full_signature;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;

@@ -6,7 +6,7 @@ use crate::report::describe;
 use crate::store::{Changes, RunState, Status};
 use crate::text::{note, one_line, variant_name};
 use indicatif::{ProgressBar, ProgressStyle};
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::time::{Duration, Instant};
 
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
@@ -20,6 +20,8 @@ pub struct Progress {
     /// Times, with the pairs played by then.
     samples: VecDeque<(Instant, u64)>,
     waiting_for: Option<String>,
+    /// The engines that have been said to overrun their limit.
+    overrunning: HashSet<String>,
 }
 
 impl Progress {
@@ -33,6 +35,7 @@ impl Progress {
             logged_at: now,
             samples: [(now, plan.all_pairs)].into(),
             waiting_for: None,
+            overrunning: HashSet::new(),
         }
     }
 
@@ -47,6 +50,11 @@ impl Progress {
                 _ => continue,
             };
             self.bar.suspend(|| note!("{}", one_line(&line)));
+        }
+        for (name, warning) in plan.open_phases().flat_map(Phase::overruns) {
+            if self.overrunning.insert(name.clone()) {
+                self.bar.suspend(|| note!("warning: {}", one_line(&warning)));
+            }
         }
         let Some(phase) = plan.phase().filter(|_| state.status == Status::Running) else {
             return self.bar.finish_and_clear();

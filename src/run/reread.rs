@@ -10,7 +10,7 @@ use std::ops::ControlFlow;
 pub fn reread(store: &Store, snapshot: &Snapshot, role: Role, mut take: impl FnMut(&Job, &PairResult)) -> Result<()> {
     let open = snapshot.plan.open.as_ref().filter(|open| open.role == role && open.pairs() > 0);
     let Some(phase) = open else { return Ok(()) };
-    let filter = GameFilter { epochs: Some(vec![phase.epoch]), ..GameFilter::default() };
+    let filter = GameFilter { epoch: Some(phase.epoch), ..GameFilter::default() };
     store.each_pair(snapshot, phase.tally.first_pair, &filter, |pair| {
         let checked = check_pair(&pair.job, &pair.result);
         checked.map_err(|(game, fault)| anyhow!("game {} is damaged: {fault}", pair.game_id(game)))?;

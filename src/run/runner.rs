@@ -1,11 +1,13 @@
-//! The loop of a run: its clock, its commits and the files derived from them.
+//! The loop of a run: its clock and its commits.
 
 use super::dealing::dealer;
+use super::derived::DerivedFiles;
 use super::progress::Progress;
+use super::room::Room;
 use super::sample::Sample;
 use super::scheduler::{Pause, Scheduler};
 use super::training::Training;
-use crate::arena::signature;
+use crate::arena::{Job, PairResult};
 use crate::config::{RunKind, Scope, Setup};
 use crate::event::EventKind;
 use crate::learn::Point;
@@ -15,7 +17,6 @@ use crate::report;
 use crate::store::{Changes, PoolRecord, RunFolder, RunState, Snapshot, Status, Store};
 use crate::text::note;
 use anyhow::Result;
-use std::hash::Hasher;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -29,21 +30,6 @@ const FINE_CLOCK_TICKS: f64 = 10_000.0;
 /// A turn of the loop that takes longer means that the machine slept, which uses no budget.
 const LONGEST_TURN: Duration = Duration::from_secs(5);
 const LONGEST_WORK: Duration = Duration::from_secs(300);
-/// The derived files are rewritten at most this often, and take at most a hundredth of the time.
-const TABLES_INTERVAL: Duration = Duration::from_secs(1);
-const PAGE_INTERVAL: Duration = Duration::from_secs(5);
-
-/// The built-in engine's signature, and a digest of each external engine's program.
-pub fn full_signature(setup: &Setup) -> String {
-    let programs: std::collections::BTreeSet<&String> =
-        setup.all_players().filter_map(|player| Some(&player.as_external()?.command)).collect();
-    programs.into_iter().fold(signature(setup.settings.game), |signature, program| {
-        // A program that cannot be read counts as empty.
-        let mut digest = fnv::FnvHasher::default();
-        digest.write(&std::fs::read(program).unwrap_or_default());
-        format!("{signature}+{:016x}", digest.finish())
-    })
-}
 
 fn with_helpers<T: Send>(helpers: &Option<rayon::ThreadPool>, work: impl FnOnce() -> T + Send) -> T {
     match helpers {
@@ -59,7 +45,8 @@ pub struct Runner {
     pub state: RunState,
     store: Store,
     /// None for work that is only shown.
-    folder: Option<RunFolder>,
+    derived: Option<DerivedFiles>,
+    room: Room,
     changes: Changes,
     training: Option<Training>,
     sample: Sample,
@@ -67,8 +54,6 @@ pub struct Runner {
     helpers: Option<rayon::ThreadPool>,
     /// Up to when the run's seconds are counted.
     turned_at: Instant,
-    tables_due: Instant,
-    page_due: Instant,
     warned_threads: u64,
 }
 
@@ -79,21 +64,19 @@ impl Runner {
         let sample = Sample::open(&store, &snapshot)?;
         let Snapshot { header, plan, state, .. } = snapshot;
         let setup = Setup { openings: store.openings()?.into(), ..header.setup };
-        let now = Instant::now();
         Ok(Runner {
             id: header.id,
             setup,
             plan,
+            room: Room::new(folder.as_ref().map(RunFolder::path), state.seconds),
             state,
             store,
-            folder,
+            derived: folder.map(DerivedFiles::new),
             changes: Changes::default(),
             training,
             sample,
             helpers: None,
-            turned_at: now,
-            tables_due: now,
-            page_due: now + TABLES_INTERVAL,
+            turned_at: Instant::now(),
             warned_threads: 0,
         })
     }
@@ -159,14 +142,18 @@ impl Runner {
         stop: &AtomicBool,
         requests_only: bool,
     ) -> Result<(Snapshot, Option<String>)> {
-        self.state.status = Status::Running;
-        self.state.failed_job = None;
+        // A measurement leaves the run's own state as it found it.
+        let was_paused = std::mem::replace(&mut self.state.status, Status::Running) == Status::Paused;
+        let paused_on = self.state.failed_job.take();
         let mut scheduler = Scheduler::new(pool);
         let mut progress = Progress::new(&self.plan);
         self.turned_at = Instant::now();
         let mut committed_at = Instant::now();
         self.commit(&scheduler, &mut progress)?;
         let pause = loop {
+            if scheduler.pool.is_waiting() {
+                self.state.waited += std::mem::replace(&mut self.turned_at, Instant::now()).elapsed().as_secs_f64();
+            }
             self.count_time(LONGEST_TURN);
             self.steer();
             if self.plan.phase().is_none() || stop.load(Relaxed) || (requests_only && !self.plan.has_requests()) {
@@ -190,18 +177,27 @@ impl Runner {
             }
         };
         scheduler.pool.cancel();
-        let unfinished = if pause.is_some() { Status::Paused } else { Status::Interrupted };
+        self.plan.drop_requests();
+        let is_paused = if requests_only { was_paused } else { pause.is_some() };
+        let unfinished = if is_paused { Status::Paused } else { Status::Interrupted };
         self.state.status = if self.plan.phase().is_none() { Status::Finished } else { unfinished };
         let cause = pause.map(|(job, cause)| {
             self.state.failed_job = job;
             self.note(EventKind::Pause, format!("the run paused: {cause}"));
             cause
         });
-        self.tables_due = Instant::now();
-        self.page_due = Instant::now();
+        if requests_only {
+            self.state.failed_job = paused_on;
+        }
+        self.derived.iter_mut().for_each(DerivedFiles::make_due);
         self.commit(&scheduler, &mut progress)?;
+        if !self.plan.outbox.is_empty() {
+            self.commit(&scheduler, &mut progress)?;
+        }
         let snapshot = self.store.snapshot()?;
-        self.store.finish_writing();
+        if let Err(cause) = self.store.finish_writing() {
+            note!("warning: some games are still in run.sqlite-wal, so copy the whole folder: {cause:#}");
+        }
         Ok((snapshot, cause))
     }
 
@@ -229,29 +225,55 @@ impl Runner {
     }
 
     /// One round trip to the pool. Returns the job and the cause that pause the run, if any.
-    fn exchange(&mut self, scheduler: &mut Scheduler) -> Result<Option<(Option<crate::arena::Job>, String)>> {
+    fn exchange(&mut self, scheduler: &mut Scheduler) -> Result<Option<(Option<Job>, String)>> {
         scheduler.feed(&mut self.plan, &self.setup, |phase| dealer(&self.setup, &self.store, phase))?;
         self.work_if_due();
         let pause = scheduler.collect(POLL_PATIENCE, &mut self.plan.outbox)?;
         while let Some((job, key, result)) = scheduler.next_result(&self.plan) {
-            match self.plan.phase().map(|phase| phase.role) {
+            let role = self.plan.phase().map(|phase| phase.role);
+            self.room.count(&job, &result, role != Some(Role::Training));
+            match role {
                 Some(Role::Training) => self.training.iter_mut().for_each(|training| training.take(&job, &result)),
                 Some(Role::Sample) => self.sample.take(&job, &result),
                 _ => {}
             }
             self.plan.accept(&self.setup, &job, &result);
-            for (game, id) in
-                result.games.iter().zip(2 * self.plan.all_pairs - 1..).filter(|(game, _)| game.ending.is_forfeit())
-            {
-                self.note(EventKind::Engine, format!("game {id} was forfeited: {}", game.note));
-            }
+            let too_many = self.note_forfeits(&job, &result);
             self.changes.pairs.push((job, key, result));
             self.work_if_due();
             self.steer();
             self.empty_outbox();
+            if let Some(cause) = too_many {
+                return Ok(Some((None, cause)));
+            }
         }
         self.empty_outbox();
         Ok(pause.map(|Pause { job, cause }| (Some(job), format!("three failures in a row; the last: {cause}"))))
+    }
+
+    /// Of the pair that the plan has just taken. Returns why the run must pause, if it must.
+    fn note_forfeits(&mut self, job: &Job, result: &PairResult) -> Option<String> {
+        let mut last = None;
+        for (game, id) in
+            result.games.iter().zip(2 * self.plan.all_pairs - 1..).filter(|(game, _)| game.ending.is_forfeit())
+        {
+            self.note(EventKind::Engine, format!("game {id} was forfeited: {}", game.note));
+            last = Some(&game.note);
+        }
+        let last = last?;
+        let closed = self
+            .plan
+            .outbox
+            .iter()
+            .filter_map(|output| if let Output::Closed(phase) = output { Some(&**phase) } else { None });
+        let tally = &self.plan.open_phases().chain(closed).find(|phase| phase.epoch == job.epoch)?.tally;
+        tally.is_beyond_hope(self.setup.settings.faults.share).then(|| {
+            format!(
+                "{} of {} games were forfeited, far more than faults.share allows. The last: {last}",
+                tally.forfeits(),
+                tally.games()
+            )
+        })
     }
 
     /// Warns once for each size of the pool that the lag cannot keep busy.
@@ -282,15 +304,11 @@ impl Runner {
         self.check_lag();
         let training = self.training.as_ref().and_then(|training| report::training_line(&training.history));
         progress.show(&changes, &self.plan, &self.state, training);
-        let began = Instant::now();
-        let Some(folder) = self.folder.as_ref().filter(|_| began >= self.tables_due) else { return Ok(()) };
-        let snapshot = self.store.snapshot()?;
-        report::write_tables(folder, &snapshot)?;
-        self.tables_due = began + TABLES_INTERVAL.max(100 * began.elapsed());
-        if began >= self.page_due {
-            report::write_page(folder, &self.store, &snapshot)?;
-            self.page_due = began + PAGE_INTERVAL.max(200 * began.elapsed());
+        let mut warnings = self.derived.as_mut().map_or(Ok(Vec::new()), |derived| derived.update(&self.store))?;
+        if self.state.status == Status::Running && !self.plan.has_requests() {
+            warnings.extend(self.room.warning(&self.plan.meter, self.state.seconds));
         }
+        warnings.into_iter().for_each(|warning| self.note(EventKind::Warning, warning));
         Ok(())
     }
 }

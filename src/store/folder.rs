@@ -1,6 +1,7 @@
 //! The folder of a run, and the lock that allows it one writer.
 
 use super::{Header, RunState, Snapshot, Status, Store};
+use crate::config::CRITERIA_FILE;
 use crate::error::{bad, require};
 use crate::games::GameKind;
 use crate::plan::Plan;
@@ -13,7 +14,26 @@ use std::time::Duration;
 
 const STORE: &str = "run.sqlite";
 const LOCK: &str = "run.lock";
-const UNFINISHED: &str = ".unfinished";
+pub(super) const UNFINISHED: &str = ".unfinished";
+/// What a run may write beside its store, whatever its kind.
+const DERIVED_FILES: [&str; 16] = [
+    "champion.network",
+    "champion.toml",
+    "config.toml",
+    "discovered.criteria",
+    "discovered.csv",
+    "elo.csv",
+    "elo.svg",
+    "kaah.csv",
+    "ratings.csv",
+    "report.html",
+    CRITERIA_FILE,
+    "study.csv",
+    "tests.csv",
+    "training.csv",
+    "transfer.csv",
+    "weights.csv",
+];
 /// A resume reads every page of a store up to this size, which takes a small part of a second.
 const CHECKED_SIZE: u64 = 32 << 20;
 
@@ -49,6 +69,21 @@ impl RunFolder {
             "\"{name}\" exists and is not an empty folder; choose another --out"
         );
         Ok(folder)
+    }
+
+    /// For a file that the user names as a command's output. It need not exist yet.
+    pub fn refuse_own_file(path: &Path) -> Result<()> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let is_own = name.starts_with(STORE)
+            || name == LOCK
+            || name.contains(UNFINISHED)
+            || DERIVED_FILES.contains(&name.as_str());
+        require!(
+            !(is_own && path.with_file_name(STORE).exists()),
+            "{} is one of a run's own files; choose another name",
+            path.display()
+        );
+        Ok(())
     }
 
     pub fn path(&self) -> &Path {
@@ -92,12 +127,25 @@ impl RunFolder {
 
     pub fn read(&self) -> Result<(Store, Snapshot)> {
         let is_live = self.is_live();
-        let store = Store::open(&self.0.join(STORE), false)?;
+        let mut store = Store::open(&self.0.join(STORE), false)?;
         let mut snapshot = store.snapshot()?;
-        if snapshot.state.status == Status::Running && !is_live {
-            snapshot.state.status = Status::Interrupted;
+        store.connection = None;
+        if !is_live && matches!(snapshot.state.status, Status::Running | Status::Interrupted) {
+            // A measurement on request ends with its command.
+            snapshot.plan.requested.clear();
+            snapshot.state.status =
+                if snapshot.plan.phase().is_none() { Status::Finished } else { Status::Interrupted };
         }
         Ok((store, snapshot))
+    }
+
+    /// Makes one file of a store whose last session was killed.
+    pub fn tidy(&self) -> Result<()> {
+        if self.0.join(format!("{STORE}-wal")).exists() {
+            self.write().and_then(|(store, _lock)| store.finish_writing())
+        } else {
+            Ok(())
+        }
     }
 
     pub fn champion_of(path: &Path) -> Result<(GameKind, Player)> {
@@ -124,7 +172,7 @@ impl RunFolder {
                 Ok(()) => {
                     let entries = fs::read_dir(&self.0)?.flatten().map(|entry| entry.path());
                     entries
-                        .filter(|path| path.to_string_lossy().ends_with(UNFINISHED))
+                        .filter(|path| path.file_name().is_some_and(|name| name.to_string_lossy().contains(UNFINISHED)))
                         .try_for_each(fs::remove_file)?;
                     return Ok(WriterLock { _file: file });
                 }
@@ -136,13 +184,15 @@ impl RunFolder {
     }
 
     /// Replaces a file in the folder atomically.
-    pub fn publish(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<PathBuf> {
+    pub fn publish(&self, name: &str, write: impl FnOnce(&mut File) -> Result<()>) -> Result<PathBuf> {
+        assert!(DERIVED_FILES.contains(&name), "{name} is not listed as a run's own");
         let draft = self.0.join(format!(".{name}.{}{UNFINISHED}", std::process::id()));
         let path = self.0.join(name);
-        let written = fs::write(&draft, contents).and_then(|()| fs::rename(&draft, &path));
+        let written = File::create(&draft).map_err(Into::into).and_then(|mut file| write(&mut file));
         written
+            .and_then(|()| Ok(fs::rename(&draft, &path)?))
             .inspect_err(|_| drop(fs::remove_file(&draft)))
-            .with_context(|| format!("cannot write {} (is the disk full, or the folder read-only?)", path.display()))?;
+            .with_context(|| format!("cannot write {}", path.display()))?;
         Ok(path)
     }
 }

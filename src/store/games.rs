@@ -4,23 +4,28 @@ use super::codec::unpack;
 use super::format::game::{ending_code, outcome_code, read_game};
 use super::read::{count, unreadable};
 use super::{Snapshot, Store};
-use crate::arena::{GameRecord, Job, Opening, PairResult};
+use crate::arena::{GameRecord, Job, Matchup, Opening, PairResult};
 use crate::error::{bad, require};
 use crate::games::{Ending, Outcome};
-use crate::plan::Phase;
+use crate::plan::{Phase, Role};
 use anyhow::Result;
-use rusqlite::Row;
+use rusqlite::{Connection, Row};
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
+use std::sync::Arc;
 
-pub struct StoredPair<'a> {
+/// In pairs.
+const LONGEST_STRETCH: u64 = 512;
+
+pub struct StoredPair {
     pub id: u64,
-    pub phase: &'a Phase,
+    pub role: Role,
     pub job: Job,
     pub result: PairResult,
 }
 
-impl StoredPair<'_> {
+impl StoredPair {
     /// The run's number for game 0 or 1 of this pair.
     pub fn game_id(&self, game: usize) -> u64 {
         2 * self.id - 1 + game as u64
@@ -30,7 +35,8 @@ impl StoredPair<'_> {
 /// None lets any value through.
 #[derive(Default)]
 pub struct GameFilter {
-    pub epochs: Option<Vec<u64>>,
+    pub epoch: Option<u64>,
+    pub role: Option<Role>,
     pub outcome: Option<Outcome>,
     pub endings: Option<Vec<Ending>>,
     /// Only audited games whose verdict did not hold.
@@ -59,15 +65,16 @@ impl GameFilter {
                 self.endings.as_ref().map(|endings| endings.iter().map(|&ending| ending_code(ending).into()).collect());
             format!("({outcome} AND {})", any_of(&format!("{table}.ending"), endings))
         };
-        format!("{} AND ({} OR {})", any_of("p.epoch", self.epochs.clone()), game("a"), game("b"))
+        format!("{} AND ({} OR {})", any_of("p.epoch", self.epoch.map(|epoch| vec![epoch])), game("a"), game("b"))
     }
 }
 
-fn read_pair<'a>(row: &Row, phases: &HashMap<u64, &'a Phase>) -> rusqlite::Result<StoredPair<'a>> {
-    let unknown = |column: usize| rusqlite::Error::IntegralValueOutOfRange(column, row.get(column).unwrap_or(-1));
-    let phase = *phases.get(&count(row, 1)?).ok_or_else(|| unknown(1))?;
+/// What a pair needs of its phase.
+type PhaseFacts = (Role, Arc<Matchup>);
+
+fn read_pair(row: &Row, (role, matchup): PhaseFacts) -> rusqlite::Result<StoredPair> {
     let moves = |column: usize| -> rusqlite::Result<_> {
-        Ok(unpack(row.get_ref(column)?.as_bytes()?, phase.matchup.game.info().move_bits))
+        Ok(unpack(row.get_ref(column)?.as_bytes()?, matchup.game.info().move_bits))
     };
     let game = |first: usize| -> rusqlite::Result<GameRecord> {
         let details = row.get_ref(first + 3)?.as_bytes()?;
@@ -75,51 +82,82 @@ fn read_pair<'a>(row: &Row, phases: &HashMap<u64, &'a Phase>) -> rusqlite::Resul
             .map_err(|error| unreadable(first, error))
     };
     let job = Job {
-        epoch: phase.epoch,
+        epoch: count(row, 1)?,
         number: count(row, 2)?,
-        matchup: phase.matchup.clone(),
+        matchup: Arc::clone(&matchup),
         opening: Opening { start: row.get(3)?, moves: moves(4)? },
         probe: row.get_ref(5)?.as_bytes()?.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect(),
         oversight: Default::default(),
     };
-    Ok(StoredPair {
-        id: count(row, 0)?,
-        phase,
-        job,
-        result: PairResult { games: [game(6)?, game(10)?], effort: Default::default() },
-    })
+    let result = PairResult { games: [game(6)?, game(10)?], effort: Default::default() };
+    Ok(StoredPair { id: count(row, 0)?, role, job, result })
 }
 
 impl Store {
-    /// Visits in order the pairs from `first` on that hold a game that the filter admits.
-    pub fn each_pair<'a>(
+    /// Visits in order the snapshot's pairs from `first` on that hold a game that the filter admits. They
+    /// are read in stretches, and the store is left alone while each is visited, however long that takes.
+    pub fn each_pair(
         &self,
-        snapshot: &'a Snapshot,
-        first: u64,
+        snapshot: &Snapshot,
+        mut first: u64,
         filter: &GameFilter,
-        mut visit: impl FnMut(StoredPair<'a>) -> Result<ControlFlow<()>>,
+        mut visit: impl FnMut(StoredPair) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let phases = snapshot.phases.iter().map(|phase| (phase.epoch, phase)).collect();
+        let mut length = 1;
+        while first <= snapshot.plan.all_pairs {
+            let end = (first + length).min(snapshot.plan.all_pairs + 1);
+            let pairs = self.attempt(|connection| self.read_pairs(connection, snapshot, first..end, filter))?;
+            for pair in pairs.into_iter().filter(|pair| filter.role.is_none_or(|role| role == pair.role)) {
+                if visit(pair)?.is_break() {
+                    return Ok(());
+                }
+            }
+            first = end;
+            length = LONGEST_STRETCH.min(8 * length);
+        }
+        Ok(())
+    }
+
+    fn read_pairs(
+        &self,
+        connection: &Connection,
+        snapshot: &Snapshot,
+        ids: Range<u64>,
+        filter: &GameFilter,
+    ) -> rusqlite::Result<Vec<StoredPair>> {
         let sql = format!(
             "SELECT p.id, p.epoch, p.number, s.position, p.opening, p.probe,
                     a.outcome, a.ending, a.moves, a.details, b.outcome, b.ending, b.moves, b.details
              FROM pairs p CROSS JOIN games a ON a.id = 2 * p.id - 1 CROSS JOIN games b ON b.id = 2 * p.id
-             CROSS JOIN starts s ON s.id = p.start WHERE p.id >= {first} AND {} ORDER BY p.id",
+             CROSS JOIN starts s ON s.id = p.start WHERE p.id >= {} AND p.id < {} AND {} ORDER BY p.id",
+            ids.start,
+            ids.end,
             filter.sql()
         );
-        self.attempt(|connection| {
-            for pair in connection.prepare(&sql)?.query_map([], |row| read_pair(row, &phases))? {
-                match visit(pair?) {
-                    Ok(ControlFlow::Continue(())) => {}
-                    stop => return Ok(stop.map(drop)),
-                }
-            }
-            Ok(Ok(()))
-        })?
+        let mut phases: HashMap<u64, PhaseFacts> = HashMap::new();
+        let mut statement = connection.prepare(&sql)?;
+        let pairs = statement.query_map([], |row| {
+            let epoch = count(row, 1)?;
+            let facts = match phases.entry(epoch) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(place) => place.insert(self.phase_facts(connection, snapshot, epoch)?),
+            };
+            read_pair(row, facts.clone())
+        })?;
+        pairs.collect()
+    }
+
+    fn phase_facts(&self, connection: &Connection, snapshot: &Snapshot, epoch: u64) -> rusqlite::Result<PhaseFacts> {
+        let facts = |phase: &Phase| (phase.role, Arc::clone(&phase.matchup));
+        let mut found = snapshot.phases.iter().find(|phase| phase.epoch == epoch).map(facts);
+        if found.is_none() {
+            self.visit_phases(connection, &format!("epoch = {epoch}"), |phase| found = Some(facts(&phase)))?;
+        }
+        found.ok_or(rusqlite::Error::IntegralValueOutOfRange(1, epoch as i64))
     }
 
     /// The pair that holds a game, and which of its two that is.
-    pub fn game<'a>(&self, snapshot: &'a Snapshot, id: u64) -> Result<(StoredPair<'a>, usize)> {
+    pub fn game(&self, snapshot: &Snapshot, id: u64) -> Result<(StoredPair, usize)> {
         let games = 2 * snapshot.plan.all_pairs;
         if !(1..=games).contains(&id) {
             return Err(bad!("there is no game {id}; the run has {games} games, numbered from 1"));

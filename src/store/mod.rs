@@ -4,8 +4,10 @@ mod codec;
 mod folder;
 mod format;
 mod games;
+mod log;
 mod migrate;
 mod networks;
+mod phases;
 mod read;
 mod training;
 mod write;
@@ -14,6 +16,7 @@ pub use folder::RunFolder;
 #[cfg(test)]
 pub use format::Stored;
 pub use games::{GameFilter, StoredPair};
+pub use phases::Folded;
 pub use read::Snapshot;
 pub use training::TrainingRecord;
 pub use write::Changes;
@@ -26,11 +29,13 @@ use anyhow::{Context, Result};
 use format::Format1;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 use serde::Serialize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 pub const FORMAT_VERSION: i64 = 2;
 /// "PLAB".
 const APPLICATION_ID: i64 = 0x504c_4142;
+const BUSY_PATIENCE: Duration = Duration::from_secs(5);
 
 /// What never changes in a run.
 #[derive(Clone, Debug)]
@@ -58,7 +63,11 @@ pub enum Status {
 pub struct RunState {
     pub status: Status,
     pub seconds: f64,
+    /// Seconds in which a cluster could play nothing. They use no budget.
+    pub waited: f64,
     pub signature: String,
+    /// Earlier signatures, each with the phase that was set aside when it changed.
+    pub set_aside: Vec<(String, u64)>,
     pub pool: PoolRecord,
     /// The job whose failure paused the run.
     pub failed_job: Option<Job>,
@@ -76,28 +85,42 @@ pub struct PoolRecord {
 }
 
 pub struct Store {
-    connection: Connection,
+    /// A reader has none between its queries, so that it never holds up a writer.
+    connection: Option<Connection>,
+    /// Empty for a store in memory.
+    path: PathBuf,
     name: String,
     /// Present while the file is of format 1.
     format_1: Option<Format1>,
     /// The last start that was stored, and its row.
     last_start: Option<(std::sync::Arc<str>, i64)>,
+    /// The size of the write-ahead log at which it is next cut back.
+    log_limit: u64,
+}
+
+fn connect(path: &Path, writes: bool) -> rusqlite::Result<Connection> {
+    let access = if writes { OpenFlags::SQLITE_OPEN_READ_WRITE } else { OpenFlags::SQLITE_OPEN_READ_ONLY };
+    let connection = Connection::open_with_flags(path, access | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+    connection.busy_timeout(BUSY_PATIENCE).map(|()| connection)
 }
 
 impl Store {
-    fn new(connection: Connection, name: String) -> Store {
-        Store { connection, name, format_1: None, last_start: None }
+    fn new(connection: Connection, path: Option<&Path>) -> Store {
+        Store {
+            connection: Some(connection),
+            path: path.map(PathBuf::from).unwrap_or_default(),
+            name: path.map_or("memory".into(), |path| path.display().to_string()),
+            format_1: None,
+            last_start: None,
+            log_limit: log::LOG_LIMIT,
+        }
     }
 
-    /// A reader sees the run as it stood when it was opened.
+    /// A reader sees the run as it stood when it was opened, until it lets go of its connection.
     fn open(path: &Path, writes: bool) -> Result<Store> {
-        let access = if writes { OpenFlags::SQLITE_OPEN_READ_WRITE } else { OpenFlags::SQLITE_OPEN_READ_ONLY };
-        let name = path.display().to_string();
-        let connection = Connection::open_with_flags(path, access | OpenFlags::SQLITE_OPEN_NO_MUTEX)
-            .with_context(|| format!("cannot open {name}"))?;
-        let mut store = Store::new(connection, name);
+        let connection = connect(path, writes).with_context(|| format!("cannot open {}", path.display()))?;
+        let mut store = Store::new(connection, Some(path));
         let [application, version] = store.attempt(|connection| {
-            connection.busy_timeout(std::time::Duration::from_secs(5))?;
             if !writes {
                 connection.execute_batch("BEGIN")?;
             }
@@ -128,7 +151,11 @@ impl Store {
 
     /// Runs SQL, and puts a failure in the user's terms.
     fn attempt<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
-        work(&self.connection).map_err(|error| match error.sqlite_error_code() {
+        let done = match &self.connection {
+            Some(connection) => work(connection),
+            None => connect(&self.path, false).and_then(|connection| work(&connection)),
+        };
+        done.map_err(|error| match error.sqlite_error_code() {
             Some(
                 ErrorCode::DiskFull
                 | ErrorCode::SystemIoFailure

@@ -2,13 +2,13 @@
 
 use super::format::game::read_openings;
 use super::format::{Document, Stored};
-use super::{Header, RunState, Store};
+use super::{Folded, Header, RunState, Store};
 use crate::arena::Opening;
 use crate::event::EventKind;
 use crate::learn::History;
-use crate::plan::{Decision, PathPoint, Phase, Plan, Role};
+use crate::plan::{Decision, PathPoint, Phase, Plan, Role, Tally};
 use anyhow::Result;
-use rusqlite::Row;
+use rusqlite::{Connection, OptionalExtension, Row};
 use serde_json::Value;
 use std::collections::BTreeMap;
 
@@ -26,8 +26,9 @@ pub struct Snapshot {
     pub header: Header,
     pub plan: Plan,
     pub state: RunState,
-    /// In the order in which they began.
+    /// In the order in which they began, without those that are folded.
     pub phases: Vec<Phase>,
+    pub folded: Folded,
     pub path: Vec<PathPoint>,
     pub training: History,
     /// The latest of each kind.
@@ -36,6 +37,11 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
+    /// Between them they count every game of the run.
+    pub fn tallies(&self) -> impl DoubleEndedIterator<Item = &Tally> {
+        std::iter::once(&self.folded.tally).chain(self.phases.iter().map(|phase| &phase.tally))
+    }
+
     pub fn counted(&self, role: Role) -> impl DoubleEndedIterator<Item = &Phase> {
         self.phases.iter().filter(move |phase| phase.role == role && phase.counts())
     }
@@ -61,6 +67,14 @@ pub(super) fn count(row: &Row, column: usize) -> rusqlite::Result<u64> {
     row.get::<_, i64>(column).map(|value| value as u64)
 }
 
+pub(super) fn optional_meta<T>(
+    connection: &Connection,
+    key: &str,
+    read: impl FnOnce(&Row) -> rusqlite::Result<T>,
+) -> rusqlite::Result<Option<T>> {
+    connection.query_row("SELECT value FROM meta WHERE key = ?", [key], read).optional()
+}
+
 impl Store {
     pub(super) fn rows<T, All: FromIterator<T>>(
         &self,
@@ -75,7 +89,7 @@ impl Store {
     }
 
     /// From a row's first column, in any format.
-    fn document<T: Stored>(&self, document: Document, row: &Row) -> rusqlite::Result<T> {
+    pub(super) fn document<T: Stored>(&self, document: Document, row: &Row) -> rusqlite::Result<T> {
         let mut record = json(row, 0)?;
         if let Some(old) = &self.format_1 {
             old.upgrade(document, &mut record);
@@ -85,17 +99,18 @@ impl Store {
 
     pub fn snapshot(&self) -> Result<Snapshot> {
         let _networks = self.load_networks()?;
-        let mut phases: Vec<Phase> = self.rows("SELECT json FROM phases", |row| self.document(Document::Phase, row))?;
-        phases.sort_by_key(|phase| phase.began_at);
+        let plan = self.meta("plan", |row| self.document(Document::Plan, row))?;
+        let (folded, phases) = self.phases(&plan)?;
         let recent = format!(
             "SELECT pairs, kind, text FROM (SELECT *, row_number() OVER (PARTITION BY kind ORDER BY id DESC) AS age FROM events)
              WHERE age <= {RECENT_EVENTS} ORDER BY id"
         );
         let snapshot = Snapshot {
             header: self.meta("header", |row| self.document(Document::Header, row))?,
-            plan: self.meta("plan", |row| self.document(Document::Plan, row))?,
+            plan,
             state: self.meta("state", |row| self.document(Document::State, row))?,
             phases,
+            folded,
             path: self.rows("SELECT * FROM path ORDER BY step", |row| {
                 let values = postcard::from_bytes(row.get_ref(2)?.as_bytes()?).map_err(|error| unreadable(2, error))?;
                 Ok(PathPoint { step: count(row, 0)?, pairs: count(row, 1)?, values })
@@ -111,7 +126,7 @@ impl Store {
         let last_ids = "SELECT coalesce(max(id), 0) * 2 FROM pairs UNION ALL SELECT coalesce(max(id), 0) FROM games";
         let mut totals: Vec<u64> = self.rows(last_ids, |row| count(row, 0))?;
         let dropped = self.attempt(super::training::dropped_pairs)?;
-        totals.push(2 * (dropped + snapshot.phases.iter().map(Phase::pairs).sum::<u64>()));
+        totals.push(2 * (dropped + snapshot.tallies().map(|tally| tally.penta.pairs()).sum::<u64>()));
         if totals != [2 * snapshot.plan.all_pairs; 3] {
             return Err(self.damaged("its games and its counts disagree"));
         }

@@ -2,11 +2,11 @@
 
 use super::Store;
 use super::format::training::{checkpoint_blob, read_checkpoint};
-use super::read::{count, json, restored, unreadable};
+use super::read::{count, json, optional_meta, restored, unreadable};
 use super::write::{put, put_record, unwritable};
 use crate::learn::{Checkpoint, History};
 use anyhow::Result;
-use rusqlite::{Connection, OptionalExtension, Row};
+use rusqlite::{Connection, Row};
 
 /// Training as it stood after a round.
 pub struct TrainingRecord {
@@ -14,14 +14,6 @@ pub struct TrainingRecord {
     pub epoch: u64,
     pub checkpoint: Checkpoint,
     pub history: History,
-}
-
-fn optional_meta<T>(
-    connection: &Connection,
-    key: &str,
-    read: impl FnOnce(&Row) -> rusqlite::Result<T>,
-) -> rusqlite::Result<Option<T>> {
-    connection.query_row("SELECT value FROM meta WHERE key = ?", [key], read).optional()
 }
 
 pub(super) fn dropped_pairs(connection: &Connection) -> rusqlite::Result<u64> {

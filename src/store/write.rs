@@ -59,7 +59,7 @@ impl Store {
     /// A store with a run that has not begun. Without a path it lives in memory.
     pub fn create(path: Option<&Path>, header: &Header, plan: &Plan, state: &RunState) -> Result<Store> {
         let connection = path.map_or_else(Connection::open_in_memory, Connection::open)?;
-        let mut store = Store::new(connection, path.map_or("memory".into(), |path| path.display().to_string()));
+        let mut store = Store::new(connection, path);
         store.attempt(|connection| {
             connection.execute_batch(&format!(
                 "PRAGMA page_size = 8192; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
@@ -72,18 +72,6 @@ impl Store {
         let outputs = plan.outbox.iter().map(|output| (0, output.clone())).collect();
         store.commit(&Changes { outputs, ..Changes::default() }, plan, state)?;
         Ok(store)
-    }
-
-    /// Lets readers work beside the writer. Commits then outlast a killed process at once, and
-    /// a power cut from the next checkpoint on.
-    pub(super) fn start_writing(&self) -> Result<()> {
-        let pragmas = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 16000000";
-        self.attempt(|connection| connection.execute_batch(pragmas))
-    }
-
-    /// Leaves one plain file, which can be read from a read-only place. A reader may prevent that.
-    pub fn finish_writing(self) {
-        let _ = self.connection.execute_batch("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE");
     }
 
     pub fn commit(&mut self, changes: &Changes, plan: &Plan, state: &RunState) -> Result<()> {
@@ -129,13 +117,14 @@ impl Store {
                     .execute(params![*pairs as i64, json(connection, decision)?])?;
             }
             plan.open_phases().try_for_each(|phase| put_phase(connection, phase))?;
+            self.store_fold(connection, plan)?;
             put_record(connection, "plan", plan)?;
             put_record(connection, "state", state)?;
             changes.training.iter().try_for_each(|record| training::write(connection, record))?;
             transaction.commit()
         })?;
         self.last_start = last_start;
-        Ok(())
+        self.bound_log()
     }
 }
 

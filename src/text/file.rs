@@ -1,25 +1,68 @@
-//! The one reader of users' files: encodings, byte order marks, line ends and size limits.
+//! The one reader of users' files: packing, encodings, byte order marks, line ends and size limits.
 
 use crate::error::{bad, require};
 use anyhow::Result;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use flate2::read::MultiGzDecoder;
+use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+use zip::ZipArchive;
+use zip::result::ZipError;
 
 pub const SETTINGS_LIMIT: u64 = 1 << 20;
 pub const GAMES_LIMIT: u64 = 1 << 30;
 
 /// The file's text, with plain spaces and `\n` for every line end.
 pub fn read_text(path: &Path, limit: u64) -> Result<String> {
+    text_of(path, read_bytes(path, limit)?)
+}
+
+pub fn text_of(path: &Path, bytes: Vec<u8>) -> Result<String> {
+    let expected = "expected UTF-8, UTF-16 or Windows-1252, perhaps packed as .zip or .gz";
+    decode(bytes).ok_or_else(|| bad!("{} is not a text file; {expected}", path.display()))
+}
+
+/// A `.gz` or `.zip` file is unpacked, and the limit holds for what comes out.
+pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let name = path.display();
     let unreadable = |cause: std::io::Error| bad!("cannot read {name}: {cause}");
-    let file = std::fs::File::open(path).map_err(unreadable)?;
     let too_large = format!("{name} is larger than the limit of {} MiB for such a file", limit >> 20);
-    require!(file.metadata().map_err(unreadable)?.len() <= limit, "{too_large}");
-    let mut bytes = Vec::new();
-    file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    require!(bytes.len() as u64 <= limit, "{too_large}");
-    decode(bytes).ok_or_else(|| bad!("{name} is not a text file; expected UTF-8, UTF-16 or Windows-1252"))
+    let read = |source: &mut dyn Read, declared: u64| {
+        require!(declared <= limit, "{too_large}");
+        let mut bytes = Vec::new();
+        source.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+        require!(bytes.len() as u64 <= limit, "{too_large}");
+        Ok(bytes)
+    };
+    let mut file = File::open(path).map_err(unreadable)?;
+    let size = file.metadata().map_err(unreadable)?.len();
+    match path.extension().map(|extension| extension.to_ascii_lowercase()) {
+        Some(extension) if extension == "gz" => read(&mut MultiGzDecoder::new(file), size),
+        Some(extension) if extension == "zip" => {
+            let damaged = |cause: ZipError| bad!("cannot unpack {name}: {cause}");
+            let mut archive = ZipArchive::new(file).map_err(damaged)?;
+            let member = only_member(&archive).map_err(|cause| bad!("{name} {cause}"))?;
+            let mut member = archive.by_name(&member).map_err(damaged)?;
+            let size = member.size();
+            read(&mut member, size)
+        }
+        _ => read(&mut file, size),
+    }
+}
+
+/// Folders, hidden files, a README and a licence are beside the point.
+fn only_member(archive: &ZipArchive<File>) -> Result<String, String> {
+    let is_meant = |path: &String| {
+        let name = path.rsplit('/').next().unwrap_or_default().to_lowercase();
+        !name.is_empty() && ![".", "readme", "licen", "copying"].iter().any(|start| name.starts_with(start))
+    };
+    let names: Vec<String> = archive.file_names().flatten().map(String::from).filter(is_meant).collect();
+    match &names[..] {
+        [only] => Ok(only.clone()),
+        [] => Err("holds no file".into()),
+        _ => Err(format!("holds several files ({}); unpack the one that you mean", super::excerpt(&names.join(", ")))),
+    }
 }
 
 pub(super) fn decode(bytes: Vec<u8>) -> Option<String> {

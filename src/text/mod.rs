@@ -8,9 +8,9 @@ mod table;
 mod tests;
 
 pub use document::{decimals_of, parse_document};
-pub use file::{GAMES_LIMIT, SETTINGS_LIMIT, read_text};
+pub use file::{GAMES_LIMIT, SETTINGS_LIMIT, read_bytes, read_text, text_of};
 pub use number::{Decimals, may_be_thousands, parse_count, parse_number, refuse_ambiguous};
-pub use table::rows;
+pub use table::{note_passed_over, rows};
 
 /// The name by which settings and JSON know a variant of an enum.
 pub fn variant_name(variant: &impl serde::Serialize) -> String {
@@ -40,6 +40,11 @@ pub fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a s
     }
 }
 
+/// Whether a word may be a slip for `name`.
+pub fn is_near(word: &str, name: &str) -> bool {
+    word.len() < 2 * name.len() && strsim::damerau_levenshtein(&word.to_lowercase(), name) <= name.len().div_ceil(4)
+}
+
 /// Text that is safe on one line of a terminal or a game file.
 pub fn one_line(text: &str) -> String {
     text.chars().map(|symbol| if symbol.is_control() { ' ' } else { symbol }).collect()
@@ -47,7 +52,11 @@ pub fn one_line(text: &str) -> String {
 
 /// The start of a text that may be long, for a message.
 pub fn excerpt(text: &str) -> String {
-    match text.char_indices().nth(120) {
+    excerpt_of(text, 120)
+}
+
+pub fn excerpt_of(text: &str, length: usize) -> String {
+    match text.char_indices().nth(length) {
         Some((end, _)) => one_line(&text[..end]) + "…",
         None => one_line(text),
     }

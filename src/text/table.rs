@@ -23,3 +23,15 @@ pub fn rows(text: &str) -> impl Iterator<Item = (u64, Vec<String>)> {
         (!is_remark).then_some((start.line() + blank as u64, cells))
     })
 }
+
+/// Says which lines of a list were not taken as data, so that none is lost without a word.
+pub fn note_passed_over(name: impl std::fmt::Display, lines: &[u64]) {
+    match lines {
+        [] => {}
+        [line] => super::note!("note: {name}: line {line} is taken as a title, and passed over"),
+        [first, .., last] => {
+            let count = lines.len();
+            super::note!("note: {name}: {count} lines from {first} to {last} are taken as titles, and passed over");
+        }
+    }
+}

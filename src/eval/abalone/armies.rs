@@ -16,8 +16,8 @@ pub struct Army<L> {
     tallies: L,
 }
 
-/// k·(14 − k)
-const PAIRS_ACROSS: [u8; 16] = [0, 13, 24, 33, 40, 45, 48, 49, 48, 45, 40, 33, 24, 13, 0, 0];
+/// k·(15 − k)
+const PAIRS_ACROSS: [u8; 16] = [0, 14, 26, 36, 44, 50, 54, 56, 56, 54, 50, 44, 36, 26, 14, 0];
 
 impl<L: Lanes> Army<L> {
     #[inline(always)]

@@ -5,7 +5,9 @@ use super::geometry::mirror_cells;
 use crate::games::Side;
 
 pub const LOSING_COUNT: u32 = 6;
-pub const MAX_MARBLES: u32 = 14;
+pub const USUAL_MARBLES: u32 = 14;
+/// Of a side on the board. A node counts them in four bits.
+pub const MAX_MARBLES: u32 = 15;
 
 /// A word for each side, laid out so that vector code loads both at once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

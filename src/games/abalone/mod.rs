@@ -35,6 +35,16 @@ fn beaten(position: &Position) -> Option<Side> {
     Side::BOTH.into_iter().find(|&side| lost(position.words()[side as usize]) == LOSING_COUNT)
 }
 
+impl Abalone {
+    /// KAAH's posRef has Black's half first, whoever is to move. That is the owner of the first move's first cell.
+    pub fn start_in_kaah(pos_ref: &str, first_move: &str) -> Result<String, String> {
+        let start = position_text::parse(pos_ref)?;
+        let is_whites = move_text::first_cell(first_move).is_some_and(|cell| start.board.enemy().contains(cell));
+        let turn = if is_whites { start.turn.other() } else { start.turn };
+        Ok(Self::format_position(&Position::from_words(start.words(), turn)))
+    }
+}
+
 impl Game for Abalone {
     type Position = Position;
 

@@ -17,11 +17,8 @@ pub fn parse(text: &str) -> Result<Position, String> {
     }
     for side in [black, white] {
         let marbles = CellSet::from_word(side).count();
-        if marbles == 0 || marbles + lost(side) > MAX_MARBLES {
-            return Err(format!(
-                "a side has {marbles} marbles and has lost {}; expected one or more, and at most {MAX_MARBLES} in all",
-                lost(side)
-            ));
+        if !(1..=MAX_MARBLES).contains(&marbles) {
+            return Err(format!("a side has {marbles} marbles; expected 1 to {MAX_MARBLES}"));
         }
     }
     if lost(black) == LOSING_COUNT && lost(white) == LOSING_COUNT {

@@ -16,19 +16,20 @@ pub fn boards() -> Vec<Board> {
     let mut rng = ChaCha8Rng::seed_from_u64(2);
     let mut boards: Vec<Board> = positions::<Abalone>(400, 2).iter().map(|position| position.board).collect();
     for _ in 0..800 {
-        let (spread, first) = (rng.random_range(28..=61), rng.random_range(0..61));
+        let (spread, first) = (rng.random_range(30..=61), rng.random_range(0..61));
         let cells: Vec<Cell> = drawn_cells().chain(drawn_cells()).skip(first).take(spread).collect();
         let picked: Vec<Cell> =
-            rand::seq::index::sample(&mut rng, spread, 28).iter().map(|index| cells[index]).collect();
-        let [mover, waiter] = [&picked[..14], &picked[14..]].map(|cells| {
-            let losses = rng.random_range(0..6);
-            board::word(cells[losses..].iter().copied().collect(), losses as u32)
+            rand::seq::index::sample(&mut rng, spread, 30).iter().map(|index| cells[index]).collect();
+        let [mover, waiter] = [&picked[..15], &picked[15..]].map(|cells| {
+            // After a handicap, the losses say nothing of the marbles that are left.
+            let missing = rng.random_range(0..7);
+            board::word(cells[missing..].iter().copied().collect(), rng.random_range(0..6))
         });
         boards.push(Board::new(mover, waiter));
     }
     // The largest differences that a node's sums must hold: a full side on one ring, or in the middle, against one marble.
     for rings in [4..5, 3..4, 0..3] {
-        let crowd: CellSet = rings.flat_map(|ring| geometry::RINGS[ring].cells()).take(14).collect();
+        let crowd: CellSet = rings.flat_map(|ring| geometry::RINGS[ring].cells()).take(15).collect();
         for lone in (!crowd).cells().step_by(6).take(8) {
             let board = Board::new(crowd.bits(), CellSet::EMPTY.with(lone).bits());
             boards.extend([board, board.swapped()]);
@@ -138,7 +139,7 @@ fn impossible_positions_are_refused() {
         ("6a1_6b1", "both sides have lost six"),
         ("0_0a1", "has 0 marbles"),
         ("0j1_0a1", "found \"j\""),
-        ("1a12345b123456c345_0i5", "at most 14 in all"),
+        ("0a12345b123456c12345_0i5", "16 marbles; expected 1 to 15"),
         ("01_0a1", "has 0 marbles"),
         ("5/6/7/8/9/8/7/6/5 b", "has 0 marbles"),
         ("bw4/6/7/8/9/8/7/6/5 b", "expected 5 cells"),

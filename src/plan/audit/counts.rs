@@ -74,6 +74,14 @@ impl AuditCounts {
         if kind == VerdictKind::Win { self.wins } else { self.draws }
     }
 
+    pub fn add(&mut self, other: &AuditCounts) {
+        self.wins.add(&other.wins);
+        self.draws.add(&other.draws);
+        self.audited_games += other.audited_games;
+        self.tightened += other.tightened;
+        self.last_overturned = self.last_overturned.max(other.last_overturned);
+    }
+
     fn entry(&mut self, outcome: Outcome) -> &mut VerdictCounts {
         if VerdictKind::of(outcome) == VerdictKind::Win { &mut self.wins } else { &mut self.draws }
     }

@@ -1,14 +1,19 @@
 //! External engines that speak UCI.
 
+mod content;
+mod exchange;
 mod guard;
 mod mover;
 mod options;
 mod output;
 mod process;
 
+pub use content::file_digest;
+pub use exchange::start_log;
 pub use guard::stand_guard;
 pub use mover::{EngineSlot, UciMover};
 pub use options::{OptionKind, Profile};
+pub use process::QUIT_GRACE;
 
 use super::External;
 use crate::error::{bad, require};
@@ -27,7 +32,7 @@ fn points(score: i64) -> Score {
 #[cfg(test)]
 pub fn messages_in(text: &str) -> usize {
     let (sender, receiver) = crossbeam_channel::unbounded();
-    output::read_output(text.as_bytes(), &sender, &Default::default());
+    output::read_output(text.as_bytes(), &sender, &Default::default(), &Default::default());
     text.lines().for_each(|line| Profile::default().declare(line));
     receiver.len()
 }
@@ -42,15 +47,20 @@ impl External {
         External { command: line[..end].into(), args, ..External::default() }
     }
 
-    /// Makes the command an absolute path, so that a run can be resumed from any folder.
+    /// Makes the command and its folder absolute paths, so that a run can be resumed from anywhere.
     pub fn locate(&mut self) -> Result<()> {
+        if !self.dir.is_empty() {
+            require!(Path::new(&self.dir).is_dir(), "the engine's working folder \"{}\" does not exist", self.dir);
+            self.dir = std::path::absolute(&self.dir)?.to_string_lossy().into_owned();
+        }
         let command = Path::new(&self.command);
         let path = std::env::var_os("PATH").unwrap_or_default();
         // Debian installs engines outside the usual PATH.
         let folders = std::env::split_paths(&path).chain([PathBuf::from("/usr/games")]);
         let in_folders = || which::which_in_global(command, std::env::join_paths(folders).ok()).ok()?.next();
         // A file here wins even if it cannot be run, so that the error says why.
-        let found = command.is_file().then(|| command.to_owned()).or_else(in_folders);
+        let found = [command.to_owned(), Path::new(&self.dir).join(command)].into_iter().find(|path| path.is_file());
+        let found = found.or_else(in_folders);
         let found =
             found.ok_or_else(|| bad!("no program \"{}\" was found; expected an engine's path", self.command))?;
         self.command = std::path::absolute(found)?.to_string_lossy().into_owned();

@@ -1,7 +1,7 @@
 //! An external engine as a player.
 
 use super::Profile;
-use super::output::Message;
+use super::output::{Info, Message};
 use super::process::{Patience, Process};
 use crate::eval::Score;
 use crate::games::{Ending, Game, GameKind, History, Notation, Side};
@@ -21,6 +21,11 @@ const TALKER_FACTOR: u32 = 30;
 pub struct EngineSlot(Option<(Process, External)>);
 
 impl External {
+    /// One process can play both, given the options of each.
+    pub fn is_same_program(&self, other: &External) -> bool {
+        (&self.command, &self.args, &self.dir) == (&other.command, &other.args, &other.dir)
+    }
+
     /// Starts the engine to learn its options in a game.
     pub fn profile(&self, game: GameKind, timeout: Duration) -> Result<Profile, String> {
         Process::start(self, game.info().name, timeout, &Heartbeat::default())
@@ -54,7 +59,16 @@ impl<'a, G: Game> UciMover<'a, G> {
         pick: fn(Message) -> Option<T>,
     ) -> Result<T, Fault> {
         let (process, _) = self.seat.0.as_mut().ok_or_else(|| Fault::Broken("the engine is not running".into()))?;
-        process.ask(lines, patience, heartbeat, pick).inspect_err(|_| self.seat.0 = None)
+        process.ask(lines, patience, heartbeat, pick).map_err(|fault| self.dismiss(fault))
+    }
+
+    fn dismiss(&mut self, fault: Fault) -> Fault {
+        let last_words = self.last_words();
+        self.seat.0 = None;
+        match fault {
+            Fault::Forfeit(ending, cause) => Fault::Forfeit(ending, cause + &last_words),
+            other => other,
+        }
     }
 
     fn position_line(&mut self, game: &History<G>) -> Result<String, Fault> {
@@ -76,7 +90,7 @@ impl<'a, G: Game> UciMover<'a, G> {
         Ok(format!("{}\n", self.line))
     }
 
-    fn go_line(&self, clocks: &Clocks) -> String {
+    fn go_line(&self, clocks: &Clocks, mover: Side) -> String {
         let mut line = String::from("go");
         if self.limit.tc.is_set() {
             for side in Side::BOTH {
@@ -90,9 +104,12 @@ impl<'a, G: Game> UciMover<'a, G> {
                 );
             }
         }
-        for (name, value) in
-            [("depth", self.limit.depth.into()), ("nodes", self.limit.nodes), ("movetime", self.limit.movetime.into())]
-        {
+        for (name, value) in [
+            ("movestogo", clocks.of(mover).moves.into()),
+            ("depth", self.limit.depth.into()),
+            ("nodes", self.limit.nodes),
+            ("movetime", self.limit.movetime.into()),
+        ] {
             if value > 0 {
                 let _ = write!(line, " {name} {value}");
             }
@@ -104,9 +121,8 @@ impl<'a, G: Game> UciMover<'a, G> {
 impl<G: Game> Mover<G> for UciMover<'_, G> {
     fn new_game(&mut self, heartbeat: &Heartbeat) -> Result<(), Fault> {
         let engine = self.engine;
-        let kept = self.seat.0.take().filter(|(process, sent)| {
-            (process.game, &sent.command, &sent.args) == (G::INFO.name, &engine.command, &engine.args)
-        });
+        let kept =
+            self.seat.0.take().filter(|(process, sent)| process.game == G::INFO.name && sent.is_same_program(engine));
         let (process, sent) = match kept {
             Some(kept) => kept,
             None => (Process::start(engine, G::INFO.name, self.timeout, heartbeat)?, External::default()),
@@ -121,8 +137,11 @@ impl<G: Game> Mover<G> for UciMover<'_, G> {
         let stale = sent.options.keys().filter(|name| !wanted.options.contains_key(*name));
         let stale = stale.filter_map(|name| Some((name, &process.profile.option(name).ok()?.default)));
         let changed = wanted.options.iter().filter(|(name, value)| sent.options.get(*name) != Some(value));
+        let mut changes: Vec<(&String, &String)> = stale.chain(changed).collect();
+        // Engines clear their hash table with as many threads as they have.
+        changes.sort_by_key(|(name, _)| !name.eq_ignore_ascii_case("Threads"));
         let lines: String =
-            stale.chain(changed).map(|(name, value)| format!("setoption name {name} value {value}\n")).collect();
+            changes.iter().map(|(name, value)| format!("setoption name {name} value {value}\n")).collect();
         self.seat.0 = Some((process, wanted));
         self.spelt = None;
         let is_ready = |message: Message| (message == Message::ReadyOk).then_some(());
@@ -130,26 +149,27 @@ impl<G: Game> Mover<G> for UciMover<'_, G> {
     }
 
     fn think(&mut self, game: &History<G>, clocks: &Clocks, heartbeat: &Heartbeat) -> Result<Reply, Fault> {
-        let lines = self.position_line(game)? + &self.go_line(clocks);
+        let lines = self.position_line(game)? + &self.go_line(clocks, game.turn());
         let patience = if self.limit.tc.is_set() {
-            Patience::of(clocks.of(game.turn()).base + self.timeout.min(Duration::from_secs(1)))
+            Patience::of(clocks.of(game.turn()).base + clocks.margin + self.timeout.min(Duration::from_secs(1)))
         } else if self.limit.movetime > 0 {
             Patience::of(Duration::from_millis(self.limit.movetime.into()) + self.timeout)
         } else {
             let silent = self.timeout + Duration::from_secs(self.limit.nodes / SLOWEST_NODES_A_SECOND);
             Patience { silent, total: silent * TALKER_FACTOR }
         };
-        let (text, score, nodes) = self.ask(&lines, patience, heartbeat, |message| match message {
-            Message::Best { text, score, nodes } => Some((text, score, nodes)),
-            _ => None,
-        })?;
+        let (text, Info { score, mate, nodes, depth }) =
+            self.ask(&lines, patience, heartbeat, |message| match message {
+                Message::Best(text, info) => Some((text, info)),
+                _ => None,
+            })?;
         let Some(best) = G::parse_move(&game.position, &text, self.notation) else {
-            self.seat.0 = None;
-            return Err(Fault::Forfeit(Ending::Illegal, format!("played the illegal move \"{}\"", excerpt(&text))));
+            let cause = format!("played the illegal move \"{}\"", excerpt(&text));
+            return Err(self.dismiss(Fault::Forfeit(Ending::Illegal, cause)));
         };
         let frozen = self.seat.0.as_mut().map(|(process, _)| std::mem::take(&mut process.frozen)).unwrap_or_default();
         heartbeat.beat();
-        Ok(Reply { best, score, nodes, frozen })
+        Ok(Reply { best, score, nodes, depth, mate, frozen })
     }
 
     fn appraise(&mut self, game: &History<G>, side: Side, heartbeat: &Heartbeat) -> Option<Score> {
@@ -157,5 +177,9 @@ impl<G: Game> Mover<G> for UciMover<'_, G> {
         let lines = format!("{}eval {}\n", self.position_line(game).ok()?, G::INFO.sides[side as usize].to_lowercase());
         let pick = |message: Message| if let Message::Eval(score) = message { Some(score) } else { None };
         self.ask(&lines, Patience::of(self.timeout), heartbeat, pick).ok()?
+    }
+
+    fn last_words(&self) -> String {
+        self.seat.0.as_ref().map(|(process, _)| process.last_words()).unwrap_or_default()
     }
 }

@@ -1,8 +1,8 @@
 //! What an engine says of itself, and checking options against it. Engines ignore unknown names
 //! and values out of range without a word, so the lab must not send them.
 
-use crate::text::unknown;
-use std::collections::BTreeMap;
+use crate::player::Options;
+use crate::text::{excerpt, unknown};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum OptionKind {
@@ -22,6 +22,7 @@ pub struct EngineOption {
 
 #[derive(Clone, Debug, Default)]
 pub struct Profile {
+    pub name: String,
     pub options: Vec<EngineOption>,
     /// The engine answers `eval`.
     pub evaluates: bool,
@@ -31,6 +32,9 @@ impl Profile {
     pub(super) fn declare(&mut self, line: &str) {
         let words: Vec<&str> = line.split_whitespace().collect();
         self.evaluates |= words == ["feature", "eval"];
+        if let ["id", "name", name @ ..] = &words[..] {
+            self.name = excerpt(&name.join(" "));
+        }
         let Some(type_at) =
             words.iter().position(|&word| word == "type").filter(|_| words.starts_with(&["option", "name"]))
         else {
@@ -66,7 +70,7 @@ impl Profile {
     }
 
     /// The options, spelt as the engine spells them.
-    pub fn check(&self, options: &BTreeMap<String, String>) -> Result<BTreeMap<String, String>, String> {
+    pub fn check(&self, options: &Options) -> Result<Options, String> {
         let checked = options.iter().map(|(name, value)| {
             let option = self.option(name)?;
             let value = match &option.kind {

@@ -1,8 +1,9 @@
 //! One running engine: starting it, writing to it and waiting for it.
 
 use super::Profile;
+use super::exchange::Exchange;
 use super::guard::Guard;
-use super::output::{Message, read_output};
+use super::output::{Message, read_errors, read_output};
 use crate::games::Ending;
 use crate::player::{External, Fault};
 use crate::search::Heartbeat;
@@ -11,15 +12,25 @@ use std::io::Write;
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 const SLICE: Duration = Duration::from_millis(50);
 /// A slice of waiting that lasts this long means that the machine or the lab stood still.
 const FROZEN: Duration = Duration::from_secs(1);
+/// How long an engine has to end after `quit`.
+pub const QUIT_GRACE: Duration = Duration::from_secs(1);
+/// How long the status and the last words of an engine that has ended may take to arrive.
+const LAST_WORDS_WAIT: Duration = Duration::from_millis(300);
 
 pub struct Process {
     child: Child,
-    input: ChildStdin,
+    /// None once it has been told to quit.
+    input: Option<ChildStdin>,
+    exchange: Arc<Exchange>,
+    error_reader: JoinHandle<()>,
+    /// It has not answered the last lines.
+    is_busy: bool,
     messages: Receiver<Message>,
     lines: Arc<AtomicU64>,
     pub game: &'static str,
@@ -52,17 +63,26 @@ impl Process {
     ) -> Result<Process, Fault> {
         let broken = |cause: String| Fault::Broken(format!("cannot start the engine {}: {cause}", engine.command));
         let mut command = Command::new(&engine.command);
-        command.args(&engine.args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        command.args(&engine.args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        if !engine.dir.is_empty() {
+            command.current_dir(&engine.dir);
+        }
         let guard = Guard::over(&mut command).map_err(|cause| broken(cause.to_string()))?;
         let mut child = command.spawn().map_err(|cause| broken(cause.to_string()))?;
-        let (input, output) = child.stdin.take().zip(child.stdout.take()).expect("both ends were piped");
+        let input = child.stdin.take();
+        let (output, errors) = child.stdout.take().zip(child.stderr.take()).expect("both were piped");
+        let exchange = Arc::new(Exchange::new(&engine.command, child.id()));
         let (sender, messages) = crossbeam_channel::bounded(64);
         let lines = Arc::new(AtomicU64::new(0));
         let counter = Arc::clone(&lines);
-        std::thread::spawn(move || read_output(output, &sender, &counter));
+        let [of_output, of_errors] = [Arc::clone(&exchange), Arc::clone(&exchange)];
+        std::thread::spawn(move || read_output(output, &sender, &counter, &of_output));
         let mut process = Process {
             child,
             input,
+            exchange,
+            error_reader: std::thread::spawn(move || read_errors(errors, &of_errors)),
+            is_busy: false,
             messages,
             lines,
             game,
@@ -75,7 +95,9 @@ impl Process {
             greeted = process.greet(&format!("setoption name UCI_Variant value {game}\nuci\n"), timeout, heartbeat);
         }
         match greeted {
-            Err(Fault::Forfeit(_, cause)) => Err(broken(format!("it {cause} before it said uciok"))),
+            Err(Fault::Forfeit(_, cause)) => {
+                Err(broken(format!("it {cause} before it said uciok{}", process.last_words())))
+            }
             other => other.map(|()| process),
         }
     }
@@ -92,6 +114,27 @@ impl Process {
         Ok(())
     }
 
+    pub fn last_words(&self) -> String {
+        self.exchange.last_words()
+    }
+
+    fn send(&mut self, lines: &str) {
+        lines.lines().for_each(|line| self.exchange.sent(line));
+        // An engine that is gone shows as the end of its output.
+        let _ = self.input.as_mut().map(|input| input.write_all(lines.as_bytes()));
+    }
+
+    fn has_ended(&mut self) -> bool {
+        !matches!(self.child.try_wait(), Ok(None))
+    }
+
+    fn wait_until(&mut self, patience: Duration, is_done: fn(&mut Process) -> bool) {
+        let began = Instant::now();
+        while !is_done(self) && began.elapsed() < patience {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+    }
+
     /// Sends lines, and waits for the first message that `pick` takes.
     pub fn ask<T>(
         &mut self,
@@ -100,8 +143,8 @@ impl Process {
         heartbeat: &Heartbeat,
         mut pick: impl FnMut(Message) -> Option<T>,
     ) -> Result<T, Fault> {
-        // An engine that is gone shows below, as the end of its output.
-        let _ = self.input.write_all(lines.as_bytes());
+        self.send(lines);
+        self.is_busy = true;
         let mut waited = Duration::ZERO;
         let mut heard_at = Duration::ZERO;
         let mut heard = self.lines.load(Relaxed);
@@ -113,14 +156,13 @@ impl Process {
                 Ok(Message::Flood) => return Err(Fault::Forfeit(Ending::Flood, "flooded its output".into())),
                 Ok(message) => {
                     if let Some(answer) = pick(message) {
+                        self.is_busy = false;
                         return Ok(answer);
                     }
                 }
                 Err(RecvTimeoutError::Disconnected) => return Err(self.crashed()),
                 // Something that the engine started may hold its output open.
-                Err(_) if self.messages.is_empty() && self.child.try_wait().is_ok_and(|status| status.is_some()) => {
-                    return Err(self.crashed());
-                }
+                Err(_) if self.messages.is_empty() && self.has_ended() => return Err(self.crashed()),
                 Err(_) => {}
             }
             if !heartbeat.beat() {
@@ -136,6 +178,7 @@ impl Process {
     }
 
     fn crashed(&mut self) -> Fault {
+        self.wait_until(LAST_WORDS_WAIT, |process| process.has_ended() && process.error_reader.is_finished());
         let status = self.child.try_wait().ok().flatten();
         Fault::Forfeit(Ending::Crash, status.map_or("closed its output".into(), |status| format!("ended ({status})")))
     }
@@ -143,6 +186,13 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
+        self.send(if self.is_busy { "stop\nquit\n" } else { "quit\n" });
+        self.input = None;
+        self.wait_until(QUIT_GRACE, |process| {
+            // Unread output would hold up an engine that has more to say.
+            process.messages.try_iter().take(100).for_each(drop);
+            process.has_ended()
+        });
         let _ = self.child.kill();
         let _ = self.child.wait();
     }

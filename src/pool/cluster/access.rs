@@ -1,13 +1,18 @@
 //! How to reach the server. Secrets stay in this type, which is never stored or printed.
 
 use crate::error::{bad, require};
-use crate::text::{SETTINGS_LIMIT, read_text};
-use anyhow::Result;
-use async_nats::{Client, ConnectErrorKind, ConnectOptions, ServerAddr};
+use crate::text::{SETTINGS_LIMIT, excerpt, read_text};
+use anyhow::{Result, anyhow};
+use async_nats::jetstream::{self, context::AccountErrorKind};
+use async_nats::{Client, ClientError, ConnectErrorKind, ConnectOptions, Event, ServerAddr, ServerError};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
 const TOKEN_VARIABLE: &str = "PENTALAB_NATS_TOKEN";
+const NEEDED_SUBJECTS: &str = "pentalab.>, $JS.> and _INBOX.>";
+/// The lab only tidies up or explains with these.
+const OPTIONAL_SUBJECTS: [&str; 2] = ["$JS.API.STREAM.NAMES", "$JS.API.INFO"];
 const RETRY: Duration = Duration::from_millis(300);
 pub(super) const REQUEST_TIMEOUT: Duration = Duration::from_secs(3);
 
@@ -16,6 +21,34 @@ pub struct Access {
     token: Option<String>,
     credentials: Option<String>,
     certificate: Option<PathBuf>,
+    /// A worker may play with another build of an engine.
+    pub allows_other_builds: bool,
+}
+
+/// A client that has been let in. It connects again by itself, and learns of a refusal only as an event.
+pub(super) struct Login {
+    pub client: Client,
+    pub refusals: UnboundedReceiver<anyhow::Error>,
+}
+
+fn refused_login(url: &str) -> anyhow::Error {
+    anyhow!("the server at {url} refused the login; give the right {TOKEN_VARIABLE}, --token-file or --credentials")
+}
+
+fn refusal(url: &str, event: Event) -> Option<anyhow::Error> {
+    let logins =
+        [ConnectErrorKind::AuthorizationViolation, ConnectErrorKind::Authentication].map(|kind| kind.to_string());
+    match event {
+        Event::ServerError(ServerError::AuthorizationViolation) => Some(refused_login(url)),
+        Event::ClientError(ClientError::Other(kind)) if logins.contains(&kind) => Some(refused_login(url)),
+        Event::ServerError(ServerError::Other(text)) if text.to_lowercase().contains("permissions violation") => {
+            let is_needed = !OPTIONAL_SUBJECTS.iter().any(|subject| text.contains(subject));
+            is_needed.then(|| {
+                anyhow!("the server at {url} refused a permission ({}); allow {NEEDED_SUBJECTS}", excerpt(&text))
+            })
+        }
+        _ => None,
+    }
 }
 
 impl Access {
@@ -40,6 +73,7 @@ impl Access {
             token: token.filter(|token| !token.is_empty()),
             credentials: read(credentials)?,
             certificate: certificate.map(Path::to_owned),
+            allows_other_builds: false,
         };
         access.options().map(|_| access)
     }
@@ -63,27 +97,62 @@ impl Access {
         Ok(options)
     }
 
+    /// One try. The inner error says what to wait for, and the outer one is final.
+    async fn try_login(&self) -> Result<Result<Login, String>> {
+        let (sender, refusals) = unbounded_channel();
+        let url = self.url.clone();
+        let options = self.options()?.event_callback(move |event| {
+            let _ = refusal(&url, event).map(|refusal| sender.send(refusal));
+            async {}
+        });
+        let error = match options.connect(&self.url).await {
+            Ok(client) => return self.require_jetstream(&client).await.map(|()| Ok(Login { client, refusals })),
+            Err(error) => error,
+        };
+        let is_certificate = error.to_string().contains("certificate");
+        match error.kind() {
+            ConnectErrorKind::Authentication | ConnectErrorKind::AuthorizationViolation => {
+                Err(refused_login(&self.url))
+            }
+            ConnectErrorKind::Io | ConnectErrorKind::TimedOut | ConnectErrorKind::Dns if !is_certificate => {
+                Ok(Err(format!("the NATS server at {} ({error})", self.url)))
+            }
+            _ => Err(anyhow!("cannot connect to {}: {error}. For a private certificate, give --tls-ca", self.url)),
+        }
+    }
+
     /// Tries until the server answers. A refusal is final.
-    pub(super) async fn connect(&self, waiting: impl Fn(String)) -> Result<Client> {
+    pub(super) async fn connect(&self, waiting: impl Fn(String)) -> Result<Login> {
         loop {
-            let error = match self.options()?.connect(&self.url).await {
-                Ok(client) => return Ok(client),
-                Err(error) => error,
-            };
-            let is_certificate = error.to_string().contains("certificate");
-            match error.kind() {
-                ConnectErrorKind::Authentication | ConnectErrorKind::AuthorizationViolation => {
-                    anyhow::bail!(
-                        "the server at {} refused the login; give {TOKEN_VARIABLE}, --token-file or --credentials",
-                        self.url
-                    )
-                }
-                ConnectErrorKind::Io | ConnectErrorKind::TimedOut | ConnectErrorKind::Dns if !is_certificate => {
-                    waiting(format!("the NATS server at {} ({error})", self.url));
-                }
-                _ => anyhow::bail!("cannot connect to {}: {error}. For a private certificate, give --tls-ca", self.url),
+            match self.try_login().await? {
+                Ok(login) => return Ok(login),
+                Err(what) => waiting(what),
             }
             tokio::time::sleep(RETRY).await;
+        }
+    }
+
+    /// Fails if the server refuses. One that is only down can be waited for.
+    pub fn check(&self) -> Result<()> {
+        let tried = super::runtime()?.block_on(async { tokio::time::timeout(REQUEST_TIMEOUT, self.try_login()).await });
+        tried.map_or(Ok(()), |login| login.map(drop))
+    }
+
+    pub(super) fn no_jetstream(&self) -> anyhow::Error {
+        anyhow!(
+            "the server at {} has no JetStream for this login; start it with -js, or enable it for the account",
+            self.url
+        )
+    }
+
+    /// A server without JetStream of its own may still pass requests on to one that has it.
+    pub(super) async fn require_jetstream(&self, client: &Client) -> Result<()> {
+        if client.server_info().jetstream {
+            return Ok(());
+        }
+        match jetstream::new(client.clone()).query_account().await.map_err(|error| error.kind()) {
+            Err(AccountErrorKind::JetStreamUnavailable | AccountErrorKind::JetStream(_)) => Err(self.no_jetstream()),
+            _ => Ok(()),
         }
     }
 }

@@ -1,17 +1,18 @@
 //! The cluster as a pool: batching, sending late jobs again, and checking what comes back.
 
-use super::engines::name_of;
+use super::engines::NeededEngines;
 use super::lateness::Lateness;
 use super::link::{FAREWELL, Inbound, Link, Outbound};
+use super::pieces::Joiner;
 use super::wire::{self, Batch, BatchResults, Greeting, Invitation, MAX_MESSAGE};
 use super::{Access, runtime};
 use crate::arena::{Job, Matchup, PairResult, check_oversight, check_pair};
 use crate::config::Setup;
 use crate::event::EventKind;
-use crate::player::{Engine, External};
+use crate::player::{Engine, Player};
 use crate::pool::{Pool, PoolEvent, PoolStatus, ThreadPool};
-use crate::text::excerpt;
-use anyhow::Result;
+use crate::text::{excerpt, excerpt_of};
+use anyhow::{Result, ensure};
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
@@ -25,6 +26,8 @@ const WORKER_SILENCE: Duration = Duration::from_secs(3);
 const MAX_WORKERS: usize = 4096;
 /// So that a stream of bad messages cannot fill the store.
 const MAX_NOTICES: usize = 1000;
+/// Room for an engine's last words.
+const CAUSE_LENGTH: usize = 4000;
 
 struct Sent {
     job: Job,
@@ -42,6 +45,7 @@ struct RemoteWorker {
     rate: f64,
     /// It has sent a false result, so all its results are searched again.
     is_suspect: bool,
+    has_other_build: bool,
 }
 
 pub struct ClusterPool {
@@ -53,7 +57,9 @@ pub struct ClusterPool {
     local: ThreadPool,
     recheck: f64,
     signature: String,
-    engines: BTreeMap<String, External>,
+    engines: NeededEngines,
+    message_limit: usize,
+    joiner: Joiner,
     turn: u64,
     unsent: Vec<Job>,
     sent: BTreeMap<u64, Sent>,
@@ -69,17 +75,26 @@ pub struct ClusterPool {
 }
 
 impl ClusterPool {
-    pub fn new(access: Access, run: &str, setup: &Setup, local: ThreadPool) -> Result<ClusterPool> {
+    /// `session` comes from `session_id`. `guests` may play beside the run's own players.
+    pub fn new(
+        access: Access,
+        session: String,
+        setup: &Setup,
+        guests: &[Player],
+        local: ThreadPool,
+    ) -> Result<ClusterPool> {
         let game = setup.settings.game;
-        let engines = setup.settings.engines.clone();
+        let engines = NeededEngines::of(setup.all_players().chain(guests).filter_map(Player::as_external));
         // Starting from the time keeps turns rising across a resume.
         let turn = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_micros() as u64;
-        let needed = setup.all_players().filter_map(|player| Some(name_of(player.as_external()?, &engines))).collect();
+        let builds = engines.wanted(&setup.settings.engines);
         let call = Invitation {
-            run: run.into(),
+            run: session,
             game: game.to_string(),
             signature: wire::signature(game),
-            engines: needed,
+            engines: builds.iter().map(|engine| engine.name.clone()).collect(),
+            builds,
+            allows_other_builds: access.allows_other_builds,
             turn,
         };
         let (outbound, orders) = mpsc::unbounded_channel();
@@ -98,6 +113,8 @@ impl ClusterPool {
             recheck: setup.settings.cluster.recheck,
             signature,
             engines,
+            message_limit: MAX_MESSAGE,
+            joiner: Joiner::default(),
             turn,
             unsent: Vec::new(),
             sent: BTreeMap::new(),
@@ -134,8 +151,8 @@ impl ClusterPool {
     }
 
     /// Sends full batches, and smaller ones rather than leave workers idle.
-    fn flush(&mut self) {
-        let Some(first) = self.unsent.first().filter(|_| self.server.is_ok()) else { return };
+    fn flush(&mut self) -> Result<()> {
+        let Some(first) = self.unsent.first().filter(|_| self.server.is_ok()) else { return Ok(()) };
         let bytes_a_pair = 3000 + 48 * (first.matchup.ending.plies as usize + first.probe.len());
         let slots = 2 * self.threads().max(1);
         let size = self
@@ -145,43 +162,57 @@ impl ClusterPool {
             .max(1);
         while self.unsent.len() >= size || (!self.unsent.is_empty() && self.sent.len() < size * slots) {
             let jobs: Vec<Job> = self.unsent.drain(..size.min(self.unsent.len())).collect();
-            self.send(jobs, 0);
+            self.send(jobs, 0)?;
         }
+        Ok(())
     }
 
-    fn send(&mut self, jobs: Vec<Job>, resends: u32) {
+    fn send(&mut self, mut jobs: Vec<Job>, resends: u32) -> Result<()> {
         let mut matchup: Matchup = Arc::unwrap_or_clone(jobs[0].matchup.clone());
         for player in &mut matchup.players {
             if let Engine::External(engine) = &mut player.engine {
-                engine.command = name_of(engine, &self.engines);
-                engine.args = Vec::new();
+                *engine = self.engines.stand_in(engine);
             }
         }
         let listed = jobs
             .iter()
             .map(|job| (job.number, job.opening.clone(), job.probe.clone(), job.oversight.clone()))
             .collect();
-        let _ = self.outbound.send(Outbound::Batch(wire::encode(&Batch {
+        let batch = wire::encode(&Batch {
             turn: self.turn,
             networks: matchup.players.iter().filter_map(|player| Some(player.network()?.id.clone())).collect(),
             epoch: jobs[0].epoch,
             matchup,
             jobs: listed,
-        })));
+        });
+        if batch.len() > self.message_limit {
+            // Workers share one queue, so a job cannot go in pieces as a result can.
+            ensure!(
+                jobs.len() > 1,
+                "one job takes {} bytes, and a message may have {}; raise the server's max_payload, as to its default of 1MB",
+                batch.len(),
+                self.message_limit
+            );
+            let rest = jobs.split_off(jobs.len() / 2);
+            return self.send(jobs, resends).and_then(|()| self.send(rest, resends));
+        }
+        let _ = self.outbound.send(Outbound::Batch(batch));
         let at = Instant::now();
         self.sent.extend(jobs.into_iter().map(|job| (job.number, Sent { job, at, resends })));
+        Ok(())
     }
 
     /// The oldest batch holds up all the others. If later ones have come back, it goes out again.
-    fn resend_late(&mut self) {
-        let (Some(oldest), Some(pair_time)) = (self.sent.values().next(), self.pair_time) else { return };
+    fn resend_late(&mut self) -> Result<()> {
+        let (Some(oldest), Some(pair_time)) = (self.sent.values().next(), self.pair_time) else { return Ok(()) };
         let at = oldest.at;
         let resends = oldest.resends;
         let batch = self.sent.values().take_while(|sent| sent.at == at);
         let patience = LEAST_LATENESS.max(3 * pair_time * batch.clone().count() as u32) * (1 << resends.min(10));
         if self.lateness.is_late(at, patience, Instant::now()) {
-            self.send(batch.map(|sent| sent.job.clone()).collect(), resends + 1);
+            self.send(batch.map(|sent| sent.job.clone()).collect(), resends + 1)?;
         }
+        Ok(())
     }
 
     fn take_back(&mut self, older_than: Duration) {
@@ -193,7 +224,8 @@ impl ClusterPool {
         match news {
             Inbound::Refused(error) => return Err(error),
             Inbound::Waiting(what) => self.server = Err(what),
-            Inbound::Ready => {
+            Inbound::Ready { message_limit } => {
+                self.message_limit = message_limit;
                 self.server = Ok(());
                 self.take_back(Duration::ZERO);
             }
@@ -205,10 +237,13 @@ impl ClusterPool {
                 }
             }
             Inbound::Greeting(bytes) => wire::decode(&bytes).into_iter().for_each(|greeting| self.greet(greeting)),
-            Inbound::BatchResults(bytes) => match wire::decode(&bytes) {
-                Some(reply) => self.examine(reply),
-                None => self.notice(format!("a malformed message of {} bytes was dropped", bytes.len())),
-            },
+            Inbound::BatchResults(message) => {
+                let Some(bytes) = self.joiner.take(message) else { return Ok(()) };
+                match wire::decode(&bytes) {
+                    Some(reply) => self.examine(reply),
+                    None => self.notice(format!("a malformed message of {} bytes was dropped", bytes.len())),
+                }
+            }
         }
         Ok(())
     }
@@ -227,6 +262,7 @@ impl ClusterPool {
             counted_at: now,
             rate: 0.0,
             is_suspect: false,
+            has_other_build: false,
         };
         let worker = self.workers.entry(name.into()).or_insert(fresh);
         worker.heard_at = now;
@@ -235,7 +271,7 @@ impl ClusterPool {
 
     fn greet(&mut self, greeting: Greeting) {
         let name = excerpt(&greeting.worker);
-        let refusal = greeting.refusal.as_deref().map(excerpt);
+        let refusal = greeting.refusal.map(|refusal| excerpt_of(&refusal, CAUSE_LENGTH));
         let worker = self.worker(&name);
         worker.threads = usize::from(greeting.threads).min(crate::config::MAX_THREADS);
         let passed = worker.counted_at.elapsed().as_secs_f64();
@@ -244,10 +280,16 @@ impl ClusterPool {
             worker.games = 0;
             worker.counted_at = Instant::now();
         }
+        let is_other_build = greeting.has_other_build && !std::mem::replace(&mut worker.has_other_build, true);
         if std::mem::replace(&mut worker.refusal, refusal.clone()) != refusal
             && let Some(refusal) = refusal
         {
             self.notice(format!("the worker {name} is refused: {refusal}"));
+        }
+        if is_other_build {
+            let text =
+                format!("the worker {name} plays with another build of an engine, as --allow-other-builds lets it");
+            self.events.push(PoolEvent::Notice { kind: EventKind::Warning, text });
         }
     }
 
@@ -275,7 +317,7 @@ impl ClusterPool {
                         epoch,
                         number,
                         kind: EventKind::Cluster,
-                        cause: format!("on {name}: {}", excerpt(&cause)),
+                        cause: format!("on {name}: {}", excerpt_of(&cause, CAUSE_LENGTH)),
                     });
                     continue;
                 }
@@ -307,7 +349,7 @@ impl ClusterPool {
     fn compare(&mut self, event: PoolEvent) {
         if let PoolEvent::Played { epoch, number, .. } | PoolEvent::Failed { epoch, number, .. } = &event
             && let Some(Some((name, claimed))) = self.checking.remove(&(*epoch, *number))
-            && matches!(&event, PoolEvent::Played { result, .. } if **result != claimed)
+            && matches!(&event, PoolEvent::Played { result, .. } if !result.has_games_of(&claimed))
         {
             self.worker(&name).is_suspect = true;
             self.notice(format!("job {number} of phase {epoch} from {name} was set aside and played anew: searching it again gave other games"));
@@ -335,8 +377,8 @@ impl Pool for ClusterPool {
     }
 
     fn poll(&mut self, patience: Duration) -> Result<Vec<PoolEvent>> {
-        self.resend_late();
-        self.flush();
+        self.resend_late()?;
+        self.flush()?;
         let first = self.inbound.recv_timeout(if self.checking.is_empty() {
             patience
         } else {
@@ -346,6 +388,10 @@ impl Pool for ClusterPool {
         news.into_iter().try_for_each(|news| self.receive(news))?;
         self.local.poll(Duration::ZERO)?.into_iter().for_each(|event| self.compare(event));
         Ok(std::mem::take(&mut self.events))
+    }
+
+    fn is_waiting(&self) -> bool {
+        self.server.is_err() || self.threads() == 0
     }
 
     fn status(&self) -> PoolStatus {

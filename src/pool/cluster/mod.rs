@@ -7,11 +7,13 @@ mod engines;
 mod lateness;
 mod link;
 mod networks;
+mod pieces;
 mod wire;
 mod worker;
 
 pub use access::Access;
 pub use coordinator::ClusterPool;
+pub use wire::session_id;
 pub use worker::lend;
 
 /// One thread for the network, which no search can block.

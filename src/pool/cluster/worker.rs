@@ -1,18 +1,19 @@
 //! A machine lent to the runs on a server. Between batches it keeps only networks.
 
-use super::access::REQUEST_TIMEOUT;
-use super::engines::AllowedEngines;
+use super::access::{Login, REQUEST_TIMEOUT};
+use super::engines::{AllowedEngines, ChosenEngines};
 use super::networks::NetworkCache;
 use super::wire::{self, Batch, BatchHead, BatchResults, CALLS, Greeting, Invitation, WORKERS, stream_name, subject};
-use super::{Access, runtime};
+use super::{Access, pieces, runtime};
 use crate::arena::{Arena, Job};
 use crate::games::GameKind;
 use crate::player::{External, Fault};
-use crate::pool::threads::panic_text;
+use crate::pool::threads::{END_PATIENCE, panic_text};
 use crate::search::Heartbeat;
 use crate::text::{excerpt, note};
 use anyhow::Result;
 use async_nats::Client;
+use async_nats::connection::State;
 use async_nats::jetstream::{self, AckKind, Message, consumer::PullConsumer};
 use clap::ValueEnum;
 use futures_util::StreamExt;
@@ -33,8 +34,9 @@ struct Run {
     turn: u64,
     /// Raised when the turn ends or the run goes.
     cancel: Arc<AtomicBool>,
-    /// None if the run is refused.
-    signature: Option<String>,
+    signature: String,
+    /// Or why this worker cannot serve the run.
+    engines: Result<Arc<ChosenEngines>, String>,
     queue: Option<PullConsumer>,
 }
 
@@ -56,6 +58,7 @@ struct Worker {
     name: String,
     threads: usize,
     allowed: AllowedEngines,
+    allows_other_builds: bool,
     signatures: HashMap<String, String>,
     client: Client,
     context: jetstream::Context,
@@ -86,8 +89,8 @@ pub fn lend(
         }
     };
     runtime.block_on(async {
-        let client = tokio::select! {
-            client = access.connect(waiting) => client?,
+        let Login { client, mut refusals } = tokio::select! {
+            login = access.connect(waiting) => login?,
             () = stopped() => return Ok(()),
         };
         let signatures =
@@ -100,6 +103,7 @@ pub fn lend(
             name,
             threads,
             allowed,
+            allows_other_builds: access.allows_other_builds,
             signatures,
             client,
             context,
@@ -107,12 +111,23 @@ pub fn lend(
             networks: NetworkCache::default(),
             stop: Arc::clone(&stop),
         });
+        let mut players = Vec::new();
         for _ in 0..threads {
             let worker = Arc::clone(&worker);
             let handle = Handle::current();
-            std::thread::Builder::new().spawn(move || worker.work(&handle))?;
+            players.push(std::thread::Builder::new().spawn(move || worker.work(&handle))?);
         }
+        let mut refusal = None;
+        let mut was_connected = true;
         while !stop.load(Relaxed) {
+            let is_connected = worker.client.connection_state() == State::Connected;
+            refusal = refusals.try_recv().ok();
+            match (std::mem::replace(&mut was_connected, is_connected), is_connected) {
+                (true, false) => note!("waiting for the NATS server at {}", access.url),
+                (false, true) => refusal = refusal.or(access.require_jetstream(&worker.client).await.err()),
+                _ => {}
+            }
+            stop.fetch_or(refusal.is_some(), Relaxed);
             if let Ok(Some(message)) = tokio::time::timeout(4 * PAUSE, calls.next()).await
                 && let Some(call) = wire::decode(&message.payload)
             {
@@ -120,10 +135,14 @@ pub fn lend(
             }
             worker.runs().retain(|_, run| run.heard_at.elapsed() < RUN_SILENCE);
         }
-        // The threads now hand their batches back.
+        // The threads now hand their batches back, and end their engines.
         worker.runs().clear();
-        tokio::time::sleep(4 * PAUSE).await;
-        Ok(())
+        let began = Instant::now();
+        while players.iter().any(|player| !player.is_finished()) && began.elapsed() < END_PATIENCE {
+            tokio::time::sleep(PAUSE).await;
+        }
+        tokio::time::sleep(2 * PAUSE).await;
+        refusal.map_or(Ok(()), Err)
     })
 }
 
@@ -132,20 +151,21 @@ impl Worker {
         self.runs.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn refusal(&self, call: &Invitation) -> Option<String> {
+    fn engines_for(&self, call: &Invitation) -> Result<Arc<ChosenEngines>, String> {
         let own = self.signatures.get(&call.game).map_or("none", String::as_str);
         if own != call.signature {
-            return Some(format!(
+            return Err(format!(
                 "its engine signature is {own} and the run's is {}; use the same build",
                 excerpt(&call.signature)
             ));
         }
-        call.engines.iter().find_map(|name| self.allowed.find(name).err())
+        self.allowed
+            .choose(&call.game, &call.builds, call.allows_other_builds || self.allows_other_builds)
+            .map(Arc::new)
     }
 
     async fn answer(&self, call: Invitation) {
-        let refusal = self.refusal(&call);
-        {
+        let engines = {
             let mut runs = self.runs();
             let is_name =
                 (1..=32).contains(&call.run.len()) && call.run.bytes().all(|byte| byte.is_ascii_alphanumeric());
@@ -153,20 +173,31 @@ impl Worker {
                 return drop(runs.remove(&call.run));
             }
             let run = runs.entry(call.run.clone()).or_insert_with(|| {
-                note!(
-                    "run {}: {}",
-                    call.run,
-                    refusal
-                        .as_ref()
-                        .map_or("serving it".into(), |refusal| format!("this worker is refused: {refusal}"))
-                );
-                Run { heard_at: Instant::now(), turn: call.turn, cancel: Arc::default(), signature: None, queue: None }
+                let engines = self.engines_for(&call);
+                match &engines {
+                    Ok(_) => note!("run {}: serving it", call.run),
+                    Err(refusal) => note!("run {}: this worker is refused: {refusal}", call.run),
+                }
+                let signature = call.signature.clone();
+                Run {
+                    heard_at: Instant::now(),
+                    turn: call.turn,
+                    cancel: Arc::default(),
+                    signature,
+                    engines,
+                    queue: None,
+                }
             });
             run.heard_at = Instant::now();
-            run.signature = refusal.is_none().then_some(call.signature);
             run.begin(call.turn);
-        }
-        let greeting = Greeting { worker: self.name.clone(), threads: self.threads as u16, refusal };
+            run.engines.clone()
+        };
+        let greeting = Greeting {
+            worker: self.name.clone(),
+            threads: self.threads as u16,
+            has_other_build: engines.as_ref().is_ok_and(|engines| engines.has_other_build),
+            refusal: engines.err(),
+        };
         let sending = self.client.publish(subject(&call.run, "greetings"), wire::encode(&greeting).into());
         let _ = tokio::time::timeout(PAUSE, sending).await;
     }
@@ -176,7 +207,7 @@ impl Worker {
         let mut arena = Arena::default();
         while !self.stop.load(Relaxed) {
             let served: Vec<String> =
-                self.runs().iter().filter(|(_, run)| run.signature.is_some()).map(|(id, _)| id.clone()).collect();
+                self.runs().iter().filter(|(_, run)| run.engines.is_ok()).map(|(id, _)| id.clone()).collect();
             if served.is_empty() {
                 arena = Arena::default();
                 std::thread::sleep(PAUSE);
@@ -222,9 +253,9 @@ impl Worker {
             settle(AckKind::Ack);
         };
         let Some(head) = wire::decode::<BatchHead>(&message.payload) else { return drop_malformed() };
-        let (cancel, signature) = match self.runs().get_mut(id) {
+        let (cancel, signature, engines) = match self.runs().get_mut(id) {
             Some(run) if head.turn < run.turn => return settle(AckKind::Ack),
-            Some(run) => (Arc::clone(&run.cancel), run.signature.clone().unwrap_or_default()),
+            Some(run) => (Arc::clone(&run.cancel), run.signature.clone(), run.engines.clone().unwrap_or_default()),
             None => return settle(AckKind::Nak(None)),
         };
         let _networks = match runtime.block_on(self.networks.get(&self.client, id, &head.networks)) {
@@ -239,14 +270,16 @@ impl Worker {
         let Some(batch) = wire::decode::<Batch>(&message.payload) else { return drop_malformed() };
         let heartbeat = Heartbeat { cancel, ..Heartbeat::default() };
         let lease = runtime.spawn(keep_lease(Arc::clone(&message), heartbeat.clone()));
-        let reply = self.play_batch(batch, signature, arena, &heartbeat);
+        let reply = self.play_batch(batch, signature, &engines, arena, &heartbeat);
         lease.abort();
         let Some(reply) = reply else { return settle(AckKind::Nak(None)) };
         let worker = Arc::clone(self);
         let results = subject(id, "results");
         // The job is given up only once the server has its result.
         runtime.spawn(async move {
-            worker.context.publish(results, wire::encode(&reply).into()).await?.await?;
+            for piece in pieces::split(wire::encode(&reply), wire::message_limit(&worker.client)) {
+                worker.context.publish(results.clone(), piece.into()).await?.await?;
+            }
             message.ack().await
         });
     }
@@ -256,11 +289,12 @@ impl Worker {
         &self,
         batch: Batch,
         signature: String,
+        engines: &ChosenEngines,
         arena: &mut Arena,
         heartbeat: &Heartbeat,
     ) -> Option<BatchResults> {
         let began = Instant::now();
-        let matchup = self.allowed.admit(batch.matchup).map(Arc::new);
+        let matchup = engines.admit(batch.matchup).map(Arc::new);
         let epoch = batch.epoch;
         let mut results = Vec::new();
         for (number, opening, probe, oversight) in batch.jobs {

@@ -1,7 +1,7 @@
 //! The codes and blobs of the games table, and the list of openings. They are alike in all formats.
 
 use super::stored::{Misread, Stored, field, object};
-use crate::arena::{GameRecord, Opening, Ruling};
+use crate::arena::{GameRecord, MoveNote, Opening, Ruling};
 use crate::games::{Ending, Move, Outcome};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -75,8 +75,9 @@ impl<T: Stored> Stored for BTreeMap<Ending, T> {
 type Details = ([Option<i64>; 2], Vec<Option<i32>>, String);
 /// The ply, result, ending and both evaluations. It follows the details of an audited game.
 type RulingRecord = (u32, u8, u8, [Option<i64>; 2]);
-/// A zero, with which no ruling begins, and both thresholds. It stands between the two, if a learned consensus ruled.
-type ThresholdsRecord = (u8, [i32; 2]);
+/// A zero, with which no ruling begins; both thresholds of a learned consensus; and each move's depth, milliseconds
+/// and mate. It stands between the two, unless it would be empty.
+type ExtrasRecord = (u8, Option<[i32; 2]>, Vec<(u32, u32, Option<i16>)>);
 /// A start, and the moves from it.
 type OpeningRecord = (String, Vec<u16>);
 
@@ -89,8 +90,9 @@ impl From<postcard::Error> for Misread {
 pub fn details_blob(game: &GameRecord) -> postcard::Result<Vec<u8>> {
     let details: Details = (game.opinions, game.scores.clone(), game.note.clone());
     let mut blob = postcard::to_stdvec(&details)?;
-    if let Some(thresholds) = game.thresholds {
-        let record: ThresholdsRecord = (0, thresholds);
+    if game.thresholds.is_some() || !game.move_notes.is_empty() {
+        let notes = game.move_notes.iter().map(|note| (note.depth, note.milliseconds, note.mate));
+        let record: ExtrasRecord = (0, game.thresholds, notes.collect());
         blob.extend(postcard::to_stdvec(&record)?);
     }
     if let Some(Ruling { ply, outcome, ending, opinions }) = game.ruling {
@@ -105,8 +107,10 @@ pub fn read_game(outcome: u8, ending: u8, moves: Vec<Move>, blob: &[u8]) -> Resu
     let mut game =
         GameRecord { opinions, scores, note, ..GameRecord::new(moves, outcome_of(outcome)?, ending_of(ending)?) };
     if rest.first() == Some(&0) {
-        let ((_, thresholds), after): (ThresholdsRecord, _) = postcard::take_from_bytes(rest)?;
-        game.thresholds = Some(thresholds);
+        let ((_, thresholds, notes), after): (ExtrasRecord, _) = postcard::take_from_bytes(rest)?;
+        game.thresholds = thresholds;
+        game.move_notes =
+            notes.into_iter().map(|(depth, milliseconds, mate)| MoveNote { depth, milliseconds, mate }).collect();
         rest = after;
     }
     if !rest.is_empty() {

@@ -63,6 +63,7 @@ record!(Matchup {
     "engine_timeout_ms" => engine_timeout_ms,
 } optional {
     "exploration" => exploration,
+    "time_margin_ms" => time_margin_ms,
 });
 
 record!(Exploration {

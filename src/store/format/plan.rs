@@ -20,6 +20,7 @@ record!(Plan {
     "requested" => requested,
 } optional {
     "auditor" => auditor,
+    "set_aside" => set_aside,
 } unstored { outbox });
 
 record!(Meter {
@@ -34,6 +35,7 @@ variants!(Decision {
     "clock" => Clock,
     "budget" => Budget,
     "lag" => Lag,
+    "reinstate" => Reinstate,
 });
 
 // Phases.
@@ -115,6 +117,7 @@ record!(Tally {
     "plies" => plies,
     "games_with_plies" => games_with_plies,
     "audit" => audit,
+    "is_spoilt" => is_spoilt,
 });
 
 variants!(Verdict {
@@ -126,6 +129,9 @@ variants!(Verdict {
 record!(Effort {
     "nodes" => nodes,
     "microseconds" => microseconds,
+} optional {
+    "moves" => moves,
+    "depths" => depths,
 });
 
 // Programs and proposers.

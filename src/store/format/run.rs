@@ -4,7 +4,7 @@ use super::stored::{as_in_config, record, variants};
 use crate::arena::Survey;
 use crate::config::{Budget, Parameter, RunKind, Settings, Setup, Studied};
 use crate::event::EventKind;
-use crate::store::{Header, PoolRecord, RunState, Status};
+use crate::store::{Folded, Header, PoolRecord, RunState, Status};
 
 as_in_config!(Settings, Budget);
 
@@ -66,6 +66,16 @@ record!(RunState {
     "pool" => pool,
     "failed_job" => failed_job,
     "script" => script,
+} optional {
+    "waited" => waited,
+    "set_aside" => set_aside,
+});
+
+record!(Folded {
+    "below" => below,
+    "kept" => kept,
+    "contests" => contests,
+    "tally" => tally,
 });
 
 variants!(Status {

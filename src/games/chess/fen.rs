@@ -2,16 +2,20 @@
 
 use cozy_chess::{Board, Color, File, Piece, Rank};
 
-pub fn parse(text: &str) -> Result<Board, String> {
-    let fields: Vec<&str> = text.split_whitespace().collect();
+/// `other_form` says what else the user might have given.
+pub fn parse(text: &str, other_form: &str) -> Result<Board, String> {
+    // What stands in quotes is an EPD operation's own text.
+    let unquoted = text
+        .split('"')
+        .step_by(2)
+        .flat_map(|part| part.split(|symbol: char| symbol.is_whitespace() || ",;".contains(symbol)));
+    let fields: Vec<&str> = unquoted.filter(|field| !field.is_empty()).collect();
     let [pieces, turn, castling, en_passant, rest @ ..] = &fields[..] else {
-        return Err("expected a number from 0 to 959, or a FEN with at least four fields".into());
+        return Err(format!("expected {other_form}, or a FEN with at least four fields"));
     };
-    // EPD has operations where FEN has counters.
-    let counter = |index: usize| rest.get(index).and_then(|field| field.trim_end_matches(';').parse::<u16>().ok());
-    let (clock, number) = counter(0).map_or((0, 1), |clock| (clock.min(100), counter(1).unwrap_or(1).clamp(1, 9999)));
+    let (clock, number) = counters(text, rest)?;
     let turn = turn.to_ascii_lowercase();
-    let en_passant = en_passant.trim_end_matches(';').to_ascii_lowercase();
+    let en_passant = en_passant.to_ascii_lowercase();
     let read = |castling: &str| {
         Board::from_fen(&format!("{pieces} {turn} {castling} {en_passant} {clock} {number}"), true)
             .map_err(|cause| format!("not a possible position: {cause}"))
@@ -22,6 +26,28 @@ pub fn parse(text: &str) -> Result<Board, String> {
     let bare = read("-")?;
     let files: Result<String, String> = castling.chars().map(|right| rook_file(&bare, right)).collect();
     read(&files?)
+}
+
+/// The halfmove clock and the move's number: FEN's last two fields, or EPD's operations `hmvc` and `fmvn`.
+fn counters(text: &str, rest: &[&str]) -> Result<(u32, u32), String> {
+    // A number after a comma or a semicolon is another column's.
+    let of_fen = text.split([',', ';', '\t']).next().unwrap_or(text).split_whitespace().skip(4);
+    let of_fen: Vec<u32> = of_fen.map_while(|field| field.parse().ok()).collect();
+    let counter = |place: usize, operation: &str| match rest.iter().position(|&field| field == operation) {
+        Some(index) => rest
+            .get(index + 1)
+            .and_then(|operand| operand.parse().ok())
+            .ok_or(format!("expected a count after {operation}")),
+        None => Ok(of_fen.get(place).copied().unwrap_or(0)),
+    };
+    Ok((counter(0, "hmvc")?.min(100), counter(1, "fmvn")?.clamp(1, 9999)))
+}
+
+/// A Shredder-FEN without its counters, and with this file for en passant.
+pub fn book_key(board: &Board, en_passant: Option<File>) -> String {
+    let rank = Rank::Sixth.relative_to(board.side_to_move());
+    let square = en_passant.map_or("-".into(), |file| format!("{file}{rank}"));
+    format!("{board:#}").split(' ').take(3).chain([square.as_str()]).collect::<Vec<_>>().join(" ")
 }
 
 /// Turns K, Q, k and q into the file of the outermost rook on that side of the king.

@@ -1,14 +1,16 @@
-//! Chess960 through cozy-chess. It has no built-in players.
+//! Chess and Chess960 through cozy-chess. They differ in their starts, and in how castling is written.
+//! Neither has built-in players.
 
 mod fen;
+mod move_text;
 #[cfg(test)]
 mod tests;
 
 use super::{Ending, Game, GameInfo, Move, Notation, Outcome, Shade, Side, Square};
-use cozy_chess::{BitBoard, Board, Color, GameStatus, Piece, util};
+use cozy_chess::{BitBoard, Board, Color, File, GameStatus, Piece, Rank, util};
 use std::sync::LazyLock;
 
-pub struct Chess960;
+pub struct Chess<const IS_960: bool>;
 
 /// Scharnagl's number for ordinary chess.
 const ORDINARY: u32 = 518;
@@ -45,53 +47,71 @@ fn drawn_squares() -> impl Iterator<Item = cozy_chess::Square> {
     cozy_chess::Square::ALL.into_iter().map(cozy_chess::Square::flip_rank)
 }
 
-impl Game for Chess960 {
+const CHESS_960: GameInfo = GameInfo {
+    name: "chess960",
+    sides: ["White", "Black"],
+    layouts: &["random", "standard"],
+    defaults: include_str!("chess960.toml"),
+    drawing_repetition: Some(3),
+    full_game_plies: 600,
+    points_per_logit: 270.0,
+    has_lead: false,
+    symmetries: 1,
+    move_bits: 15,
+    hexagonal: false,
+    glyphs: &[
+        ('K', '♔'),
+        ('Q', '♕'),
+        ('R', '♖'),
+        ('B', '♗'),
+        ('N', '♘'),
+        ('P', '♙'),
+        ('k', '♚'),
+        ('q', '♛'),
+        ('r', '♜'),
+        ('b', '♝'),
+        ('n', '♞'),
+        ('p', '♟'),
+    ],
+};
+
+const CHESS: GameInfo =
+    GameInfo { name: "chess", layouts: &["standard"], defaults: include_str!("chess.toml"), ..CHESS_960 };
+
+/// A pawn that has just moved two squares can be taken en passant.
+fn can_take_en_passant(board: &Board) -> bool {
+    board.en_passant().is_some_and(|file| {
+        let target = cozy_chess::Square::new(file, Rank::Sixth.relative_to(board.side_to_move()));
+        board.generate_moves_for(board.pieces(Piece::Pawn), |moves| moves.to.has(target))
+    })
+}
+
+impl<const IS_960: bool> Game for Chess<IS_960> {
     type Position = Board;
 
-    const INFO: &'static GameInfo = &GameInfo {
-        name: "chess960",
-        sides: ["White", "Black"],
-        layouts: &["random", "standard"],
-        defaults: include_str!("defaults.toml"),
-        drawing_repetition: Some(3),
-        full_game_plies: 600,
-        points_per_logit: 270.0,
-        has_lead: false,
-        symmetries: 1,
-        move_bits: 15,
-        hexagonal: false,
-        glyphs: &[
-            ('K', '♔'),
-            ('Q', '♕'),
-            ('R', '♖'),
-            ('B', '♗'),
-            ('N', '♘'),
-            ('P', '♙'),
-            ('k', '♚'),
-            ('q', '♛'),
-            ('r', '♜'),
-            ('b', '♝'),
-            ('n', '♞'),
-            ('p', '♟'),
-        ],
-    };
-
-    const PROTOCOL_OPTION: Option<&'static str> = Some("UCI_Chess960");
+    const INFO: &'static GameInfo = if IS_960 { &CHESS_960 } else { &CHESS };
+    const PROTOCOL_OPTION: Option<&'static str> = if IS_960 { Some("UCI_Chess960") } else { None };
 
     fn layout(name: &str) -> Vec<Board> {
         match name.to_ascii_lowercase().as_str() {
+            "standard" | "startpos" | "518" => vec![Board::default()],
+            _ if !IS_960 => Vec::new(),
             "random" => RANDOM_STARTS.clone(),
-            "standard" => vec![Board::default()],
             number => number.parse().into_iter().filter(|&number| number < 960).map(Board::chess960_startpos).collect(),
         }
     }
 
     fn parse_position(text: &str) -> Result<Board, String> {
-        fen::parse(text)
+        let board = fen::parse(text, if IS_960 { "a number from 0 to 959" } else { "standard" })?;
+        if IS_960 || fen::is_classic(&board) {
+            Ok(board)
+        } else {
+            Err("its castling rights are those of chess960".into())
+        }
     }
 
     fn format_position(board: &Board) -> String {
-        format!("{board:#}")
+        if IS_960 { format!("{board:#}") } else { board.to_string() }
     }
 
     fn classic_position(board: &Board) -> Option<String> {
@@ -99,7 +119,14 @@ impl Game for Chess960 {
     }
 
     fn book_key(board: &Board) -> String {
-        Self::format_position(board).split(' ').take(4).collect::<Vec<_>>().join(" ")
+        fen::book_key(board, board.en_passant().filter(|_| can_take_en_passant(board)))
+    }
+
+    /// Books once kept the square behind any pawn that had just moved two.
+    fn former_book_keys(board: &Board) -> Vec<String> {
+        let keys =
+            File::ALL.into_iter().filter(|_| !can_take_en_passant(board)).map(|file| fen::book_key(board, Some(file)));
+        keys.filter(|key| fen::parse(key, "").is_ok_and(|same| !can_take_en_passant(&same))).collect()
     }
 
     fn turn(board: &Board) -> Side {
@@ -136,11 +163,7 @@ impl Game for Chess960 {
 
     /// A right to take en passant tells positions apart only if the capture is legal.
     fn key(board: &Board) -> u64 {
-        let can_take = board.en_passant().is_some_and(|file| {
-            let target = cozy_chess::Square::new(file, cozy_chess::Rank::Sixth.relative_to(board.side_to_move()));
-            board.generate_moves_for(board.pieces(Piece::Pawn), |moves| moves.to.has(target))
-        });
-        if can_take { board.hash() } else { board.hash_without_ep() }
+        if can_take_en_passant(board) { board.hash() } else { board.hash_without_ep() }
     }
 
     fn losses(board: &Board) -> [u32; 2] {
@@ -149,28 +172,32 @@ impl Game for Chess960 {
 
     fn format_move(board: &Board, legal: Move, notation: Notation) -> String {
         match notation {
-            Notation::Protocol => decode(legal).to_string(),
-            Notation::ClassicProtocol => util::display_uci_move(board, decode(legal)).to_string(),
+            Notation::Protocol if IS_960 => decode(legal).to_string(),
+            Notation::Protocol | Notation::ClassicProtocol => util::display_uci_move(board, decode(legal)).to_string(),
             _ => util::display_san_move(board, decode(legal)).to_string(),
         }
     }
 
     fn parse_move(board: &Board, text: &str, notation: Notation) -> Option<Move> {
         let named = match notation {
-            Notation::Protocol => text.parse().ok(),
-            Notation::ClassicProtocol => util::parse_uci_move(board, text).ok(),
-            _ => util::parse_san_move(board, &text.replace('0', "O")).ok(),
+            Notation::Protocol if IS_960 => text.parse().ok(),
+            Notation::Protocol | Notation::ClassicProtocol => util::parse_uci_move(board, text).ok(),
+            _ => move_text::parse(board, text),
         };
         named.filter(|&named| board.is_legal(named)).map(encode)
     }
 
     fn read_tags(tag: &dyn Fn(&str) -> Option<String>) -> Result<(Board, Notation), String> {
-        let start = tag("FEN").map_or(Ok(Board::default()), |text| fen::parse(&text));
+        let start = tag("FEN").map_or(Ok(Board::default()), |text| Self::parse_position(&text));
         Ok((start.map_err(|cause| format!("FEN tag: {cause}"))?, Notation::Standard))
     }
 
     fn write_tags(start: &Board, _notation: Notation) -> [Vec<(&'static str, String)>; 2] {
-        [vec![], vec![("Variant", "Chess960".into()), ("SetUp", "1".into()), ("FEN", Self::format_position(start))]]
+        let mut tags = Vec::from_iter(IS_960.then(|| ("Variant", "Chess960".into())));
+        if IS_960 || *start != Board::default() {
+            tags.extend([("SetUp", "1".into()), ("FEN", Self::format_position(start))]);
+        }
+        [vec![], tags]
     }
 
     fn header(event: String, date: String, first: String, second: String) -> Vec<(&'static str, String)> {

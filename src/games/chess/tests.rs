@@ -3,6 +3,8 @@ use crate::games::perft;
 use crate::games::testing::check_laws;
 use std::collections::HashSet;
 
+type Chess960 = Chess<true>;
+
 fn at(text: &str) -> Board {
     Chess960::parse_position(text).unwrap()
 }
@@ -84,4 +86,41 @@ fn an_en_passant_right_counts_only_if_it_can_be_used() {
 #[test]
 fn the_laws_of_all_games_hold() {
     check_laws::<Chess960>(&[Notation::Standard, Notation::Protocol]);
+    check_laws::<Chess<false>>(&[Notation::Standard, Notation::Protocol]);
+}
+
+#[test]
+fn a_move_is_read_however_a_game_file_spells_it_and_never_by_a_guess() {
+    let board = at("r3k2r/1P6/8/3pP3/8/2n2N2/1P1B4/RN2K2R w KQkq d6 0 9");
+    let read = |text| Chess960::parse_move(&board, text, Notation::Standard).map(|code| decode(code).to_string());
+    for (meant, spellings) in [
+        ("e1h1", &["O-O", "0-0", "o-o+", "OO", "e1g1", "e1h1", "Ke1-g1"][..]),
+        ("e5d6", &["exd6", "ed6", "e5xd6", "e5:d6", "exd6ep", "Pe5d6", "e5d6"]),
+        ("b7a8q", &["bxa8=Q+", "bxa8Q", "b7a8q", "b7xa8/Q++", "ba8=♕"]),
+        ("f3g5", &["Ng5", "Nf3-g5", "Nfg5", "N3g5", "♘g5", "ng5", "f3g5", "Ng5!?"]),
+        ("b2c3", &["bxc3", "bc3"]),
+        ("d2c3", &["Bxc3", "Bd2xc3"]),
+    ] {
+        spellings.iter().for_each(|text| assert_eq!(read(text).as_deref(), Some(meant), "{text}"));
+    }
+    for text in ["O-O-O", "Kh1", "Kg1", "d6", "b8", "b8=K", "Bf3g5", "--", "0000", "Z0", "", "Sg5"] {
+        assert_eq!(read(text), None, "{text}");
+    }
+    assert_eq!(Chess960::parse_move(&at("k7/8/8/8/8/8/8/KN3N2 w - -"), "Nd2", Notation::Standard), None);
+}
+
+#[test]
+fn counters_come_from_a_fen_or_from_epd_operations() {
+    for (tail, counters) in [
+        ("92 70", (92, 70)),
+        ("hmvc 92; fmvn 70;", (92, 70)),
+        ("id \"hmvc 3; a, b\"; fmvn 70; bm e4; hmvc 92", (92, 70)),
+        ("92 70;5;label", (92, 70)),
+        (",17,4", (0, 1)),
+        ("bm e4; acd 12;", (0, 1)),
+    ] {
+        let board = at(&format!("4k3/8/8/8/8/8/4P3/R3K3 w Q - {tail}"));
+        assert_eq!((board.halfmove_clock(), board.fullmove_number()), counters, "{tail}");
+    }
+    assert!(Chess960::parse_position("4k3/8/8/8/8/8/4P3/R3K3 w Q - hmvc x;").is_err());
 }

@@ -1,0 +1,48 @@
+//! Keeps the files beside the store up to date. None of them is worth stopping a run for.
+
+use crate::report;
+use crate::store::{RunFolder, Store};
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+/// They are rewritten at most this often, and take at most a hundredth of the time.
+const TABLES_INTERVAL: Duration = Duration::from_secs(1);
+const PAGE_INTERVAL: Duration = Duration::from_secs(5);
+
+pub struct DerivedFiles {
+    folder: RunFolder,
+    tables_due: Instant,
+    page_due: Instant,
+    /// The failures that have been warned of.
+    known: HashSet<String>,
+}
+
+impl DerivedFiles {
+    pub fn new(folder: RunFolder) -> DerivedFiles {
+        let now = Instant::now();
+        DerivedFiles { folder, tables_due: now, page_due: now + TABLES_INTERVAL, known: HashSet::new() }
+    }
+
+    pub fn make_due(&mut self) {
+        self.tables_due = Instant::now();
+        self.page_due = self.tables_due;
+    }
+
+    /// Writes what is due, and returns a warning for each new failure.
+    pub fn update(&mut self, store: &Store) -> anyhow::Result<Vec<String>> {
+        let began = Instant::now();
+        if began < self.tables_due {
+            return Ok(Vec::new());
+        }
+        let snapshot = store.snapshot()?;
+        let mut failures = report::write_tables(&self.folder, store, &snapshot);
+        self.tables_due = began + TABLES_INTERVAL.max(100 * began.elapsed());
+        if began >= self.page_due {
+            failures.extend(report::write_page(&self.folder, store, &snapshot).err());
+            self.page_due = began + PAGE_INTERVAL.max(200 * began.elapsed());
+        }
+        let again = self.folder.command("report");
+        let new = failures.into_iter().filter(|failure| self.known.insert(failure.to_string()));
+        Ok(new.map(|failure| format!("{failure:#}. The store has it all, and `{again}` writes it again")).collect())
+    }
+}
