@@ -1,7 +1,9 @@
 #!/bin/sh
 # A UCI engine for ordinary chess that shuffles its knights, and misbehaves on request.
-# Fault says how; with Once=true it does so only the first time. It logs to the working folder.
+# Fault says how, from the ply After on; with Once=true it does so only the first time. It logs to the working folder.
 fault=none
+after=2
+claim="depth 1"
 once=false
 plies=0
 echo "$$" >>engine.pids
@@ -10,6 +12,11 @@ while read -r line; do
   echo "$line" >>engine.log
   case "$line" in
   uci)
+    echo "id name Scripted 1.0"
+    echo "option name Hash type spin default 1 min 1 max 9"
+    echo "option name Threads type spin default 1 min 1 max 9"
+    echo "option name After type spin default 2 min 0 max 9"
+    echo "option name Claim type string default depth 1"
     echo "option name Fault type combo default none var none var crash var hang var flood var illegal var slow"
     echo "option name Once type check default false"
     echo "option name Some Number type spin default 5 min 1 max 9"
@@ -18,14 +25,25 @@ while read -r line; do
   isready) echo readyok ;;
   "setoption name Fault value "*) fault=${line##* } ;;
   "setoption name Once value "*) once=${line##* } ;;
+  "setoption name After value "*) after=${line##* } ;;
+  "setoption name Claim value "*) claim=${line#*value } ;;
+  quit)
+    sleep 0.1
+    echo "ended in good order" >>engine.log
+    exit
+    ;;
   position*)
     plies=0
     case "$line" in *moves*) for _ in ${line#*moves}; do plies=$((plies + 1)); done ;; esac
     ;;
   go*)
-    if [ "$plies" -ge 2 ] && [ "$fault" != none ] && { [ "$once" = false ] || mkdir spent 2>/dev/null; }; then
+    if [ "$plies" -ge "$after" ] && [ "$fault" != none ] && { [ "$once" = false ] || mkdir spent 2>/dev/null; }; then
       case "$fault" in
-      crash) exit 3 ;;
+      crash)
+        echo "info string the network is missing"
+        echo "fatal: giving up" >&2
+        exit 3
+        ;;
       hang)
         sleep 600 &
         echo "$!" >>engine.pids
@@ -40,7 +58,7 @@ while read -r line; do
       slow) sleep 1 ;;
       esac
     fi
-    echo "info depth 1 score cp 20"
+    echo "info $claim score cp 20"
     case $((plies % 4)) in
     0) echo "bestmove g1f3" ;;
     1) echo "bestmove g8f6" ;;

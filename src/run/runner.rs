@@ -88,7 +88,9 @@ impl Runner {
     }
 
     pub fn work_on(&mut self, threads: usize) -> Result<()> {
-        self.helpers = Some(rayon::ThreadPoolBuilder::new().num_threads(threads).build()?);
+        // scripts/kill-and-resume.sh looks for this name.
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| "fitter".into());
+        self.helpers = Some(pool.build()?);
         Ok(())
     }
 

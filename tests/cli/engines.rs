@@ -1,9 +1,11 @@
 use crate::lab::{Lab, PROGRAM, assert_has, project_file, wait_until};
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
 
-const CHESS: &str = "--game chess960 --layout 518 --set opening.plies=0 --threads 1";
+pub const CHESS: &str = "--game chess960 --layout 518 --set opening.plies=0 --threads 1";
 
 /// The engine's name would do harm if a shell ever read it.
-fn scripted_lab() -> (Lab, &'static str) {
+pub fn scripted_lab() -> (Lab, &'static str) {
     let lab = Lab::new();
     std::os::unix::fs::symlink(project_file("tests/scripted-engine.sh"), lab.path("my engine;touch pwned")).unwrap();
     (lab, "uci:./my~engine;touch~pwned")
@@ -29,6 +31,58 @@ fn engines_are_reused_and_get_their_options_and_clocks() {
     assert_has(&lab.read("engine.log"), "go wtime 60000 winc 500 btime 60000 binc 500");
     assert_has(&lab.run("export run"), "1. Nf3 Nf6 2. Ng1 Ng8");
     assert_engines_end(&lab);
+}
+
+#[test]
+fn an_engine_gets_its_folder_threads_first_a_repeating_clock_and_time_to_quit() {
+    let (lab, engine) = scripted_lab();
+    std::fs::create_dir(lab.path("home")).unwrap();
+    let own = format!("{engine},dir=home,Some~Number=7,Hash=2,Threads=3,After=4");
+    lab.run(&format!("match {own} {engine} --pairs 1 --tc 3/1:00+1 {CHESS} --engine-log all.log --out run"));
+    let heard = lab.read("home/engine.log");
+    let words_after = |marker: &str| -> Vec<&str> {
+        heard.split(marker).skip(1).filter_map(|rest| rest.split_whitespace().next()).collect()
+    };
+    assert_eq!(words_after("setoption name "), ["Threads", "Some", "Hash", "After"]);
+    assert_eq!(words_after("movestogo ")[..4], ["3", "2", "1", "3"]);
+    assert!(heard.ends_with("quit\nended in good order\n"), "{heard}");
+    for line in ["< go wtime 60000 winc 1000", "> Scripted engine, with a banner", "> bestmove g1f3"] {
+        assert_has(&lab.read("all.log"), line);
+    }
+    assert_has(
+        &lab.stderr(&format!("match {own} {engine} --pairs 1 {CHESS} --engine-log engine.pids"), 2),
+        "no such log",
+    );
+}
+
+#[test]
+fn chess_is_exported_by_the_standard_and_chess960_as_scripts_know_it() {
+    let (lab, engine) = scripted_lab();
+    let players = format!("{engine},Fault=illegal,Once=true {engine}");
+    lab.run(&format!("match {players} --game chess --opening-plies 0 --pairs 1 --tc 40/60+1 --out chess"));
+    let pgn = lab.run("export chess --comments");
+    for part in [
+        "[Termination \"rules infraction\"]",
+        "[Termination \"normal\"]",
+        "[Ending \"repetition\"]",
+        "[Round \"1.2\"]",
+        "[TimeControl \"40/60+1\"]",
+        "[PlyCount \"8\"]",
+        "[White \"Scripted 1.0 (",
+        "1. Nf3 {+0.20/1 ",
+    ] {
+        assert_has(&pgn, part);
+    }
+    assert!(!pgn.contains("Variant") && !pgn.contains("FEN"), "{pgn}");
+    assert_has(&lab.read("engine.log"), "RNBQKBNR w KQkq - 0 1");
+    lab.write("games.pgn", pgn);
+    assert_eq!(lab.json("verify games.pgn")["plies"], 10);
+
+    lab.run(&format!("match {engine} {engine} --pairs 1 --nodes 9 {CHESS} --out random"));
+    for part in ["[Termination \"repetition\"]", "[Plies \"8\"]", "[White \"my engine"] {
+        assert_has(&lab.run("export random"), part);
+    }
+    assert_has(&lab.run("export random --format pgn"), "[Termination \"normal\"]");
 }
 
 #[test]
@@ -60,6 +114,9 @@ fn an_engine_can_lose_on_time() {
         "match {engine},Fault=slow,tc=0.9 {engine} --pairs 1 --nodes 9 {CHESS} --set faults.policy=replay --out run"
     ));
     assert_eq!(lab.json("games run --ending time")["games"].as_array().unwrap().len(), 2);
+    let forgiven =
+        format!("match {engine},Fault=slow,Once=true,tc=0.9+9 {engine} --pairs 1 --time-margin 60000 {CHESS}");
+    assert_eq!(lab.json(&forgiven)["results"]["draws"], 2);
 }
 
 #[test]
@@ -145,4 +202,26 @@ fn a_limit_that_has_run_down_to_zero_is_still_a_limit() {
     let mut engine = lab.command("engine");
     engine.stdin(std::fs::File::open(lab.path("input")).unwrap());
     assert_eq!(lab.launch(engine).exit_code(), Some(0));
+}
+
+#[test]
+fn the_labs_own_engine_skips_unknown_words_and_is_ready_during_a_search() {
+    let lab = Lab::new();
+    let mut engine = lab.command("engine").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut input = engine.stdin.take().unwrap();
+    let mut output = BufReader::new(engine.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let mut ask = |lines: &str| {
+        writeln!(input, "{lines}").unwrap();
+        let is_answer = |line: &String| ["uciok", "readyok", "bestmove"].iter().any(|word| line.starts_with(word));
+        output.find(is_answer).unwrap()
+    };
+    assert_eq!(ask("joho \t uci  "), "uciok");
+    let plain = ask("position startpos moves a1b2\ngo depth 2");
+    assert_eq!(ask("\tposition\tstartpos   moves\ta1b2 \r\nnow go  fast depth\t2"), plain);
+    assert_eq!(ask("go infinite\nisready"), "readyok");
+    assert_has(&ask("stop"), "bestmove");
+    // A twenty-fifth of this clock would be hours.
+    assert_has(&ask("go wtime 900000000 btime 900000000 movestogo 90000000"), "bestmove");
+    writeln!(input, "quit").unwrap();
+    assert!(engine.wait().unwrap().success());
 }

@@ -1,6 +1,8 @@
 //! Tests of the real binary. Slow ones, and those that need Stockfish, a NATS server, node or Chromium, are ignored
 //! unless `.ci/run` asks for them.
 
+#[cfg(unix)]
+mod accidents;
 mod answers;
 mod bad_input;
 mod books;
@@ -9,6 +11,8 @@ mod browser;
 #[cfg(unix)]
 mod cluster;
 mod commands;
+#[cfg(unix)]
+mod conduct;
 mod criteria;
 mod discovery;
 #[cfg(unix)]
@@ -20,6 +24,8 @@ mod formats;
 mod lab;
 mod learning;
 mod rating;
+#[cfg(unix)]
+mod real_files;
 mod reviewing;
 mod runs;
 #[cfg(unix)]

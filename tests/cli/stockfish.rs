@@ -1,6 +1,34 @@
 use crate::lab::{Lab, assert_has};
 use std::process::Command;
 
+fn assert_export_is_read(lab: &Lab, run: &str, flags: &str) {
+    let games = lab.status(run)["games"].clone();
+    lab.write("games.pgn", lab.run(&format!("export {run} {flags}")));
+    assert_eq!(lab.json("verify games.pgn")["games"], games);
+    let path = format!("{}:/usr/games", std::env::var("PATH").unwrap());
+    let read = Command::new("pgn-extract").env("PATH", path).arg("-s").arg(lab.path("games.pgn")).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&read.stderr), "");
+    assert_eq!(games, String::from_utf8_lossy(&read.stdout).matches("[Event ").count());
+}
+
+#[test]
+#[ignore = "needs stockfish, toga2 and pgn-extract"]
+fn two_real_engines_play_chess_under_a_repeating_clock() {
+    let lab = Lab::new();
+    let clock = "--tc 10/0.5 --time-margin 5000 --plies 70";
+    let run = lab.json(&format!("match uci:stockfish,Hash=1 uci:toga2 --game chess {clock} --pairs 2 --out run"));
+    assert!(run["forfeits"] == 0 && run["engines"][1]["nodes"].is_f64(), "{run}");
+    assert_export_is_read(&lab, "run", "--comments");
+    ["[White \"Toga", "[White \"Stockfish"].into_iter().for_each(|tag| assert_has(&lab.read("games.pgn"), tag));
+}
+
+#[test]
+#[ignore = "needs stockfish"]
+fn stockfish_without_its_network_gets_no_verdict() {
+    let line = "test uci:stockfish uci:stockfish,EvalFile=gone.nnue --game chess960 --nodes 100 --elo1 100";
+    assert_has(&Lab::new().stderr(line, 1), "gone.nnue was not loaded");
+}
+
 #[test]
 #[ignore = "needs stockfish and pgn-extract"]
 fn real_games_are_reproducible_and_pgn_extract_reads_them_without_complaint() {
@@ -14,12 +42,7 @@ fn real_games_are_reproducible_and_pgn_extract_reads_them_without_complaint() {
     ] {
         let summary = lab.json(&format!("match uci:stockfish,Hash=1 uci:stockfish,Hash=1,MultiPV=3 --game chess960 --pairs 6 --seed 1 {flags} --out {run}"));
         assert!(summary["events"]["engine"].is_null(), "{summary}");
-        lab.write("games.pgn", lab.run(&format!("export {run}")));
-        assert_eq!(lab.json("verify games.pgn")["games"], summary["games"]);
-        let path = format!("{}:/usr/games", std::env::var("PATH").unwrap());
-        let read = Command::new("pgn-extract").env("PATH", path).arg("-s").arg(lab.path("games.pgn")).output().unwrap();
-        assert_eq!(String::from_utf8_lossy(&read.stderr), "");
-        assert_eq!(summary["games"], String::from_utf8_lossy(&read.stdout).matches("[Event ").count());
+        assert_export_is_read(&lab, run, "");
     }
     lab.assert_same_runs("random", "again");
     assert_has(&lab.stderr("test uci:stockfish origin", 2), "add --game chess960");

@@ -1,3 +1,5 @@
+mod accidents;
+mod builds;
 mod server;
 
 use crate::lab::{Lab, PROGRAM, Running, assert_has, wait_until};

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 pub struct Server {
     port: u16,
-    flags: Vec<String>,
+    pub flags: Vec<String>,
     process: Option<Running>,
 }
 
@@ -17,7 +17,7 @@ impl Server {
     /// Not started yet.
     pub fn new(flags: &[&str]) -> Server {
         let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-        Server { port, flags: flags.iter().map(|&flag| flag.into()).collect(), process: None }
+        Server { port, flags: flags.iter().chain(&["-js"]).map(|&flag| flag.into()).collect(), process: None }
     }
 
     pub fn url(&self) -> String {
@@ -29,7 +29,7 @@ impl Server {
         self.process = None;
         let mut command = Command::new("nats-server");
         command.env("PATH", format!("{}:/usr/sbin", std::env::var("PATH").unwrap())).current_dir(lab.path(""));
-        command.args(["-js", "-a", "127.0.0.1", "-p", &self.port.to_string(), "-sd", "nats"]).args(&self.flags);
+        command.args(["-a", "127.0.0.1", "-p", &self.port.to_string(), "-sd", "nats"]).args(&self.flags);
         self.process = Some(lab.launch(command));
         wait_until("the server listens", || TcpStream::connect(("127.0.0.1", self.port)).is_ok());
     }
