@@ -156,7 +156,7 @@ fn parse_table(text: &str) -> Result<(Vec<ParameterLine>, Vec<u64>), String> {
         cells = columns.as_ref().map(|columns: &Columns| columns.arrange(&cells)).unwrap_or(cells);
         let integer = cells.get(1).and_then(|cell| kind_named(cell));
         let values = cells.split_off(1 + usize::from(integer.is_some()));
-        if values.len() != NUMBERS.len() {
+        if values.len() != NUMBERS.len() || cells[0].is_empty() {
             return Err(at(format!("{EXPECTED}; a remark begins with #")));
         }
         let mut numbers = [0.0; 5];

@@ -4,7 +4,7 @@ use super::Transcript;
 use crate::eval::{Evaluation, POINT};
 use crate::games::{History, Notation, Side};
 use crate::player::{Playable, term_counter};
-use crate::text::{inert_cell, row};
+use crate::text::{csv_text, inert_cell, row};
 use anyhow::{Result, anyhow};
 
 const COLUMNS: [&str; 8] = ["game", "ply", "position", "side", "move", "score", "score_kind", "result"];
@@ -20,12 +20,6 @@ pub fn position_table<G: Playable>(counted: Option<&Evaluation>, notation: Notat
     let terms =
         move |position: &G::Position, side: Side| terms_of.as_ref().map_or(Vec::new(), |count| count(position, side));
     Ok((header, Box::new(move |transcript| csv_text(rows::<G>(transcript, notation, &terms)?))))
-}
-
-fn csv_text(rows: Vec<Vec<String>>) -> Result<String> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    rows.into_iter().try_for_each(|row| writer.write_record(row))?;
-    Ok(String::from_utf8(writer.into_inner()?)?)
 }
 
 /// The score, the result and the terms are the mover's. The opening is left out, as no player chose it.

@@ -102,6 +102,9 @@ pub fn adjudication_line(snapshot: &Snapshot) -> String {
             format!("the classic rule ended {ended} games, unchecked; `pentalab audit` plays some on")
         }
         Adjudication::Consensus if ended + report.all.audited == 0 => "consensus has ended no game early".into(),
+        Adjudication::Consensus if report.audited_games == 0 => {
+            format!("consensus ended {ended} games early, and none has been audited yet")
+        }
         Adjudication::Consensus => format!(
             "consensus ended {ended} games early, which saved about {:.0}% of the plies. In {} audited games, {} and {}",
             100.0 * report.plies_saved_share.unwrap_or_default(),

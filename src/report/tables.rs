@@ -9,7 +9,7 @@ use crate::player::criteria::find;
 use crate::player::{Player, champion_toml};
 use crate::stats::Elo;
 use crate::store::{RunFolder, Snapshot, Store};
-use crate::text::{inert_cell, row, variant_name};
+use crate::text::{csv_text, inert_cell, row, variant_name};
 use anyhow::Result;
 use std::fs::File;
 use std::io::Write;
@@ -31,9 +31,7 @@ fn count_cells(phase: &Phase) -> Vec<String> {
 }
 
 fn csv(columns: Vec<String>, rows: impl Iterator<Item = Vec<String>>) -> Result<Vec<u8>> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    std::iter::once(columns).chain(rows).try_for_each(|row| writer.write_record(row))?;
-    Ok(writer.into_inner()?)
+    csv_text(std::iter::once(columns).chain(rows)).map(String::into_bytes)
 }
 
 fn named(columns: &str) -> Vec<String> {

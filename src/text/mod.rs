@@ -10,7 +10,7 @@ mod tests;
 pub use document::{decimals_of, parse_document};
 pub use file::{GAMES_LIMIT, SETTINGS_LIMIT, read_bytes, read_text, text_of};
 pub use number::{Decimals, may_be_thousands, parse_count, parse_number, refuse_ambiguous};
-pub use table::{note_passed_over, rows};
+pub use table::{csv_text, note_passed_over, rows};
 
 /// The name by which settings and JSON know a variant of an enum.
 pub fn variant_name(variant: &impl serde::Serialize) -> String {

@@ -3,10 +3,11 @@
 /// The rows that are not blank or comments, with their line numbers and trimmed cells.
 pub fn rows(text: &str) -> impl Iterator<Item = (u64, Vec<String>)> {
     // Decimal commas can be as many as the semicolons between them, so those go first.
-    let sample: Vec<&str> = text.lines().filter(|line| line.contains([',', ';', '\t', '|'])).take(200).collect();
-    let splits_most = |delimiter: &u8| {
-        sample.iter().filter(|line| line.trim().contains(char::from(*delimiter))).count() * 2 > sample.len()
-    };
+    // A spreadsheet pads titles and empty rows with tabs, and those say nothing of the rest.
+    let lines = text.lines().map(str::trim);
+    let sample: Vec<&str> = lines.filter(|line| line.contains([',', ';', '\t', '|'])).take(200).collect();
+    let splits_most =
+        |delimiter: &u8| sample.iter().filter(|line| line.contains(char::from(*delimiter))).count() * 2 > sample.len();
     let delimiter = [b';', b'\t', b'|'].into_iter().find(splits_most).unwrap_or(b',');
     let reader =
         csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes());
@@ -34,4 +35,11 @@ pub fn note_passed_over(name: impl std::fmt::Display, lines: &[u64]) {
             super::note!("note: {name}: {count} lines from {first} to {last} are taken as titles, and passed over");
         }
     }
+}
+
+/// Rows as CSV.
+pub fn csv_text(rows: impl IntoIterator<Item = Vec<String>>) -> anyhow::Result<String> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    rows.into_iter().try_for_each(|row| writer.write_record(row))?;
+    Ok(String::from_utf8(writer.into_inner()?)?)
 }

@@ -63,3 +63,11 @@ fn users_text_stays_text() {
     );
     assert_eq!(one_line("a\x1b[2J\nb"), "a [2J b");
 }
+
+#[test]
+fn padded_titles_and_empty_rows_do_not_hide_the_delimiter() {
+    for delimiter in [",", ";", "\t", "|"] {
+        let text = "Title--\n--\n--\na-b c-d\n--\n--\n".replace('-', delimiter);
+        assert_eq!(rows(&text).last().unwrap(), (4, vec!["a".to_owned(), "b c".into(), "d".into()]));
+    }
+}
