@@ -206,7 +206,7 @@ impl<G: Evaluated> Dialogue<G> {
             depth,
             nodes: number("nodes"),
             movetime: number("movetime").min(u32::MAX.into()) as u32,
-            tc: TimeControl { moves: at_least(0, "movestogo").min(1000) as u32, base, increment },
+            tc: TimeControl { moves: at_least(0, "movestogo").min(u32::MAX.into()) as u32, base, increment },
         };
         let is_limited = limit.is_timed() || limit.depth > 0 || limit.nodes > 0;
         let limit = if is_limited { limit } else { Limit { nodes: u64::MAX, ..limit } };

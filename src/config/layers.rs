@@ -232,7 +232,7 @@ impl Layers {
         let mut settings: Settings = serde_path_to_error::deserialize(Value::Table(merged))
             .map_err(|error| blame(&error.path().to_string(), error.inner().message()))?;
         if settings.spsa.lag == 0 {
-            settings.spsa.lag = settings.lag_for_budget();
+            settings.spsa.lag = settings.lag_for_budget(kind);
         }
         settings.validate().map_err(|(key, cause)| blame(key, &cause))?;
         if kind == RunKind::Tune && matches!(settings.tune.method, Method::Learn | Method::Discover) {

@@ -303,9 +303,11 @@ impl From<Span> for String {
 impl Settings {
     /// A long lag keeps more threads busy, and costs a short run its first steps. A budget in pairs
     /// alone decides, so that one seed gives one run on any machine. A timed run differs by machine anyway.
-    pub fn lag_for_budget(&self) -> u64 {
+    pub fn lag_for_budget(&self, kind: RunKind) -> u64 {
         let Budget { max_pairs, iterations, time, .. } = self.budget;
         let wanted = match [max_pairs, iterations].into_iter().filter(|&count| count > 0).min() {
+            // A study spends its pairs on many short tunings.
+            Some(_) if matches!(kind, RunKind::Study | RunKind::Kaah) => 0,
             Some(pairs) => 1 << (pairs / PAIRS_FOR_EACH_IN_FLIGHT).max(1).ilog2(),
             None if time.0.is_zero() => 0,
             None => 4 * self.threads as u64,

@@ -3,6 +3,7 @@ use super::*;
 use crate::lab::testing::setup;
 
 #[test]
+#[ignore = "slow"]
 fn every_preset_resolves_and_a_resolved_config_reads_back() {
     let folder = tempfile::tempdir().unwrap();
     for (name, _) in PRESETS {

@@ -127,7 +127,8 @@ impl SavedGame {
     }
 
     fn read(text: &str) -> Result<SavedGame, (usize, String)> {
-        let mut reader = serde_json::Deserializer::from_str(text);
+        // Reading from a string would count the lines before a fault again at each level of the tree.
+        let mut reader = serde_json::Deserializer::from_reader(text.as_bytes());
         reader.disable_recursion_limit();
         let document = Document::deserialize(&mut reader).and_then(|document| reader.end().map(|()| document));
         let Document { event, date, players, winner, tree } = document

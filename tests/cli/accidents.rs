@@ -118,8 +118,8 @@ fn stray_files_do_not_replace_presets() {
     for name in ["quick", "kaah", "study", "learn", "discover", "best16", "origin", "texel", "kaah-full"] {
         lab.write(name, "not a setting");
     }
-    for line in ["tune", "kaah --set study.movetime=1", "study sumito32", "learn", "discover"] {
-        lab.run(&format!("{line} --max-pairs 20 --depth 1 --plies 10"));
+    for line in ["tune", "kaah --plies 10", "study sumito32 --plies 10", "learn", "discover --set discover.movetime=0"] {
+        lab.run(&format!("{line} --max-pairs 20 --depth 1"));
     }
 }
 

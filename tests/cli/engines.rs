@@ -79,7 +79,7 @@ fn chess_is_exported_by_the_standard_and_chess960_as_scripts_know_it() {
     assert_eq!(lab.json("verify games.pgn")["plies"], 10);
 
     lab.run(&format!("match {engine} {engine} --pairs 1 --nodes 9 {CHESS} --out random"));
-    for part in ["[Termination \"repetition\"]", "[Plies \"8\"]", "[White \"my engine"] {
+    for part in ["[Termination \"repetition\"]", "[Plies \"8\"]", "[White \"uci:./my engine"] {
         assert_has(&lab.run("export random"), part);
     }
     assert_has(&lab.run("export random --format pgn"), "[Termination \"normal\"]");
@@ -156,7 +156,7 @@ fn options_are_checked_against_the_engine_before_the_first_game() {
     ] {
         assert_has(&lab.stderr(&format!("{line} {CHESS}"), 2), message);
     }
-    assert!(!lab.read("engine.log").contains("go"));
+    assert!(!lab.read("engine.log").contains("\ngo "));
 }
 
 #[test]

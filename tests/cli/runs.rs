@@ -103,6 +103,6 @@ fn the_kaah_study_answers_in_words_with_a_table_and_a_forest_plot() {
     assert_has(run["answer"].as_str().unwrap(), "KAAH criteria");
     assert!(run["champion"].is_null() && run["speed_cost"].is_f64());
     assert_eq!(lab.read("study/kaah.csv").lines().count(), 20);
-    assert_has(&lab.read("study/report.html"), "Forest plot");
+    assert_has(&lab.read("study/report.html"), "class=\"forest\"");
     lab.run("verify study");
 }

@@ -45,7 +45,7 @@ fn the_default_ending_follows_full_games_where_the_classic_one_has_the_wrong_sig
     for part in [
         "The rule fired here",
         &format!("at ply {} it would have been", game["ruling"]["ply"]),
-        "by White's",
+        "patient.toml (White)",
         "did not hold",
     ] {
         assert_has(&replay, part);
