@@ -50,7 +50,7 @@ fn load<G: Game>(game: GameKind, rules: &OpeningRules) -> Result<Vec<Opening>> {
         }
         Some(bytes) => {
             let file = GameFile::parse(text_of(path, bytes)?, Some(game));
-            if file.len() > 0 {
+            if file.len() > 0 && !positions::is_list::<G>(&file.text) {
                 file.note_titles(path);
                 take_games::<G>(&file, rules, &mut list).map_err(|cause| bad!("{name}: {cause}"))?;
             } else {

@@ -7,6 +7,7 @@ use crate::text::is_near;
 
 /// What a header may call the column of positions.
 const COLUMN_NAMES: [&str; 7] = ["position", "posref", "full_posref", "fen", "epd", "start", "layout"];
+const LINES_SAMPLED: usize = 20;
 
 fn cells(line: &str) -> impl Iterator<Item = &str> {
     line.split([',', ';', '\t']).map(|cell| cell.trim().trim_matches('"').trim())
@@ -18,6 +19,12 @@ fn may_be_position<G: Game>(cell: &str) -> bool {
         || is_pos_ref(cell)
         || cell.parse::<u32>().is_ok()
         || G::INFO.layouts.iter().any(|layout| is_near(cell, layout))
+}
+
+/// A list's title may begin with a move, and still make no game of it.
+pub fn is_list<G: Game>(text: &str) -> bool {
+    let mut head = text.lines().take(LINES_SAMPLED).take_while(|line| !line.contains(['[', '{']));
+    head.any(|line| G::parse_position(line.trim()).is_ok())
 }
 
 /// Gives each start to `take`, and returns the lines that were titles. Without a header that names

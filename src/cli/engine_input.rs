@@ -41,9 +41,14 @@ impl Command {
         self.rest.split(' ').any(|other| other == word)
     }
 
+    fn has_limit(&self, names: &[&str]) -> bool {
+        let words = || self.rest.split(' ');
+        words().zip(words().skip(1)).any(|(name, value)| names.contains(&name) && value.parse::<i64>().is_ok())
+    }
+
     /// A search that only `stop` ends.
     pub fn is_endless(&self) -> bool {
-        self.has("infinite") || !["depth", "nodes", "movetime", "wtime", "btime"].iter().any(|limit| self.has(limit))
+        self.has("infinite") || !self.has_limit(&["depth", "nodes", "movetime", "wtime", "btime"])
     }
 }
 
@@ -62,7 +67,7 @@ pub fn commands() -> Receiver<Command> {
                 heartbeat = Heartbeat::default();
                 command.heartbeat = heartbeat.clone();
                 is_endless = command.is_endless();
-                ends_at_quit = is_endless || !(command.has("depth") || command.has("nodes"));
+                ends_at_quit = is_endless || !command.has_limit(&["depth", "nodes"]);
             } else if command.name == "stop" || (command.name == "quit" && ends_at_quit) {
                 heartbeat.cancel.store(true, Relaxed);
             }

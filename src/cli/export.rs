@@ -15,11 +15,11 @@ use std::collections::{HashMap, HashSet};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Format {
-    /// APGN or PGN, with the lab's names for players and endings; for chess, as pgn
-    #[value(alias = "apgn")]
+    /// APGN or PGN, with the lab's names for players and endings; for chess, as standard
+    #[value(alias = "pgn", alias = "apgn")]
     Games,
     /// The same with the PGN standard's Termination, and the engines' own names
-    Pgn,
+    Standard,
     /// CSV, with a row for each move
     Positions,
 }
@@ -51,7 +51,7 @@ impl Export {
         let notation = self.notation.for_game(game)?;
         if self.format != Format::Positions {
             let style = PgnStyle {
-                is_standard: self.format == Format::Pgn || game == GameKind::Chess,
+                is_standard: self.format == Format::Standard || game == GameKind::Chess,
                 has_comments: self.comments,
                 shared_names: shared_names(&run.1),
                 ..PgnStyle::plain(notation)

@@ -125,7 +125,7 @@ fn play_on_in(choice: &GameChoice, transcript: &mut Transcript) -> Result<()> {
         None => "no natural end".into(),
     };
     lab.verdict = format!(
-        "at ply {} it was {}, {}. Played on for {} plies: {end}",
+        "At ply {} it was {}, {}. Played on for {} plies: {end}",
         transcript.moves.len(),
         record.outcome.text(),
         lab.verdict,

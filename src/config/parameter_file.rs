@@ -13,7 +13,7 @@ const EXPECTED: &str = "expected name,start,min,max,c_end,r_end, perhaps with in
 /// Fishtest's customary rate, for a list that gives none.
 const R_END: f64 = 0.002;
 
-/// What a header may call each column, with spaces and underscores left out.
+/// What a header may call each column, with all but its letters left out.
 const NAME: &[&str] = &["name", "parameter", "param", "option"];
 const KIND: &[&str] = &["type", "kind"];
 const NUMBERS: [&[&str]; 5] = [
@@ -74,6 +74,9 @@ fn parse_json(text: &str) -> Result<Vec<ParameterLine>, String> {
     let entries: IndexMap<String, Entry> = serde_json::from_str(text).map_err(|cause| {
         format!("expected names with value, min_value, max_value and step: {}", excerpt(&cause.to_string()))
     })?;
+    if text.matches("\"min_value\"").count() > entries.len() {
+        return Err("a parameter is given twice; name it once".into());
+    }
     let line = |(name, entry): (String, Entry)| {
         let numbers = [entry.value, entry.min_value, entry.max_value, entry.step, R_END];
         ParameterLine { name: name.clone(), integer: None, numbers }
@@ -94,7 +97,8 @@ impl Columns {
     /// None if the cells are no header that moves anything.
     fn of(header: &[String]) -> Result<Option<Columns>, String> {
         let find = |names: &[&str]| {
-            header.iter().position(|cell| names.contains(&cell.to_lowercase().replace([' ', '_', '-'], "").as_str()))
+            let letters = |cell: &str| cell.to_lowercase().replace(|symbol: char| !symbol.is_alphabetic(), "");
+            header.iter().position(|cell| names.contains(&letters(cell).as_str()))
         };
         let found = NUMBERS.map(find);
         let numbers: Vec<usize> = found.iter().map_while(|column| *column).collect();

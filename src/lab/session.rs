@@ -6,7 +6,7 @@ use crate::plan::Decision;
 use crate::player::{External, Player};
 use crate::pool::cluster::{Access, ClusterPool, session_id};
 use crate::pool::{Pool, ThreadPool, arenas};
-use crate::run::{Runner, full_signature};
+use crate::run::{Runner, full_signature, is_same_signature};
 use crate::store::{RunFolder, Snapshot, Status};
 use anyhow::{Result, anyhow, bail};
 use std::sync::Arc;
@@ -106,7 +106,7 @@ pub(super) fn new_run_id() -> String {
 pub(super) fn take_up(runner: &mut Runner, signature: String) {
     runner.plan.drop_requests();
     let old = std::mem::replace(&mut runner.state.signature, signature.clone());
-    if old == signature {
+    if is_same_signature(&old, &signature) {
         return;
     }
     runner.state.set_aside.extend(runner.plan.open.as_ref().map(|phase| (old.clone(), phase.epoch)));

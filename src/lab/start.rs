@@ -4,7 +4,7 @@ use super::prepare::cautions;
 use super::session::{Ended, Session, new_run_id};
 use crate::config::{RunKind, Setup};
 use crate::plan::Plan;
-use crate::run::{Runner, full_signature};
+use crate::run::{Runner, full_signature, is_same_signature};
 use crate::store::{Header, RunFolder, RunState};
 use crate::text::{note, variant_name};
 use anyhow::{Context, Result};
@@ -25,7 +25,7 @@ pub fn start(setup: Setup, origin: Origin, session: Session) -> Result<Ended> {
 pub fn repeat(original: &RunFolder, origin: Origin, session: Session) -> Result<Ended> {
     let (store, snapshot) = original.read()?;
     let setup = Setup { openings: store.openings()?.into(), ..snapshot.header.setup };
-    if full_signature(&setup)? != snapshot.state.signature {
+    if !is_same_signature(&snapshot.state.signature, &full_signature(&setup)?) {
         note!("warning: the engine has changed since that run, so the games will differ");
     }
     let script = store.decisions()?.into();

@@ -133,6 +133,9 @@ impl SavedGame {
         let document = Document::deserialize(&mut reader).and_then(|document| reader.end().map(|()| document));
         let Document { event, date, players, winner, tree } = document
             .map_err(|cause| (cause.line(), format!("not a saved game of KAAH: {}", excerpt(&cause.to_string()))))?;
+        if !tree.children.is_empty() && !tree.children.iter().any(|child| child.is_origin) {
+            return Err((1, "no first move is marked is_origin, so the game that was played is not known".into()));
+        }
         let played = std::iter::successors(Some(&tree), |node| node.children.iter().find(|child| child.is_origin));
         let moves = played.skip(1).map(|node| node.nacre.trim().into()).collect();
         // A name that both players have, or neither, says nothing.

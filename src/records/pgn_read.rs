@@ -18,8 +18,9 @@ enum Place<'a> {
     BetweenGames,
     /// With the name of the game's first tag. If that comes again, another game has begun.
     InTags(&'a str),
+    /// A game with neither tags nor a first number takes one line.
     InMoves {
-        has_tags: bool,
+        is_bare: bool,
     },
     /// With the result's line.
     AfterResult(usize),
@@ -52,7 +53,8 @@ pub fn find_games(text: &str) -> (Vec<Span>, Vec<u64>) {
             (Token::Tag(name, _), Place::InTags(first)) => name == first,
             (Token::BrokenTag, Place::InTags(_)) => false,
             (Token::Tag(..) | Token::BrokenTag, _) => true,
-            (Token::Number(true), Place::InMoves { has_tags: false }) => opens_line,
+            (Token::Number(true), Place::InMoves { .. }) => opens_line,
+            (Token::Move(_), Place::InMoves { is_bare: true }) => opens_line,
             _ => is_outside && opens_with_a_move(&text[offset..]),
         };
         if let Some(last) = games.last_mut().filter(|_| is_new_game || is_outside) {
@@ -64,7 +66,7 @@ pub fn find_games(text: &str) -> (Vec<Span>, Vec<u64>) {
         place = match (token, place) {
             (Token::Tag(name, _), _) if is_new_game => Place::InTags(name),
             (Token::BrokenTag, _) if is_new_game => Place::InTags(""),
-            _ if is_new_game => Place::InMoves { has_tags: false },
+            (first, _) if is_new_game => Place::InMoves { is_bare: matches!(first, Token::Move(_)) },
             _ if is_outside => {
                 titles.push(line as u64);
                 tokens.skip_line();
@@ -72,7 +74,7 @@ pub fn find_games(text: &str) -> (Vec<Span>, Vec<u64>) {
             }
             (Token::Result(_), _) => Place::AfterResult(line),
             (Token::Number(_) | Token::Move(_) | Token::Unclosed(_), Place::InTags(_)) => {
-                Place::InMoves { has_tags: true }
+                Place::InMoves { is_bare: false }
             }
             (_, same) => same,
         };

@@ -116,6 +116,10 @@ impl<'a> Tokens<'a> {
         self.advance(self.rest().len() - rest.len());
     }
 
+    fn opens_line(&self) -> bool {
+        self.text[..self.offset].trim_end_matches([' ', '\t']).chars().next_back().is_none_or(|last| last == '\n')
+    }
+
     pub fn skip_line(&mut self) {
         self.advance(self.rest().find('\n').unwrap_or(self.rest().len()));
     }
@@ -165,14 +169,20 @@ impl<'a> Tokens<'a> {
         }
         match first {
             ';' => self.skip_line(),
-            '%' if self.text[..self.offset].ends_with('\n') || self.offset == 0 => self.skip_line(),
+            // The standard has only the first, and lists of lines use the second.
+            '%' | '#' if self.opens_line() => self.skip_line(),
             '{' => {
                 let (length, is_closed) = comment_length(rest);
                 self.advance(length);
                 return (!is_closed).then_some(Token::Unclosed("comment"));
             }
             // The standard keeps these brackets for later use.
-            '<' => self.advance(rest.find(['>', '\n']).map_or(rest.len(), |end| end + 1)),
+            '<' => {
+                let end = rest.find(['>', '\n']).unwrap_or(rest.len());
+                let is_closed = rest[end..].starts_with('>');
+                self.advance(end + usize::from(is_closed));
+                return (!is_closed).then_some(Token::Unclosed("<"));
+            }
             '$' => self.advance_to(rest[1..].trim_start_matches(|symbol: char| symbol.is_ascii_digit())),
             '(' | ')' | '}' => {
                 self.variations =

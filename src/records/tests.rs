@@ -93,6 +93,8 @@ fn games_are_told_apart_without_tags_results_or_moves() {
         ("1. e4 e5 1-0 1. d4 *\nc4 c5 Nf3 0-1", &[2, 1, 3][..]),
         ("1. e4 e5\n2. Nf3\n1. d4\n\n1. c4 e5", &[3, 1, 2]),
         ("[Event \"a\"]\n1. e4\n[Event \"b\"]\n\n[Event \"c\"]\n1. d4 d5 *\n\n1. c4 *", &[1, 0, 2, 1]),
+        ("e2e4 e7e5\nd2d4 d7d5 c2c4\n*\n # e4 lines\nc4", &[2, 3, 1]),
+        ("[Event \"a\"]\n1. e4 e5\n\n1. d4 d5\n2. c4", &[2, 3]),
         ("[Event \"a\"]\n1. f3 e5 2. g4 Qh4#0-1", &[4]),
     ] {
         assert_eq!(read(text).into_iter().map(|game| game.unwrap().len()).collect::<Vec<_>>(), plies, "{text}");
@@ -121,6 +123,7 @@ fn kaahs_files_keep_their_colours_whoever_moves_first_and_however_long_the_game(
     );
     let game = GameFile::parse(saved.clone(), None).transcript(0).unwrap();
     assert_eq!((game.moves.len(), game.outcome), (1000, None));
+    assert!(read(&saved.replace("true", "false"))[0].as_ref().unwrap_err().contains("is_origin"));
     assert!(read(&saved[..2000])[0].as_ref().unwrap_err().contains("not a saved game"));
     assert!(read(&format!("{{\"Tree\": {}", "{\"children\":[".repeat(49_000)))[0].is_err());
 }
@@ -132,6 +135,7 @@ fn a_bad_game_is_named_by_line_and_ply_and_spoils_no_other() {
         ("i5h5 0-1", "i5h5 1-0", "game 2, line 14, ply 4: the Result tag"),
         ("i5h5 0-1", "i5h5 0-1 a2b3", "game 2, line 14, ply 4: \"a2b3\" stands after the result"),
         ("2. i9h8", "{ 2. i9h8", "game 2, line 14, ply 2: a comment is not closed"),
+        ("2. i9h8", "< 2. i9h8", "game 2, line 14, ply 2: a < is not closed"),
         ("2. i9h8", "( 2. i9h8", "game 2, line 15, ply 2: a variation is not closed"),
         ("\"0-1\"]", "\"0-1]", "game 2, line 10, tags: expected"),
         ("Aba-Pro", "", "game 2, line 8, tags: expected a Notation"),

@@ -47,10 +47,10 @@ fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)
 }
 
-/// Each pairing's matches, added up.
+/// Each pairing's matches, added up. One with too many forfeits rates nobody.
 fn pooled(snapshot: &Snapshot) -> Vec<Pairing> {
     let mut all: Vec<Pairing> = Vec::new();
-    for phase in snapshot.counted(Role::Match) {
+    for phase in snapshot.counted(Role::Match).filter(|phase| !phase.tally.is_spoilt) {
         let Some(Question::Pairing(players)) = phase.question else { continue };
         match all.iter_mut().find(|known| known.players == players) {
             Some(known) => known.penta.add(&phase.tally.penta),

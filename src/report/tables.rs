@@ -117,7 +117,7 @@ fn curve_csv(snapshot: &Snapshot, role: Role, heading: &str, name_of: fn(&Phase)
 fn write_tests(file: &mut File, store: &Store, snapshot: &Snapshot) -> Result<()> {
     let mut writer = csv::Writer::from_writer(file);
     writer.write_record(named(&format!(
-        "phase,role,run_pairs,a,b,{COUNT_COLUMNS},{ELO_COLUMNS},model,elo0,elo1,llr,lower,upper,verdict"
+        "phase,role,run_pairs,a,b,{COUNT_COLUMNS},{ELO_COLUMNS},model,elo0,elo1,llr,lower,upper,verdict,too_many_forfeits"
     )))?;
     store.each_phase(snapshot, |phase| {
         if !phase.counts() || !phase.role.is_contest() {
@@ -130,7 +130,7 @@ fn write_tests(file: &mut File, store: &Store, snapshot: &Snapshot) -> Result<()
             row![variant_name(&sprt.model), sprt.elo0, sprt.elo1, llr, lower, upper, variant_name(&phase.verdict())]
         });
         let facts = row![phase.epoch, variant_name(&phase.role), phase.began_at, a, b];
-        Ok(writer.write_record([facts, count_cells(phase), test].concat())?)
+        Ok(writer.write_record([facts, count_cells(phase), test, row![phase.tally.is_spoilt]].concat())?)
     })?;
     Ok(writer.flush()?)
 }

@@ -14,7 +14,7 @@ mod tests;
 mod training;
 
 pub use runner::Runner;
-pub use signature::full_signature;
+pub use signature::{full_signature, is_same_signature};
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;

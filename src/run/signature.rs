@@ -3,19 +3,30 @@
 use crate::arena::signature;
 use crate::config::Setup;
 use crate::error::bad;
-use crate::player::Player;
 use crate::player::uci::file_digest;
+use crate::player::{External, Player};
 use anyhow::Result;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-/// The built-in engine's signature, and a digest of each external engine's program.
+/// Comes before the part for engines' own files, which older signatures lack.
+const FILES_MARK: char = '~';
+
+/// The built-in engine's signature, and a digest of each external engine's program and of the files that it is given.
 pub fn full_signature(setup: &Setup) -> Result<String> {
-    let engines = setup.all_players().filter_map(Player::as_external);
-    let programs: BTreeSet<&String> = engines.map(|engine| &engine.command).collect();
-    programs.into_iter().try_fold(signature(setup.settings.game), |signature, program| {
+    let engines = || setup.all_players().filter_map(Player::as_external);
+    let mut signature = signature(setup.settings.game);
+    for program in engines().map(|engine| &engine.command).collect::<BTreeSet<_>>() {
         let digest =
             file_digest(Path::new(program)).map_err(|cause| bad!("cannot read the engine {program}: {cause}"))?;
-        Ok(format!("{signature}+{digest}"))
-    })
+        signature += &format!("+{digest}");
+    }
+    for digest in engines().flat_map(External::input_digests).collect::<BTreeSet<_>>() {
+        signature += &format!("{FILES_MARK}{digest}");
+    }
+    Ok(signature)
+}
+
+pub fn is_same_signature(stored: &str, current: &str) -> bool {
+    stored == current || current.split(FILES_MARK).next() == Some(stored)
 }

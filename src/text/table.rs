@@ -1,27 +1,33 @@
 //! Delimited text as spreadsheets save them.
 
+fn is_remark(line: &str) -> bool {
+    let start = line.trim_start_matches([' ', '"']);
+    start.is_empty() || start.starts_with('#') || start.starts_with("sep=")
+}
+
 /// The rows that are not blank or comments, with their line numbers and trimmed cells.
 pub fn rows(text: &str) -> impl Iterator<Item = (u64, Vec<String>)> {
-    // Decimal commas can be as many as the semicolons between them, so those go first.
+    // A space keeps the place of a remark, as the reader would not count an empty line.
+    let lines = || text.lines().map(|line| if is_remark(line) { " " } else { line });
     // A spreadsheet pads titles and empty rows with tabs, and those say nothing of the rest.
-    let lines = text.lines().map(str::trim);
-    let sample: Vec<&str> = lines.filter(|line| line.contains([',', ';', '\t', '|'])).take(200).collect();
+    let delimited = lines().map(str::trim).filter(|line| line.contains([',', ';', '\t', '|']));
+    let sample: Vec<&str> = delimited.take(200).collect();
     let splits_most =
         |delimiter: &u8| sample.iter().filter(|line| line.contains(char::from(*delimiter))).count() * 2 > sample.len();
+    // Decimal commas can be as many as the semicolons between them, so those go first.
     let delimiter = [b';', b'\t', b'|'].into_iter().find(splits_most).unwrap_or(b',');
-    let reader =
-        csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes());
-    reader.into_records().flatten().filter_map(|record| {
+    let data: String = lines().flat_map(|line| [line, "\n"]).collect();
+    // A quote that is never closed would swallow the rows after it.
+    let are_quotes_paired = data.matches('"').count().is_multiple_of(2);
+    let mut format = csv::ReaderBuilder::new();
+    format.has_headers(false).flexible(true).delimiter(delimiter).quoting(are_quotes_paired);
+    format.from_reader(std::io::Cursor::new(data)).into_records().flatten().filter_map(|record| {
         let mut cells: Vec<String> =
             record.iter().map(|cell| cell.trim().trim_matches('"').trim().to_owned()).collect();
         while cells.last().is_some_and(String::is_empty) {
             cells.pop();
         }
-        let start = record.position()?;
-        // The reader places a record at the blank lines that come before it.
-        let blank = text.as_bytes()[start.byte() as usize..].iter().take_while(|&&byte| byte == b'\n').count();
-        let is_remark = cells.first().is_none_or(|first| first.starts_with('#') || first.starts_with("sep="));
-        (!is_remark).then_some((start.line() + blank as u64, cells))
+        (!cells.is_empty()).then_some((record.position()?.line(), cells))
     })
 }
 

@@ -71,3 +71,10 @@ fn padded_titles_and_empty_rows_do_not_hide_the_delimiter() {
         assert_eq!(rows(&text).last().unwrap(), (4, vec!["a".to_owned(), "b c".into(), "d".into()]));
     }
 }
+
+#[test]
+fn no_remark_or_stray_quote_swallows_a_row() {
+    for text in ["a,1\n# tried,\"big\nb,2", "# x;y\n# x;\"y\nb,2", "a,\"1\n\nb,2", "a,\"1\n1\"\nb,2"] {
+        assert_eq!(rows(text).last().unwrap(), (3, vec!["b".to_owned(), "2".into()]), "{text}");
+    }
+}

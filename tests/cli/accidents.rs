@@ -38,6 +38,20 @@ fn a_resume_that_cannot_start_changes_nothing_and_a_returning_engine_has_its_gam
 }
 
 #[test]
+fn a_changed_script_or_network_is_another_engine_and_a_grown_log_is_not() {
+    let lab = Lab::new();
+    lab.write("script", std::fs::read(project_file("tests/scripted-engine.sh")).unwrap());
+    lab.write("net", "one");
+    lab.write("engine.log", "");
+    let engine = "uci:sh~script~engine.log,Claim=net";
+    lab.run(&format!("match {engine} {engine} --pairs 1 --tc 60 {CHESS} --out run"));
+    for (pairs, changed, stored) in [(2, "engine.log", 2), (3, "script", 5), (4, "net", 9)] {
+        lab.write(changed, lab.read(changed) + "# changed");
+        assert_eq!(lab.json(&format!("resume run --max-pairs {pairs}"))["pairs"], stored);
+    }
+}
+
+#[test]
 fn no_reader_keeps_a_run_that_has_ended_from_being_one_file() {
     let lab = Lab::new();
     let mut running = lab.spawn("match kaah origin --depth 1 --pairs 1000000 --threads 1 --out run");
@@ -118,7 +132,8 @@ fn stray_files_do_not_replace_presets() {
     for name in ["quick", "kaah", "study", "learn", "discover", "best16", "origin", "texel", "kaah-full"] {
         lab.write(name, "not a setting");
     }
-    for line in ["tune", "kaah --plies 10", "study sumito32 --plies 10", "learn", "discover --set discover.movetime=0"] {
+    for line in ["tune", "kaah --plies 10", "study sumito32 --plies 10", "learn", "discover --set discover.movetime=0"]
+    {
         lab.run(&format!("{line} --max-pairs 20 --depth 1"));
     }
 }

@@ -32,6 +32,9 @@ fn forfeits_count_up_to_their_share_and_past_it_there_is_no_verdict() {
     let spoilt = lab.status("spoilt");
     assert!(spoilt["verdict"] == "undecided" && spoilt["too_many_forfeits"] == true, "{spoilt}");
     assert_has(&lab.run("status spoilt"), "No verdict");
+    assert!(lab.read("spoilt/tests.csv").ends_with(",true\n"));
+    lab.stderr(&format!("rate {engine} {engine},Fault=illegal --tc 60 {CHESS} --out rated"), 1);
+    assert_eq!(lab.status("rated")["ratings"][0]["pairs"], 0);
 }
 
 #[test]

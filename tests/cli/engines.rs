@@ -82,7 +82,8 @@ fn chess_is_exported_by_the_standard_and_chess960_as_scripts_know_it() {
     for part in ["[Termination \"repetition\"]", "[Plies \"8\"]", "[White \"uci:./my engine"] {
         assert_has(&lab.run("export random"), part);
     }
-    assert_has(&lab.run("export random --format pgn"), "[Termination \"normal\"]");
+    assert_eq!(lab.run("export random --format pgn"), lab.run("export random"));
+    assert_has(&lab.run("export random --format standard"), "[Termination \"normal\"]");
 }
 
 #[test]
@@ -198,7 +199,10 @@ fn an_external_engines_options_are_tuned_and_its_champion_plays_again() {
 fn a_limit_that_has_run_down_to_zero_is_still_a_limit() {
     let lab = Lab::new();
     assert_eq!(lab.json("match texel origin --pairs 2 --tc 0.001 --for 100s")["pairs"], 2);
-    lab.write("input", "go btime 0 wtime 0\ngo btime -5\ngo movetime 0\ngo nodes 0\ngo depth 0\n");
+    lab.write(
+        "input",
+        "go btime 0 wtime 0\ngo btime -5\ngo movetime 0\ngo nodes 0\ngo depth 0\ngo depth x\ngo nodes\n",
+    );
     let mut engine = lab.command("engine");
     engine.stdin(std::fs::File::open(lab.path("input")).unwrap());
     assert_eq!(lab.launch(engine).exit_code(), Some(0));

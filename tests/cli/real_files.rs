@@ -54,7 +54,7 @@ fn an_epd_line_keeps_its_counters() {
     for (operations, counters) in
         [("hmvc 31; fmvn 44;", "31 44"), ("id \"a; hmvc 9\"; fmvn 5;", "0 5"), ("7 12", "7 12"), ("", "0 1")]
     {
-        let (_, positions) = open_with("book.epd", format!("{board} {operations}\r\n"), "");
+        let (_, positions) = open_with("book.epd", format!("e4 endings\r\n{board} {operations}\r\n# c4"), "");
         assert_eq!(positions[0], format!("position fen {board} {counters}"));
     }
 }
@@ -105,7 +105,7 @@ fn no_parameter_is_dropped_and_a_held_one_is_set() {
     let lab = Lab::new();
     for (index, (text, tuned)) in [
         ("edge 9 0 90 5 0.002\nmob,2,0,20,1,0.002", "edge,mob"),
-        ("Our list of 2026\nmax;name;min;start;step\n90;edge;0;9;5", "edge"),
+        ("Our list of 2026\nR (end);max;name;min;start;C (end)\n500;90;edge;0;9;5", "edge"),
         ("edge, int, 9, 0, 90, 5, 0.002\niso, int, 7, 0, 10, 0, 0.002", "edge"),
         (r#"{"edge": {"value": 9, "min_value": 0, "max_value": 90, "step": 5}}"#, "edge"),
     ]
@@ -121,6 +121,9 @@ fn no_parameter_is_dropped_and_a_held_one_is_set() {
     }
     lab.write("list", "edge 9 0 90\nmob,2,0,20,1,0.002");
     assert_has(&lab.stderr("tune --parameters list", 2), "line 1");
+    let entry = r#""edge": {"value": 9, "min_value": 0, "max_value": 90, "step": 5}"#;
+    lab.write("list", format!("{{{entry}, {entry}}}"));
+    assert_has(&lab.stderr("tune --parameters list", 2), "twice");
 }
 
 #[test]

@@ -22,6 +22,15 @@ impl External {
         digest(text).or_else(after_flag).unwrap_or_else(|| text.into())
     }
 
+    /// Of the scripts, networks and books that its arguments and options name. A log is written, not read.
+    pub fn input_digests(&self) -> Vec<String> {
+        let is_log = |text: &str| text.to_lowercase().contains("log");
+        let values = self.options.iter().filter(|(name, _)| !is_log(name)).map(|(_, value)| value);
+        let is_input = |word: &&String| !is_log(word.rsplit('/').next().unwrap_or_default());
+        let digest = |word: &String| Some(self.portable(word)).filter(|portable| portable != word);
+        self.args.iter().chain(values).filter(is_input).filter_map(digest).collect()
+    }
+
     /// Equal for copies of one program with the same arguments.
     pub fn build(&self) -> String {
         let mut digest = fnv::FnvHasher::default();

@@ -45,7 +45,9 @@ struct LastLines(Mutex<VecDeque<String>>);
 impl LastLines {
     fn push(&self, line: &str, most: usize) {
         let mut lines = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        lines.push_back(excerpt_of(line, LINE_LENGTH));
+        let line = excerpt_of(line, LINE_LENGTH);
+        lines.retain(|earlier| *earlier != line);
+        lines.push_back(line);
         if lines.len() > most {
             lines.pop_front();
         }
