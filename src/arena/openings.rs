@@ -152,20 +152,23 @@ fn extending_draw<G: Playable>(rules: &OpeningRules, list: Arc<[Opening]>, dealt
     let walk = RandomWalk::<G>::new(rules.extend, rules.balance);
     Box::new(move |rng| {
         let opening = &list[*dealt.choose(rng)? as usize];
-        let game = replay::<G>(opening)?;
+        let game = opening.replay::<G>()?;
         let level = (walk.judge)(&game.position, Side::First);
         walk.extend(&opening.start, game, level, rng)
     })
 }
 
-fn replay<G: Game>(opening: &Opening) -> Option<History<G>> {
-    let mut game = History::<G>::new(G::parse_position(&opening.start).ok()?);
-    game.try_play(&opening.moves).ok().map(|()| game)
+impl Opening {
+    /// None if it cannot be played.
+    pub fn replay<G: Game>(&self) -> Option<History<G>> {
+        let mut game = History::<G>::new(G::parse_position(&self.start).ok()?);
+        game.try_play(&self.moves).ok().map(|()| game)
+    }
 }
 
 /// Equal for openings that end in the same position, up to symmetry. None for one that cannot be played.
 pub fn opening_key(game: GameKind, opening: &Opening) -> Option<u64> {
-    with_game!(game, G => replay::<G>(opening).map(|game| symmetric_key::<G>(&game.position)))
+    with_game!(game, G => opening.replay::<G>().map(|game| symmetric_key::<G>(&game.position)))
 }
 
 /// Random plies without a capture or a repetition.

@@ -74,7 +74,7 @@ impl Fit {
 
         let report = FitReport {
             champion: ByName(fitted.player.values([])),
-            games: sample.games.len(),
+            games: sample.games.kept.len(),
             held_out_games: fitted.held_out_games,
             positions: fitted.positions,
             loss: fitted.loss,
@@ -90,7 +90,7 @@ impl Fit {
              {}\n{positions} positions from {games} of {} finished games.\n\
              A fit is not an Elo gain. To find out whether it is one:\n{command}",
             columns(&rows),
-            sample.seen
+            sample.games.seen
         );
         printer.print(text, report)
     }

@@ -1,12 +1,12 @@
 //! Plays adjudicated games on to their natural end, to see how often the verdicts hold.
 
+use super::reservoir::Reservoir;
 use crate::arena::{Arena, GameRecord, Job, Stream, stream};
 use crate::games::{Ending, Outcome};
 use crate::stats::wilson_interval;
 use crate::store::{GameFilter, RunFolder};
 use anyhow::{Result, anyhow};
 use clap::ValueEnum;
-use rand::RngExt;
 use rayon::prelude::*;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -62,24 +62,18 @@ pub fn audit(folder: &RunFolder, request: &AuditRequest) -> Result<Vec<RuleAudit
     let mut rng = stream(request.seed.unwrap_or(snapshot.header.setup.settings.seed), 0, 0, Stream::Shuffle);
     let rules = Ending::value_variants().iter().copied().filter(|ending| ending.is_adjudication()).collect();
     let filter = GameFilter { endings: Some(rules), ..GameFilter::default() };
-    // For each rule, its games so far and a reservoir sample of them.
-    let mut samples: BTreeMap<Ending, (u64, Vec<Sampled>)> = BTreeMap::new();
+    let mut samples: BTreeMap<Ending, Reservoir<Sampled>> = BTreeMap::new();
     store.each_pair(&snapshot, 1, &filter, |pair| {
         for (game, record) in pair.result.games.into_iter().enumerate().filter(|(_, record)| filter.admits(record)) {
-            let (seen, sample) = samples.entry(record.ending).or_default();
-            *seen += 1;
-            if sample.len() < request.games as usize {
-                sample.push((pair.job.clone(), game, record));
-            } else if let Some(place) = sample.get_mut(rng.random_range(0..*seen) as usize) {
-                *place = (pair.job.clone(), game, record);
-            }
+            let sample = samples.entry(record.ending).or_insert_with(|| Reservoir::new(request.games as usize));
+            sample.offer((pair.job.clone(), game, record), &mut rng);
         }
         Ok(ControlFlow::Continue(()))
     })?;
     let threads = rayon::ThreadPoolBuilder::new().num_threads(request.threads).build()?;
     samples
         .iter()
-        .map(|(&rule, (games, sample))| threads.install(|| audit_rule(rule, *games, sample, request.plies)))
+        .map(|(&rule, sample)| threads.install(|| audit_rule(rule, sample.seen, &sample.kept, request.plies)))
         .collect()
 }
 

@@ -9,6 +9,7 @@ mod measure;
 mod prepare;
 pub mod profile;
 mod rate;
+mod reservoir;
 mod resume;
 mod review;
 mod session;

@@ -2,7 +2,7 @@
 //! The same games give the same network, on any threads and instruction set.
 
 mod gradient;
-mod history;
+mod log;
 mod model;
 mod optimiser;
 mod samples;
@@ -10,5 +10,5 @@ mod samples;
 mod tests;
 mod trainer;
 
-pub use history::{History, Point};
+pub use log::{Point, TrainingLog};
 pub use trainer::{Checkpoint, Trained, Trainer, TrainingStep, trainer};

@@ -161,7 +161,7 @@ fn a_result_reaches_back_as_far_as_the_last_random_move() {
 
 #[test]
 fn a_history_stays_short_and_keeps_its_totals() {
-    let mut history = History::default();
+    let mut history = TrainingLog::default();
     for round in 1..=5000 {
         let run_seconds = round as f64;
         history.push(Point { run_pairs: round, run_seconds, games: 4, draws: 1, positions: 100, loss: 0.25 });

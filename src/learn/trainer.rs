@@ -7,7 +7,7 @@ use super::samples::Samples;
 use crate::arena::{Job, PairResult, Stream, stream};
 use crate::eval::{Evaluated, Evaluation};
 use crate::games::abalone::lanes::CHOSEN;
-use crate::games::{GameKind, History, Outcome, with_searchable};
+use crate::games::{GameKind, Outcome, with_searchable};
 
 /// Bounds the memory of a round whose games are much longer than the last one's.
 const MOST_POSITIONS: usize = 1_500_000;
@@ -84,9 +84,7 @@ impl<G: Evaluated> GameTrainer<G> {
 impl<G: Evaluated> Trainer for GameTrainer<G> {
     fn take(&mut self, job: &Job, result: &PairResult) {
         let round = self.round_of(job.epoch);
-        let Ok(start) = G::parse_position(&job.opening.start) else { return };
-        let mut opening = History::<G>::new(start);
-        job.opening.moves.iter().for_each(|&next| opening.play(next));
+        let Some(opening) = job.opening.replay::<G>() else { return };
         for game in &result.games {
             round.games += 1;
             round.draws += u64::from(game.outcome == Outcome::Draw);

@@ -1,7 +1,7 @@
 //! What a run that learns shows of its training.
 
 use super::chart;
-use crate::learn::{History, Point};
+use crate::learn::{Point, TrainingLog};
 use crate::store::Snapshot;
 use crate::text::row;
 use serde::Serialize;
@@ -34,7 +34,7 @@ impl TrainingSummary {
 }
 
 /// None before the first round.
-pub fn training_line(history: &History) -> Option<String> {
+pub fn training_line(history: &TrainingLog) -> Option<String> {
     let last = history.points.last()?;
     let positions = match history.positions() {
         few @ ..1_000_000 => few.to_string(),
@@ -48,7 +48,7 @@ pub fn training_line(history: &History) -> Option<String> {
     ))
 }
 
-pub fn csv_rows(history: &History) -> impl Iterator<Item = Vec<String>> {
+pub fn csv_rows(history: &TrainingLog) -> impl Iterator<Item = Vec<String>> {
     history.with_rates().map(|(point, rate)| {
         let seconds = format!("{:.1}", point.run_seconds);
         let loss = format!("{:.6}", point.loss);
@@ -57,7 +57,7 @@ pub fn csv_rows(history: &History) -> impl Iterator<Item = Vec<String>> {
     })
 }
 
-pub fn charts(history: &History) -> Vec<Value> {
+pub fn charts(history: &TrainingLog) -> Vec<Value> {
     if history.points.is_empty() {
         return Vec::new();
     }

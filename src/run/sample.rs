@@ -2,9 +2,9 @@
 
 use super::reread::reread;
 use crate::arena::{Job, PairResult, Stream, stream};
+use crate::games::Game;
 use crate::games::abalone::Abalone;
 use crate::games::abalone::board::Position;
-use crate::games::{Game, History};
 use crate::plan::Role;
 use crate::store::{Snapshot, Store};
 use anyhow::Result;
@@ -30,9 +30,7 @@ impl Sample {
     pub fn take(&mut self, job: &Job, result: &PairResult) {
         self.positions = self.positions_of(job.epoch);
         self.epoch = job.epoch;
-        let Ok(start) = Abalone::parse_position(&job.opening.start) else { return };
-        let mut opening = History::<Abalone>::new(start);
-        job.opening.moves.iter().for_each(|&next| opening.play(next));
+        let Some(opening) = job.opening.replay::<Abalone>() else { return };
         let mut rng = stream(0, job.epoch, job.number, Stream::Discovery);
         for game in &result.games {
             let mut met = vec![opening.position];

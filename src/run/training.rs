@@ -3,14 +3,14 @@
 use super::reread::reread;
 use crate::arena::{Job, PairResult};
 use crate::config::Setup;
-use crate::learn::{History, Point, Trained, Trainer, TrainingStep, trainer};
+use crate::learn::{Point, Trained, Trainer, TrainingLog, TrainingStep, trainer};
 use crate::plan::Role;
 use crate::store::{Snapshot, Store, TrainingRecord};
 use anyhow::{Context, Result};
 
 pub struct Training {
     trainer: Box<dyn Trainer>,
-    pub history: History,
+    pub history: TrainingLog,
 }
 
 impl Training {

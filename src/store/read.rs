@@ -5,7 +5,7 @@ use super::format::{Document, Stored};
 use super::{Folded, Header, RunState, Store};
 use crate::arena::Opening;
 use crate::event::EventKind;
-use crate::learn::History;
+use crate::learn::TrainingLog;
 use crate::plan::{Decision, PathPoint, Phase, Plan, Role, Tally};
 use anyhow::Result;
 use rusqlite::{Connection, OptionalExtension, Row};
@@ -30,7 +30,7 @@ pub struct Snapshot {
     pub phases: Vec<Phase>,
     pub folded: Folded,
     pub path: Vec<PathPoint>,
-    pub training: History,
+    pub training: TrainingLog,
     /// The latest of each kind.
     pub events: Vec<Event>,
     pub event_counts: BTreeMap<EventKind, u64>,

@@ -4,7 +4,7 @@ use super::Store;
 use super::format::training::{checkpoint_blob, read_checkpoint};
 use super::read::{count, json, optional_meta, restored, unreadable};
 use super::write::{put, put_record, unwritable};
-use crate::learn::{Checkpoint, History};
+use crate::learn::{Checkpoint, TrainingLog};
 use anyhow::Result;
 use rusqlite::{Connection, Row};
 
@@ -13,7 +13,7 @@ pub struct TrainingRecord {
     /// That round's phase. Earlier rounds are dropped, with their games.
     pub epoch: u64,
     pub checkpoint: Checkpoint,
-    pub history: History,
+    pub history: TrainingLog,
 }
 
 pub(super) fn dropped_pairs(connection: &Connection) -> rusqlite::Result<u64> {
@@ -47,7 +47,7 @@ impl Store {
         self.attempt(|connection| optional_meta(connection, "checkpoint", read))
     }
 
-    pub(super) fn training_history(&self) -> Result<History> {
+    pub(super) fn training_history(&self) -> Result<TrainingLog> {
         let read = |row: &Row| restored(&json(row, 0)?);
         Ok(self.attempt(|connection| optional_meta(connection, "training", read))?.unwrap_or_default())
     }

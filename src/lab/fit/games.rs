@@ -2,11 +2,12 @@
 
 use crate::error::require;
 use crate::games::{GameKind, Move, Outcome};
+use crate::lab::reservoir::Reservoir;
 use crate::records::{GameFile, Transcript};
 use crate::store::{GameFilter, RunFolder};
 use crate::text::note;
 use anyhow::Result;
-use rand::{RngExt, SeedableRng};
+use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -25,9 +26,7 @@ pub struct FinishedGame {
 
 pub struct GameSample {
     pub game: GameKind,
-    pub games: Vec<FinishedGame>,
-    /// The finished games that it was drawn from.
-    pub seen: u64,
+    pub games: Reservoir<FinishedGame>,
     rng: ChaCha8Rng,
 }
 
@@ -38,7 +37,7 @@ impl GameSample {
     }
 
     pub(super) fn new(game: GameKind, seed: u64) -> GameSample {
-        GameSample { game, games: Vec::new(), seen: 0, rng: ChaCha8Rng::seed_from_u64(seed) }
+        GameSample { game, games: Reservoir::new(MOST_GAMES), rng: ChaCha8Rng::seed_from_u64(seed) }
     }
 
     fn of_run(path: &Path, game: Option<GameKind>, seed: u64) -> Result<GameSample> {
@@ -74,15 +73,10 @@ impl GameSample {
         Ok(sample)
     }
 
-    /// Reservoir sampling. A game without a result is passed over.
+    /// A game without a result is passed over.
     fn offer(&mut self, group: u64, transcript: Transcript) {
         let Transcript { start, moves, outcome: Some(outcome), lab, .. } = transcript else { return };
         let game = FinishedGame { group, start, moves, opening_plies: lab.map_or(0, |lab| lab.opening_plies), outcome };
-        self.seen += 1;
-        if self.games.len() < MOST_GAMES {
-            self.games.push(game);
-        } else if let Some(place) = self.games.get_mut(self.rng.random_range(0..self.seen) as usize) {
-            *place = game;
-        }
+        self.games.offer(game, &mut self.rng);
     }
 }

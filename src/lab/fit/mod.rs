@@ -42,14 +42,14 @@ pub struct Fitted {
 /// `names` are those of the start's weights that may change.
 pub fn fit(sample: &GameSample, start: &Player, names: &[String], seed: u64) -> Result<Fitted> {
     let own = start.as_built_in().ok_or_else(|| bad!("{} has no weights to fit", start.name))?;
-    let groups: BTreeSet<u64> = sample.games.iter().map(|game| game.group).collect();
-    let count = sample.games.len();
+    let groups: BTreeSet<u64> = sample.games.kept.iter().map(|game| game.group).collect();
+    let count = sample.games.kept.len();
     require!(count >= LEAST_GAMES, "too few games: {count} have a result, and a fit needs {LEAST_GAMES}");
     let mut groups: Vec<u64> = groups.into_iter().collect();
     groups.shuffle(&mut stream(seed, 0, 0, Stream::Shuffle));
     let held_groups: HashSet<u64> = groups.into_iter().step_by(HELD_OUT).collect();
     let (held, used): (Vec<&FinishedGame>, Vec<&FinishedGame>) =
-        sample.games.iter().partition(|game| held_groups.contains(&game.group));
+        sample.games.kept.iter().partition(|game| held_groups.contains(&game.group));
 
     let observe =
         |games: &[&FinishedGame]| with_game!(sample.game, G => observations::<G>(games, &own.evaluation, names));

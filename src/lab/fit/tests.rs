@@ -15,7 +15,13 @@ fn generated(truth: &Player, points_a_logit: f64) -> GameSample {
             if rng.random_bool(1.0 / (1.0 + (-log_odds).exp())) { position.turn } else { position.turn.other() };
         let start = Abalone::format_position(&position);
         let moves = Abalone::legal_moves(&position)[..1].into();
-        sample.games.push(FinishedGame { group, start, moves, opening_plies: 0, outcome: Outcome::win_for(winner) });
+        sample.games.kept.push(FinishedGame {
+            group,
+            start,
+            moves,
+            opening_plies: 0,
+            outcome: Outcome::win_for(winner),
+        });
     }
     sample
 }

@@ -2,7 +2,7 @@
 
 use super::Misread;
 use super::stored::record;
-use crate::learn::{Checkpoint, History, Point};
+use crate::learn::{Checkpoint, Point, TrainingLog};
 use crate::plan::parts::Learner;
 
 record!(Learner {
@@ -21,7 +21,7 @@ record!(Learner {
     "span" => span,
 });
 
-record!(History {
+record!(TrainingLog {
     "points" => points,
 });
 

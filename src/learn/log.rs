@@ -29,11 +29,11 @@ impl Point {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct History {
+pub struct TrainingLog {
     pub points: Vec<Point>,
 }
 
-impl History {
+impl TrainingLog {
     /// Once it is full, the two smallest neighbours become one.
     pub fn push(&mut self, point: Point) {
         let points = &mut self.points;
