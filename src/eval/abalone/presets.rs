@@ -46,22 +46,22 @@ pub fn learned() -> Evaluation {
 /// `docs/discovery.md` gives the command that made it.
 pub fn discovered() -> Evaluation {
     let mut evaluation = Abalone::CATALOGUE.evaluation(&[
-        129.246, -11.5532, -80.4406, 13.0002, 29.4893, -45.5254, 0.0, -8.38853, 174.464, 174.464, 25.6761, 1914.45,
-        57.9486, 38.1307, -60.6165, 65.106,
+        208.51, 1.36456, 50.1568, 16.6005, 29.9402, -28.2679, 0.0, 1.99984, 228.524, 228.524, 10.1361, 1780.57,
+        42.9543, 131.021, -5.03684, 105.462,
     ]);
     let weights = [
-        ("innerLinked", -91.7286),
-        ("anyFoeRim", -83.1671),
-        ("innerPushedGap", -98.032),
-        ("insideFoe", 56.1979),
-        ("insideFoeRim", 99.7166),
-        ("anyAllyFoe", -32.0569),
-        ("innerFoeGap", 11.0195),
-        ("innerGap", -21.3213),
-        ("anyPushedRim", 23.6451),
-        ("anyPushedFoe", -56.4811),
-        ("sumito32", 250.851),
-        ("anyGapRim", 23.1775),
+        ("anyPushedFoe", -48.9927),
+        ("anyAllyFoe", -45.6207),
+        ("innerGapOpen", -36.5588),
+        ("innerPushedFoe", -126.209),
+        ("anyRimFoe", -69.9752),
+        ("sumito32", 224.146),
+        ("innerAllyOpen", 73.6597),
+        ("innerIdlePushed", 36.9225),
+        ("outerFoeRim", -53.7557),
+        ("edgeGap", 47.5872),
+        ("innerGapFoe", 39.0853),
+        ("anyOpenAlly", 35.5839),
     ];
     let known = || library::DISCOVERED.iter().chain(library::KAAH.iter());
     let weighted = |(name, weight): (&str, f64)| {
