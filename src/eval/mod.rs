@@ -57,7 +57,7 @@ pub trait Evaluated: Searchable + Inputs {
     fn evaluator(evaluation: &Evaluation) -> Self::Evaluator;
 
     /// Scores the first `count` nodes for their movers, as the searching player sees them.
-    /// Both slices extend at least to the next multiple of eight.
+    /// Both slices extend at least to the next multiple of eight, and the leaves up to there are spoilt.
     fn evaluate(
         evaluator: &Self::Evaluator,
         searcher_moves: bool,

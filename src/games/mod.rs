@@ -17,7 +17,7 @@ pub use info::{GameInfo, Shade, Square};
 pub use outcome::{Ending, Outcome, Side};
 pub use rules::{Game, Move, Notation, perft, symmetric_key};
 pub use sample::random_positions;
-pub use searchable::{BATCH, MoveList, Searchable};
+pub use searchable::{BATCH, MoveList, SLACK, Searchable};
 
 use serde::{Deserialize, Serialize};
 

@@ -2,8 +2,11 @@
 
 use super::{Game, Move};
 
-/// Room for the moves of any position, and for the slack that vector code reads and writes.
+/// Room for the moves of any position, and for the `SLACK`.
 pub const BATCH: usize = 288;
+
+/// How far vector code may read and write past the last node that it scores.
+pub const SLACK: usize = 8;
 
 #[derive(Clone)]
 pub struct MoveList {

@@ -5,7 +5,7 @@
 
 use super::{INFINITY, NodeBatch, Searcher, loss_at};
 use crate::eval::{Evaluated, Leaf, Score};
-use crate::games::BATCH;
+use crate::games::{BATCH, SLACK};
 
 /// How many captures in a row are played past the horizon.
 pub(super) const CAPTURE_PLIES: u32 = 4;
@@ -50,7 +50,7 @@ impl<G: Evaluated> Searcher<G> {
                 batch.leaves[index] = Leaf::new(loss_at(ply), false);
             } else if plies_left > 0 {
                 G::captures(&batch.nodes[index], &mut next.moves);
-                if next.len + next.moves.len() > BATCH - 8 {
+                if next.len + next.moves.len() > BATCH - SLACK {
                     self.back_up(batch, &mut next, alpha, beta, ply, plies_left);
                 }
                 for capture in 0..next.moves.len() {

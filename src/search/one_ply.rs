@@ -3,7 +3,8 @@
 use super::best::Best;
 use super::horizon::CAPTURE_PLIES;
 use super::{INFINITY, NodeBatch, Searcher, loss_at, pack, unpack};
-use crate::eval::{Evaluated, Score};
+use crate::eval::{Evaluated, Leaf, Score};
+use crate::games::SLACK;
 
 /// Children are scored this many at a time, so that a refutation saves the rest.
 const SLICE: usize = 16;
@@ -36,7 +37,7 @@ impl<G: Evaluated> Searcher<G> {
         // Abalone lists its pushes last, and they refute most often.
         while end > 0 && best.value < beta {
             let first = if beta < INFINITY { end.saturating_sub(SLICE) } else { 0 };
-            self.score(&mut batch, first, end - first, ply + 1);
+            self.score_slice(&mut batch, first, end, ply + 1);
             let mut least = Score::MAX;
             for (index, leaf) in batch.leaves[first..end].iter().enumerate() {
                 any_unsettled |= leaf.is_unsettled();
@@ -57,6 +58,14 @@ impl<G: Evaluated> Searcher<G> {
         }
         self.spare.push(batch);
         best.value
+    }
+
+    /// A vector's spare lanes spoil the leaves after a short slice, and those are already scored.
+    #[inline(always)]
+    fn score_slice(&mut self, batch: &mut NodeBatch<G::Node>, first: usize, end: usize, ply: usize) {
+        let after: [Leaf; SLACK] = std::array::from_fn(|lane| batch.leaves[end + lane]);
+        self.score(batch, first, end - first, ply);
+        batch.leaves[end..end + SLACK].copy_from_slice(&after);
     }
 
     /// Raises `best` by the unsettled children. A capture in reply can only make a child worse than

@@ -4,7 +4,7 @@ use crate::eval::POINT;
 use crate::games::abalone::Abalone;
 use crate::games::tablut::Tablut;
 use crate::games::testing::positions;
-use crate::games::{Game, Notation};
+use crate::games::{Game, Notation, Searchable};
 
 /// Minimax with no pruning and no batches.
 fn minimax<G: Evaluated>(evaluator: &G::Evaluator, node: &G::Node, depth: i32, ply: usize) -> Score {
@@ -70,6 +70,19 @@ fn the_selective_search_is_exact_with_its_guesses_switched_off() {
         .filter(|knob| knob.is_switch() && !["pvs", "killers", "history"].contains(&knob.name))
         .for_each(|knob| knobs.set(knob, 0));
     check_against_minimax::<Abalone>(Algorithm::Selective, knobs, &[(3, 15), (4, 1)]);
+}
+
+/// A window makes the last ply score its children in slices, whose edges differ from a vector's.
+#[test]
+fn the_last_ply_is_exact_in_a_narrow_window_for_terms_criteria_and_networks() {
+    let nodes: Vec<_> = positions::<Abalone>(3000, 12).iter().map(Abalone::node).collect();
+    for (name, make) in Abalone::CATALOGUE.further_presets {
+        let mut searcher = Searcher::<Abalone>::new(&make(), Algorithm::Plain, Knobs::default(), &to_depth(2));
+        for (index, node) in nodes.iter().enumerate() {
+            let exact = minimax::<Abalone>(searcher.evaluator(), node, 1, 1);
+            assert_eq!(searcher.search(node, 1, exact - 1, exact + 1, 1), exact, "{name}, position {index}");
+        }
+    }
 }
 
 #[test]

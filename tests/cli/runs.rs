@@ -25,6 +25,19 @@ fn one_seed_gives_one_run_on_any_number_of_threads_and_every_code_path() {
 
 #[test]
 #[ignore = "slow"]
+fn criteria_and_networks_play_the_same_games_on_every_code_path() {
+    let lab = Lab::new();
+    for (index, limit) in ["--depth 2 --pairs 40", "--depth 3 --pairs 2", "--nodes 3000 --pairs 4"].iter().enumerate() {
+        for path in ["portable", "avx2", "avx512bw", "avx512"] {
+            let line = format!("match discovered learned {limit} --adjudicate none --seed 5 --out {path}-{index}");
+            assert!(lab.command(&line).env("PENTALAB_CODE_PATH", path).output().unwrap().status.success());
+            lab.assert_same_runs(&format!("portable-{index}"), &format!("{path}-{index}"));
+        }
+    }
+}
+
+#[test]
+#[ignore = "slow"]
 fn tuning_adopts_a_champion_that_a_fresh_match_confirms() {
     let lab = Lab::new();
     let run = lab.json("tune --max-pairs 2500 --depth 1 --seed 1 --out run");
