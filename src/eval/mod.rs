@@ -15,7 +15,7 @@ pub use score::{Leaf, MAX_WEIGHT, MOST_CRITERIA_POINTS, POINT, Score, to_fixed};
 pub use weights::Weights;
 
 use crate::criteria::Criterion;
-use crate::games::Searchable;
+use crate::games::{SLACK, Searchable};
 use network::Inputs;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -57,7 +57,7 @@ pub trait Evaluated: Searchable + Inputs {
     fn evaluator(evaluation: &Evaluation) -> Self::Evaluator;
 
     /// Scores the first `count` nodes for their movers, as the searching player sees them.
-    /// Both slices extend at least to the next multiple of eight, and the leaves up to there are spoilt.
+    /// Both slices extend at least to the next multiple of `SLACK`, and the leaves up to there are spoilt.
     fn evaluate(
         evaluator: &Self::Evaluator,
         searcher_moves: bool,
@@ -90,8 +90,8 @@ pub trait Evaluated: Searchable + Inputs {
 
     /// The static score of any node, even a lost one, for the searching player.
     fn appraise(evaluator: &Self::Evaluator, node: &Self::Node, searcher_moves: bool) -> Score {
-        let mut leaves = [Leaf::default(); 8];
-        Self::evaluate(evaluator, searcher_moves, &[*node; 8], 1, &mut leaves);
+        let mut leaves = [Leaf::default(); SLACK];
+        Self::evaluate(evaluator, searcher_moves, &[*node; SLACK], 1, &mut leaves);
         let score = leaves[0].score() + (i64::from(Self::is_lost(node)) << Leaf::LOST_SHIFT);
         if searcher_moves { score } else { -score }
     }

@@ -14,7 +14,7 @@ pub use units::{BLOCK_UNITS, Block, FULL_ACTIVATION, Units};
 use super::board::Words;
 use super::cell::{CELLS, CellSet};
 use super::movegen::append_anchors;
-use crate::games::Move;
+use crate::games::{Move, SLACK};
 use std::sync::LazyLock;
 
 /// Repeats `$body` with `$direction` as each of six constants.
@@ -45,7 +45,7 @@ macro_rules! look {
 pub(crate) use look;
 
 /// No vector holds more boards than this.
-pub const MOST_LANES: usize = 8;
+pub const MOST_LANES: usize = SLACK;
 
 pub trait Lanes: Copy {
     const WIDTH: usize;
