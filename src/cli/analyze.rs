@@ -143,7 +143,7 @@ impl Analyze {
         let position = position_named::<G>(&self.position)?;
         let notation = self.notation.for_game(self.game.game)?;
         require!(G::result(&position).is_none(), "the game is over in this position, so there is no move to find");
-        let limit = player.limit.or(self.limit.given()).unwrap_or(Limit { movetime: 1000, ..Limit::default() });
+        let limit = player.limit_under(self.limit.given())?.unwrap_or(Limit { movetime: 1000, ..Limit::default() });
         let algorithm = own.algorithm(&limit);
         let bounds = limit.bounds(limit.tc);
         let request = Analysis {

@@ -2,11 +2,11 @@
 
 use super::Printer;
 use super::games::{NotationFlag, Selection};
-use crate::config::Setup;
 use crate::error::require;
 use crate::eval::Evaluation;
 use crate::games::{GameKind, with_game};
 use crate::player::Player;
+use crate::player::criteria::find;
 use crate::records::{PgnStyle, Transcript, position_table, to_pgn};
 use crate::store::Snapshot;
 use anyhow::{Result, anyhow};
@@ -62,7 +62,7 @@ impl Export {
             });
         }
         require!(!self.terms || game.has_built_in_players(), "{game} has no terms; leave out --terms");
-        let counted = self.terms.then(|| every_term(&header.setup));
+        let counted = self.terms.then(|| every_term(&run.1));
         let (columns, rows_of) = with_game!(game, G => position_table::<G>(counted.as_ref(), notation))?;
         self.selection
             .write(&run, [&columns, ""], |pair, game, _| rows_of(&Transcript::of(pair, game, &header.created)))
@@ -78,13 +78,18 @@ fn shared_names(snapshot: &Snapshot) -> HashSet<String> {
     shared.map(|(own_name, _)| own_name.clone()).collect()
 }
 
-/// The game's terms and the run's criteria. Of two criteria with one name, the first is taken.
-fn every_term(setup: &Setup) -> Evaluation {
-    let mut evaluation = setup.settings.game.catalogue().default_evaluation();
-    let weights = evaluation.weights_mut();
-    for criterion in setup.players.iter().flat_map(Player::criteria).chain(&setup.criteria) {
-        if weights.get(&criterion.name).is_none() {
-            weights.criteria.push((criterion.clone(), 0.0));
+/// The game's terms, and every criterion that the run was given, studied or played with.
+fn every_term(snapshot: &Snapshot) -> Evaluation {
+    let setup = &snapshot.header.setup;
+    let game = setup.settings.game;
+    let played = snapshot.phases.iter().flat_map(|phase| &phase.matchup.players);
+    let carried = setup.all_players().chain(played).flat_map(Player::criteria);
+    let studied = setup.studied.iter().filter_map(|studied| find(game, &setup.criteria, &studied.name));
+    let mut evaluation = game.catalogue().default_evaluation();
+    let criteria = &mut evaluation.weights_mut().criteria;
+    for criterion in carried.chain(&setup.criteria).chain(studied) {
+        if criteria.iter().all(|(known, _)| known != criterion) {
+            criteria.push((criterion.clone(), 0.0));
         }
     }
     evaluation

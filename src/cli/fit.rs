@@ -6,8 +6,8 @@ use crate::criteria::Criterion;
 use crate::error::bad;
 use crate::games::GameKind;
 use crate::lab::{GameSample, fit};
+use crate::player::Player;
 use crate::player::criteria::{find, offered};
-use crate::player::{Player, champion_toml};
 use crate::text::{ByName, columns, row, shell_path, shell_word, short_number, unknown};
 use anyhow::Result;
 use clap::Args;
@@ -58,19 +58,20 @@ impl Fit {
         let fitted = fit(&sample, &start, &names, self.seed)?;
         let weight = |player: &Player, name: &str| player.value(name).unwrap_or_default();
 
+        let given_name = self.weights.as_deref().unwrap_or(&start.name);
         let candidate = match &self.out {
             Some(path) => {
-                super::write_new(path, &champion_toml(&fitted.player, game))?;
+                super::write_new(path, &fitted.player.to_toml(game)?)?;
                 shell_path(&Path::new(".").join(path))
             }
             None => {
                 let changes = names.iter().map(|name| format!(",{name}={}", weight(&fitted.player, name)));
-                shell_word(&(start.name.clone() + &changes.collect::<String>()))
+                shell_word(&(given_name.to_owned() + &changes.collect::<String>()))
             }
         };
         let files = self.criteria.files.iter().map(|file| format!(" --criteria {}", shell_path(Path::new(file))));
         let flags = files.chain((game != GameKind::Abalone).then(|| format!(" --game {game}")));
-        let command = format!("pentalab test {candidate} {}{}", shell_word(&start.name), flags.collect::<String>());
+        let command = format!("pentalab test {candidate} {}{}", shell_word(given_name), flags.collect::<String>());
 
         let report = FitReport {
             champion: ByName(fitted.player.values([])),

@@ -1,7 +1,7 @@
 //! Flags that several commands share, and how they become settings.
 
 use crate::arena::Adjudication;
-use crate::config::{Layers, MAX_THREADS, RunKind, Span};
+use crate::config::{Flagged, Layers, MAX_THREADS, RunKind, Span};
 use crate::criteria::Criterion;
 use crate::error::{bad, require};
 use crate::games::GameKind;
@@ -51,19 +51,22 @@ impl CriteriaFlag {
     }
 }
 
+fn default_player(game: GameKind) -> Result<&'static str> {
+    let first = game.catalogue().presets.first().map(|preset| preset.0);
+    first.ok_or_else(|| bad!("{game} has no built-in evaluation; it is played by external engines"))
+}
+
 /// A built-in player by name, or the game's default one.
 pub fn built_in_player(game: GameKind, criteria: &[Criterion], name: Option<&str>) -> Result<(Player, BuiltIn)> {
-    let default = game
-        .catalogue()
-        .presets
-        .first()
-        .ok_or_else(|| bad!("{game} has no built-in evaluation; it is played by external engines"))?;
-    let player = roster(game, &Default::default(), criteria).player(name.unwrap_or(default.0))?;
-    let own = player
-        .as_built_in()
-        .cloned()
-        .ok_or_else(|| bad!("{} is an external engine; expected built-in weights", player.name))?;
+    let player = roster(game, &Default::default(), criteria).player(name.unwrap_or(default_player(game)?))?;
+    let own = player.as_built_in().cloned();
+    let own = own.ok_or_else(|| bad!("{} is an external engine; expected built-in weights", player.name))?;
     Ok((player, own))
+}
+
+/// The same, for a `command` that only scores positions.
+pub fn scoring_player(game: GameKind, criteria: &[Criterion], name: Option<&str>, command: &str) -> Result<Player> {
+    roster(game, &Default::default(), criteria).scorer(name.unwrap_or(default_player(game)?), command)
 }
 
 #[derive(Args)]
@@ -168,6 +171,10 @@ impl ClusterFlags {
             Ok(access)
         };
         self.cluster.as_ref().map(access).transpose()
+    }
+
+    pub fn with_flagged(&self, keys: Vec<String>, limit: Limit) -> Flagged {
+        Flagged { keys, limit, has_cluster: self.cluster.is_some(), has_engine_log: self.engine_log.is_some() }
     }
 
     /// Comes before any engine is started.

@@ -1,7 +1,7 @@
 //! Commands on one position: its terms and its move counts.
 
 use super::Printer;
-use super::flags::{CriteriaFlag, GameFlag, built_in_player};
+use super::flags::{CriteriaFlag, GameFlag, scoring_player};
 use crate::arena::starts_of;
 use crate::criteria::Criterion;
 use crate::error::{bad, require};
@@ -64,10 +64,10 @@ impl Eval {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
         let game = self.game.game;
         let given = self.criteria.read(game)?;
-        let (player, own) = built_in_player(game, &given, self.weights.as_deref())?;
+        let player = scoring_player(game, &given, self.weights.as_deref(), "eval")?;
         let others = offered(game, &given).filter(|criterion| player.value(&criterion.name).is_none());
         let counted: Vec<Criterion> = player.criteria().chain(others).cloned().collect();
-        with_game!(game, G => eval::<G>(printer, &position_named::<G>(&self.position)?, &own.evaluation, &counted))
+        with_game!(game, G => eval::<G>(printer, &position_named::<G>(&self.position)?, player.evaluation()?, &counted))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Showing one game.
 
 use super::Printer;
-use super::flags::{CriteriaFlag, built_in_player};
+use super::flags::{CriteriaFlag, scoring_player};
 use super::games::NotationFlag;
 use super::one_game::{GameChoice, write_page};
 use crate::arena::Arena;
@@ -70,9 +70,9 @@ impl ReplayGame {
         let game = transcript.game;
         let is_judged = transcript.lab.is_none() && (game.has_built_in_players() || self.weights.is_some());
         let judge = is_judged
-            .then(|| built_in_player(game, &self.criteria.read(game)?, self.weights.as_deref()))
+            .then(|| scoring_player(game, &self.criteria.read(game)?, self.weights.as_deref(), "replay"))
             .transpose()?;
-        let judge = judge.as_ref().map(|(player, own)| (player.name.as_str(), &own.evaluation));
+        let judge = judge.as_ref().and_then(|player| Some((player.name.as_str(), player.evaluation().ok()?)));
         let notation = self.notation.for_game(game)?;
         let replay_of = |transcript: &Transcript| {
             let number = transcript.lab.as_ref().map_or(number, |lab| lab.id);

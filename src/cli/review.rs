@@ -61,7 +61,7 @@ impl ReviewGame {
         let choice = GameChoice { source: &self.source, number: self.number, game: self.game };
         let (transcript, other) = choice.read()?;
         let player = self.reviewer(transcript.game)?;
-        let limit = player.limit.or(self.limit.given()).unwrap_or(usual_limit(&player));
+        let limit = player.limit_under(self.limit.given())?.unwrap_or(usual_limit(&player));
         let notation = self.notation.for_game(transcript.game)?;
         let (review, replay) = reviewed(&transcript, &player, limit, notation)?;
 

@@ -282,10 +282,14 @@ impl Study {
 }
 
 fn start(printer: Printer, kind: RunKind, mut layers: Layers, contestants: &[String], flags: &RunFlags) -> Result<()> {
-    flags.out.as_deref().map(RunFolder::vacant).transpose()?;
+    flags.out.as_deref().map(RunFolder::require_vacant).transpose()?;
     flags.place.start_log()?;
     layers.optional("threads", flags.place.threads.map(|threads| threads as i64));
-    let setup = lab::prepare(kind, layers.resolve(kind)?, contestants)?;
+    let keys = layers.flagged();
+    let settings = layers.resolve(kind)?;
+    let flagged = flags.place.with_flagged(keys, settings.limit);
+    let setup = lab::prepare(kind, settings, contestants)?;
+    flagged.check(&setup)?;
     conclude(printer, &lab::start(setup, origin(flags), flags.place.session()?)?)
 }
 

@@ -5,7 +5,7 @@ use super::flags::CriteriaFlag;
 use crate::error::bad;
 use crate::games::GameKind;
 use crate::lab::roster;
-use crate::player::{abalassembly, champion_toml, weights_table};
+use crate::player::abalassembly;
 use crate::store::RunFolder;
 use crate::text::note;
 use anyhow::Result;
@@ -37,18 +37,22 @@ pub struct Weights {
 
 impl Weights {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
-        let of_run = || RunFolder::champion_of(Path::new(&self.player)).ok().map(|(game, _)| game);
+        let of_run = || RunFolder::existing(Path::new(&self.player)).and_then(|run| run.read()).ok();
+        let of_run = || of_run().map(|(_, snapshot)| snapshot.header.setup.settings.game);
         let game = self.game.or_else(of_run).unwrap_or(GameKind::Abalone);
-        let player = roster(game, &Default::default(), &self.criteria.read(game)?).player(&self.player)?;
+        let criteria = self.criteria.read(game)?;
+        let engines = Default::default();
+        let roster = roster(game, &engines, &criteria);
         if self.format == Format::Js {
             printer.refuse_json("--format js")?;
-            let function = player.javascript(game);
+            let function = roster.scorer(&self.player, "--format js")?.javascript(game);
             return printer.print(function.ok_or_else(|| bad!("--format js is for built-in abalone players"))?, ());
         }
+        let player = roster.player(&self.player)?;
         if let Some(warning) = abalassembly::warning(&player, game) {
             note!("warning: {warning}");
         }
-        let printer = Printer { json: printer.json || self.format == Format::Json };
-        printer.print(champion_toml(&player, game), weights_table(&player, game))
+        let is_json = printer.json || self.format == Format::Json;
+        Printer { json: false }.print(if is_json { player.to_json(game)? } else { player.to_toml(game)? }, ())
     }
 }

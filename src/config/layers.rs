@@ -108,6 +108,11 @@ impl Layers {
         }
     }
 
+    /// The keys that the command line gives.
+    pub fn flagged(&self) -> Vec<String> {
+        self.entries.iter().filter(|entry| entry.source == COMMAND_LINE).map(Assignment::dotted).collect()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
     }

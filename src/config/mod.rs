@@ -1,6 +1,7 @@
 //! Settings: their layers, their checks, and the resolved setup that a run stores.
 
 mod classic;
+mod flagged;
 mod layers;
 mod parameter_file;
 pub mod parameters;
@@ -11,6 +12,7 @@ pub mod target;
 #[cfg(test)]
 mod tests;
 
+pub use flagged::Flagged;
 pub use layers::{Layers, PRESETS, preset_text};
 #[cfg(test)]
 pub use parameter_file::parse as parse_parameters;

@@ -26,6 +26,8 @@ pub struct Studied {
     pub name: String,
     /// The share of its nodes a second that the base loses to it, as timed before the run. It steers nothing.
     pub speed_cost: f64,
+    /// An earlier subject, or else a criterion of the library, whose term is a multiple of this one's.
+    pub copy_of: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -126,6 +128,12 @@ impl Setup {
 
     pub fn is_studied(&self, name: &str) -> bool {
         self.studied.iter().any(|studied| studied.name == name)
+    }
+
+    /// The study has it already, under another name.
+    pub fn is_second_copy(&self, name: &str) -> bool {
+        let original = self.studied.iter().find(|studied| studied.name == name).and_then(|own| own.copy_of.as_ref());
+        original.is_some_and(|original| self.is_studied(original))
     }
 
     pub fn tuned_names(&self) -> impl Iterator<Item = &str> {

@@ -1,7 +1,7 @@
 //! What a discovery needs before its first game: its players, its teacher, and how many rounds it has.
 
 use super::learn::{thread_seconds, units_for};
-use super::prepare::{checked_player, with_opponents};
+use super::prepare::{checked_player, start_player, with_opponents};
 use crate::config::Setup;
 use crate::error::{bad, require};
 use crate::plan::TEACHING_SHARE;
@@ -22,8 +22,8 @@ pub fn add_players(setup: &mut Setup) -> Result<()> {
     );
     require!(settings.needs_survey(), "a discovery tunes by the adaptive schedule; leave out spsa.schedule");
     let start = start(setup)?;
-    let teacher = Some(&settings.discover.teacher).filter(|name| !name.is_empty());
-    setup.teacher = teacher.map(|name| built_in(setup, name).context("the teacher")).transpose()?;
+    let teacher = Some(&setup.settings.discover.teacher).filter(|name| !name.is_empty());
+    setup.teacher = teacher.map(|name| teacher_named(setup, name).context("the teacher")).transpose()?;
     setup.players = with_opponents(setup, start)?;
 
     let seconds = thread_seconds(&setup.settings);
@@ -36,14 +36,16 @@ pub fn add_players(setup: &mut Setup) -> Result<()> {
     Ok(())
 }
 
-fn built_in(setup: &Setup, name: &str) -> Result<Player> {
-    let (player, _) = checked_player(setup, name)?;
-    require!(player.as_built_in().is_some(), "a discovery needs a built-in player, not {name}");
-    Ok(player.trimmed())
+/// Its scores are imitated, at a depth that the run chooses.
+fn teacher_named(setup: &Setup, name: &str) -> Result<Player> {
+    let (teacher, _) = checked_player(setup, name)?;
+    teacher.require_bare("a discovery imitates only an evaluation. It")?;
+    Ok(teacher.trimmed())
 }
 
-fn start(setup: &Setup) -> Result<Player> {
-    let start = built_in(setup, &setup.settings.weights)?;
+fn start(setup: &mut Setup) -> Result<Player> {
+    let start = start_player(setup)?.0.trimmed();
+    require!(start.as_built_in().is_some(), "a discovery needs a built-in player, not {}", start.name);
     require!(
         start.network().is_none(),
         "{} has a network, which nobody can read; give it as --teacher, and start from weights",

@@ -1,8 +1,9 @@
 //! What a run that learns needs before its first game: its players, and the size of its network.
 
-use super::prepare::{checked_player, with_opponents};
+use super::prepare::{checked_player, start_player, with_opponents};
 use crate::config::{Settings, Setup};
-use crate::error::require;
+use crate::error::{bad, require};
+use crate::learn::MOST_WEIGHTS;
 use anyhow::{Context, Result};
 
 /// Each size, by the thread-seconds from which it is chosen. A larger one needs more positions.
@@ -21,8 +22,13 @@ pub fn add_players(setup: &mut Setup) -> Result<()> {
         !settings.ending.is_classic(),
         "a network is adopted only in full or consensus games; leave out --plies and the classic rule"
     );
-    let (start, _) = checked_player(setup, &settings.weights)?;
+    let (mut start, _) = start_player(setup)?;
+    let settings = &setup.settings;
     require!(start.as_built_in().is_some(), "learning starts from a built-in player, not from {}", start.name);
+    // Their weights are trained with the network.
+    setup.criteria.iter().try_for_each(|given| start.add_criterion(given)).map_err(|cause| bad!("{cause}"))?;
+    let weights = start.evaluation()?.weights().names().count();
+    require!(weights <= MOST_WEIGHTS, "learning takes at most {MOST_WEIGHTS} terms and criteria, not {weights}");
     let least_units = start.network().map_or(0, |network| network.units());
     let units = if settings.learn.units == 0 {
         units_for(thread_seconds(settings)).max(least_units)

@@ -8,7 +8,7 @@ use crate::error::require;
 use crate::plan::{Phase, Role, Stop};
 use crate::player::Player;
 use crate::player::criteria::read_criteria;
-use crate::run::Runner;
+use crate::run::Record;
 use crate::store::{Header, RunFolder, Snapshot, Store};
 use crate::text::{count_of, note, variant_name};
 use anyhow::{Result, bail};
@@ -70,20 +70,24 @@ pub fn measure(folder: &RunFolder, request: &MeasureRequest, session: Session) -
     let signature = session.check_start(&setup)?;
 
     let is_live = folder.is_live();
-    let (mut runner, _lock) = if is_live {
+    let (record, _lock) = if is_live {
         note!("the run is live: measuring a snapshot of its champion, which is shown but not stored");
         let header = Header { id: new_run_id(), setup, ..before.header.clone() };
         let store = Store::create(None, &header, &before.plan.detached(), &before.state)?;
-        (Runner::open(store, None)?, None)
+        (Record::new(store, None), None)
     } else {
         let (store, lock) = folder.write()?;
-        (Runner::open(store, Some(folder.clone()))?, Some(lock))
+        (Record::new(store, Some(folder.clone())), Some(lock))
     };
-    take_up(&mut runner, signature);
-    let epochs = runner.plan.request_measurements(&runner.setup, &opponents, pairs, ending);
-    let Ended { snapshot: after, pause, .. } = session.play(runner, folder.clone(), true)?;
-    let measured: Vec<Phase> = after.phases.iter().filter(|phase| epochs.contains(&phase.epoch)).cloned().collect();
-    let is_cut_short = measured.iter().any(|phase| phase.stop == Some(Stop::Budget));
+    let wanted = opponents.len();
+    let ended = session.play(record, folder.clone(), move |runner| {
+        take_up(runner, signature);
+        runner.plan.request_measurements(&runner.setup, &opponents, pairs, ending);
+    })?;
+    let Ended { snapshot: after, pause, .. } = ended;
+    let is_new = |phase: &&Phase| phase.is_requested() && before.phases.iter().all(|old| old.epoch != phase.epoch);
+    let measured: Vec<Phase> = after.phases.iter().filter(is_new).cloned().collect();
+    let is_cut_short = measured.len() < wanted || measured.iter().any(|phase| phase.stop == Some(Stop::Budget));
     if let Some(cause) = pause.or(is_cut_short.then(|| "it was interrupted".into())) {
         let played = count_of(measured.iter().map(Phase::pairs).sum(), "pair");
         let kept = if is_live {

@@ -58,8 +58,8 @@ fn add_tuning(setup: &mut Setup) -> Result<()> {
         "{} has no built-in players; name an engine with --weights uci:PATH",
         settings.game
     );
-    let (named, profile) = checked_player(setup, &settings.weights)?;
-    let named = target::admit(settings, named)?;
+    let (named, profile) = start_player(setup)?;
+    let named = target::admit(&setup.settings, named)?;
     let named = if setup.kind == RunKind::Study { study::take_subjects(setup, named)? } else { named };
     let settings = &setup.settings;
     let mut start = named.clone();
@@ -78,6 +78,13 @@ fn add_tuning(setup: &mut Setup) -> Result<()> {
     setup.players = players;
     setup.parameters = parameters;
     Ok(())
+}
+
+/// The player that a run improves. Its own limit becomes the run's, so that it is measured on equal terms.
+pub(super) fn start_player(setup: &mut Setup) -> Result<(Player, Option<Profile>)> {
+    let (start, profile) = checked_player(setup, &setup.settings.weights)?;
+    setup.settings.limit = start.limit.unwrap_or(setup.settings.limit);
+    Ok((start, profile))
 }
 
 /// The start, and then the opponents of its measurements.
@@ -171,11 +178,7 @@ fn check_knobs(setup: &Setup, player: &Player, is_tuned: impl Fn(&str) -> bool) 
 /// What the user should know before any game is played.
 pub fn cautions(setup: &Setup) -> Result<Vec<String>> {
     let Settings { budget, test, measure, limit, .. } = &setup.settings;
-    let mut cautions = Vec::new();
-    if setup.players.iter().all(|player| player.limit.is_some_and(|own| own != *limit)) {
-        cautions.push(format!("every player has a limit of its own, so nobody plays at {limit}"));
-    }
-    cautions.extend(criteria_cautions(setup));
+    let mut cautions = criteria_cautions(setup);
     let matches = if setup.kind == RunKind::Rate { pairings(setup).len() as u64 } else { 1 };
     let given = [budget.max_pairs.div_ceil(matches), if setup.uses(Scope::Tests) { test.max_pairs } else { 0 }];
     let wanted = given.into_iter().filter(|&pairs| pairs > 0).min().unwrap_or(USUAL_PAIRS);
@@ -206,7 +209,7 @@ pub fn cautions(setup: &Setup) -> Result<Vec<String>> {
 fn criteria_cautions(setup: &Setup) -> Vec<String> {
     let used: Vec<&Criterion> = setup.players.iter().flat_map(Player::criteria).collect();
     let mut cautions = Vec::new();
-    let are_on_trial = !setup.studied.is_empty() || setup.kind == RunKind::Discover;
+    let are_on_trial = !setup.studied.is_empty() || matches!(setup.kind, RunKind::Discover | RunKind::Learn);
     if !setup.criteria.is_empty() && !are_on_trial && !setup.criteria.iter().any(|own| used.contains(&own)) {
         let example = &setup.criteria[0].name;
         cautions.push(format!("no player uses the criteria given; give one a weight, as in origin,{example}=10"));

@@ -2,7 +2,7 @@
 
 use super::prepare::checked_player;
 use crate::config::Setup;
-use crate::error::require;
+use crate::error::{bad, require};
 use crate::plan::pairings;
 use crate::text::unknown;
 use anyhow::Result;
@@ -15,13 +15,19 @@ const USUAL_PAIRS: u64 = 200;
 pub fn add_players(setup: &mut Setup, names: &[String]) -> Result<()> {
     require!((2..=MOST_PLAYERS).contains(&names.len()), "expected 2 to {MOST_PLAYERS} players, found {}", names.len());
     setup.players = names.iter().map(|name| Ok(checked_player(setup, name)?.0)).collect::<Result<_>>()?;
+    let limit = setup.settings.limit;
+    for (index, player) in setup.players.iter().enumerate() {
+        if let Some(twin) = setup.players[..index].iter().find(|earlier| earlier.id(limit) == player.id(limit)) {
+            return Err(bad!("{} and {} are the same player; name it once", twin.name, player.name));
+        }
+    }
     let anchor = setup.settings.rate.anchor.trim();
-    let known = setup.players.iter().map(|player| player.name.as_str());
-    require!(
-        anchor.is_empty() || known.clone().any(|name| name == anchor),
-        "the anchor: {}",
-        unknown("player", anchor, known)
-    );
+    if !anchor.is_empty() {
+        let mut known = names.iter().zip(&setup.players);
+        let found = known.find(|(given, player)| given.trim() == anchor || player.name == anchor);
+        let unknown = || bad!("the anchor: {}", unknown("player", anchor, names.iter().map(String::as_str)));
+        setup.settings.rate.anchor = found.ok_or_else(unknown)?.1.name.clone();
+    }
 
     let matches = pairings(setup).len() as u64;
     let budget = &mut setup.settings.budget;

@@ -6,7 +6,7 @@ use crate::config::{Budget, MAX_LAG, RunKind, Scope, Span};
 use crate::error::{bad, require};
 use crate::event::EventKind;
 use crate::plan::Decision;
-use crate::run::Runner;
+use crate::run::{Record, Runner};
 use crate::store::{RunFolder, Snapshot, Status};
 use crate::text::{note, variant_name};
 use anyhow::Result;
@@ -78,8 +78,13 @@ pub fn resume(folder: RunFolder, request: &ResumeRequest, session: Session) -> R
     }
     let signature = session.check_start(&snapshot.header.setup)?;
     let (store, _lock) = folder.write()?;
-    let mut runner = Runner::open(store, Some(folder.clone()))?;
-    take_up(&mut runner, signature);
+    session.play(Record::new(store, Some(folder.clone())), folder, move |runner| {
+        take_up(runner, signature);
+        change(runner, lag, budget);
+    })
+}
+
+fn change(runner: &mut Runner, lag: Option<u64>, budget: Option<Budget>) {
     if let Some(lag) = lag {
         runner.note(EventKind::Setting, format!("spsa.lag is {lag} from the next phase on"));
         runner.decide(Decision::Lag(lag));
@@ -91,5 +96,4 @@ pub fn resume(folder: RunFolder, request: &ResumeRequest, session: Session) -> R
         }
         runner.decide(Decision::Budget(budget));
     }
-    session.play(runner, folder, false)
 }

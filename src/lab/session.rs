@@ -6,9 +6,10 @@ use crate::plan::Decision;
 use crate::player::{External, Player};
 use crate::pool::cluster::{Access, ClusterPool, session_id};
 use crate::pool::{Pool, ThreadPool, arenas};
-use crate::run::{Runner, full_signature, is_same_signature};
+use crate::run::{Record, Runner, full_signature, is_same_signature, supervise};
 use crate::store::{RunFolder, Snapshot, Status};
 use anyhow::{Result, anyhow, bail};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -51,30 +52,38 @@ impl Session {
         check().map_err(|cause| anyhow!("{cause:#}\nThe run has been left as it was."))
     }
 
-    /// With `requests_only`, plays just the measurements that were asked for.
-    pub(super) fn play(self, mut runner: Runner, folder: RunFolder, requests_only: bool) -> Result<Ended> {
-        let threads = self.threads.unwrap_or(runner.setup.settings.threads);
-        runner.work_on(threads)?;
-        let local = ThreadPool::new(threads, runner.setup.settings.faults.watchdog.0, arenas)?;
-        let pool: Box<dyn Pool> = match self.cluster {
-            Some(access) => {
-                let guests: Vec<Player> =
-                    runner.plan.requested.iter().map(|phase| phase.matchup.players[1].clone()).collect();
-                Box::new(ClusterPool::new(
-                    access,
-                    session_id(&runner.id, folder.path()),
-                    &runner.setup,
-                    &guests,
-                    local,
-                )?)
-            }
-            None => Box::new(local),
+    /// `prepare` gets the runner first. If it asks for measurements, only those are played.
+    pub(super) fn play(
+        self,
+        record: Record,
+        folder: RunFolder,
+        prepare: impl FnOnce(&mut Runner) + Send + 'static,
+    ) -> Result<Ended> {
+        let stop = Arc::clone(&self.stop);
+        let shared = record.clone();
+        let path = folder.path();
+        let play = move || {
+            let mut runner = Runner::open(&shared)?;
+            let threads = self.threads.unwrap_or(runner.setup.settings.threads);
+            runner.work_on(threads)?;
+            prepare(&mut runner);
+            let pool = pool_for(&runner, threads, self.cluster, &path)?;
+            let requests_only = runner.plan.has_requests();
+            runner.run(pool, &self.stop, requests_only)
         };
-        let (snapshot, pause) = runner
-            .run(pool, &self.stop, requests_only)
-            .map_err(|error| anyhow!("{error:#}\nOnce that is mended, go on with: {}", folder.command("resume")))?;
-        Ok(Ended { folder, snapshot, pause })
+        let ending = supervise(&record, &stop, play).map_err(|error| match folder.exists() {
+            true => anyhow!("{error:#}\nOnce that is mended, go on with: {}", folder.command("resume")),
+            false => anyhow!("{error:#}\nThe run has stopped, since nothing that it plays could be kept."),
+        })?;
+        Ok(Ended { folder, snapshot: ending.snapshot, pause: ending.pause })
     }
+}
+
+fn pool_for(runner: &Runner, threads: usize, cluster: Option<Access>, folder: &Path) -> Result<Box<dyn Pool>> {
+    let local = ThreadPool::new(threads, runner.setup.settings.faults.watchdog.0, arenas)?;
+    let Some(access) = cluster else { return Ok(Box::new(local)) };
+    let guests: Vec<Player> = runner.plan.requested.iter().map(|phase| phase.matchup.players[1].clone()).collect();
+    Ok(Box::new(ClusterPool::new(access, session_id(&runner.id, folder), &runner.setup, &guests, local)?))
 }
 
 impl Ended {

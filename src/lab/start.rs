@@ -4,7 +4,7 @@ use super::prepare::cautions;
 use super::session::{Ended, Session, new_run_id};
 use crate::config::{RunKind, Setup};
 use crate::plan::Plan;
-use crate::run::{Runner, full_signature, is_same_signature};
+use crate::run::{Record, full_signature, is_same_signature};
 use crate::store::{Header, RunFolder, RunState};
 use crate::text::{note, variant_name};
 use anyhow::{Context, Result};
@@ -37,32 +37,25 @@ fn launch(setup: Setup, state: RunState, origin: Origin, session: Session) -> Re
     session.check_access()?;
     let signature = full_signature(&setup)?;
     let created = humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string();
-    let folder = match &origin.out {
-        Some(path) => RunFolder::vacant(path)?,
-        None => new_folder(setup.kind, &created)?,
-    };
+    let path = origin.out.map_or_else(|| new_folder(setup.kind, &created), Ok)?;
     let plan = Plan::new(&setup);
     let state = RunState { signature, ..state };
     let version = env!("CARGO_PKG_VERSION").into();
     let header = Header { id: new_run_id(), created, version, command: origin.command, setup };
-    let (store, _lock) = folder.create(&header, &plan, &state)?;
+    let (folder, store, _lock) = RunFolder::create(&path, &header, &plan, &state)?;
     note!("run {}, seed {}", folder.path().display(), header.setup.settings.seed);
-    session.play(Runner::open(store, Some(folder.clone()))?, folder, false)
+    session.play(Record::new(store, Some(folder.clone())), folder, |_| ())
 }
 
 /// Creating the folder claims its name, so runs that start together get one each.
-fn new_folder(kind: RunKind, created: &str) -> Result<RunFolder> {
+fn new_folder(kind: RunKind, created: &str) -> Result<PathBuf> {
     let stem = format!("{}-{}", variant_name(&kind), created.replace(['-', ':', 'Z'], "").replace('T', "-"));
     std::fs::create_dir_all("results").context("cannot create the folder results; name another place with --out")?;
     for attempt in 1.. {
         let path = Path::new("results").join(if attempt == 1 { stem.clone() } else { format!("{stem}-{attempt}") });
         match std::fs::create_dir(&path) {
             Err(cause) if cause.kind() == std::io::ErrorKind::AlreadyExists => {}
-            created => {
-                return created
-                    .with_context(|| format!("cannot create {}", path.display()))
-                    .and_then(|()| RunFolder::vacant(&path));
-            }
+            created => return created.with_context(|| format!("cannot create {}", path.display())).map(|()| path),
         }
     }
     unreachable!("the attempts have no end")

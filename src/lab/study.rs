@@ -2,11 +2,17 @@
 
 use super::profile::speed_cost;
 use crate::config::{Settings, Setup, Studied};
+use crate::criteria::Criterion;
 use crate::error::{bad, require};
-use crate::player::Player;
+use crate::eval::Evaluation;
+use crate::games::{GameKind, random_positions, with_game};
 use crate::player::criteria::{find, offered};
+use crate::player::{Playable, Player, term_counter};
 use crate::text::unknown;
 use anyhow::Result;
+
+const COMPARED_POSITIONS: usize = 3000;
+const LEAST_COUNTING: usize = 5;
 
 /// The names that the settings ask about, as their owners spell them.
 fn subjects(setup: &Setup, start: &Player) -> Result<Vec<String>> {
@@ -56,11 +62,51 @@ pub fn take_subjects(setup: &mut Setup, mut start: Player) -> Result<Player> {
         _ => " without the studied criteria".into(),
     };
     let base = start.trimmed();
-    for name in subjects {
+    let originals = originals(setup, &base, &subjects)?;
+    for (name, copy_of) in subjects.into_iter().zip(originals) {
         let speed_cost = speed_cost(game, &setup.criteria, &base, &name)?;
-        setup.studied.push(Studied { name, speed_cost });
+        setup.studied.push(Studied { name, speed_cost, copy_of });
     }
     Ok(base)
+}
+
+/// For each subject, what it is a copy of: an earlier subject, or else one of the library that is not studied.
+fn originals(setup: &Setup, base: &Player, subjects: &[String]) -> Result<Vec<Option<String>>> {
+    let game = setup.settings.game;
+    let library = offered(game, &[]).map(|criterion| &criterion.name).filter(|name| !subjects.contains(name));
+    let names: Vec<&String> = subjects.iter().chain(library).collect();
+    let columns = with_game!(game, G => term_columns::<G>(game, &setup.criteria, base.evaluation()?, &names));
+    let original = |subject: usize| {
+        let mut others = (0..subject).chain(subjects.len()..names.len());
+        others.find(|&other| is_multiple(&columns[subject], &columns[other])).map(|other| names[other].clone())
+    };
+    Ok((0..subjects.len()).map(original).collect())
+}
+
+/// The values of each named term or criterion, over varied positions.
+fn term_columns<G: Playable>(
+    game: GameKind,
+    given: &[Criterion],
+    base: &Evaluation,
+    names: &[&String],
+) -> Vec<Vec<f64>> {
+    let positions = random_positions::<G>(COMPARED_POSITIONS, 1);
+    let column = |name: &&String| {
+        let mut counted = base.clone();
+        counted.weights_mut().criteria =
+            find(game, given, name).map(|found| (found.clone(), 0.0)).into_iter().collect();
+        let index = counted.weights().names().position(|known| known == *name).unwrap_or_default();
+        let terms_of = term_counter::<G>(&counted);
+        positions.iter().map(|position| terms_of(position, G::turn(position))[index]).collect()
+    };
+    names.iter().map(column).collect()
+}
+
+/// Terms that hardly ever count could agree by chance, and are never taken for copies.
+fn is_multiple(one: &[f64], other: &[f64]) -> bool {
+    let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+    let counts_often = one.iter().filter(|&&value| value != 0.0).count() >= LEAST_COUNTING;
+    counts_often && dot(one, other).powi(2) > (1.0 - 1e-9) * dot(one, one) * dot(other, other)
 }
 
 /// The settings under which the base's weights, and then the subjects, are the parameters.

@@ -20,7 +20,8 @@ pub struct Example {
     rows: [u16; MOST_ACTIVE],
     active: usize,
     head: usize,
-    terms: Vec<f64>,
+    /// Those of the model's criteria are still to be added.
+    pub terms: Vec<f64>,
     material: f32,
     target: f32,
 }
@@ -78,7 +79,7 @@ impl Model {
     /// The log-odds of the mover's expected score.
     #[inline(always)]
     pub fn forward(&self, example: &Example, hidden: &mut Hidden) -> f32 {
-        let Model { layout, parameters, term_scales } = self;
+        let Model { layout, parameters, term_scales, .. } = self;
         let mut partial = [0.0; PARTIAL_SUMS];
         for chunk in 0..layout.row {
             let mut sums = parameters[layout.biases() + chunk];

@@ -11,4 +11,5 @@ mod tests;
 mod trainer;
 
 pub use log::{Point, TrainingLog};
+pub use model::MOST_WEIGHTS;
 pub use trainer::{Checkpoint, Trained, Trainer, TrainingStep, trainer};

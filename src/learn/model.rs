@@ -1,7 +1,8 @@
 //! A network and its terms' weights in floating point, as training holds them.
 
+use crate::criteria::Criterion;
 use crate::eval::network::{HEAD_SCALE, Layers, POINTS_PER_LOGIT};
-use crate::eval::{Evaluated, Evaluation, MAX_WEIGHT, Network, POINT};
+use crate::eval::{Evaluated, Evaluation, MAX_WEIGHT, Network, POINT, Term};
 use crate::games::abalone::lanes::FULL_ACTIVATION;
 use crate::games::random_positions;
 use rand::RngExt;
@@ -9,6 +10,8 @@ use rand_chacha::ChaCha8Rng;
 use std::ops::Range;
 
 pub const CHUNK: usize = 64;
+/// The weights of the terms and criteria share one chunk.
+pub const MOST_WEIGHTS: usize = CHUNK;
 /// The terms' sizes are taken from so many positions.
 const SIZING_POSITIONS: usize = 2000;
 const FIRST_INPUT_WEIGHT: f32 = 0.1;
@@ -73,39 +76,55 @@ pub struct Model {
     pub parameters: Vec<Chunk>,
     /// Each term is multiplied by this, so that all are about 1 in size and learn equally fast.
     pub term_scales: Vec<f32>,
+    /// They follow the terms, each with the weight that it began with.
+    pub criteria: Vec<(Criterion, f64)>,
 }
 
-/// A term with a mirror depends on who searches, which a position does not tell. It gets a scale of
-/// zero, and the heads' biases take its place.
-fn term_scales<G: Evaluated>() -> Vec<f32> {
+/// Gives the terms of some criteria, for a node's mover.
+pub fn criteria_terms<G: Evaluated>(weighted: &[(Criterion, f64)]) -> impl Fn(&G::Node) -> Vec<f64> + use<G> {
+    let criteria: Vec<Criterion> = weighted.iter().map(|(criterion, _)| criterion.clone()).collect();
+    let counter = (!criteria.is_empty()).then(|| G::counter(&criteria));
+    move |node| {
+        let counts = counter.iter().flat_map(|counter| counter(node));
+        criteria.iter().zip(counts).map(|(criterion, counts)| criterion.sides.term(counts)).collect()
+    }
+}
+
+/// A term with a mirror, or a criterion for one side, depends on who searches, which a position does not
+/// tell. It gets a scale of zero. The heads' biases take the term's place, and the criterion keeps its weight.
+fn term_scales<G: Evaluated>(criteria: &[(Criterion, f64)]) -> Vec<f32> {
     let terms = G::CATALOGUE.terms;
-    let positions = random_positions::<G>(SIZING_POSITIONS, 0);
-    let values: Vec<Vec<f64>> = positions.iter().map(|position| G::terms(&G::node(position))).collect();
-    let scale = |index: usize| {
-        let is_mirrored = terms.iter().any(|other| other.mirrors == Some(terms[index].name));
+    let is_mirrored =
+        |term: &Term| term.mirrors.is_some() || terms.iter().any(|other| other.mirrors == Some(term.name));
+    let is_one_sided = criteria.iter().map(|(criterion, _)| criterion.sides.signs().contains(&0));
+    let further_terms = criteria_terms::<G>(criteria);
+    let nodes = random_positions::<G>(SIZING_POSITIONS, 0).into_iter().map(|position| G::node(&position));
+    let values: Vec<Vec<f64>> = nodes.map(|node| [G::terms(&node), further_terms(&node)].concat()).collect();
+    let scale = |(index, is_fixed): (usize, bool)| {
         let mean_square = values.iter().map(|all| all[index] * all[index]).sum::<f64>() / values.len() as f64;
-        if is_mirrored || terms[index].mirrors.is_some() { 0.0 } else { 1.0 / mean_square.sqrt().max(0.25) as f32 }
+        if is_fixed { 0.0 } else { 1.0 / mean_square.sqrt().max(0.25) as f32 }
     };
-    (0..terms.len()).map(scale).collect()
+    terms.iter().map(is_mirrored).chain(is_one_sided).enumerate().map(scale).collect()
 }
 
 impl Model {
-    pub fn zero<G: Evaluated>(units: usize) -> Model {
+    fn zero<G: Evaluated>(units: usize, criteria: Vec<(Criterion, f64)>) -> Model {
         let layout = Layout::of::<G>(units);
-        Model { layout, parameters: vec![Chunk::ZERO; layout.chunks()], term_scales: term_scales::<G>() }
+        let term_scales = term_scales::<G>(&criteria);
+        Model { layout, parameters: vec![Chunk::ZERO; layout.chunks()], term_scales, criteria }
     }
 
     /// A model that scores as `start`'s terms and network do. New units begin with no say in the score.
     pub fn like<G: Evaluated>(start: &Evaluation, units: usize, rng: &mut ChaCha8Rng) -> Model {
-        let mut model = Model::zero::<G>(units);
+        let mut model = Model::zero::<G>(units, start.weights().criteria.clone());
         let layout = model.layout;
         model
             .numbers_mut(0..layout.biases())
             .for_each(|weight| *weight = FIRST_INPUT_WEIGHT * rng.random_range(-1.0..1.0));
         model.numbers_mut(layout.biases()..layout.shared_head()).for_each(|bias| *bias = FIRST_BIAS);
-        for (index, (_, weight)) in start.weights().terms.iter().enumerate() {
+        for (index, (_, weight)) in start.weights().iter().enumerate() {
             let scale = model.term_scales[index];
-            let logits = *weight as f32 / POINTS_PER_LOGIT as f32;
+            let logits = weight as f32 / POINTS_PER_LOGIT as f32;
             model.parameters[layout.terms()].0[index] = if scale > 0.0 { logits / scale } else { 0.0 };
         }
         if let Some(network) = start.network() {
@@ -173,6 +192,11 @@ impl Model {
         };
         let weights: Vec<f64> = self.parameters[layout.terms()].0.iter().zip(&self.term_scales).map(weight).collect();
         let network = Network::new(G::KIND, &layers).expect("a model has its game's shape");
-        Evaluation::Learned(G::CATALOGUE.evaluation(&weights).weights().clone(), network)
+        let mut trained = G::CATALOGUE.evaluation(&weights).weights().clone();
+        for (index, (criterion, first_weight)) in (trained.terms.len()..).zip(&self.criteria) {
+            let weight = if self.term_scales[index] > 0.0 { weights[index] } else { *first_weight };
+            trained.criteria.push((criterion.clone(), weight));
+        }
+        Evaluation::Learned(trained, network)
     }
 }

@@ -4,7 +4,7 @@
 //! decide only who works on a shard, and never the result.
 
 use super::gradient::{Example, Gradient, add};
-use super::model::{CHUNK, Chunk, Model};
+use super::model::{CHUNK, Chunk, Model, criteria_terms};
 use super::samples::Samples;
 use crate::eval::Evaluated;
 use crate::games::abalone::lanes::{CodePath, Kernel, Lanes};
@@ -85,9 +85,13 @@ impl<G: Evaluated> Kernel<&[Draw], &mut Gradient> for Shard<'_, G> {
     fn run<L: Lanes>(self, draws: &[Draw], gradient: &mut Gradient) {
         // Fetched in a loop of their own, so that the waits for memory overlap.
         let fetched: Vec<_> = draws.iter().map(|&(index, _)| self.samples.get(index as usize)).collect();
+        let further_terms = criteria_terms::<G>(&self.model.criteria);
         let mut examples = Vec::with_capacity(draws.len());
         for ((position, target), &(_, symmetry)) in fetched.iter().zip(draws) {
-            examples.push(Example::new::<G>(self.model, &G::node(&G::mirror(position, symmetry.into())), *target));
+            let node = G::node(&G::mirror(position, symmetry.into()));
+            let mut example = Example::new::<G>(self.model, &node, *target);
+            example.terms.extend(further_terms(&node));
+            examples.push(example);
         }
         self.model.run::<L>(&examples, gradient);
     }

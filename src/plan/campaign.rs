@@ -18,6 +18,8 @@ pub const CLOSING_SHARE: f64 = 0.25;
 const CHECK_SHARE: f64 = 0.8;
 /// The most of a run that the transfer table may take.
 const TRANSFER_SHARE: f64 = 0.1;
+/// The most of a run that a match with too few pairs may take, whatever its part was.
+const MOST_OVERTIME: f64 = 0.05;
 /// What a check is expected to take if its test has no `max_pairs`.
 const USUAL_CHECK: u64 = 4000;
 const LEAST_ELO_GAP: f64 = 2.0;
@@ -150,8 +152,11 @@ impl Campaign {
     /// The next waiting match, cut to its fair part of what is left for them all.
     fn dequeue(&mut self, context: &Context) -> Option<Phase> {
         while let Some(phase) = self.queue.pop_front() {
-            let room = (self.queue_end - context.meter.share()) / (self.queue.len() + 1) as f64;
-            let allowance = context.meter.allow(room).at_most(phase.most_pairs());
+            let now = context.meter.share();
+            let matches = (self.queue.len() + 1) as f64;
+            let mut allowance = context.meter.allow((self.queue_end - now) / matches).at_most(phase.most_pairs());
+            // The work that follows an adoption is not on the clock yet, and can take a short match's whole part.
+            allowance.overtime_until = context.meter.clock_share() + MOST_OVERTIME.min((1.0 - now) / matches);
             if allowance.pairs != Some(0) {
                 return Some(Phase { allowance, ..phase });
             }

@@ -194,8 +194,8 @@ impl Learner {
         let wanted = (self.positions / ROUNDS_TO_DOUBLE).clamp(ROUND_POSITIONS.0, ROUND_POSITIONS.1);
         let pairs = wanted.checked_div(self.positions_a_pair).unwrap_or(FIRST_ROUND_PAIRS).clamp(1, MOST_ROUND_PAIRS);
         let (from, to) = self.span.unwrap_or(WHOLE_BUDGET);
-        let Allowance { pairs: allowed, until } = meter.allow(room.min(MOST_ROUND_SHARE * (to - from)).max(1e-6));
-        let allowance = Allowance { pairs: allowed.map(|allowed| allowed.max(1)), until }.at_most(pairs);
+        let allowed = meter.allow(room.min(MOST_ROUND_SHARE * (to - from)).max(1e-6));
+        let allowance = Allowance { pairs: allowed.pairs.map(|pairs| pairs.max(1)), ..allowed }.at_most(pairs);
 
         let matchup = exploring(setup, [&self.student; 2], self.depth(setup));
         let label = format!("round {}", self.rounds + 1);

@@ -5,6 +5,8 @@ use crate::config::Budget;
 
 /// A guess at a pair's share of a time budget, until one has been played.
 const UNKNOWN_PAIR_SHARE: f64 = 1e-4;
+/// A measurement of fewer pairs says little.
+pub const TELLING_PAIRS: u64 = 100;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Meter {
@@ -20,10 +22,17 @@ pub struct Allowance {
     pub pairs: Option<u64>,
     /// The share of the time budget at which it stops.
     pub until: f64,
+    /// The share up to which it goes on all the same, while it has too few pairs to say much.
+    pub overtime_until: f64,
 }
 
 impl Allowance {
-    pub const UNLIMITED: Allowance = Allowance { pairs: None, until: f64::MAX };
+    pub const UNLIMITED: Allowance = Allowance { pairs: None, until: f64::MAX, overtime_until: 0.0 };
+
+    /// Whether a phase that has so many pairs must stop at this share of the time budget.
+    pub fn is_over(&self, clock_share: f64, pairs: u64) -> bool {
+        clock_share >= self.until && (pairs >= TELLING_PAIRS || clock_share >= self.overtime_until)
+    }
 
     pub fn at_most(self, pairs: u64) -> Allowance {
         Allowance { pairs: Some(self.pairs.map_or(pairs, |own| own.min(pairs))), ..self }
@@ -79,6 +88,7 @@ impl Meter {
         Allowance {
             pairs: (self.budget.max_pairs > 0).then_some(pairs),
             until: if self.is_timed() { self.clock_share() + share } else { f64::MAX },
+            overtime_until: 0.0,
         }
     }
 }

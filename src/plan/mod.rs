@@ -21,7 +21,7 @@ mod tournament;
 
 pub use audit::{AuditCounts, VerdictCounts, VerdictKind};
 pub use discovery::{Exhibit, TEACHING_SHARE};
-pub use meter::Meter;
+pub use meter::{Meter, TELLING_PAIRS};
 pub use phase::{Phase, Role, Stop, Tally};
 pub use question::Question;
 pub use simulate::simulate;
@@ -338,15 +338,8 @@ impl Plan {
         Plan { all_pairs: 0, open: None, set_aside: Vec::new(), requested: VecDeque::new(), requests, ..self.clone() }
     }
 
-    /// Measures the champion now, outside the budget, and returns the epochs that will.
-    pub fn request_measurements(
-        &mut self,
-        setup: &Setup,
-        opponents: &[Player],
-        pairs: u64,
-        ending: EndingRules,
-    ) -> std::ops::Range<u64> {
-        let first = REQUESTED_EPOCHS + self.requests;
+    /// Measures the champion now, outside the budget.
+    pub fn request_measurements(&mut self, setup: &Setup, opponents: &[Player], pairs: u64, ending: EndingRules) {
         for opponent in opponents {
             let epoch = REQUESTED_EPOCHS + self.requests;
             let Some(mut phase) = self.program.get().measurement(setup, opponent, pairs) else { break };
@@ -354,7 +347,6 @@ impl Plan {
             self.requested.push_back(Phase { epoch, opening_epoch: Some(epoch), began_at: self.own_pairs, ..phase });
             self.requests += 1;
         }
-        first..REQUESTED_EPOCHS + self.requests
     }
 
     /// Closes phases that have ended, and opens those that follow.
@@ -366,7 +358,7 @@ impl Plan {
             let is_out_of_budget = self.meter.is_spent() && !self.program.get().waits_for_budget();
             let is_drained = phase.role == Role::Tuning
                 && self.program.get_mut().tuning().is_none_or(|tuning| tuning.in_flight() == 0);
-            let is_cut = self.meter.clock_share() >= phase.allowance.until || is_out_of_budget;
+            let is_cut = phase.allowance.is_over(self.meter.clock_share(), phase.pairs()) || is_out_of_budget;
             phase.stop = phase.stop.or(is_drained.then_some(Stop::Done)).or(is_cut.then_some(Stop::Budget));
             let awaits_work = phase.role == Role::Training || (phase.role == Role::Sample && !is_out_of_budget);
             if phase.stop.is_none() || awaits_work {

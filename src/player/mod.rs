@@ -4,19 +4,20 @@ pub mod abalassembly;
 mod built_in;
 mod clock;
 pub mod criteria;
+mod files;
 mod id;
 mod limit;
 mod network_file;
 mod parse;
 pub mod uci;
 mod weights_file;
+mod whole;
 
 pub use built_in::{Judge, Playable, term_counter};
 pub use clock::{Clocks, TimeControl};
 pub use id::PlayerId;
 pub use limit::Limit;
 pub use parse::{PRESET_PREFIX, Roster};
-pub use weights_file::{champion_toml, weights_table};
 
 use crate::eval::{Evaluated, Evaluation, Network};
 use crate::eval::{MAX_WEIGHT, Score};

@@ -30,12 +30,29 @@ pub struct Roster<'a> {
 
 impl Roster<'_> {
     pub fn player(&self, text: &str) -> Result<Player> {
+        self.source_and_player(text).map(|(_, player)| player)
+    }
+
+    /// For a `taker` that only scores positions. Changes to the search or the limit would do nothing there.
+    pub fn scorer(&self, text: &str, taker: &str) -> Result<Player> {
+        let (mut used, player) = self.source_and_player(text)?;
+        if let Engine::BuiltIn(own) = &mut used.engine {
+            own.evaluation = player.evaluation()?.clone();
+        }
+        player.evaluation()?;
+        player.require_kept(&used, &format!("{taker} only scores positions. It"))?;
+        Ok(player)
+    }
+
+    /// What the text names before its changes, and after them.
+    fn source_and_player(&self, text: &str) -> Result<(Player, Player)> {
         let text = text.trim();
         // A path may hold commas of its own.
         let ends = text.match_indices(',').map(|(index, _)| index).chain([text.len()]);
         let is_path = |&end: &usize| Path::new(text[..end].trim_start_matches("uci:")).exists();
         let end = ends.clone().rfind(is_path).or(ends.clone().next()).unwrap_or(text.len());
-        let mut player = self.source(text[..end].trim())?;
+        let source = self.source(text[..end].trim())?;
+        let mut player = source.clone();
         let changes = split_changes(&text[end..]);
         // A count has no decimals, so its commas and points can only set thousands apart.
         let is_count = |key: &str| ["depth", "nodes", "movetime"].contains(&key.trim());
@@ -55,7 +72,8 @@ impl Roster<'_> {
         if let Engine::External(external) = &mut player.engine {
             external.locate().with_context(|| format!("player \"{text}\""))?;
         }
-        Ok(player.named(text.trim_start_matches(PRESET_PREFIX)))
+        player.name = source.name.trim_start_matches(PRESET_PREFIX).to_owned() + &text[end..];
+        Ok((source, player))
     }
 
     fn source(&self, name: &str) -> Result<Player> {

@@ -1,12 +1,12 @@
 //! Weights files: flat TOML or JSON, under the names that Abalassembly uses.
 
 use super::criteria::{find, parse_criteria};
-use super::{Engine, External, Limit, Player, abalassembly, network_file};
+use super::{Engine, External, Limit, Player, network_file};
 use crate::criteria::{Criterion, file_text};
 use crate::error::{bad, require};
 use crate::games::GameKind;
 use crate::search::{KNOBS, Knobs};
-use crate::text::{SETTINGS_LIMIT, decimals_of, one_line, parse_document, read_text, variant_name};
+use crate::text::{SETTINGS_LIMIT, decimals_of, parse_document, read_text, variant_name};
 use anyhow::Result;
 use std::collections::HashSet;
 use std::path::Path;
@@ -16,10 +16,12 @@ use toml::{Table, Value};
 /// describes an external engine. Under `criteria` it may carry the text of a criteria file,
 /// and under `network` a network, beside which a weight that is left out is zero.
 pub fn read(path: &Path, game: GameKind, given: &[Criterion]) -> Result<Player> {
-    let name = path.display().to_string();
-    let text = read_text(path, SETTINGS_LIMIT)?;
-    let decimals = decimals_of(&text);
-    let mut table = parse_document(&text).map_err(|cause| bad!("{name}: {cause}"))?;
+    parse(&path.display().to_string(), &read_text(path, SETTINGS_LIMIT)?, game, given)
+}
+
+pub(super) fn parse(name: &str, text: &str, game: GameKind, given: &[Criterion]) -> Result<Player> {
+    let decimals = decimals_of(text);
+    let mut table = parse_document(text).map_err(|cause| bad!("{name}: {cause}"))?;
     require!(!table.is_empty(), "{name} is empty; expected weights such as center = 6");
     let mut player = match (table.remove("command"), game.has_built_in_players()) {
         (Some(command), _) => {
@@ -30,7 +32,7 @@ pub fn read(path: &Path, game: GameKind, given: &[Criterion]) -> Result<Player> 
                 table.extend(options);
             }
             let engine = External { command: plain_text(&command), args, dir, ..External::default() };
-            Player { name: name.clone(), limit: None, engine: Engine::External(engine) }
+            Player { name: name.into(), limit: None, engine: Engine::External(engine) }
         }
         (None, true) => {
             // Abalassembly's presets carry their name.
@@ -39,7 +41,7 @@ pub fn read(path: &Path, game: GameKind, given: &[Criterion]) -> Result<Player> 
                 Some(text) => network_file::from_text(&plain_text(&text), game),
                 None => Ok(game.catalogue().default_evaluation()),
             };
-            Player::built_in(&name, evaluation.map_err(|cause| bad!("{name}: network: {cause}"))?)
+            Player::built_in(name, evaluation.map_err(|cause| bad!("{name}: network: {cause}"))?)
         }
         (None, false) => return Err(bad!("{name}: {game} has no built-in players; expected an engine's command")),
     };
@@ -67,15 +69,8 @@ fn plain_text(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), String::from)
 }
 
-/// A file that `read` turns back into the same player.
-pub fn champion_toml(player: &Player, game: GameKind) -> String {
-    let remarks = [Some(one_line(&player.name)), abalassembly::warning(player, game)];
-    let remarks: String = remarks.iter().flatten().map(|remark| format!("# {remark}\n")).collect();
-    remarks + &weights_table(player, game).to_string()
-}
-
-/// The keys and values of such a file.
-pub fn weights_table(player: &Player, game: GameKind) -> Table {
+/// The keys and values of a player's file.
+pub(super) fn weights_table(player: &Player, game: GameKind) -> Table {
     let player = &player.trimmed();
     let mut table = Table::new();
     match &player.engine {

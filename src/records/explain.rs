@@ -3,6 +3,7 @@
 use crate::eval::Evaluation;
 use crate::eval::POINT;
 use crate::games::Side;
+use crate::player::uci::MATE_POINTS;
 use crate::player::{Judge, Playable};
 
 /// A term's name, and its share of a score in points.
@@ -30,6 +31,16 @@ impl<G: Playable> Explainer<G> {
         let terms = self.terms.iter().map(|(name, judge)| (name.clone(), judge(position, side) - material));
         let all = std::iter::once(("material".into(), material)).chain(terms);
         all.map(|(name, score)| (name, score as f64 / POINT as f64)).collect()
+    }
+}
+
+/// A score in points, as people are shown it. A forced end has a huge one, which is no evaluation.
+pub fn points_text(points: Option<f64>) -> String {
+    match points {
+        None => "none".into(),
+        Some(points) if points >= MATE_POINTS as f64 => "a forced win".into(),
+        Some(points) if points <= -MATE_POINTS as f64 => "a forced loss".into(),
+        Some(points) => format!("{points:+.1}"),
     }
 }
 

@@ -11,7 +11,7 @@ mod replay;
 #[cfg(test)]
 mod tests;
 
-pub use explain::{Explainer, largest_changes};
+pub use explain::{Explainer, largest_changes, points_text};
 pub use game_file::{GameFile, ReadGame};
 pub use kaah::is_pos_ref;
 pub use pgn_write::{PgnStyle, to_pgn};
@@ -139,8 +139,7 @@ fn thresholds(rules: &EndingRules, record: &GameRecord) -> Vec<(f64, Option<usiz
 fn verdict_text(job: &Job, names: [&str; 2], record: &GameRecord) -> String {
     let rules = &job.matchup.ending;
     let by_rule = |ending: Ending, opinions: [Option<Score>; 2]| {
-        let [first, second] = opinions
-            .map(|opinion| opinion.map_or("none".into(), |score| format!("{:+.1}", score as f64 / POINT as f64)));
+        let [first, second] = opinions.map(|opinion| points_text(opinion.map(|score| score as f64 / POINT as f64)));
         let [one, other] = job.matchup.game.info().sides;
         format!(
             "by the rule \"{}\": {}. Evaluations for {one}: {first} by {} ({one}), {second} by {} ({other})",

@@ -14,8 +14,14 @@ pub type RowWriter = Box<dyn Fn(&Transcript) -> Result<String>>;
 
 /// The header, and what writes the rows. The terms of `counted` get a column each, whatever their weights.
 pub fn position_table<G: Playable>(counted: Option<&Evaluation>, notation: Notation) -> Result<(String, RowWriter)> {
-    let names = counted.iter().flat_map(|evaluation| evaluation.weights().names());
-    let header = csv_text(vec![COLUMNS.map(String::from).into_iter().chain(names.map(inert_cell)).collect()])?;
+    let mut header: Vec<String> = COLUMNS.map(String::from).into();
+    for name in counted.iter().flat_map(|evaluation| evaluation.weights().names()) {
+        // Two players may have different criteria of one name.
+        let numbered = std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name} ({number})")));
+        let free = numbered.map(|name| inert_cell(&name)).find(|name| !header.contains(name));
+        header.extend(free);
+    }
+    let header = csv_text(vec![header])?;
     let terms_of = counted.map(term_counter::<G>);
     let terms =
         move |position: &G::Position, side: Side| terms_of.as_ref().map_or(Vec::new(), |count| count(position, side));

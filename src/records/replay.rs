@@ -1,6 +1,6 @@
 //! A game ply by ply, for the terminal and for the page. The page holds no rules of its own.
 
-use super::{Explainer, Transcript, largest_changes};
+use super::{Explainer, Transcript, largest_changes, points_text};
 use crate::eval::Evaluation;
 use crate::games::{GameInfo, History, Notation, Shade, Side, Square, with_game};
 use crate::player::Playable;
@@ -135,8 +135,7 @@ impl Replay {
                 frame.position, info.sides[0], frame.losses[0], info.sides[1], frame.losses[1]
             );
             if frame.evaluations != [None; 2] {
-                let [first, second] =
-                    frame.evaluations.map(|value| value.map_or("none".into(), |value| format!("{value:+.1}")));
+                let [first, second] = frame.evaluations.map(points_text);
                 let [one, other] = self.judges.each_ref().map(|judge| one_line(judge));
                 let _ = writeln!(text, "For {}: {first} by {one}, {second} by {other}", info.sides[0]);
             }

@@ -1,6 +1,6 @@
 //! What a discovery found.
 
-use super::summary::{adoptions, standing};
+use super::summary::standing;
 use crate::discover::{ChangedMove, Picture};
 use crate::event::EventKind;
 use crate::games::abalone::Abalone;
@@ -50,7 +50,7 @@ struct Example {
 
 /// The present champion's closing match on a question.
 fn asked(snapshot: &Snapshot, question: Question) -> Option<&Phase> {
-    let generation = adoptions(snapshot);
+    let generation = snapshot.adoptions();
     snapshot
         .counted(Role::Match)
         .rfind(|phase| phase.generation == generation && phase.question.as_ref() == Some(&question))
@@ -176,7 +176,7 @@ pub fn answer(snapshot: &Snapshot) -> String {
     let start = &snapshot.header.setup.players[0].name;
     let found = discovered(snapshot).len();
     if found == 0 {
-        let best = match adoptions(snapshot) {
+        let best = match snapshot.adoptions() {
             0 => format!("is still {start}"),
             _ => format!("is {start} with its weights tuned; {}", standing(snapshot)),
         };

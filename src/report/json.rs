@@ -2,7 +2,7 @@
 
 use super::adjudication::{AdjudicationReport, mean_plies};
 use super::ratings::Standings;
-use super::summary::{adoptions, answer, by_side, games_per_second, latest_measurements, only_phase, outcomes};
+use super::summary::{answer, by_side, games_per_second, latest_measurements, only_phase, outcomes};
 use super::training::TrainingSummary;
 use super::warnings::warnings;
 use super::{discovery, engines, kaah, study};
@@ -233,7 +233,7 @@ impl TuningSummary {
         TuningSummary {
             champion: ByName(champion.values(setup.tuned_names())),
             champion_id: champion.id(setup.settings.limit),
-            adoptions: adoptions(snapshot),
+            adoptions: snapshot.adoptions(),
             measurements: snapshot.counted(Role::Measure).map(ListedMatch::of).collect(),
             transfer: snapshot.counted(Role::Transfer).map(ListedMatch::of).collect(),
             pooled: standings.collect(),

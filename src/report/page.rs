@@ -12,8 +12,8 @@ use crate::criteria::Criterion;
 use crate::event::EventKind;
 use crate::games::{Ending, Game, GameKind, Square, with_game};
 use crate::plan::Phase;
+use crate::player::Player;
 use crate::player::criteria::find;
-use crate::player::{Player, champion_toml, weights_table};
 use crate::records::Replay;
 use crate::store::{RunFolder, Snapshot, Store};
 use crate::text::{excerpt, row};
@@ -67,16 +67,16 @@ pub fn is_replay_page(text: &str) -> bool {
 }
 
 /// The champion in each format, as `weights` prints it.
-fn exports(champion: &Player, game: GameKind) -> Result<Vec<Value>> {
+fn exports(champion: &Player, game: GameKind) -> Vec<Value> {
     let texts = [
-        ("toml", "TOML", Some(champion_toml(champion, game))),
-        ("json", "JSON", Some(serde_json::to_string_pretty(&weights_table(champion, game))?)),
+        ("toml", "TOML", champion.to_toml(game).ok()),
+        ("json", "JSON", champion.to_json(game).ok()),
         ("js", "JavaScript", champion.javascript(game)),
     ];
-    Ok(texts
+    texts
         .into_iter()
         .filter_map(|(format, name, text)| Some(json!({"format": format, "name": name, "text": text?})))
-        .collect())
+        .collect()
 }
 
 /// The criteria that the run plays with or studies.
@@ -145,6 +145,7 @@ pub fn write_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Res
         "forest": forest(&bars.flatten().collect::<Vec<_>>()),
         "findings": findings.iter().map(kaah::Finding::cells).collect::<Vec<_>>(),
         "studied": studied.iter().map(study::Finding::cells).collect::<Vec<_>>(),
+        "studied_players": study::players_line(folder, &studied),
         "studied_headings": study::HEADINGS,
         "discovered": discovery::cards(snapshot),
         "criteria": definitions(setup),
@@ -160,7 +161,7 @@ pub fn write_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Res
         "replaced": snapshot.event_counts.get(&EventKind::Watchdog).unwrap_or(&0),
         "events": snapshot.events.iter().map(|event| row![event.pairs, event.kind, excerpt(&event.text)]).collect::<Vec<_>>(),
         "champion": champion_rows(snapshot),
-        "exports": champion.map(|champion| exports(champion, setup.settings.game)).transpose()?,
+        "exports": champion.map(|champion| exports(champion, setup.settings.game)),
         "weights": folder.command("weights"),
         "replay": folder.command("replay"),
         "games": folder.command("games"),

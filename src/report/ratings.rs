@@ -3,13 +3,15 @@
 use super::forest::{Bar, Tone};
 use crate::plan::{Question, Role};
 use crate::player::PlayerId;
-use crate::stats::{Bound, Pairing, Penta, Rating, rate};
+use crate::stats::{Bound, Elo, Pairing, Penta, Rating, rate};
 use crate::store::Snapshot;
 use crate::text::{count_of, row};
 use serde::Serialize;
 
 pub const HEADINGS: [&str; 5] = ["rank", "player", "Elo", "pairs", "score"];
 const MOST_NAMED_MISFITS: usize = 10;
+/// A share of the points. Many pairs of results are compared, and a small difference is likely chance.
+const UPSET_TOLERANCE: f64 = 0.02;
 
 #[derive(Serialize)]
 pub struct RatedPlayer {
@@ -100,34 +102,37 @@ impl Standings {
         Some(Standings { ratings, anchor: players[anchor].name.clone(), pairings })
     }
 
-    /// Each with its place in the order given. The strongest comes first, and those without a rating last.
+    /// Those whose rating is known, strongest first, each with its place in the order given.
     fn ranked(&self) -> Vec<(usize, &RatedPlayer)> {
-        let strength =
-            |rated: &RatedPlayer| if rated.rating.elo.too_few_games { f64::MIN } else { rated.rating.elo.elo };
-        let mut ranked: Vec<_> = self.ratings.iter().enumerate().collect();
-        ranked.sort_by(|(_, one), (_, other)| strength(other).total_cmp(&strength(one)));
+        let mut ranked: Vec<_> = self.ratings.iter().enumerate().filter(|(_, rated)| rated.rating.is_known()).collect();
+        ranked.sort_by(|(_, one), (_, other)| other.rating.elo.elo.total_cmp(&one.rating.elo.elo));
         ranked
     }
 
     pub fn rows(&self) -> Vec<Vec<String>> {
-        let cells = |(rank, (_, rated)): (usize, (usize, &RatedPlayer))| {
+        let cells = |(rank, rated): (String, &RatedPlayer)| {
             let score = if rated.pairs > 0 { percent(rated.score) } else { String::new() };
-            row![rank + 1, rated.player, rated.rating, rated.pairs, score]
+            row![rank, rated.player, rated.rating, rated.pairs, score]
         };
-        self.ranked().into_iter().enumerate().map(cells).collect()
+        let ranked = (1..).zip(self.ranked()).map(|(rank, (_, rated))| (format!("{rank}"), rated));
+        let others = self.ratings.iter().filter(|rated| !rated.rating.is_known()).map(|rated| ("-".into(), rated));
+        ranked.chain(others).map(cells).collect()
     }
 
     /// Columns go by rank.
     pub fn cross_headings(&self) -> Vec<String> {
-        std::iter::once("score against".into()).chain((1..=self.ratings.len()).map(|rank| rank.to_string())).collect()
+        std::iter::once("score against".into()).chain((1..=self.ranked().len()).map(|rank| rank.to_string())).collect()
+    }
+
+    fn meeting(&self, player: usize, opponent: usize) -> Option<&Meeting> {
+        self.pairings.iter().find(|each| each.seats == [player.min(opponent), player.max(opponent)])
     }
 
     /// A result that the ratings do not explain has a `!`.
     pub fn cross_rows(&self) -> Vec<Vec<String>> {
         let ranked = self.ranked();
         let cell = |player: usize, opponent: usize| {
-            let meeting =
-                self.pairings.iter().find(|each| each.seats == [player.min(opponent), player.max(opponent)])?;
+            let meeting = self.meeting(player, opponent)?;
             Some(percent(meeting.counts_of(player)?.score()) + if meeting.unexplained.is_some() { "!" } else { "" })
         };
         let line = |(rank, &(player, rated)): (usize, &(usize, &RatedPlayer))| {
@@ -137,33 +142,43 @@ impl Standings {
         ranked.iter().enumerate().map(line).collect()
     }
 
+    /// Whether some player clearly does better than a higher one, against it or against a third.
+    fn has_upset(&self) -> bool {
+        let counts = |player: usize, opponent: usize| self.meeting(player, opponent)?.counts_of(player);
+        let is_upset = |higher: usize, lower: usize| {
+            let is_beaten = counts(lower, higher).map(|penta| Elo::of(&penta)).is_some_and(|elo| elo.elo_low > 0.0);
+            let mut against_others =
+                (0..self.ratings.len()).filter_map(|other| counts(higher, other).zip(counts(lower, other)));
+            is_beaten || against_others.any(|(own, theirs)| own.is_clearly_below(&theirs, UPSET_TOLERANCE))
+        };
+        let order: Vec<usize> = self.ranked().into_iter().map(|(player, _)| player).collect();
+        order.iter().enumerate().any(|(rank, &higher)| order[rank + 1..].iter().any(|&lower| is_upset(higher, lower)))
+    }
+
     pub fn bars(&self) -> Vec<Bar> {
         let bar = |(_, rated): (usize, &RatedPlayer)| {
             let Rating { elo, bound } = rated.rating;
             let low = Some(elo.elo_low).filter(|_| matches!(bound, None | Some(Bound::Lower)));
             let high = Some(elo.elo_high).filter(|_| matches!(bound, None | Some(Bound::Upper)));
-            let bar = Bar {
+            Bar {
                 name: rated.player.clone(),
                 figure: rated.rating.to_string(),
                 value: elo.elo,
                 low,
                 high,
                 tone: Tone::Plain,
-            };
-            (!elo.too_few_games).then_some(bar)
+            }
         };
-        self.ranked().into_iter().filter_map(bar).collect()
+        self.ranked().into_iter().map(bar).collect()
     }
 
     pub fn answer(&self) -> String {
         let pairs = count_of(self.pairings.iter().map(|meeting| meeting.pairs).sum(), "pair");
-        let ranked = self.ranked();
-        let rated: Vec<&RatedPlayer> =
-            ranked.iter().map(|(_, rated)| *rated).filter(|each| !each.rating.elo.too_few_games).collect();
+        let rated: Vec<&RatedPlayer> = self.ranked().into_iter().map(|(_, rated)| rated).collect();
         let [first, second, ..] = rated[..] else {
             return format!("After {pairs}, there are too few games for a rating.");
         };
-        let of = if rated.len() == ranked.len() {
+        let of = if rated.len() == self.ratings.len() {
             format!("{}", rated.len())
         } else {
             format!("the {} rated so far", rated.len())
@@ -180,9 +195,13 @@ impl Standings {
             Some(format!("{a} scored {} against {b}, not {}", percent(*score), percent(meeting.unexplained?)))
         };
         let all: Vec<String> = self.pairings.iter().filter_map(described).collect();
+        let meaning = match self.has_upset() {
+            true => "strength here depends on the opponent, and the margins are too narrow",
+            false => "the order holds, but the gaps do not add up as Elo assumes",
+        };
         (!all.is_empty()).then(|| {
             format!(
-                "The ratings do not explain {}, so strength here depends on the opponent and the margins are too narrow: {}.",
+                "The ratings do not explain {}, so {meaning}: {}.",
                 count_of(all.len() as u64, "result"),
                 all[..all.len().min(MOST_NAMED_MISFITS)].join("; ")
             )

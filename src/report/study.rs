@@ -1,19 +1,20 @@
 //! The findings of a study of criteria.
 
 use super::effect::Effect;
-use super::summary::{adoptions, latest_measurements};
+use super::summary::latest_measurements;
 use crate::config::{Setup, Studied};
 use crate::plan::{Phase, Question, Role, overlap_with_base};
+use crate::player::{Player, PlayerId};
 use crate::stats::{Elo, z_for};
-use crate::store::{Snapshot, Status};
-use crate::text::{count_of, row, short_number, variant_name};
+use crate::store::{PLAYERS_FOLDER, RunFolder, Snapshot, Status};
+use crate::text::{count_of, row, shell_path, variant_name};
 use serde::Serialize;
 
 /// A term is named as repeated if it alone explains more than this share of a criterion.
 const MOSTLY: f64 = 0.5;
 
-pub const HEADINGS: [&str; 8] =
-    ["criterion", "finding", "weight", "Elo", "pairs", "at equal time", "cost in speed", "mostly repeats"];
+pub const HEADINGS: [&str; 7] =
+    ["criterion", "finding", "Elo", "pairs", "at equal time", "cost in speed", "mostly repeats"];
 
 /// One match. The interval allows for the number of criteria studied.
 #[derive(Clone, Copy, Serialize)]
@@ -23,13 +24,35 @@ pub struct Measured {
     pub elo: Elo,
 }
 
+/// The two sides of the match that a finding rests on, and their files in the run's folder.
+#[derive(Serialize)]
+pub struct MeasuredPlayers {
+    pub player: String,
+    player_id: PlayerId,
+    base: String,
+    base_id: PlayerId,
+    #[serde(skip)]
+    both: [Player; 2],
+}
+
+impl MeasuredPlayers {
+    fn of(phase: &Phase, name: &str) -> MeasuredPlayers {
+        let [player, base] = ["with", "without"].map(|word| format!("{PLAYERS_FOLDER}/{word}-{name}.toml"));
+        let [player_id, base_id] = [0, 1].map(|seat| phase.matchup.id_of(seat));
+        MeasuredPlayers { player, player_id, base, base_id, both: phase.matchup.players.clone() }
+    }
+}
+
 #[derive(Serialize)]
 pub struct Finding {
     pub name: String,
     comparison: String,
     #[serde(rename = "finding")]
     pub effect: Effect,
+    /// It holds only beside the other weights of `players`, which were tuned with it.
     pub weight: Option<f64>,
+    #[serde(flatten)]
+    pub players: Option<MeasuredPlayers>,
     /// Against the base: for a finalist with both tuned again, and otherwise in its last round of screening.
     #[serde(flatten)]
     pub equal_depth: Measured,
@@ -46,6 +69,8 @@ pub struct Finding {
     /// It beat the base or lost to it, but that is not shown to be the criterion's doing.
     #[serde(skip)]
     is_unconfirmed: bool,
+    #[serde(skip)]
+    copy_of: Option<String>,
 }
 
 fn asked<'a>(snapshot: &'a Snapshot, question: &Question) -> impl DoubleEndedIterator<Item = &'a Phase> {
@@ -84,6 +109,7 @@ impl Finding {
         let is_clear = [Effect::Helps, Effect::Hurts].contains(&seen);
         let is_unconfirmed = is_clear && alone.is_none_or(|alone| Effect::of(&alone.elo) != seen);
         let effect = match seen {
+            _ if setup.is_second_copy(name) => Effect::AddsNothing,
             _ if overlap.as_ref().is_some_and(|overlap| overlap.is_exact()) => Effect::AddsNothing,
             _ if is_unconfirmed => Effect::Unclear,
             Effect::Hurts => Effect::DoesNotHelp,
@@ -94,17 +120,23 @@ impl Finding {
             comparison: format!("{name} added to the base"),
             effect,
             weight: deciding.and_then(|phase| phase.matchup.players[0].value(name)),
+            players: deciding.map(|phase| MeasuredPlayers::of(phase, name)),
             equal_depth,
             finalist: confirmation.is_some(),
             control,
             equal_time: last(Question::Time).map(|phase| measured(Some(phase))),
             speed_cost: studied.speed_cost,
-            repeats: repeated(setup, name),
+            repeats: studied.copy_of.clone().or_else(|| repeated(setup, name)),
+            copy_of: studied.copy_of.clone(),
             explained: overlap.map(|overlap| overlap.explained.min(1.0)),
             tuning_pairs: pairs(Question::Weigh(name.clone())) + pairs(Question::Retune(name.clone())),
             base_tuning_pairs: if confirmation.is_some() { pairs(Question::RetuneBase) } else { 0 },
             is_unconfirmed,
         }
+    }
+
+    pub fn player_files(&self) -> impl Iterator<Item = (&str, &Player)> {
+        self.players.iter().flat_map(|players| [&*players.player, &*players.base].into_iter().zip(&players.both))
     }
 
     pub fn cells(&self) -> Vec<String> {
@@ -118,7 +150,6 @@ impl Finding {
         row![
             self.name,
             variant_name(&self.effect) + remark,
-            self.weight.map(short_number).unwrap_or_default(),
             played(elo.to_string()),
             played(pairs.to_string()),
             self.equal_time.map(|timed| timed.elo.to_string()).unwrap_or_default(),
@@ -140,14 +171,13 @@ impl Finding {
             Effect::Hurts | Effect::DoesNotHelp => format!("No, {name} does not help {base}"),
             Effect::Unclear => format!("It is not clear that {name} helps {base}"),
         };
-        let weight = short_number(self.weight.unwrap_or_default());
         let tuning = match [self.tuning_pairs, self.base_tuning_pairs] {
             _ if !self.finalist => "in screening".into(),
             [own, base] if own == base => format!("with both sides tuned for {}", count_of(own, "pair")),
             [own, base] => format!("tuned for {} against the base's {base}", count_of(own, "pair")),
         };
         let mut text = format!(
-            "{opening}: at a weight of {weight} it scores {} at {}, {tuning} (95%).",
+            "{opening}: the player that has it scores {} at {}, {tuning} (95%).",
             self.equal_depth.elo.phrase(),
             setup.limit_text()
         );
@@ -177,6 +207,15 @@ pub fn timed_champion(snapshot: &Snapshot) -> Option<&Phase> {
     snapshot.counted(Role::Match).rfind(|phase| phase.question == Some(Question::TimeChampion))
 }
 
+/// Where the players that were measured are, with a command that plays the best again.
+pub fn players_line(folder: &RunFolder, findings: &[Finding]) -> Option<String> {
+    let best = findings.iter().find_map(|finding| finding.players.as_ref())?;
+    let [player, base] = [&best.player, &best.base].map(|name| shell_path(&folder.path().join(name)));
+    Some(format!(
+        "All weights were tuned along with each criterion, so take its whole player, as in: pentalab match {player} {base} --pairs 500"
+    ))
+}
+
 pub fn answer(snapshot: &Snapshot) -> String {
     let setup = &snapshot.header.setup;
     let base = &setup.players[0].name;
@@ -193,10 +232,13 @@ pub fn answer(snapshot: &Snapshot) -> String {
             helping.join(", ")
         ),
     };
+    for Finding { name, copy_of, .. } in &findings {
+        answer.extend(copy_of.as_ref().map(|original| format!(" {name} counts the same as {original}.")));
+    }
     if snapshot.state.status != Status::Finished {
         answer += " The study is not finished.";
     }
-    let Some(champion) = snapshot.plan.champion().filter(|_| adoptions(snapshot) > 0) else { return answer };
+    let Some(champion) = snapshot.plan.champion().filter(|_| snapshot.adoptions() > 0) else { return answer };
     let members: Vec<String> = champion
         .values([])
         .into_iter()

@@ -38,13 +38,9 @@ pub(super) fn only_phase(snapshot: &Snapshot) -> Option<&Phase> {
     snapshot.phases.iter().rfind(|phase| is_single && phase.stop != Some(Stop::EngineChanged))
 }
 
-pub(super) fn adoptions(snapshot: &Snapshot) -> u64 {
-    snapshot.counted(Role::Check).filter(|check| check.verdict() == Some(Verdict::Accepted)).count() as u64
-}
-
 /// The measurements of the present champion against each opponent.
 pub(super) fn latest_measurements(snapshot: &Snapshot) -> Vec<Pooled<'_>> {
-    let generation = adoptions(snapshot);
+    let generation = snapshot.adoptions();
     pooled(snapshot).into_iter().filter(|point| point.phase.generation == generation).collect()
 }
 
@@ -107,7 +103,7 @@ fn finding(snapshot: &Snapshot) -> String {
         _ => {}
     }
     let start = &snapshot.header.setup.players[0].name;
-    match adoptions(snapshot) {
+    match snapshot.adoptions() {
         0 => format!("No candidate has passed its test, so the champion is still {start}."),
         count => {
             let changed = format!(
@@ -194,14 +190,14 @@ pub(super) fn games_per_second(snapshot: &Snapshot) -> f64 {
 /// Each value's name, at the start and in the champion.
 pub(super) fn champion_rows(snapshot: &Snapshot) -> Vec<Vec<String>> {
     let setup = &snapshot.header.setup;
-    let champion = snapshot.plan.champion().filter(|_| setup.kind == RunKind::Tune || adoptions(snapshot) > 0);
+    let champion = snapshot.plan.champion().filter(|_| setup.kind == RunKind::Tune || snapshot.adoptions() > 0);
     let values = champion.map(|champion| champion.values(setup.tuned_names())).unwrap_or_default();
     let start = |name: &str| setup.players[0].value(name).map_or(String::new(), short_number);
     values.into_iter().map(|(name, value)| row![name, start(&name), short_number(value)]).collect()
 }
 
 pub(super) fn transfer_rows(snapshot: &Snapshot) -> Vec<Vec<String>> {
-    let generation = adoptions(snapshot);
+    let generation = snapshot.adoptions();
     let latest = snapshot.counted(Role::Transfer).filter(|phase| phase.generation == generation);
     latest.map(|phase| row![phase.label, phase.elo(), phase.pairs()]).collect()
 }
@@ -244,6 +240,7 @@ pub fn summary_text(folder: &RunFolder, snapshot: &Snapshot) -> String {
     let workers = snapshot.state.pool.workers.iter().filter(|_| is_running);
     table(row!["worker", "games a second"], workers.map(|(name, rate)| row![name, format!("{rate:.1}")]).collect());
     text.push('\n');
+    text.extend(study::players_line(folder, &study::findings(snapshot)).map(|line| one_line(&line) + "\n"));
     if let Some(phase) = only_phase(snapshot).or(snapshot.plan.phase()) {
         let line = if !phase.role.is_contest() {
             format!("{}: {} pairs", phase.label, phase.pairs())

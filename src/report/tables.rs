@@ -3,17 +3,18 @@
 use super::ratings::{RatedPlayer, Standings};
 use super::{chart, discovery, kaah, render, study, training};
 use crate::config::{CRITERIA_FILE, RunKind, Setup};
-use crate::criteria::file_text;
+use crate::criteria::{Criterion, file_text};
 use crate::plan::{Phase, Role};
+use crate::player::Player;
 use crate::player::criteria::find;
-use crate::player::{Player, champion_toml};
 use crate::stats::Elo;
 use crate::store::{RunFolder, Snapshot, Store};
-use crate::text::{csv_text, inert_cell, row, variant_name};
+use crate::text::{csv_text, inert_cell, row, variant_name, with_end_mark};
 use anyhow::Result;
 use std::fs::File;
 use std::io::Write;
 
+const NETWORK_FILE: &str = "champion.network";
 const COUNT_COLUMNS: &str = "pairs,p0,p1,p2,p3,p4";
 const ELO_COLUMNS: &str = "elo,elo_low,elo_high,elo_margin";
 
@@ -59,10 +60,12 @@ fn study_csv(snapshot: &Snapshot) -> Result<Vec<u8>> {
             speed_cost,
             repeats
         ];
-        [facts, [Some(finding.equal_depth), finding.control, finding.equal_time].map(match_cells).concat()].concat()
+        let matches = [Some(finding.equal_depth), finding.control, finding.equal_time].map(match_cells).concat();
+        [facts, matches, row![finding.players.map(|players| players.player).unwrap_or_default()]].concat()
     };
     let facts = named("name,finding,weight,finalist,speed_cost,repeats");
-    let columns = [facts, match_columns(""), match_columns("control_"), match_columns("timed_")].concat();
+    let columns =
+        [facts, match_columns(""), match_columns("control_"), match_columns("timed_"), named("player")].concat();
     csv(columns, study::findings(snapshot).into_iter().map(cells))
 }
 
@@ -135,6 +138,10 @@ fn write_tests(file: &mut File, store: &Store, snapshot: &Snapshot) -> Result<()
     Ok(writer.flush()?)
 }
 
+fn criteria_file<'a>(criteria: impl IntoIterator<Item = &'a Criterion>) -> Vec<u8> {
+    with_end_mark(&file_text(criteria), "//").into()
+}
+
 /// Each small file that this run has, by name.
 fn files(snapshot: &Snapshot) -> Vec<(&'static str, Result<Vec<u8>>)> {
     let setup = &snapshot.header.setup;
@@ -142,14 +149,14 @@ fn files(snapshot: &Snapshot) -> Vec<(&'static str, Result<Vec<u8>>)> {
     let mut settings = setup.settings.clone();
     settings.budget = snapshot.plan.meter.budget;
     settings.spsa.lag = snapshot.plan.lag;
-    let mut files = vec![("config.toml", Setup { settings, ..setup.clone() }.config_toml().map(Vec::from))];
+    let config = Setup { settings, ..setup.clone() }.config_toml();
+    let mut files = vec![("config.toml", config.map(|text| with_end_mark(&text, "#").into()))];
     if !setup.settings.criteria.is_empty() {
-        files.push((CRITERIA_FILE, Ok(file_text(&setup.criteria).into())));
+        files.push((CRITERIA_FILE, Ok(criteria_file(&setup.criteria))));
     }
     if let Some(champion) = snapshot.plan.champion() {
-        files.push(("champion.toml", Ok(champion_toml(champion, game).into())));
-        let network = champion.as_built_in().and_then(|own| own.evaluation.to_network_file());
-        files.extend(network.map(|file| ("champion.network", Ok(file))));
+        files.push(("champion.toml", champion.to_toml(game).map(Vec::from)));
+        files.extend(champion.to_network_file(game).map(|file| (NETWORK_FILE, Ok(file))));
         files.push(("elo.csv", curve_csv(snapshot, Role::Measure, "opponent", |phase| &phase.matchup.players[1].name)));
         let chart = serde_json::json!({"chart": chart::elo_curve(snapshot, chart::WIDE), "standalone": true});
         files.push(("elo.svg", render("chart.svg", &chart).map(Vec::from)));
@@ -162,7 +169,7 @@ fn files(snapshot: &Snapshot) -> Vec<(&'static str, Result<Vec<u8>>)> {
     } else if setup.kind == RunKind::Discover {
         let criteria = snapshot.plan.champion().into_iter().flat_map(Player::criteria);
         let own = criteria.filter(|criterion| find(game, &[], &criterion.name).is_none());
-        files.push(("discovered.criteria", Ok(file_text(own).into())));
+        files.push(("discovered.criteria", Ok(criteria_file(own))));
         files.push(("discovered.csv", discovered_csv(snapshot)));
     } else if !setup.parameters.is_empty() {
         files.push(("weights.csv", weights_csv(snapshot)));
@@ -179,7 +186,15 @@ fn files(snapshot: &Snapshot) -> Vec<(&'static str, Result<Vec<u8>>)> {
 pub fn write_tables(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Vec<anyhow::Error> {
     let publish =
         |(name, contents): (&str, Result<Vec<u8>>)| folder.publish(name, |file| Ok(file.write_all(&contents?)?));
-    let mut failures: Vec<anyhow::Error> = files(snapshot).into_iter().map(publish).filter_map(Result::err).collect();
+    let files = files(snapshot);
+    if files.iter().all(|(name, _)| *name != NETWORK_FILE) {
+        folder.withdraw(NETWORK_FILE);
+    }
+    let mut failures: Vec<anyhow::Error> = files.into_iter().map(publish).filter_map(Result::err).collect();
+    for (name, player) in study::findings(snapshot).iter().flat_map(study::Finding::player_files) {
+        let text = player.to_toml(snapshot.header.setup.settings.game);
+        failures.extend(publish((name, text.map(Vec::from))).err());
+    }
     failures.extend(folder.publish("tests.csv", |file| write_tests(file, store, snapshot)).err());
     failures
 }

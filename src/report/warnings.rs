@@ -2,16 +2,15 @@
 
 use super::measurements::{Pooled, pooled};
 use super::ratings::Standings;
-use super::summary::{adoptions, latest_measurements, only_phase, outcomes};
+use super::summary::{latest_measurements, only_phase, outcomes};
 use crate::config::{Method, RunKind, Settings, Target};
 use crate::event::EventKind;
-use crate::plan::{Phase, Role, Stop};
+use crate::plan::{Phase, Role, Stop, TELLING_PAIRS};
 use crate::stats::Verdict;
 use crate::store::{RunFolder, Snapshot, Status};
 use crate::text::count_of;
 
 const MANY_DRAWS: f64 = 0.6;
-const FEW_PAIRS: u64 = 100;
 const MOST_NOTES: usize = 20;
 /// Weights have stopped gaining once so many checks in a row have adopted less than this together.
 const PLATEAU_CHECKS: usize = 3;
@@ -19,6 +18,12 @@ const PLATEAU_ELO: f64 = 20.0;
 
 pub fn warnings(folder: &RunFolder, snapshot: &Snapshot) -> Vec<String> {
     let mut found: Vec<String> = Vec::new();
+    if snapshot.lacks_log {
+        found.push(
+            "This store was copied from a live run without run.sqlite-wal, so its latest games are missing. Copy both files to have them all."
+                .into(),
+        );
+    }
     for event in snapshot
         .events
         .iter()
@@ -68,7 +73,7 @@ pub fn warnings(folder: &RunFolder, snapshot: &Snapshot) -> Vec<String> {
             Some(Verdict::Undecided) => {
                 found.push("The test reached test.max_pairs undecided. Raise that, or widen the bounds.".into())
             }
-            None if phase.pairs() < FEW_PAIRS => found.push(format!(
+            None if phase.pairs() < TELLING_PAIRS => found.push(format!(
                 "The match has only {}. Play more with `{resume} --max-pairs N`.",
                 count_of(phase.pairs(), "pair")
             )),
@@ -77,15 +82,15 @@ pub fn warnings(folder: &RunFolder, snapshot: &Snapshot) -> Vec<String> {
     }
     if setup.kind.is_campaign() {
         let measured = latest_measurements(snapshot);
-        if adoptions(snapshot) == 0 {
+        if snapshot.adoptions() == 0 {
             found.push(format!("Nothing was adopted. Try a larger budget: `{resume} --max-pairs N` or `--for TIME`."));
-        } else if measured.is_empty() || measured.iter().any(|point| point.penta.pairs() < FEW_PAIRS) {
+        } else if measured.is_empty() || measured.iter().any(|point| point.penta.pairs() < TELLING_PAIRS) {
             found.push(format!(
                 "The champion's measurement has few pairs. Add more with `{} --pairs 500`.",
                 folder.command("measure")
             ));
         }
-        let last = snapshot.counted(Role::Transfer).filter(|phase| phase.generation == adoptions(snapshot));
+        let last = snapshot.counted(Role::Transfer).filter(|phase| phase.generation == snapshot.adoptions());
         let flat: Vec<&str> = last
             .filter(|phase| phase.elo().elo_low <= 0.0 || phase.elo().too_few_games)
             .map(|phase| phase.label.as_str())

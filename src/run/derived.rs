@@ -8,11 +8,15 @@ use std::time::{Duration, Instant};
 /// They are rewritten at most this often, and take at most a hundredth of the time.
 const TABLES_INTERVAL: Duration = Duration::from_secs(1);
 const PAGE_INTERVAL: Duration = Duration::from_secs(5);
+/// Someone who has pressed Ctrl-C waits for no file that takes longer.
+const HURRIED_COST: Duration = Duration::from_millis(250);
 
 pub struct DerivedFiles {
     folder: RunFolder,
     tables_due: Instant,
     page_due: Instant,
+    /// What writing the tables and the page last took.
+    cost: Duration,
     /// The failures that have been warned of.
     known: HashSet<String>,
 }
@@ -20,12 +24,25 @@ pub struct DerivedFiles {
 impl DerivedFiles {
     pub fn new(folder: RunFolder) -> DerivedFiles {
         let now = Instant::now();
-        DerivedFiles { folder, tables_due: now, page_due: now + TABLES_INTERVAL, known: HashSet::new() }
+        DerivedFiles {
+            folder,
+            tables_due: now,
+            page_due: now + TABLES_INTERVAL,
+            cost: Duration::ZERO,
+            known: HashSet::new(),
+        }
     }
 
-    pub fn make_due(&mut self) {
+    pub fn folder(&self) -> &RunFolder {
+        &self.folder
+    }
+
+    /// For the end of a run.
+    pub fn make_due(&mut self, is_hurried: bool) {
         self.tables_due = Instant::now();
-        self.page_due = self.tables_due;
+        if !is_hurried || self.cost < HURRIED_COST {
+            self.page_due = self.tables_due;
+        }
     }
 
     /// Writes what is due, and returns a warning for each new failure.
@@ -39,7 +56,8 @@ impl DerivedFiles {
         self.tables_due = began + TABLES_INTERVAL.max(100 * began.elapsed());
         if began >= self.page_due {
             failures.extend(report::write_page(&self.folder, store, &snapshot).err());
-            self.page_due = began + PAGE_INTERVAL.max(200 * began.elapsed());
+            self.cost = began.elapsed();
+            self.page_due = began + PAGE_INTERVAL.max(200 * self.cost);
         }
         let again = self.folder.command("report");
         let new = failures.into_iter().filter(|failure| self.known.insert(failure.to_string()));

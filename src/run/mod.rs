@@ -3,18 +3,22 @@
 mod dealing;
 mod derived;
 mod progress;
+mod record;
 mod reread;
 mod room;
 mod runner;
 mod sample;
 mod scheduler;
 mod signature;
+mod supervisor;
 #[cfg(test)]
 mod tests;
 mod training;
 
+pub use record::Record;
 pub use runner::Runner;
 pub use signature::{full_signature, is_same_signature};
+pub use supervisor::supervise;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;

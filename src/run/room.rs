@@ -2,8 +2,9 @@
 
 use crate::arena::{Job, PairResult};
 use crate::plan::Meter;
+use crate::store::RunFolder;
 use indicatif::DecimalBytes;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// A pair's rows, apart from its moves, scores and probes.
 const ROW_BYTES: usize = 80;
@@ -15,7 +16,7 @@ const LEAST_PAIRS: u64 = 4;
 
 pub struct Room {
     /// None once the warning is given.
-    folder: Option<PathBuf>,
+    folder: Option<RunFolder>,
     /// Of this session: the pairs played, the bytes kept of them, and the run's seconds before it.
     pairs: u64,
     bytes: usize,
@@ -33,8 +34,8 @@ fn free_bytes(_folder: &Path) -> Option<f64> {
 }
 
 impl Room {
-    pub fn new(folder: Option<&Path>, seconds_before: f64) -> Room {
-        Room { folder: folder.map(PathBuf::from), pairs: 0, bytes: 0, seconds_before }
+    pub fn new(folder: Option<RunFolder>, seconds_before: f64) -> Room {
+        Room { folder, pairs: 0, bytes: 0, seconds_before }
     }
 
     /// Games for training are played, and not kept.
@@ -60,7 +61,7 @@ impl Room {
     /// Given at most once.
     pub fn warning(&mut self, meter: &Meter, seconds: f64) -> Option<String> {
         let needed = self.needed(meter, seconds)?;
-        let free = free_bytes(self.folder.as_ref()?).filter(|&free| free < needed)?;
+        let free = free_bytes(&self.folder.as_ref()?.path()).filter(|&free| free < needed)?;
         self.folder = None;
         let [needed, free] = [needed, free].map(|bytes| DecimalBytes(bytes as u64));
         Some(format!(

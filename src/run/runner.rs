@@ -1,8 +1,8 @@
 //! The loop of a run: its clock and its commits.
 
 use super::dealing::dealer;
-use super::derived::DerivedFiles;
 use super::progress::Progress;
+use super::record::{OpenRecord, Record};
 use super::room::Room;
 use super::sample::Sample;
 use super::scheduler::{Pause, Scheduler};
@@ -11,12 +11,12 @@ use crate::arena::{Job, PairResult};
 use crate::config::{RunKind, Scope, Setup};
 use crate::event::EventKind;
 use crate::learn::Point;
-use crate::plan::{Decision, Output, Plan, Role};
+use crate::plan::{Decision, Output, Phase, Plan, Role};
 use crate::pool::{Pool, PoolStatus};
 use crate::report;
-use crate::store::{Changes, PoolRecord, RunFolder, RunState, Snapshot, Status, Store};
+use crate::store::{Changes, PoolRecord, RunState, Snapshot, Status};
 use crate::text::note;
-use anyhow::Result;
+use anyhow::{Context, Result};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -38,14 +38,19 @@ fn with_helpers<T: Send>(helpers: &Option<rayon::ThreadPool>, work: impl FnOnce(
     }
 }
 
+/// A run as it is stored when its runner has stopped.
+pub struct Ending {
+    pub snapshot: Snapshot,
+    /// Why it paused, if it did.
+    pub pause: Option<String>,
+}
+
 pub struct Runner {
     pub id: String,
     pub setup: Setup,
     pub plan: Plan,
     pub state: RunState,
-    store: Store,
-    /// None for work that is only shown.
-    derived: Option<DerivedFiles>,
+    record: Record,
     room: Room,
     changes: Changes,
     training: Option<Training>,
@@ -58,20 +63,23 @@ pub struct Runner {
 }
 
 impl Runner {
-    pub fn open(store: Store, folder: Option<RunFolder>) -> Result<Runner> {
+    pub fn open(record: &Record) -> Result<Runner> {
+        record.with(|open| Runner::reading(record, open))
+    }
+
+    fn reading(record: &Record, OpenRecord { store, derived }: &OpenRecord) -> Result<Runner> {
         let snapshot = store.snapshot()?;
-        let training = Training::open(&snapshot.header.setup, &store, &snapshot)?;
-        let sample = Sample::open(&store, &snapshot)?;
+        let training = Training::open(&snapshot.header.setup, store, &snapshot)?;
+        let sample = Sample::open(store, &snapshot)?;
         let Snapshot { header, plan, state, .. } = snapshot;
         let setup = Setup { openings: store.openings()?.into(), ..header.setup };
         Ok(Runner {
             id: header.id,
             setup,
             plan,
-            room: Room::new(folder.as_ref().map(RunFolder::path), state.seconds),
+            room: Room::new(derived.as_ref().map(|derived| derived.folder().clone()), state.seconds),
             state,
-            store,
-            derived: folder.map(DerivedFiles::new),
+            record: record.clone(),
             changes: Changes::default(),
             training,
             sample,
@@ -138,12 +146,7 @@ impl Runner {
 
     /// Plays until the plan ends, `stop` is raised or the run pauses. With `requests_only`, plays
     /// just the measurements that were asked for.
-    pub fn run(
-        mut self,
-        pool: Box<dyn Pool>,
-        stop: &AtomicBool,
-        requests_only: bool,
-    ) -> Result<(Snapshot, Option<String>)> {
+    pub fn run(mut self, pool: Box<dyn Pool>, stop: &AtomicBool, requests_only: bool) -> Result<Ending> {
         // A measurement leaves the run's own state as it found it.
         let was_paused = std::mem::replace(&mut self.state.status, Status::Running) == Status::Paused;
         let paused_on = self.state.failed_job.take();
@@ -191,16 +194,16 @@ impl Runner {
         if requests_only {
             self.state.failed_job = paused_on;
         }
-        self.derived.iter_mut().for_each(DerivedFiles::make_due);
+        self.record.with(|record| {
+            record.derived.iter_mut().for_each(|derived| derived.make_due(stop.load(Relaxed)));
+            Ok(())
+        })?;
         self.commit(&scheduler, &mut progress)?;
         if !self.plan.outbox.is_empty() {
             self.commit(&scheduler, &mut progress)?;
         }
-        let snapshot = self.store.snapshot()?;
-        if let Err(cause) = self.store.finish_writing() {
-            note!("warning: some games are still in run.sqlite-wal, so copy the whole folder: {cause:#}");
-        }
-        Ok((snapshot, cause))
+        let record = self.record.take().context("the run's store is closed")?;
+        Ok(Ending { snapshot: record.close()?, pause: cause })
     }
 
     /// Tells the plan the time, or in a repeat what the original run told it at this point.
@@ -228,7 +231,8 @@ impl Runner {
 
     /// One round trip to the pool. Returns the job and the cause that pause the run, if any.
     fn exchange(&mut self, scheduler: &mut Scheduler) -> Result<Option<(Option<Job>, String)>> {
-        scheduler.feed(&mut self.plan, &self.setup, |phase| dealer(&self.setup, &self.store, phase))?;
+        let dealer_for = |phase: &Phase| self.record.with(|record| dealer(&self.setup, &record.store, phase));
+        scheduler.feed(&mut self.plan, &self.setup, dealer_for)?;
         self.work_if_due();
         let pause = scheduler.collect(POLL_PATIENCE, &mut self.plan.outbox)?;
         while let Some((job, key, result)) = scheduler.next_result(&self.plan) {
@@ -301,12 +305,12 @@ impl Runner {
         self.empty_outbox();
         let PoolStatus { threads, workers, waiting_for } = scheduler.pool.status();
         self.state.pool = PoolRecord { threads, workers, waiting_for };
-        self.store.commit(&self.changes, &self.plan, &self.state)?;
+        self.record.with(|record| record.store.commit(&self.changes, &self.plan, &self.state))?;
         let changes = std::mem::take(&mut self.changes);
         self.check_lag();
         let training = self.training.as_ref().and_then(|training| report::training_line(&training.history));
         progress.show(&changes, &self.plan, &self.state, training);
-        let mut warnings = self.derived.as_mut().map_or(Ok(Vec::new()), |derived| derived.update(&self.store))?;
+        let mut warnings = self.record.with(OpenRecord::update_derived)?;
         if self.state.status == Status::Running && !self.plan.has_requests() {
             warnings.extend(self.room.warning(&self.plan.meter, self.state.seconds));
         }

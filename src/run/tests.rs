@@ -38,7 +38,9 @@ fn run_watched(
             play(job, &Heartbeat { cancel: Arc::default(), ..heartbeat.clone() })
         })
     });
-    Runner::open(store, None).unwrap().run(Box::new(pool.unwrap()), &AtomicBool::new(false), false).unwrap()
+    let runner = Runner::open(&super::Record::new(store, None)).unwrap();
+    let ending = runner.run(Box::new(pool.unwrap()), &AtomicBool::new(false), false).unwrap();
+    (ending.snapshot, ending.pause)
 }
 
 fn on_job(

@@ -2,7 +2,7 @@
 
 use super::reread::reread;
 use crate::arena::{Job, PairResult};
-use crate::config::Setup;
+use crate::config::{RunKind, Setup};
 use crate::learn::{Point, Trained, Trainer, TrainingLog, TrainingStep, trainer};
 use crate::plan::Role;
 use crate::store::{Snapshot, Store, TrainingRecord};
@@ -18,7 +18,12 @@ impl Training {
     pub fn open(setup: &Setup, store: &Store, snapshot: &Snapshot) -> Result<Option<Training>> {
         let start = setup.players[0].as_built_in().filter(|_| setup.trains());
         let settings = &setup.settings;
-        let made = start.and_then(|own| trainer(settings.game, &own.evaluation, settings.learn.units, settings.seed));
+        let mut start = start.map(|own| own.evaluation.clone());
+        if setup.kind == RunKind::Discover {
+            // A teacher that held the start's criteria would only teach them back.
+            start.iter_mut().for_each(|start| start.weights_mut().criteria.clear());
+        }
+        let made = start.and_then(|start| trainer(settings.game, &start, settings.learn.units, settings.seed));
         let Some(mut trainer) = made else { return Ok(None) };
         if let Some(checkpoint) = store.checkpoint()? {
             trainer.restore(&checkpoint).then_some(()).context("the stored state of training does not fit the run")?;

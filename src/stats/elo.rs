@@ -13,6 +13,9 @@ pub(super) const SCORE_LIMIT: f64 = 0.001;
 /// Fewer pairs than this give no figure: its interval would span most of the scale.
 pub(super) const LEAST_PAIRS: u64 = 10;
 
+/// An interval is lopsided if it reaches this many times as far to one side as to the other.
+const LOPSIDED: f64 = 1.35;
+
 pub fn expected_score(elo: f64) -> f64 {
     1.0 / (1.0 + libm::pow(10.0, -elo / 400.0))
 }
@@ -82,7 +85,13 @@ impl Elo {
         }
     }
 
+    /// A margin reads as the same on both sides, so a lopsided interval is given by its ends.
     pub(super) fn with_margin(&self) -> String {
+        let [below, above] = [self.elo - self.elo_low, self.elo_high - self.elo];
+        if below.max(above) > LOPSIDED * below.min(above) && self.elo_margin >= 10.0 {
+            let [elo, low, high] = [self.elo.round(), self.elo_low.floor(), self.elo_high.ceil()].map(|end| end + 0.0);
+            return format!("{elo:+.0} ({low:+.0} to {high:+.0})");
+        }
         if self.elo_margin >= 10.0 {
             return format!("{:+.0} ± {:.0}", self.elo.round() + 0.0, self.elo_margin);
         }

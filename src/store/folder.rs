@@ -1,19 +1,21 @@
 //! The folder of a run, and the lock that allows it one writer.
 
+use super::log::LOG;
+use super::place::Place;
 use super::{Header, RunState, Snapshot, Status, Store};
 use crate::config::CRITERIA_FILE;
 use crate::error::{bad, require};
 use crate::games::GameKind;
 use crate::plan::Plan;
 use crate::player::Player;
-use crate::text::shell_path;
+use crate::text::{note, shell_path};
 use anyhow::{Context, Result};
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-const STORE: &str = "run.sqlite";
-const LOCK: &str = "run.lock";
+pub(super) const STORE: &str = "run.sqlite";
+pub(super) const LOCK: &str = "run.lock";
 pub(super) const UNFINISHED: &str = ".unfinished";
 /// What a run may write beside its store, whatever its kind.
 const DERIVED_FILES: [&str; 16] = [
@@ -34,11 +36,13 @@ const DERIVED_FILES: [&str; 16] = [
     "transfer.csv",
     "weights.csv",
 ];
+/// A study's players go into this folder, beside the store.
+pub const PLAYERS_FOLDER: &str = "players";
 /// A resume reads every page of a store up to this size, which takes a small part of a second.
 const CHECKED_SIZE: u64 = 32 << 20;
 
 #[derive(Clone)]
-pub struct RunFolder(PathBuf);
+pub struct RunFolder(Place);
 
 /// Held while a run is written. The system releases it however the process ends.
 pub struct WriterLock {
@@ -48,17 +52,16 @@ pub struct WriterLock {
 impl RunFolder {
     pub fn existing(path: &Path) -> Result<RunFolder> {
         require!(path.join(STORE).is_file(), "{} is not a run; expected a folder that holds {STORE}", path.display());
-        Ok(RunFolder(path.into()))
+        Ok(RunFolder(Place::open(path)?))
     }
 
-    /// A place for a new run: nothing yet, an empty folder, or what a run killed at birth left.
-    pub fn vacant(path: &Path) -> Result<RunFolder> {
-        let folder = RunFolder(path.into());
+    /// Fails unless a new run can go there: nothing yet, an empty folder, or what a run killed at birth left.
+    pub fn require_vacant(path: &Path) -> Result<()> {
         let name = path.display();
         require!(
             !path.join(STORE).exists(),
-            "{name} already holds a run; go on with `{}`, or choose another --out",
-            folder.command("resume")
+            "{name} already holds a run; go on with `pentalab resume {}`, or choose another --out",
+            shell_path(path)
         );
         let is_leftover = |entry: fs::DirEntry| {
             entry.file_name() == LOCK || entry.file_name().to_string_lossy().ends_with(UNFINISHED)
@@ -68,7 +71,7 @@ impl RunFolder {
             is_free && !path.as_os_str().is_empty(),
             "\"{name}\" exists and is not an empty folder; choose another --out"
         );
-        Ok(folder)
+        Ok(())
     }
 
     /// For a file that the user names as a command's output. It need not exist yet.
@@ -86,32 +89,46 @@ impl RunFolder {
         Ok(())
     }
 
-    pub fn path(&self) -> &Path {
-        &self.0
+    /// Where the folder is now, or else where it was.
+    pub fn path(&self) -> PathBuf {
+        self.0.shown()
+    }
+
+    /// Whether the folder still has a store in it.
+    pub fn exists(&self) -> bool {
+        self.0.file(STORE).is_ok_and(|store| store.exists())
     }
 
     /// A command on this run, ready for a shell.
     pub fn command(&self, words: &str) -> String {
-        format!("pentalab {words} {}", shell_path(&self.0))
+        format!("pentalab {words} {}", shell_path(&self.path()))
     }
 
     /// The store appears whole or not at all.
-    pub fn create(&self, header: &Header, plan: &Plan, state: &RunState) -> Result<(Store, WriterLock)> {
-        fs::create_dir_all(&self.0).with_context(|| format!("cannot create {}", self.0.display()))?;
-        let lock = self.lock()?;
-        RunFolder::vacant(&self.0)?;
-        let draft = self.0.join(format!("{STORE}{UNFINISHED}"));
+    pub fn create(
+        path: &Path,
+        header: &Header,
+        plan: &Plan,
+        state: &RunState,
+    ) -> Result<(RunFolder, Store, WriterLock)> {
+        RunFolder::require_vacant(path)?;
+        fs::create_dir_all(path).with_context(|| format!("cannot create {}", path.display()))?;
+        let folder = RunFolder(Place::open(path)?);
+        let lock = folder.lock()?;
+        RunFolder::require_vacant(&folder.path())?;
+        let draft = folder.0.file(&format!("{STORE}{UNFINISHED}"))?;
         drop(Store::create(Some(&draft), header, plan, state)?);
         File::options().write(true).open(&draft)?.sync_all()?;
-        fs::rename(draft, self.0.join(STORE))?;
-        Ok((self.open_to_write()?, lock))
+        fs::rename(draft, folder.0.file(STORE)?)?;
+        let store = folder.open_to_write()?;
+        Ok((folder, store, lock))
     }
 
     pub fn write(&self) -> Result<(Store, WriterLock)> {
         let lock = self.lock()?;
-        let reader = Store::open(&self.0.join(STORE), false)?;
+        let reader = Store::open(&self.0, false)?;
         reader.snapshot()?;
-        if fs::metadata(self.0.join(STORE))?.len() <= CHECKED_SIZE {
+        if fs::metadata(self.0.file(STORE)?)?.len() <= CHECKED_SIZE {
             reader.check_integrity()?;
         }
         drop(reader);
@@ -119,7 +136,7 @@ impl RunFolder {
     }
 
     fn open_to_write(&self) -> Result<Store> {
-        let mut store = Store::open(&self.0.join(STORE), true)?;
+        let mut store = Store::open(&self.0, true)?;
         store.start_writing()?;
         store.migrate()?;
         Ok(store)
@@ -127,50 +144,55 @@ impl RunFolder {
 
     pub fn read(&self) -> Result<(Store, Snapshot)> {
         let is_live = self.is_live();
-        let mut store = Store::open(&self.0.join(STORE), false)?;
+        // Reading a store that lacks its log leaves an empty one.
+        let has_log = fs::metadata(self.0.file(LOG)?).is_ok_and(|log| log.len() > 0);
+        let mut store = Store::open(&self.0, false)?;
         let mut snapshot = store.snapshot()?;
         store.connection = None;
-        if !is_live && matches!(snapshot.state.status, Status::Running | Status::Interrupted) {
-            // A measurement on request ends with its command.
-            snapshot.plan.requested.clear();
-            snapshot.state.status =
-                if snapshot.plan.phase().is_none() { Status::Finished } else { Status::Interrupted };
+        if !is_live {
+            snapshot.lacks_log = snapshot.state.status == Status::Running && !has_log;
+            snapshot.mark_unattended();
         }
         Ok((store, snapshot))
     }
 
     /// Makes one file of a store whose last session was killed.
     pub fn tidy(&self) -> Result<()> {
-        if self.0.join(format!("{STORE}-wal")).exists() {
-            self.write().and_then(|(store, _lock)| store.finish_writing())
-        } else {
-            Ok(())
-        }
+        if self.0.file(LOG)?.exists() { self.write().and_then(|(store, _lock)| store.finish_writing()) } else { Ok(()) }
     }
 
+    /// It is named after the folder. If the run has adopted nothing, the name says whom it stands for.
     pub fn champion_of(path: &Path) -> Result<(GameKind, Player)> {
         let (_, snapshot) = RunFolder::existing(path)?.read()?;
         let champion = snapshot
             .plan
             .champion()
             .ok_or_else(|| bad!("{} is not a tuning run or a study, so it has no champion", path.display()))?;
-        Ok((snapshot.header.setup.settings.game, champion.clone()))
+        let mut name = path.display().to_string();
+        if snapshot.adoptions() == 0 {
+            let start = &snapshot.header.setup.players[0].name;
+            note!("note: {name} has adopted nothing, so it stands for its start, {start}");
+            name += &format!(" (still {start})");
+        }
+        Ok((snapshot.header.setup.settings.game, champion.named(name)))
     }
 
     pub fn is_live(&self) -> bool {
-        File::open(self.0.join(LOCK)).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+        let is_locked = |file: File| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock));
+        self.0.file(LOCK).is_ok_and(|path| File::open(path).is_ok_and(is_locked))
     }
 
     /// Also clears away half-written files.
     fn lock(&self) -> Result<WriterLock> {
-        let name = self.0.display();
-        let file = File::create(self.0.join(LOCK))
+        let path = self.0.locate()?;
+        let name = path.display();
+        let file = File::create(path.join(LOCK))
             .with_context(|| format!("cannot write in {name} (is the disk full, or the folder read-only?)"))?;
         // A reader holds the lock for an instant when it looks whether the run is live.
         for _ in 0..20 {
             match file.try_lock() {
                 Ok(()) => {
-                    let entries = fs::read_dir(&self.0)?.flatten().map(|entry| entry.path());
+                    let entries = fs::read_dir(self.0.locate()?)?.flatten().map(|entry| entry.path());
                     entries
                         .filter(|path| path.file_name().is_some_and(|name| name.to_string_lossy().contains(UNFINISHED)))
                         .try_for_each(fs::remove_file)?;
@@ -185,14 +207,26 @@ impl RunFolder {
 
     /// Replaces a file in the folder atomically.
     pub fn publish(&self, name: &str, write: impl FnOnce(&mut File) -> Result<()>) -> Result<PathBuf> {
-        assert!(DERIVED_FILES.contains(&name), "{name} is not listed as a run's own");
-        let draft = self.0.join(format!(".{name}.{}{UNFINISHED}", std::process::id()));
-        let path = self.0.join(name);
-        let written = File::create(&draft).map_err(Into::into).and_then(|mut file| write(&mut file));
-        written
-            .and_then(|()| Ok(fs::rename(&draft, &path)?))
-            .inspect_err(|_| drop(fs::remove_file(&draft)))
-            .with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(path)
+        let is_player = Path::new(name).parent() == Some(Path::new(PLAYERS_FOLDER));
+        assert!(is_player || DERIVED_FILES.contains(&name), "{name} is not listed as a run's own");
+        let draft = format!(".derived.{}{UNFINISHED}", std::process::id());
+        let replace = || {
+            write(&mut File::create(self.0.file(&draft)?)?)?;
+            // Writing takes a while, in which the folder may have moved.
+            let folder = self.0.locate()?;
+            if is_player {
+                fs::create_dir_all(folder.join(PLAYERS_FOLDER))?;
+            }
+            fs::rename(folder.join(&draft), folder.join(name))?;
+            anyhow::Ok(folder.join(name))
+        };
+        replace()
+            .inspect_err(|_| drop(self.0.file(&draft).map(fs::remove_file)))
+            .with_context(|| format!("cannot write {}", self.path().join(name).display()))
+    }
+
+    /// Removes a derived file that would now be wrong, if it is there.
+    pub fn withdraw(&self, name: &str) {
+        let _ = self.0.file(name).map(fs::remove_file);
     }
 }

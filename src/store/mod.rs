@@ -8,11 +8,12 @@ mod log;
 mod migrate;
 mod networks;
 mod phases;
+mod place;
 mod read;
 mod training;
 mod write;
 
-pub use folder::RunFolder;
+pub use folder::{PLAYERS_FOLDER, RunFolder};
 #[cfg(test)]
 pub use format::Stored;
 pub use games::{GameFilter, StoredPair};
@@ -26,10 +27,12 @@ use crate::config::Setup;
 use crate::error::bad;
 use crate::plan::Decision;
 use anyhow::{Context, Result};
+use folder::STORE;
 use format::Format1;
+use place::Place;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 use serde::Serialize;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 pub const FORMAT_VERSION: i64 = 2;
@@ -87,15 +90,15 @@ pub struct PoolRecord {
 pub struct Store {
     /// A reader has none between its queries, so that it never holds up a writer.
     connection: Option<Connection>,
-    /// Empty for a store in memory.
-    path: PathBuf,
+    /// None for a store in memory, and for a draft.
+    place: Option<Place>,
+    /// Present while it writes to a run's folder.
+    writing: Option<log::Writing>,
     name: String,
     /// Present while the file is of format 1.
     format_1: Option<Format1>,
     /// The last start that was stored, and its row.
     last_start: Option<(std::sync::Arc<str>, i64)>,
-    /// The size of the write-ahead log at which it is next cut back.
-    log_limit: u64,
 }
 
 fn connect(path: &Path, writes: bool) -> rusqlite::Result<Connection> {
@@ -108,18 +111,19 @@ impl Store {
     fn new(connection: Connection, path: Option<&Path>) -> Store {
         Store {
             connection: Some(connection),
-            path: path.map(PathBuf::from).unwrap_or_default(),
+            place: None,
+            writing: None,
             name: path.map_or("memory".into(), |path| path.display().to_string()),
             format_1: None,
             last_start: None,
-            log_limit: log::LOG_LIMIT,
         }
     }
 
     /// A reader sees the run as it stood when it was opened, until it lets go of its connection.
-    fn open(path: &Path, writes: bool) -> Result<Store> {
-        let connection = connect(path, writes).with_context(|| format!("cannot open {}", path.display()))?;
-        let mut store = Store::new(connection, Some(path));
+    fn open(place: &Place, writes: bool) -> Result<Store> {
+        let path = place.file(STORE)?;
+        let connection = connect(&path, writes).with_context(|| format!("cannot open {}", path.display()))?;
+        let mut store = Store { place: Some(place.clone()), ..Store::new(connection, Some(&path)) };
         let [application, version] = store.attempt(|connection| {
             if !writes {
                 connection.execute_batch("BEGIN")?;
@@ -142,9 +146,14 @@ impl Store {
         Ok(store)
     }
 
+    /// A file of the store's folder, wherever that is now.
+    fn file(&self, name: &str) -> Result<std::path::PathBuf> {
+        self.place.as_ref().context("this store has no folder")?.file(name)
+    }
+
     fn damaged(&self, cause: impl std::fmt::Display) -> anyhow::Error {
         anyhow::anyhow!(
-            "the store {} is damaged: {cause}. It has been left as it is; restore it from a copy",
+            "the store {} is damaged: {cause}. It has been left as it is; restore it from a copy. A copy of a live run needs its {STORE}-wal too",
             self.name
         )
     }
@@ -153,7 +162,7 @@ impl Store {
     fn attempt<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
         let done = match &self.connection {
             Some(connection) => work(connection),
-            None => connect(&self.path, false).and_then(|connection| work(&connection)),
+            None => connect(&self.file(STORE)?, false).and_then(|connection| work(&connection)),
         };
         done.map_err(|error| match error.sqlite_error_code() {
             Some(

@@ -2,11 +2,12 @@
 
 use super::format::game::read_openings;
 use super::format::{Document, Stored};
-use super::{Folded, Header, RunState, Store};
+use super::{Folded, Header, RunState, Status, Store};
 use crate::arena::Opening;
 use crate::event::EventKind;
 use crate::learn::TrainingLog;
 use crate::plan::{Decision, PathPoint, Phase, Plan, Role, Tally};
+use crate::stats::Verdict;
 use anyhow::Result;
 use rusqlite::{Connection, OptionalExtension, Row};
 use serde_json::Value;
@@ -34,6 +35,8 @@ pub struct Snapshot {
     /// The latest of each kind.
     pub events: Vec<Event>,
     pub event_counts: BTreeMap<EventKind, u64>,
+    /// The store was copied from a live run without its write-ahead log.
+    pub lacks_log: bool,
 }
 
 impl Snapshot {
@@ -44,6 +47,19 @@ impl Snapshot {
 
     pub fn counted(&self, role: Role) -> impl DoubleEndedIterator<Item = &Phase> {
         self.phases.iter().filter(move |phase| phase.role == role && phase.counts())
+    }
+
+    pub fn adoptions(&self) -> u64 {
+        self.counted(Role::Check).filter(|check| check.verdict() == Some(Verdict::Accepted)).count() as u64
+    }
+
+    /// For a run that nobody is playing, whatever its last commit said.
+    pub fn mark_unattended(&mut self) {
+        if matches!(self.state.status, Status::Running | Status::Interrupted) {
+            // A measurement on request ends with its command.
+            self.plan.requested.clear();
+            self.state.status = if self.plan.phase().is_none() { Status::Finished } else { Status::Interrupted };
+        }
     }
 }
 
@@ -111,6 +127,7 @@ impl Store {
             state: self.meta("state", |row| self.document(Document::State, row))?,
             phases,
             folded,
+            lacks_log: false,
             path: self.rows("SELECT * FROM path ORDER BY step", |row| {
                 let values = postcard::from_bytes(row.get_ref(2)?.as_bytes()?).map_err(|error| unreadable(2, error))?;
                 Ok(PathPoint { step: count(row, 0)?, pairs: count(row, 1)?, values })

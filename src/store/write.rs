@@ -75,6 +75,7 @@ impl Store {
     }
 
     pub fn commit(&mut self, changes: &Changes, plan: &Plan, state: &RunState) -> Result<()> {
+        self.follow_folder()?;
         let mut last_start = self.last_start.take();
         self.attempt(|connection| {
             let transaction = connection.unchecked_transaction()?;
@@ -124,7 +125,7 @@ impl Store {
             transaction.commit()
         })?;
         self.last_start = last_start;
-        self.bound_log()
+        self.tend_log()
     }
 }
 

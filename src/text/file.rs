@@ -20,7 +20,13 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String> {
 
 pub fn text_of(path: &Path, bytes: Vec<u8>) -> Result<String> {
     let expected = "expected UTF-8, UTF-16 or Windows-1252, perhaps packed as .zip or .gz";
-    decode(bytes).ok_or_else(|| bad!("{} is not a text file; {expected}", path.display()))
+    let text = decode(bytes).ok_or_else(|| bad!("{} is not a text file; {expected}", path.display()))?;
+    require!(
+        !super::end_mark::is_cut_off(&text),
+        "{} is incomplete: it lacks the comment END OF FILE that its first line promises. Copy it again, or if you cut it on purpose, delete that first line",
+        path.display()
+    );
+    Ok(text)
 }
 
 /// A `.gz` or `.zip` file is unpacked, and the limit holds for what comes out.

@@ -1,6 +1,7 @@
 //! Text on its way in from users' files, and on its way out to terminals and spreadsheets.
 
 mod document;
+mod end_mark;
 mod file;
 mod number;
 mod table;
@@ -8,6 +9,7 @@ mod table;
 mod tests;
 
 pub use document::{decimals_of, parse_document};
+pub use end_mark::with_end_mark;
 pub use file::{GAMES_LIMIT, SETTINGS_LIMIT, read_bytes, read_text, text_of};
 pub use number::{Decimals, may_be_thousands, parse_count, parse_number, refuse_ambiguous};
 pub use table::{csv_text, note_passed_over, rows};

@@ -19,10 +19,14 @@ mod discovery;
 mod engines;
 #[cfg(unix)]
 mod faults;
+mod figures;
 mod fitting;
+#[cfg(unix)]
+mod folders;
 mod formats;
 mod lab;
 mod learning;
+mod players;
 mod rating;
 #[cfg(unix)]
 mod real_files;

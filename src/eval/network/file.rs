@@ -59,12 +59,6 @@ impl Evaluation {
         }
         Ok(evaluation)
     }
-
-    /// None without a network, or with criteria, for which the file has no place.
-    pub fn to_network_file(&self) -> Option<Vec<u8>> {
-        let weights = self.weights().in_use();
-        self.network().filter(|_| weights.criteria.is_empty()).map(|network| network.to_file(&weights.terms))
-    }
 }
 
 /// A network, and the weights that its file gives.

@@ -74,7 +74,7 @@ fn tablut_gives_each_piece_on_each_square_an_input_of_its_own() {
 #[test]
 fn a_file_reads_back_and_any_damage_is_named() {
     let evaluation = random_network::<Abalone>(64, 300, 1);
-    let file = evaluation.to_network_file().unwrap();
+    let file = evaluation.network().unwrap().to_file(&evaluation.weights().terms);
     let read = |bytes: &[u8]| Evaluation::from_network_file(bytes, GameKind::Abalone);
     assert_eq!(read(&file).unwrap(), evaluation);
     for length in (1..60).chain((60..file.len()).step_by(997)).chain([file.len() - 1]) {

@@ -92,10 +92,13 @@ impl Auditor {
         };
         for Tightening { kind, is_off } in tightened {
             phase.tally.audit.tightened += 1;
-            if !std::mem::replace(&mut self.has_noted[kind as usize], true) {
+            // The evidence is about all that the rule might have said, so it can tighten one that never erred.
+            let VerdictCounts { held, audited, .. } = phase.tally.audit.of(kind);
+            if held < audited && !std::mem::replace(&mut self.has_noted[kind as usize], true) {
                 let text = format!(
-                    "{}: audited games overturned too many {}, or too one-sidedly, so that rule is {} from pair {} on",
+                    "{}: audited games overturned {} of {audited} {}, so that rule is {} from pair {} on",
                     phase.label,
+                    audited - held,
                     kind.plural(),
                     if is_off { "switched off" } else { "tightened" },
                     self.horizon + 1

@@ -25,6 +25,16 @@ fn walk(rng: &mut ChaCha8Rng, game: usize, scales: [f32; 2], upsets: f64) -> Gam
 
 /// Plays a match, and gives each job's oversight and the notes.
 fn play(pairs: u64, scales: [f32; 2], upsets: impl Fn(u64) -> f64) -> (Vec<Oversight>, Vec<String>) {
+    play_ruled(pairs, scales, upsets, false)
+}
+
+/// The verdicts that the games note follow their scores, unless they all hold.
+fn play_ruled(
+    pairs: u64,
+    scales: [f32; 2],
+    upsets: impl Fn(u64) -> f64,
+    all_hold: bool,
+) -> (Vec<Oversight>, Vec<String>) {
     let setup = setup(RunKind::Match, "quick", &[&format!("budget.max_pairs={pairs}")]);
     let mut plan = Plan::new(&setup);
     let job = |plan: &mut Plan, number| plan.job(&setup, number, Opening { start: "".into(), moves: vec![] }).unwrap();
@@ -38,7 +48,13 @@ fn play(pairs: u64, scales: [f32; 2], upsets: impl Fn(u64) -> f64) -> (Vec<Overs
         let mut rng = stream(1, 0, number, Stream::Opening);
         let games = [0, 1].map(|game| {
             let record = walk(&mut rng, game, scales, upsets(number));
-            GameRecord { trace: record.trace.clone().filter(|_| own.oversight.is_audited), ..record }
+            let trace = record.trace.clone().filter(|_| own.oversight.is_audited);
+            let ruling = trace.as_ref().map(|trace| {
+                let leader = Side::BOTH[game ^ usize::from(trace.scores.last().unwrap().unwrap() < 0.0)];
+                let outcome = if all_hold { record.outcome } else { Outcome::win_for(leader) };
+                crate::arena::Ruling { ply: 0, outcome, ending: Ending::Consensus, opinions: [None; 2] }
+            });
+            GameRecord { trace, ruling, ..record }
         });
         plan.accept(&setup, &own, &PairResult { games, effort: Default::default() });
     }
@@ -84,7 +100,10 @@ fn the_learned_rule_is_rarely_wrong_and_the_same_at_any_scales() {
 fn a_rule_that_turns_unreliable_stops_giving_verdicts_with_a_note() {
     let (oversights, notes) = play(1500, [1.0, 1.0], |number| if number < 500 { 0.0 } else { 0.3 });
     assert!(verdicts(&oversights[500]).0 > 900 && verdicts(&oversights[1499]).0 < 10);
-    assert!(notes.iter().any(|note| note.contains("overturned too many wins")), "{notes:?}");
+    assert!(
+        notes.iter().any(|note| note.contains("audited games overturned") && note.contains(" wins, so")),
+        "{notes:?}"
+    );
     assert!(verdicts(&play(600, [1.0, 1.0], |_| 0.3).0[599]).0 < 10);
 }
 
@@ -97,4 +116,10 @@ fn a_customary_rule_is_on_from_the_start_and_goes_when_its_verdicts_fail() {
         let (rule, tightened) = auditor.review_customary(&AuditCounts { wins, ..AuditCounts::default() });
         assert_eq!((rule, tightened.is_empty()), (Some(Consensus::Customary { resigns, draws: true }), resigns));
     }
+}
+
+#[test]
+fn no_note_speaks_of_overturned_verdicts_while_all_have_held() {
+    let (oversights, notes) = play_ruled(1500, [1.0, 1.0], |number| if number < 500 { 0.0 } else { 0.3 }, true);
+    assert!(verdicts(&oversights[1499]).0 < 10 && notes.is_empty(), "{notes:?}");
 }

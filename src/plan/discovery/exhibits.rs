@@ -32,7 +32,7 @@ pub fn of(setup: &Setup, champion: &Player) -> Vec<Exhibit> {
     let positions = real_positions::<Abalone>(&own.evaluation, GAMES);
     let exhibit = |criterion: &Criterion| {
         let name = criterion.name.clone();
-        surveyed.studied = vec![Studied { name: name.clone(), speed_cost: 0.0 }];
+        surveyed.studied = vec![Studied { name: name.clone(), speed_cost: 0.0, copy_of: None }];
         let twin = twin(&surveyed, champion, &name);
         Exhibit {
             twin_weights: own.evaluation.weights().names().map(|name| twin.value(name).unwrap_or_default()).collect(),

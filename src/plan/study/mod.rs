@@ -70,7 +70,8 @@ impl Program for Study {
     fn new(setup: &Setup) -> Study {
         let start = &setup.players[0];
         let candidate = |name: &String| {
-            let is_repeat = Residual::of(setup, name).is_some_and(|residual| residual.is_nothing());
+            let is_repeat =
+                setup.is_second_copy(name) || Residual::of(setup, name).is_some_and(|residual| residual.is_nothing());
             Candidate {
                 name: name.clone(),
                 player: start.clone(),

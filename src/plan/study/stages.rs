@@ -1,6 +1,6 @@
 //! The stages of a study: who goes on to each, what is played in it, and its part of the budget.
 
-use super::weights::{combined, holding};
+use super::weights::{combined, holding, overlap_with};
 use super::{Candidate, Progress, Study};
 use crate::config::Setup;
 use crate::eval::Evaluated;
@@ -139,8 +139,11 @@ fn worth_their_time<'a>(setup: &Setup, base: &Player, mut left: Vec<&'a Candidat
         larger
     };
     let mut set = base.clone();
-    let mut members = Vec::new();
+    let mut members: Vec<&Candidate> = Vec::new();
     loop {
+        // Each was measured alone, so one that is a sum of the members would be counted twice.
+        let names: Vec<&str> = members.iter().map(|member| member.name.as_str()).collect();
+        left.retain(|other| overlap_with(setup, &other.name, &names).is_none_or(|overlap| !overlap.is_exact()));
         let net_gain = |candidate: &&Candidate| {
             Elo::of(&candidate.confirmation).elo
                 - ELO_PER_DOUBLING * (doublings(&joined(&set, candidate)) - doublings(&set))

@@ -17,11 +17,17 @@ const MOST_RESCALING: f64 = 4.0;
 /// How the criterion repeats the base's terms and the material. Mirrored terms are left out, as
 /// they must keep equal weights. None if it never varied in the survey.
 pub fn overlap_with_base(setup: &Setup, name: &str) -> Option<Overlap> {
+    overlap_with(setup, name, &[])
+}
+
+/// The same, for the base with some of the studied criteria added.
+pub fn overlap_with(setup: &Setup, name: &str, added: &[&str]) -> Option<Overlap> {
     let survey = &setup.survey;
     let terms = setup.settings.game.catalogue().terms;
     let is_mirrored =
         |name: &str| terms.iter().any(|term| term.mirrors.is_some_and(|other| [other, term.name].contains(&name)));
-    let base = setup.tuned_names().filter(|name| !setup.is_studied(name) && !is_mirrored(name));
+    let base =
+        setup.tuned_names().filter(|name| (added.contains(name) || !setup.is_studied(name)) && !is_mirrored(name));
     survey.overlap(survey.index(name)?, base.filter_map(|name| survey.index(name)).chain([survey.material()]))
 }
 

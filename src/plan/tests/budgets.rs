@@ -110,3 +110,18 @@ fn a_larger_budget_of_either_kind_is_used_and_shared_out_wherever_the_run_stood(
         }
     }
 }
+
+#[test]
+fn slow_work_after_an_adoption_does_not_eat_the_first_measurement() {
+    let changes = ["budget.time=60s", "tune.only=compac,edge", "measure.opponents=texel,kaah"];
+    let mut run = Simulator::new(setup(RunKind::Tune, "quick", &changes), distant_peak);
+    run.seconds_a_pair = 0.01;
+    while run.plan.phase().unwrap().role != Role::Measure {
+        run.step();
+    }
+    // The clock jumps past this match's part, as it does after a survey.
+    run.plan.open.as_mut().unwrap().allowance.until = run.plan.meter.clock_share();
+    let run = run.finish();
+    let pairs: Vec<u64> = run.of_role(Role::Measure).iter().map(|phase| phase.pairs()).take(3).collect();
+    assert!(pairs.len() == 3 && pairs.iter().all(|&pairs| pairs >= TELLING_PAIRS), "{pairs:?}");
+}

@@ -51,6 +51,8 @@ const byId = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id
 
 /** @type {Data} */
 const data = JSON.parse(byId("games").textContent ?? "");
+/** A score of this size stands for a forced end. */
+const DECIDED = 1e6;
 const CELL = 44;
 const ROW = data.hexagonal ? CELL * 0.866 : CELL;
 const MARGIN = data.hexagonal ? CELL * 0.85 : CELL / 2;
@@ -103,7 +105,11 @@ function drawBoard(frame) {
 }
 
 /** @param {number | null} value */
-const signed = (value) => (value === null ? "none" : `${value > 0 ? "+" : ""}${value}`);
+function signed(value) {
+  if (value === null) return "none";
+  if (Math.abs(value) >= DECIDED) return value > 0 ? "a forced win" : "a forced loss";
+  return `${value > 0 ? "+" : ""}${value}`;
+}
 
 /** The graph's lines: the reviewer's scores if there are any, and otherwise each player's. */
 function lines() {
@@ -134,7 +140,7 @@ function drawGraph() {
   graph.replaceChildren();
   // Scores of mates are left out of the scale, or they would flatten everything else.
   const values = [...lines().flatMap((line) => line.values), ...thresholds().map(([value]) => value)];
-  const reach = Math.ceil(Math.max(100, ...values.map((value) => Math.abs(value ?? 0)).filter((size) => size < 5e5)));
+  const reach = Math.ceil(Math.max(100, ...values.map((value) => Math.abs(value ?? 0)).filter((size) => size < DECIDED)));
   /** @param {number} place */
   const x = (place) => 3 + (334 * place) / Math.max(1, game.frames.length - 1);
   /** @param {number} value */

@@ -15,6 +15,8 @@ const MOST_STEPS: usize = 60;
 /// In logits. Newton's method could overshoot with longer steps.
 const LONGEST_STEP: f64 = 1.0;
 const SETTLED: f64 = 1e-6;
+/// A share of the points. Near a clean sweep, a far smaller miss is significant and means nothing.
+const LEAST_MISFIT: f64 = 0.02;
 
 /// All the pairs between two players. The counts are the first one's.
 #[derive(Clone, Copy)]
@@ -166,7 +168,8 @@ impl Likelihood {
             let variance = covariance[(one, one)] + covariance[(other, other)] - 2.0 * covariance[(one, other)];
             // This share of the result is not taken up by the ratings themselves.
             let freedom = 1.0 - meeting.information(logits) * variance;
-            freedom > 1e-3 && 2.0 * meeting.loss(logits) > limit * freedom
+            let is_large = (meeting.score - meeting.expected(logits)).abs() > LEAST_MISFIT;
+            is_large && freedom > 1e-3 && 2.0 * meeting.loss(logits) > limit * freedom
         };
         let misfit = |each: &Meeting| Misfit { players: each.players, expected: each.expected(logits) };
         self.meetings.iter().filter(is_misfit).map(misfit).collect()
@@ -209,7 +212,7 @@ pub fn rate(players: usize, anchor: usize, pairings: &[Pairing]) -> Ratings {
 
     let rating = |player: usize| {
         if player == anchor || !is_linked[player] {
-            let too_few_games = player != anchor;
+            let too_few_games = player != anchor || is_linked.iter().filter(|&&is_linked| is_linked).count() < 2;
             return Rating {
                 elo: Elo { elo: 0.0, elo_low: 0.0, elo_high: 0.0, elo_margin: 0.0, too_few_games },
                 bound: None,
@@ -235,6 +238,13 @@ pub fn rate(players: usize, anchor: usize, pairings: &[Pairing]) -> Ratings {
         }
     };
     Ratings { players: (0..players).map(rating).collect(), misfits: likelihood.misfits(&logits, &covariance) }
+}
+
+impl Rating {
+    /// The games say where it stands.
+    pub fn is_known(&self) -> bool {
+        !self.elo.too_few_games && self.bound != Some(Bound::Neither)
+    }
 }
 
 impl std::fmt::Display for Rating {

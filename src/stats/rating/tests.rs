@@ -57,5 +57,7 @@ fn sweeps_give_bounds_and_a_circle_is_flagged() {
     let bounds: Vec<_> = found.players.iter().map(|rating| rating.bound).collect();
     assert_eq!(bounds, [Some(Bound::Lower), None, None, Some(Bound::Upper), Some(Bound::Neither), None]);
     assert!(found.players[0].elo.elo_low > 400.0 && found.players[5].elo.too_few_games && found.misfits.is_empty());
+    let sweeps = [[0, 1], [1, 2], [0, 2]].map(|players| pairing(players, [0, 0, 0, 0, 5000]));
+    assert!(rate(3, 2, &sweeps).misfits.is_empty());
     assert_eq!(rate(3, 2, &[pairing([0, 1], good), pairing([1, 2], good), pairing([2, 0], good)]).misfits.len(), 3);
 }

@@ -59,6 +59,8 @@ record!(Phase {
 record!(Allowance {
     "pairs" => pairs,
     "until" => until,
+} optional {
+    "overtime_until" => overtime_until,
 });
 
 variants!(Role {

@@ -43,6 +43,8 @@ variants!(RunKind {
 record!(Studied {
     "name" => name,
     "speed_cost" => speed_cost,
+} optional {
+    "copy_of" => copy_of,
 });
 
 record!(Parameter {
