@@ -47,7 +47,10 @@ impl Roster<'_> {
             .try_for_each(|value| decimals.check(value))
             .map_err(|cause| bad!("player \"{text}\": {cause}"))?;
         for change in &changes {
-            let applied = change.split_once('=').ok_or_else(|| format!("expected name=value, found \"{change}\""));
+            // An engine's button has no value.
+            let button = player.as_external().map(|_| (change.as_str(), ""));
+            let applied =
+                change.split_once('=').or(button).ok_or_else(|| format!("expected name=value, found \"{change}\""));
             let applied =
                 applied.and_then(|(key, value)| player.change(self.game, self.criteria, key.trim(), value.trim()));
             applied.map_err(|cause| bad!("player \"{text}\": {cause}"))?;
