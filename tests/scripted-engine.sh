@@ -5,24 +5,29 @@ fault=none
 after=2
 claim="depth 1"
 once=false
+repeats=false
 plies=0
+# Any argument is put before each line of the protocol, as a word that the lab does not know.
+noise=${1:+$1 }
 echo "$$" >>engine.pids
 echo "Scripted engine, with a banner"
 while read -r line; do
   echo "$line" >>engine.log
   case "$line" in
   uci)
-    echo "id name Scripted 1.0"
-    echo "option name Hash type spin default 1 min 1 max 9"
+    echo "${noise}id name Scripted 1.0"
+    echo "${noise}option name Hash type spin default 1 min 1 max 9"
     echo "option name Threads type spin default 1 min 1 max 9"
     echo "option name After type spin default 2 min 0 max 9"
     echo "option name Claim type string default depth 1"
-    echo "option name Fault type combo default none var none var crash var hang var flood var illegal var slow"
+    echo "option name Fault type combo default none var none var crash var hang var flood var illegal var slow var twice"
     echo "option name Once type check default false"
     echo "option name Some Number type spin default 5 min 1 max 9"
-    echo uciok
+    echo "option name Search type type combo default default var min var max var default var by default"
+    echo "option name Clear Hash type button"
+    echo "${noise}uciok"
     ;;
-  isready) echo readyok ;;
+  isready) echo "${noise}readyok" ;;
   "setoption name Fault value "*) fault=${line##* } ;;
   "setoption name Once value "*) once=${line##* } ;;
   "setoption name After value "*) after=${line##* } ;;
@@ -56,15 +61,21 @@ while read -r line; do
         continue
         ;;
       slow) sleep 1 ;;
+      twice) repeats=true ;;
       esac
     fi
-    echo "info $claim score cp 20"
     case $((plies % 4)) in
-    0) echo "bestmove g1f3" ;;
-    1) echo "bestmove g8f6" ;;
-    2) echo "bestmove f3g1" ;;
-    3) echo "bestmove f6g8 " ;;
+    0) move=g1f3 ;;
+    1) move=g8f6 ;;
+    2) move=f3g1 ;;
+    3) move="f6g8 " ;;
     esac
+    echo "${noise}info $claim score cp 20"
+    echo "${noise}bestmove $move"
+    if [ "$repeats" = true ]; then
+      sleep 0.05
+      echo "bestmove $move"
+    fi
     ;;
   esac
 done

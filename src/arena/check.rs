@@ -71,9 +71,11 @@ fn check_game<G: Playable>(job: &Job, players: &[Player; 2], game: usize, record
     }
     let at_end = |fault: String| Err(format!("ply {}: {fault}", history.moves.len()));
     if record.ending.is_forfeit() {
-        let loser = record.outcome.winner().map(|winner| &players[Job::seat(game, winner.other())]);
+        let is_saved = record.ending == Ending::Time && !G::can_win(&history.position, history.turn().other());
+        let at_fault = record.outcome.winner().map(Side::other).or(is_saved.then(|| history.turn()));
         let is_allowed = record.ending == Ending::Time || job.matchup.fault_policy == FaultPolicy::Forfeit;
-        let is_possible = is_allowed && loser.is_some_and(|loser| loser.as_external().is_some());
+        let is_possible =
+            is_allowed && at_fault.is_some_and(|side| players[Job::seat(game, side)].as_external().is_some());
         return if is_possible { Ok(()) } else { at_end("a forfeit that cannot happen in this match".into()) };
     }
     let has_consensus = rules.adjudicate == Adjudication::Consensus;

@@ -91,9 +91,10 @@ struct Scoresheet {
 }
 
 impl<G: Playable> Pairing<'_, G> {
-    /// An engine that failed without one move in either game cannot play, and has not lost.
+    /// An engine that failed without one move in either game cannot play, and has not lost. One that was only late has.
     fn require_a_move(&self, games: &[GameRecord; 2]) -> Result<(), Fault> {
-        for (game, record) in games.iter().enumerate().filter(|(_, record)| record.ending.is_forfeit()) {
+        let has_failed = |record: &GameRecord| record.ending.is_forfeit() && record.ending != Ending::Time;
+        for (game, record) in games.iter().enumerate().filter(|(_, record)| has_failed(record)) {
             let loser = record.outcome.winner().map(|winner| Job::seat(game, winner.other()));
             if loser.is_some_and(|seat| self.effort[seat].moves == 0) {
                 return Err(Fault::Broken(format!("an engine cannot make a move: {}", record.note)));
@@ -111,9 +112,18 @@ impl<G: Playable> Pairing<'_, G> {
         let mut sheet = Scoresheet { trace, ..Scoresheet::default() };
         let (call, note) = match self.play_out(game, &mut history, &mut sheet, rules) {
             Ok(call) => (call, String::new()),
+            Err((side, Fault::Forfeit(Ending::Time, cause))) => {
+                let name = &self.job.matchup.players[Job::seat(game, side)].name;
+                let (outcome, event) = if G::can_win(&history.position, side.other()) {
+                    (Outcome::win_for(side.other()), "lost on time")
+                } else {
+                    (Outcome::Draw, "ran out of time against a side that cannot mate")
+                };
+                (Call::Decided(outcome, Ending::Time), format!("{name} {event}: it {cause}"))
+            }
             Err((side, Fault::Forfeit(ending, cause))) => {
                 let note = format!("{} {cause}", self.job.matchup.players[Job::seat(game, side)].name);
-                if ending != Ending::Time && self.job.matchup.fault_policy == FaultPolicy::Replay {
+                if self.job.matchup.fault_policy == FaultPolicy::Replay {
                     return Err(Fault::Forfeit(ending, note));
                 }
                 (Call::Decided(Outcome::win_for(side.other()), ending), note)
@@ -199,7 +209,7 @@ impl<G: Playable> Pairing<'_, G> {
                 // The built-in search never overruns its clock unless the machine stalls.
                 if !clocks.charge(side, spent) && matchup.players[seat].as_external().is_some() {
                     let times = format!("{} ms with {} ms on its clock", spent.as_millis(), left.as_millis());
-                    let cause = format!("lost on time, taking {times}{}", self.movers[seat].last_words());
+                    let cause = format!("took {times}{}", self.movers[seat].last_words());
                     return Err((side, Fault::Forfeit(Ending::Time, cause)));
                 }
                 self.effort[seat].add(&Effort::of(&reply, spent));

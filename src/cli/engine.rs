@@ -15,7 +15,6 @@ use clap::Args;
 use crossbeam_channel::Receiver;
 use std::collections::VecDeque;
 use std::io::Write;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 #[derive(Args)]
@@ -117,8 +116,8 @@ impl<G: Evaluated> Dialogue<G> {
                 }
                 "go" => input.during(|| {
                     let answer = self.go(rest, &command.heartbeat);
-                    // Even a search that has nothing left to find must wait for its `stop`.
-                    while command.has("infinite") && !command.heartbeat.cancel.load(Relaxed) {
+                    // Even a search that has nothing left to find must wait for its `stop` or `ponderhit`.
+                    while command.must_wait() {
                         std::thread::sleep(Duration::from_millis(2));
                     }
                     answer.or_else(|error| Ok(format!("info string {error}\nbestmove (none)\n")))
@@ -201,6 +200,11 @@ impl<G: Evaluated> Dialogue<G> {
         let letter = G::INFO.sides[game.turn() as usize][..1].to_lowercase();
         let [base, increment] = [("time", 1), ("inc", 0)]
             .map(|(part, least)| Duration::from_millis(at_least(least, &format!("{letter}{part}")).min(1 << 40)));
+        // An increment without a time is no clock.
+        let increment = if base.is_zero() { Duration::ZERO } else { increment };
+        let named = text.split_whitespace().skip_while(|&word| word != "searchmoves");
+        let allowed: Vec<_> =
+            named.filter_map(|word| G::parse_move(&game.position, word, Notation::Protocol)).collect();
         let depth = number("depth").min(crate::search::MAX_DEPTH.into()) as u32;
         let limit = Limit {
             depth,
@@ -216,7 +220,7 @@ impl<G: Evaluated> Dialogue<G> {
             self.searcher.insert(kept.unwrap_or_else(|| Searcher::new(&own.evaluation, algorithm, own.knobs, &bounds)));
         let choice = G::result(&game.position)
             .is_none()
-            .then(|| searcher.choose(&game.position, &game.keys, &bounds, heartbeat));
+            .then(|| searcher.choose_among(&allowed, &game.position, &game.keys, &bounds, heartbeat));
         let choice = choice.flatten().context("the game is over")?;
         let score = plies_to_end(choice.value)
             .map_or(format!("cp {}", choice.value / POINT), |plies| format!("mate {}", (plies + plies.signum()) / 2));

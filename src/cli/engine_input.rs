@@ -3,7 +3,8 @@
 use crate::search::Heartbeat;
 use crossbeam_channel::Receiver;
 use std::io::BufRead;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 const KNOWN: [&str; 12] = [
     "uci",
@@ -20,24 +21,28 @@ const KNOWN: [&str; 12] = [
     "eval",
 ];
 
+#[derive(Clone)]
 pub struct Command {
     pub name: String,
     /// The words after the name, each after one space.
     pub rest: String,
     /// What `stop` raises, if this starts a search.
     pub heartbeat: Heartbeat,
+    /// Set by `go ponder`, and cleared by `ponderhit`.
+    is_pondering: Arc<AtomicBool>,
 }
 
 impl Command {
     /// UCI skips unknown words up to the first known one. None for a blank line.
-    fn parse(line: &str, heartbeat: &Heartbeat) -> Option<Command> {
+    fn parse(line: &str) -> Option<Command> {
         let words: Vec<&str> = line.split_whitespace().collect();
         let start = words.iter().position(|word| KNOWN.contains(word)).unwrap_or(0);
         let (name, rest) = words[start..].split_first()?;
-        Some(Command { name: (*name).into(), rest: rest.join(" "), heartbeat: heartbeat.clone() })
+        let is_pondering = Arc::new(AtomicBool::new(rest.contains(&"ponder")));
+        Some(Command { name: (*name).into(), rest: rest.join(" "), heartbeat: Heartbeat::default(), is_pondering })
     }
 
-    pub fn has(&self, word: &str) -> bool {
+    fn has(&self, word: &str) -> bool {
         self.rest.split(' ').any(|other| other == word)
     }
 
@@ -46,36 +51,52 @@ impl Command {
         words().zip(words().skip(1)).any(|(name, value)| names.contains(&name) && value.parse::<i64>().is_ok())
     }
 
-    /// A search that only `stop` ends.
-    pub fn is_endless(&self) -> bool {
-        self.has("infinite") || !self.has_limit(&["depth", "nodes", "movetime", "wtime", "btime"])
+    /// Whether this search may not give its answer yet, even if it has one.
+    pub fn must_wait(&self) -> bool {
+        !self.heartbeat.cancel.load(Relaxed) && (self.has("infinite") || self.is_pondering.load(Relaxed))
+    }
+
+    /// A search that only a further command ends.
+    fn is_endless(&self) -> bool {
+        self.must_wait() || !self.has_limit(&["depth", "nodes", "movetime", "wtime", "btime"])
+    }
+
+    /// What a later command does to this search.
+    fn react_to(&self, later: &str) {
+        let stops = match later {
+            "stop" => true,
+            // Nothing could stop it after another has begun.
+            "go" => self.is_endless(),
+            // A script may give a depth or nodes and `quit` at once, and still wants its answer.
+            "quit" => self.is_endless() || !self.has_limit(&["depth", "nodes"]),
+            _ => false,
+        };
+        self.heartbeat.cancel.fetch_or(stops, Relaxed);
+        if later == "ponderhit" {
+            self.is_pondering.store(false, Relaxed);
+        }
     }
 }
 
 pub fn commands() -> Receiver<Command> {
     let (sender, commands) = crossbeam_channel::bounded(256);
     std::thread::spawn(move || {
-        let mut heartbeat = Heartbeat::default();
-        // A script may give a depth or nodes and `quit` at once, and still wants its answer.
-        let mut ends_at_quit = false;
-        let mut is_endless = false;
+        let mut last_search: Option<Command> = None;
         for line in std::io::stdin().lock().split(b'\n').map_while(Result::ok) {
-            let Some(mut command) = Command::parse(&String::from_utf8_lossy(&line), &heartbeat) else { continue };
+            let Some(command) = Command::parse(&String::from_utf8_lossy(&line)) else { continue };
+            if let Some(search) = &last_search {
+                search.react_to(&command.name);
+            }
             if command.name == "go" {
-                // Nothing could stop the last search after this.
-                heartbeat.cancel.fetch_or(is_endless, Relaxed);
-                heartbeat = Heartbeat::default();
-                command.heartbeat = heartbeat.clone();
-                is_endless = command.is_endless();
-                ends_at_quit = is_endless || !command.has_limit(&["depth", "nodes"]);
-            } else if command.name == "stop" || (command.name == "quit" && ends_at_quit) {
-                heartbeat.cancel.store(true, Relaxed);
+                last_search = Some(command.clone());
             }
             if sender.send(command).is_err() {
                 return;
             }
         }
-        heartbeat.cancel.fetch_or(is_endless, Relaxed);
+        if let Some(search) = last_search.filter(Command::is_endless) {
+            search.react_to("stop");
+        }
     });
     commands
 }

@@ -44,6 +44,11 @@ impl Outcome {
         Side::BOTH.into_iter().find(|&side| self == Outcome::win_for(side))
     }
 
+    /// The same result with the winner and the loser exchanged.
+    pub fn reversed(self) -> Outcome {
+        Outcome::ALL[2 - self as usize]
+    }
+
     pub fn half_points(self, side: Side) -> usize {
         match side {
             Side::First => self as usize,
@@ -97,7 +102,7 @@ impl Ending {
         (Ending::Lead..=Ending::AgreedDraw).contains(&self)
     }
 
-    /// An external engine lost by its own fault.
+    /// An external engine ended the game by its own fault. It lost, unless its time ran out against a side that cannot win.
     pub fn is_forfeit(self) -> bool {
         (Ending::Time..=Ending::Illegal).contains(&self)
     }
@@ -119,7 +124,7 @@ impl Ending {
             Ending::NoConsensus => "no agreement on a winner at the ply limit",
             Ending::Resign => "both engines see a decisive score",
             Ending::AgreedDraw => "both evaluations see a draw",
-            Ending::Time => "lost on time",
+            Ending::Time => "the clock ran out",
             Ending::Crash => "the engine crashed",
             Ending::Hang => "the engine stopped answering",
             Ending::Flood => "the engine flooded its output",

@@ -65,6 +65,11 @@ pub trait Game: Sized + 'static {
     /// Pieces that the first and the second side have lost.
     fn losses(position: &Self::Position) -> [u32; 2];
 
+    /// False if no series of moves can end in a win for `side`. Its opponent then draws by running out of time.
+    fn can_win(_position: &Self::Position, _side: Side) -> bool {
+        true
+    }
+
     /// How far the first side is ahead, in a game that is won by counting.
     fn lead(_position: &Self::Position) -> i64 {
         0

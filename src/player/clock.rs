@@ -21,13 +21,19 @@ pub struct TimeControl {
 
 impl TimeControl {
     pub fn is_set(&self) -> bool {
-        !self.base.is_zero()
+        !self.base.is_zero() || !self.increment.is_zero()
+    }
+
+    /// The clock before the first move, which has its increment like any other.
+    fn started(self) -> TimeControl {
+        TimeControl { base: self.base + self.increment, ..self }
     }
 
     /// What the built-in search spends, with its clock standing so.
     pub fn share_of_a_move(&self) -> Duration {
         let moves = if self.moves == 0 { MOVES_EXPECTED } else { self.moves.saturating_add(1) };
-        (self.base / moves + self.increment * 3 / 4).min(self.base / 2)
+        let left = if self.base.is_zero() { self.increment } else { self.base };
+        (left / moves + self.increment * 3 / 4).min(left / 2)
     }
 
     /// The value of PGN's `TimeControl` tag.
@@ -89,21 +95,26 @@ pub struct Clocks {
 
 impl Clocks {
     pub fn new(controls: [TimeControl; 2], margin: Duration) -> Clocks {
-        Clocks { controls, standing: controls, margin }
+        Clocks { controls, standing: controls.map(TimeControl::started), margin }
     }
 
     pub fn of(&self, side: Side) -> TimeControl {
         self.standing[side as usize]
     }
 
+    /// Whether a move that takes this long is in time.
+    pub fn allows(&self, side: Side, spent: Duration) -> bool {
+        !self.of(side).is_set() || spent < self.of(side).base + self.margin
+    }
+
     /// Charges a move, and tells whether the side made it in time.
     pub fn charge(&mut self, side: Side, spent: Duration) -> bool {
+        let in_time = self.allows(side, spent);
         let control = self.controls[side as usize];
         let clock = &mut self.standing[side as usize];
         if !clock.is_set() {
             return true;
         }
-        let in_time = spent < clock.base + self.margin;
         // A clock of zero would read as no clock, and so as no limit.
         clock.base = (clock.base.saturating_sub(spent) + clock.increment).max(Duration::from_nanos(1));
         if clock.moves == 1 {
@@ -133,13 +144,14 @@ mod tests {
             ("1:00+1", "60+1", "60+1"),
             ("40/1:30:00+30", "40/5400+30", "40/5400+30"),
             ("0/2:30.5", "150.5+0", "150.5"),
+            ("0+0.1", "0+0.1", "0+0.1"),
             ("8s+0.08s", "8+0.08", "8+0.08"),
         ] {
             let read = clock(written).unwrap();
             assert_eq!((String::from(read).as_str(), read.pgn_text().as_str()), (plain, tag));
             assert_eq!(clock(plain), Ok(read));
         }
-        for bad in ["0", "0+1", "40/", "/10", "1:75", "1:2:3:4", "-1/10", "4.5/10", "40/10/5", "inf", "1,200+1"] {
+        for bad in ["0", "0+0", "40/", "/10", "1:75", "1:2:3:4", "-1/10", "4.5/10", "40/10/5", "inf", "1,200+1"] {
             assert!(clock(bad).is_err(), "{bad}");
         }
     }
@@ -151,7 +163,7 @@ mod tests {
             let in_time = clocks.charge(Side::First, Duration::from_millis(milliseconds));
             (in_time, clocks.of(Side::First).moves, clocks.of(Side::First).base.as_millis())
         };
-        let seen = [300, 300, 1640, 160].map(&mut play);
+        let seen = [400, 300, 1640, 160].map(&mut play);
         assert_eq!(seen, [(true, 1, 800), (true, 2, 1600), (true, 1, 100), (false, 2, 1100)]);
     }
 }

@@ -216,6 +216,16 @@ impl<Node> NodeBatch<Node> {
         self.len += 1;
     }
 
+    /// Takes a move and its child out of a batch that `expand` made.
+    fn remove(&mut self, index: usize) -> Move
+    where
+        Node: Copy,
+    {
+        self.nodes.copy_within(index + 1..self.len, index);
+        self.len -= 1;
+        self.moves.remove(index)
+    }
+
     /// The index of the highest value not yet taken, the first among equals.
     fn take_best(&mut self) -> usize {
         let mut best = (0, Score::MIN);

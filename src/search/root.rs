@@ -30,11 +30,30 @@ impl<G: Evaluated> Searcher<G> {
         bounds: &Bounds,
         heartbeat: &Heartbeat,
     ) -> Option<Choice> {
+        self.choose_among(&[], position, keys, bounds, heartbeat)
+    }
+
+    /// The same among these legal moves, or among all if none is given.
+    pub fn choose_among(
+        &mut self,
+        allowed: &[Move],
+        position: &G::Position,
+        keys: &[u64],
+        bounds: &Bounds,
+        heartbeat: &Heartbeat,
+    ) -> Option<Choice> {
         self.counter.start(bounds, heartbeat);
         if self.algorithm == Algorithm::Selective {
             self.measure_stride(&G::node(position));
         }
         let mut batch = self.expand(&G::node(position));
+        if !allowed.is_empty() {
+            for index in (0..batch.len).rev() {
+                if !allowed.contains(&batch.moves[index]) {
+                    batch.remove(index);
+                }
+            }
+        }
         let drawing = self.weigh_repetitions(&mut batch, keys);
         let mut choice = (batch.len > 0).then(|| {
             let (best, depth) = self.deepen(&mut batch, bounds);
@@ -68,10 +87,8 @@ impl<G: Evaluated> Searcher<G> {
             let seen = earlier().filter(|&&other| other == key).count();
             self.handicaps[index] = self.knobs.repetition * POINT * (seen * seen) as Score;
             if G::INFO.drawing_repetition.is_some_and(|limit| seen + 1 >= limit) {
-                drawing = Some(batch.moves.remove(index));
-                batch.nodes.copy_within(index + 1..batch.len, index);
                 self.handicaps.copy_within(index + 1..batch.len, index);
-                batch.len -= 1;
+                drawing = Some(batch.remove(index));
             }
         }
         drawing

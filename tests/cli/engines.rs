@@ -1,3 +1,6 @@
+mod clocks;
+mod protocol;
+
 use crate::lab::{Lab, PROGRAM, assert_has, project_file, wait_until};
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
@@ -28,7 +31,7 @@ fn engines_are_reused_and_get_their_options_and_clocks() {
     // Each is started once to check its options, and once to play.
     assert_eq!(lab.read("engine.pids").lines().count(), 4);
     assert_eq!(lab.read("engine.log").matches("setoption name Some Number value 7").count(), 1);
-    assert_has(&lab.read("engine.log"), "go wtime 60000 winc 500 btime 60000 binc 500");
+    assert_has(&lab.read("engine.log"), "go wtime 60500 winc 500 btime 60500 binc 500");
     assert_has(&lab.run("export run"), "1. Nf3 Nf6 2. Ng1 Ng8");
     assert_engines_end(&lab);
 }
@@ -46,7 +49,7 @@ fn an_engine_gets_its_folder_threads_first_a_repeating_clock_and_time_to_quit() 
     assert_eq!(words_after("setoption name "), ["Threads", "Some", "Hash", "After"]);
     assert_eq!(words_after("movestogo ")[..4], ["3", "2", "1", "3"]);
     assert!(heard.ends_with("quit\nended in good order\n"), "{heard}");
-    for line in ["< go wtime 60000 winc 1000", "> Scripted engine, with a banner", "> bestmove g1f3"] {
+    for line in ["< go wtime 61000 winc 1000", "> Scripted engine, with a banner", "> bestmove g1f3"] {
         assert_has(&lab.read("all.log"), line);
     }
     assert_has(
@@ -116,7 +119,7 @@ fn an_engine_can_lose_on_time() {
     ));
     assert_eq!(lab.json("games run --ending time")["games"].as_array().unwrap().len(), 2);
     let forgiven =
-        format!("match {engine},Fault=slow,Once=true,tc=0.9+9 {engine} --pairs 1 --time-margin 60000 {CHESS}");
+        format!("match {engine},Fault=slow,Once=true,tc=0.4+0.5 {engine} --pairs 1 --time-margin 60000 {CHESS}");
     assert_eq!(lab.json(&forgiven)["results"]["draws"], 2);
 }
 

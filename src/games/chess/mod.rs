@@ -36,10 +36,28 @@ fn decode(code: Move) -> cozy_chess::Move {
 
 /// No series of moves leads to a mate.
 fn is_dead(board: &Board) -> bool {
-    let others = board.occupied() & !board.pieces(Piece::King);
-    let bishops = board.pieces(Piece::Bishop);
-    let one_colour = bishops.is_subset(BitBoard::DARK_SQUARES) || bishops.is_subset(BitBoard::LIGHT_SQUARES);
-    (others == bishops && one_colour) || (others == board.pieces(Piece::Knight) && others.len() == 1)
+    Color::ALL.into_iter().all(|color| !has_mating_material(board, color))
+}
+
+/// Whether `color` has the material for a mate, with any help from the other side's pieces.
+fn has_mating_material(board: &Board, color: Color) -> bool {
+    let own = board.colors(color) & !board.pieces(Piece::King);
+    let other = board.colors(!color) & !board.pieces(Piece::King);
+    let [pawns, knights, bishops, queens] =
+        [Piece::Pawn, Piece::Knight, Piece::Bishop, Piece::Queen].map(|piece| board.pieces(piece));
+    if own.is_empty() {
+        return false;
+    }
+    if own.len() == 1 && own.is_subset(knights) {
+        // The king must be hemmed in by its own pieces, and a queen there could take the knight.
+        return !other.is_subset(queens);
+    }
+    if own.is_subset(bishops) {
+        // A rook or a queen that hems in the king could step between.
+        let one_colour = bishops.is_subset(BitBoard::DARK_SQUARES) || bishops.is_subset(BitBoard::LIGHT_SQUARES);
+        return !one_colour || !(pawns | knights).is_empty();
+    }
+    true
 }
 
 /// The squares as they are drawn, the eighth rank at the top.
@@ -168,6 +186,10 @@ impl<const IS_960: bool> Game for Chess<IS_960> {
 
     fn losses(board: &Board) -> [u32; 2] {
         Color::ALL.map(|color| 16u32.saturating_sub(board.colors(color).len()))
+    }
+
+    fn can_win(board: &Board, side: Side) -> bool {
+        has_mating_material(board, Color::ALL[side as usize])
     }
 
     fn format_move(board: &Board, legal: Move, notation: Notation) -> String {

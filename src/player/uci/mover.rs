@@ -1,15 +1,16 @@
 //! An external engine as a player.
 
-use super::Profile;
+use super::options::PRESSED;
 use super::output::{Info, Message};
 use super::process::{Patience, Process};
+use super::{OptionKind, Profile};
 use crate::eval::Score;
 use crate::games::{Ending, Game, GameKind, History, Notation, Side};
-use crate::player::{Clocks, External, Fault, Limit, Mover, Reply};
+use crate::player::{Clocks, External, Fault, Limit, Mover, Options, Reply};
 use crate::search::Heartbeat;
 use crate::text::excerpt;
 use std::fmt::Write;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// An engine slower than this under a node limit must show life with `info` lines.
 const SLOWEST_NODES_A_SECOND: u64 = 10_000;
@@ -62,6 +63,17 @@ impl<'a, G: Game> UciMover<'a, G> {
         process.ask(lines, patience, heartbeat, pick).map_err(|fault| self.dismiss(fault))
     }
 
+    /// Sends `lines` and `isready`, and drops all that the engine says before it is ready.
+    fn wait_until_ready(&mut self, lines: &str, heartbeat: &Heartbeat) -> Result<(), Fault> {
+        let is_ready = |message: Message| (message == Message::ReadyOk).then_some(());
+        self.ask(&format!("{lines}isready\n"), Patience::of(self.timeout), heartbeat, is_ready)
+    }
+
+    /// The time that was lost to freezes since this was last asked.
+    fn take_frozen(&mut self) -> Duration {
+        self.seat.0.as_mut().map(|(process, _)| std::mem::take(&mut process.frozen)).unwrap_or_default()
+    }
+
     fn dismiss(&mut self, fault: Fault) -> Fault {
         let last_words = self.last_words();
         self.seat.0 = None;
@@ -93,7 +105,7 @@ impl<'a, G: Game> UciMover<'a, G> {
     fn go_line(&self, clocks: &Clocks, mover: Side) -> String {
         let mut line = String::from("go");
         if self.limit.tc.is_set() {
-            for side in Side::BOTH {
+            for side in Side::BOTH.into_iter().filter(|&side| clocks.of(side).is_set()) {
                 let letter = G::INFO.sides[side as usize][..1].to_lowercase();
                 let clock = clocks.of(side);
                 let _ = write!(
@@ -118,6 +130,22 @@ impl<'a, G: Game> UciMover<'a, G> {
     }
 }
 
+/// The lines that take an engine from the options that were `sent` to those `wanted` for the next game.
+fn option_lines(profile: &Profile, sent: &Options, wanted: &Options) -> String {
+    let is_button = |name: &str| profile.option(name).is_ok_and(|option| option.kind == OptionKind::Button);
+    // What the last player set, and this one does not, goes back to its default.
+    let stale = sent.keys().filter(|name| !wanted.contains_key(*name));
+    let stale = stale.filter_map(|name| Some((name, &profile.option(name).ok()?.default)));
+    let changed = wanted.iter().filter(|(name, value)| sent.get(*name) != Some(value));
+    let mut changes: Vec<(&String, &String)> = stale.chain(changed).filter(|(name, _)| !is_button(name)).collect();
+    // Engines clear their hash table with as many threads as they have.
+    changes.sort_by_key(|(name, _)| !name.eq_ignore_ascii_case("Threads"));
+    let settings = changes.iter().map(|(name, value)| format!("setoption name {name} value {value}\n"));
+    // Pressed for every game, so that none depends on what the process played before.
+    let buttons = wanted.iter().filter(|(name, value)| is_button(name) && *value == PRESSED);
+    settings.chain(buttons.map(|(name, _)| format!("setoption name {name}\n"))).collect()
+}
+
 impl<G: Game> Mover<G> for UciMover<'_, G> {
     fn new_game(&mut self, heartbeat: &Heartbeat) -> Result<(), Fault> {
         let engine = self.engine;
@@ -133,22 +161,18 @@ impl<G: Game> Mover<G> for UciMover<'_, G> {
                 && wanted.options.entry(name.into()).or_insert("true".into()) == "true";
             self.notation = if is_on { Notation::Protocol } else { Notation::ClassicProtocol };
         }
-        // What the last player set, and this one does not, goes back to its default.
-        let stale = sent.options.keys().filter(|name| !wanted.options.contains_key(*name));
-        let stale = stale.filter_map(|name| Some((name, &process.profile.option(name).ok()?.default)));
-        let changed = wanted.options.iter().filter(|(name, value)| sent.options.get(*name) != Some(value));
-        let mut changes: Vec<(&String, &String)> = stale.chain(changed).collect();
-        // Engines clear their hash table with as many threads as they have.
-        changes.sort_by_key(|(name, _)| !name.eq_ignore_ascii_case("Threads"));
-        let lines: String =
-            changes.iter().map(|(name, value)| format!("setoption name {name} value {value}\n")).collect();
+        let lines = option_lines(&process.profile, &sent.options, &wanted.options);
         self.seat.0 = Some((process, wanted));
         self.spelt = None;
-        let is_ready = |message: Message| (message == Message::ReadyOk).then_some(());
-        self.ask(&(lines + "ucinewgame\nisready\n"), Patience::of(self.timeout), heartbeat, is_ready)
+        self.wait_until_ready(&(lines + "ucinewgame\n"), heartbeat)
     }
 
     fn think(&mut self, game: &History<G>, clocks: &Clocks, heartbeat: &Heartbeat) -> Result<Reply, Fault> {
+        // A second `bestmove` for the last search would otherwise answer this one.
+        let began = Instant::now();
+        self.wait_until_ready("", heartbeat)?;
+        self.take_frozen();
+        let off_the_clock = began.elapsed();
         let lines = self.position_line(game)? + &self.go_line(clocks, game.turn());
         let patience = if self.limit.tc.is_set() {
             Patience::of(clocks.of(game.turn()).base + clocks.margin + self.timeout.min(Duration::from_secs(1)))
@@ -158,16 +182,25 @@ impl<G: Game> Mover<G> for UciMover<'_, G> {
             let silent = self.timeout + Duration::from_secs(self.limit.nodes / SLOWEST_NODES_A_SECOND);
             Patience { silent, total: silent * TALKER_FACTOR }
         };
-        let (text, Info { score, mate, nodes, depth }) =
-            self.ask(&lines, patience, heartbeat, |message| match message {
-                Message::Best(text, info) => Some((text, info)),
-                _ => None,
-            })?;
+        let answer = self.ask(&lines, patience, heartbeat, |message| match message {
+            Message::Best(text, info) => Some((text, info)),
+            _ => None,
+        });
+        let (text, Info { score, mate, nodes, depth }) = answer.map_err(|fault| match fault {
+            // Its clock ran out before the lab's patience did.
+            Fault::Forfeit(Ending::Hang, cause) if self.limit.tc.is_set() => Fault::Forfeit(Ending::Time, cause),
+            other => other,
+        })?;
+        let frozen = off_the_clock + self.take_frozen();
         let Some(best) = G::parse_move(&game.position, &text, self.notation) else {
-            let cause = format!("played the illegal move \"{}\"", excerpt(&text));
-            return Err(self.dismiss(Fault::Forfeit(Ending::Illegal, cause)));
+            let spent = began.elapsed().saturating_sub(frozen);
+            let fault = if clocks.allows(game.turn(), spent) {
+                Fault::Forfeit(Ending::Illegal, format!("played the illegal move \"{}\"", excerpt(&text)))
+            } else {
+                Fault::Forfeit(Ending::Time, format!("took {} ms, and then gave no legal move", spent.as_millis()))
+            };
+            return Err(self.dismiss(fault));
         };
-        let frozen = self.seat.0.as_mut().map(|(process, _)| std::mem::take(&mut process.frozen)).unwrap_or_default();
         heartbeat.beat();
         Ok(Reply { best, score, nodes, depth, mate, frozen })
     }

@@ -4,6 +4,11 @@
 use crate::player::Options;
 use crate::text::{excerpt, unknown};
 
+const TYPES: [&str; 5] = ["spin", "check", "combo", "button", "string"];
+const FIELDS: [&str; 4] = ["default", "min", "max", "var"];
+/// The value of a button that is to be pressed.
+pub const PRESSED: &str = "true";
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum OptionKind {
     Spin(i64, i64),
@@ -18,6 +23,53 @@ pub struct EngineOption {
     pub name: String,
     pub kind: OptionKind,
     pub default: String,
+}
+
+impl EngineOption {
+    /// `words` follow `option name`. UCI reserves no word, so its keywords may be part of a name or a value.
+    fn parse(words: &[&str]) -> Option<EngineOption> {
+        let mut places = (1..words.len()).filter(|&index| words[index] == "type");
+        let ends_name = |&index: &usize| match words[index + 1..] {
+            [kind] => TYPES.contains(&kind),
+            [kind, field, ..] => TYPES.contains(&kind) && FIELDS.contains(&field),
+            [] => false,
+        };
+        let type_at = places.clone().find(ends_name).or_else(|| places.next_back())?;
+        let (&type_name, rest) = words[type_at + 1..].split_first()?;
+        let after = |field: &str| rest.iter().position(|&word| word == field).map_or(&[][..], |at| &rest[at + 1..]);
+        let number = |field: &str| after(field).first()?.parse().ok();
+        let first_of_default = after("default").first().copied().unwrap_or_default().to_owned();
+        let (kind, default) = match type_name {
+            "spin" => {
+                let kind = OptionKind::Spin(number("min").unwrap_or(i64::MIN), number("max").unwrap_or(i64::MAX));
+                (kind, first_of_default)
+            }
+            "check" => (OptionKind::Choice(vec!["true".into(), "false".into()]), first_of_default),
+            "combo" => parse_combo(rest),
+            "button" => (OptionKind::Button, String::new()),
+            _ => (OptionKind::Text, after("default").join(" ")),
+        };
+        Some(EngineOption { name: words[..type_at].join(" "), kind, default })
+    }
+}
+
+/// A combo's choices and its default. `default` is a keyword once, and no word is one straight after `var`.
+fn parse_combo(words: &[&str]) -> (OptionKind, String) {
+    let mut fields: Vec<(&str, Vec<&str>)> = Vec::new();
+    for &word in words {
+        let has_default = fields.iter().any(|(keyword, _)| *keyword == "default");
+        let awaits_value = fields.last().is_some_and(|(keyword, value)| *keyword == "var" && value.is_empty());
+        let is_keyword = word == "var" || (word == "default" && !has_default);
+        if is_keyword && !awaits_value {
+            fields.push((word, Vec::new()));
+        } else if let Some((_, value)) = fields.last_mut() {
+            value.push(word);
+        }
+    }
+    let values = |wanted: &'static str| {
+        fields.iter().filter(move |(keyword, _)| *keyword == wanted).map(|(_, value)| value.join(" "))
+    };
+    (OptionKind::Choice(values("var").collect()), values("default").next().unwrap_or_default())
 }
 
 #[derive(Clone, Debug, Default)]
@@ -35,28 +87,9 @@ impl Profile {
         if let ["id", "name", name @ ..] = &words[..] {
             self.name = excerpt(&name.join(" "));
         }
-        let Some(type_at) =
-            words.iter().position(|&word| word == "type").filter(|_| words.starts_with(&["option", "name"]))
-        else {
-            return;
-        };
-        let rest = &words[type_at..];
-        let fields = |key: &'static str| {
-            let starts = (0..rest.len()).filter(move |&index| rest[index] == key);
-            let is_value = |word: &&&str| !["default", "min", "max", "var"].contains(word);
-            starts
-                .map(move |start| rest[start + 1..].iter().take_while(is_value).copied().collect::<Vec<_>>().join(" "))
-        };
-        let number = |key: &'static str| fields(key).next().and_then(|text| text.parse().ok());
-        let kind = match rest.get(1).copied() {
-            Some("spin") => OptionKind::Spin(number("min").unwrap_or(i64::MIN), number("max").unwrap_or(i64::MAX)),
-            Some("check") => OptionKind::Choice(vec!["true".into(), "false".into()]),
-            Some("combo") => OptionKind::Choice(fields("var").collect()),
-            Some("button") => OptionKind::Button,
-            _ => OptionKind::Text,
-        };
-        let default = fields("default").next().unwrap_or_default();
-        self.options.push(EngineOption { name: words[2..type_at].join(" "), kind, default });
+        if let ["option", "name", declaration @ ..] = &words[..] {
+            self.options.extend(EngineOption::parse(declaration));
+        }
     }
 
     pub fn option(&self, name: &str) -> Result<&EngineOption, String> {
@@ -87,7 +120,11 @@ impl Profile {
                         .clone()
                 }
                 OptionKind::Text => value.clone(),
-                OptionKind::Button => return Err(format!("option {name} is a button, and takes no value")),
+                OptionKind::Button => match value.to_ascii_lowercase().as_str() {
+                    "" | PRESSED => PRESSED.into(),
+                    "false" => "false".into(),
+                    _ => return Err(format!("option {name} is a button; expected true to press it, found {value}")),
+                },
             };
             Ok((option.name.clone(), value))
         });

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 const MAX_LINE: u64 = 1 << 20;
 /// More than this between two answers is a flood.
 const MAX_CHATTER: usize = 32 << 20;
-const COMMANDS: [&str; 7] = ["bestmove", "id", "option", "feature", "uciok", "readyok", "eval"];
+const COMMANDS: [&str; 8] = ["info", "bestmove", "id", "option", "feature", "uciok", "readyok", "eval"];
 
 #[derive(Debug, PartialEq)]
 pub enum Message {
@@ -60,21 +60,27 @@ pub fn read_output(output: impl Read, messages: &Sender<Message>, lines: &Atomic
         }
         let line = String::from_utf8_lossy(&bytes);
         let mut words = line.split_ascii_whitespace();
-        let first = words.next();
-        let is_remark = match first {
+        let is_remark = match words.clone().next() {
             Some("info") => words.clone().any(|word| word == "string"),
             word => word.is_some_and(|word| !COMMANDS.contains(&word)),
         };
         exchange.heard(line.trim(), is_remark);
-        let message = match first {
+        // UCI skips unknown words up to the first known one.
+        let message = match words.find(|word| COMMANDS.contains(word)) {
             Some("info") => {
                 info.read(words);
                 continue;
             }
             Some("bestmove") => Message::Best(words.next().unwrap_or_default().into(), std::mem::take(&mut info)),
-            Some("id" | "option" | "feature") => Message::Declaration(line.trim().into()),
+            Some(command @ ("id" | "option" | "feature")) => {
+                Message::Declaration(std::iter::once(command).chain(words).collect::<Vec<_>>().join(" "))
+            }
             Some("uciok") => Message::UciOk,
-            Some("readyok") => Message::ReadyOk,
+            Some("readyok") => {
+                // What came after the last `bestmove` is not about the next search.
+                info = Info::default();
+                Message::ReadyOk
+            }
             Some("eval") => {
                 let value = words.next().and_then(|word| word.parse::<f64>().ok());
                 Message::Eval(value.filter(|value| value.abs() < 1e9).map(to_fixed))
