@@ -112,7 +112,7 @@ impl Builder<'_> {
         let file = GameFile::parse(text, self.options.game);
         require!(
             file.len() > 0,
-            "{} holds no game; expected APGN, PGN, KAAH's list or saved game, or a KAA move base with the columns {}",
+            "{} holds no game; expected APGN, PGN, a game file of KAAH or Abalassembly, or a KAA move base with the columns {}",
             source.display(),
             move_base::COLUMNS.join(",")
         );

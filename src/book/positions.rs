@@ -10,7 +10,7 @@ const COLUMN_NAMES: [&str; 7] = ["position", "posref", "full_posref", "fen", "ep
 const LINES_SAMPLED: usize = 20;
 
 fn cells(line: &str) -> impl Iterator<Item = &str> {
-    line.split([',', ';', '\t']).map(|cell| cell.trim().trim_matches('"').trim())
+    line.split([',', ';', '\t', '|']).map(|cell| cell.trim().trim_matches('"').trim())
 }
 
 /// A position with a slip in it must not pass for a title.

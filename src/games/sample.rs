@@ -5,10 +5,13 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+/// Training sizes its networks on these positions, so a further layout here would change what a seed learns.
+const LAYOUTS_SAMPLED: usize = 16;
+
 /// Positions from random games that often take a capture when they can.
 pub fn random_positions<G: Game>(count: usize, seed: u64) -> Vec<G::Position> {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
-    let starts: Vec<_> = G::INFO.layouts.iter().flat_map(|name| G::layout(name)).collect();
+    let starts: Vec<_> = G::INFO.layouts.iter().take(LAYOUTS_SAMPLED).flat_map(|name| G::layout(name)).collect();
     let mut found = Vec::new();
     while found.len() < count {
         let mut position = starts.choose(&mut rng).expect("a game has a layout").clone();

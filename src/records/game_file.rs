@@ -1,17 +1,22 @@
 //! A file of games in any format, replayed and checked. A fault spoils only its own game.
 
 use super::Transcript;
+use super::abalassembly;
+use super::game_text::GameText;
 use super::kaah::{self, SavedGame};
 use super::pgn_read::{self, Span};
-use super::pgn_tokens::parse_result;
+use super::untagged::{Starts, is_untagged};
 use crate::error::require;
-use crate::games::{Game, GameKind, History, Outcome, with_game};
+use crate::games::{Game, GameKind, History, with_game};
 use crate::text::{GAMES_LIMIT, excerpt, note_passed_over, read_text};
 use anyhow::Result;
 use rayon::prelude::*;
+use std::cmp::Reverse;
 use std::path::Path;
+use std::sync::OnceLock;
 
 const MAX_PLIES: usize = 20_000;
+const GAMES_SAMPLED: usize = 20;
 const NULL_MOVES: [&str; 4] = ["--", "Z0", "0000", "@@@@"];
 
 #[derive(Debug)]
@@ -24,45 +29,6 @@ pub struct GameFault {
 impl std::fmt::Display for GameFault {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "game {}, line {}, {}", self.game, self.line, self.cause)
-    }
-}
-
-/// A game as any format gives it, before its moves are played.
-#[derive(Default)]
-pub(super) struct GameText<'a> {
-    pub first_line: usize,
-    pub last_line: usize,
-    pub tags: Vec<(&'a str, String)>,
-    /// Each with its line.
-    pub moves: Vec<(usize, &'a str)>,
-    /// What follows the moves. Some(None) for `*`.
-    pub result: Option<Option<Outcome>>,
-    /// Why the moves go no further.
-    pub fault: Option<String>,
-}
-
-impl GameText<'_> {
-    pub fn at(line: usize) -> Self {
-        GameText { first_line: line, last_line: line, ..GameText::default() }
-    }
-
-    fn tag(&self, name: &str) -> Option<String> {
-        self.tags.iter().find(|tag| tag.0.eq_ignore_ascii_case(name)).map(|tag| tag.1.clone())
-    }
-
-    /// What the game says of its end that its moves do not bear out.
-    fn contradiction<G: Game>(&self, game: &History<G>, outcome: Option<Outcome>) -> Option<String> {
-        if let Some(text) =
-            self.tag("Result").filter(|text| self.result.is_some_and(|_| parse_result(text) != self.result))
-        {
-            return Some(format!("the Result tag says {}, but the moves end with another result", excerpt(&text)));
-        }
-        let won = G::result(&game.position).filter(|(forced, _)| forced.winner().is_some());
-        if let Some((forced, ending)) = won.filter(|(forced, _)| outcome.is_some_and(|given| given != *forced)) {
-            return Some(format!("the result should be {}: {}", forced.text(), ending.meaning()));
-        }
-        let plies = self.tag("Plies").filter(|plies| plies.parse().is_ok_and(|plies: usize| plies != game.moves.len()));
-        plies.map(|plies| format!("the Plies tag says {plies}"))
     }
 }
 
@@ -79,6 +45,7 @@ pub struct ReadGame {
 enum Source {
     Pgn(Vec<Span>),
     List(Vec<kaah::Row>),
+    Scanned(Vec<abalassembly::Scanned>),
     Saved(Result<SavedGame, (usize, String)>),
 }
 
@@ -88,13 +55,20 @@ pub struct GameFile {
     source: Source,
     /// The lines that belong to no game.
     titles: Vec<u64>,
+    /// For games that name no start: the layouts to prefer, and all the starts that they may have.
+    layouts: Vec<String>,
+    starts: OnceLock<Starts>,
 }
 
 impl GameFile {
-    /// Without `game`, the first game's tags tell which it is.
+    /// Without `game`, the first game's tags tell which it is, or else the moves do.
     pub fn read(path: &Path, game: Option<GameKind>) -> Result<GameFile> {
         let file = GameFile::parse(read_text(path, GAMES_LIMIT)?, game);
-        require!(file.len() > 0, "{} holds no game; expected APGN, PGN, or KAAH's list or saved game", path.display());
+        require!(
+            file.len() > 0,
+            "{} holds no game; expected APGN, PGN, or a game file of KAAH or Abalassembly",
+            path.display()
+        );
         file.note_titles(path);
         Ok(file)
     }
@@ -102,15 +76,24 @@ impl GameFile {
     pub fn parse(text: String, game: Option<GameKind>) -> GameFile {
         let (source, titles) = if let Some(saved) = SavedGame::parse(&text) {
             (Source::Saved(saved), Vec::new())
+        } else if let Some(games) = abalassembly::scanned_games(&text) {
+            (Source::Scanned(games), Vec::new())
         } else if let Some((games, titles)) = kaah::game_list(&text) {
             (Source::List(games), titles)
         } else {
             let (games, titles) = pgn_read::find_games(&text);
             (Source::Pgn(games), titles)
         };
-        let mut file = GameFile { game: GameKind::Abalone, text, source, titles };
+        let mut file =
+            GameFile { game: GameKind::Abalone, text, source, titles, layouts: Vec::new(), starts: OnceLock::new() };
         file.game = game.unwrap_or_else(|| file.guess_game());
+        file.join_replies();
         file
+    }
+
+    /// A game that names no layout, and could be from one of these, is taken to be.
+    pub fn preferring(self, layouts: &[String]) -> GameFile {
+        GameFile { layouts: layouts.to_vec(), starts: OnceLock::new(), ..self }
     }
 
     pub fn note_titles(&self, path: &Path) {
@@ -122,7 +105,8 @@ impl GameFile {
         if !matches!(self.source, Source::Pgn(_)) {
             return GameKind::Abalone;
         }
-        let first = (0..self.len()).find_map(|index| self.game_text(index).ok()).unwrap_or_default();
+        let sample = self.sample();
+        let Some(first) = sample.first() else { return GameKind::Chess960 };
         let is_chess = |variant: &str| {
             ["chess", "fischer", "standard", "normal", "from position"].iter().any(|name| variant.contains(name))
         };
@@ -130,7 +114,53 @@ impl GameFile {
             Some(variant) if variant == "tablut" => GameKind::Tablut,
             _ if first.tag("Notation").is_some() => GameKind::Abalone,
             Some(variant) if !is_chess(&variant) => GameKind::Abalone,
-            _ => GameKind::Chess960,
+            Some(_) => GameKind::Chess960,
+            None => {
+                let plies = |game: GameKind| self.sample().into_iter().map(|text| self.legal_plies(game, text)).sum();
+                // The first of equals is taken.
+                let games = [GameKind::Chess960, GameKind::Abalone, GameKind::Tablut];
+                games.into_iter().min_by_key(|&game| Reverse::<usize>(plies(game))).unwrap_or(GameKind::Chess960)
+            }
+        }
+    }
+
+    /// The first games that can be taken apart.
+    fn sample(&self) -> Vec<GameText<'_>> {
+        (0..self.len()).filter_map(|index| self.game_text(index).ok()).take(GAMES_SAMPLED).collect()
+    }
+
+    /// Some writers number the first reply `1.` too. Only the rules tell that from another game's first move.
+    fn join_replies(&mut self) {
+        let Source::Pgn(spans) = &self.source else { return };
+        let mut joined: Vec<Span> = Vec::with_capacity(spans.len());
+        let mut last_has_reply = false;
+        for span in spans {
+            let may_be_reply = !std::mem::take(&mut last_has_reply) && span.may_be_reply;
+            if let Some(last) = joined.last_mut().filter(|_| may_be_reply) {
+                let both = Span { bytes: last.bytes.start..span.bytes.end, ..*last };
+                if pgn_read::game_text(&self.text, &both).is_ok_and(|text| self.legal_plies(self.game, text) > 1) {
+                    *last = both;
+                    last_has_reply = true;
+                    continue;
+                }
+            }
+            joined.push(span.clone());
+        }
+        self.source = Source::Pgn(joined);
+    }
+
+    /// How many of the moves can be played in `game`.
+    fn legal_plies(&self, game: GameKind, mut text: GameText) -> usize {
+        self.complete_tags(game, &mut text);
+        with_game!(game, G => {
+            G::read_tags(&|name| text.tag(name)).map_or(0, |(start, notation)| text.legal_plies::<G>(&start, notation))
+        })
+    }
+
+    /// Only Abalone has no start that goes without saying.
+    fn complete_tags(&self, game: GameKind, text: &mut GameText) {
+        if game == GameKind::Abalone && is_untagged(text) {
+            self.starts.get_or_init(|| Starts::ranked(&self.sample(), &self.layouts)).add_tags(text);
         }
     }
 
@@ -138,6 +168,7 @@ impl GameFile {
         match &self.source {
             Source::Pgn(games) => games.len(),
             Source::List(games) => games.len(),
+            Source::Scanned(games) => games.len(),
             Source::Saved(_) => 1,
         }
     }
@@ -146,9 +177,10 @@ impl GameFile {
         match &self.source {
             Source::Pgn(games) => pgn_read::game_text(&self.text, &games[index]),
             _ if self.game != GameKind::Abalone => {
-                Err((1, format!("KAAH's games are of abalone, not of {}", self.game)))
+                Err((1, format!("this file's games are of abalone, not of {}", self.game)))
             }
             Source::List(games) => kaah::listed_game(&games[index]),
+            Source::Scanned(games) => abalassembly::scanned_text(&games[index]),
             Source::Saved(saved) => saved.as_ref().map_err(Clone::clone)?.text(),
         }
     }
@@ -175,8 +207,10 @@ impl GameFile {
     }
 
     fn read_game(&self, index: usize) -> Result<ReadGame, GameFault> {
-        let read =
-            self.game_text(index).and_then(|text| with_game!(self.game, G => self.replay::<G>(index + 1, &text)));
+        let read = self.game_text(index).and_then(|mut text| {
+            self.complete_tags(self.game, &mut text);
+            with_game!(self.game, G => self.replay::<G>(index + 1, &text))
+        });
         read.map_err(|(line, cause)| GameFault { game: index + 1, line, cause })
     }
 
@@ -203,9 +237,7 @@ impl GameFile {
             move_fault = Some(fault(line, game.moves.len() + 1, format!("\"{}\" {cause}", excerpt(word))));
             break;
         }
-        let outcome = text.result.or_else(|| parse_result(&tag("Result")?)).flatten();
-        let result_fault =
-            text.contradiction(&game, outcome).map(|cause| fault(text.last_line, game.moves.len(), cause));
+        let result_fault = text.contradiction(&game).map(|cause| fault(text.last_line, game.moves.len(), cause));
         let is_over = G::result(&game.position).is_some();
         let or_unknown = |name: &str| tag(name).unwrap_or("?".into());
         let transcript = Transcript {
@@ -215,7 +247,7 @@ impl GameFile {
             players: G::INFO.sides.map(or_unknown),
             start: G::format_position(&game.start),
             moves: game.moves,
-            outcome,
+            outcome: text.outcome::<G>(),
             termination: tag("Ending").or(tag("Termination")).unwrap_or_default(),
             lab: None,
         };

@@ -1,7 +1,6 @@
 //! KAAH's own files: its lists of games, and its saved games.
 
-use super::game_file::GameText;
-use super::pgn_tokens::{Token, Tokens};
+use super::game_text::GameText;
 use crate::games::Outcome;
 use crate::games::abalone::Abalone;
 use crate::text::{excerpt, rows};
@@ -56,12 +55,8 @@ pub fn listed_game((line, cells): &Row) -> Result<GameText<'_>, (usize, String)>
         return Err((line, "expected three fields: a posRef, then N, B, = or ?, then the moves".into()));
     };
     let mut game = GameText { result, ..GameText::at(line) };
-    for placed in others().flat_map(|moves| Tokens::new(moves, line)) {
-        match placed.token {
-            Token::Move(word) => game.moves.push((line, word)),
-            Token::Number(_) => {}
-            _ => return Err((line, "expected only moves in the last field".into())),
-        }
+    for moves in others() {
+        game.add_moves(moves).ok_or((line, "expected only moves in the last field".into()))?;
     }
     set_start(&mut game, pos_ref, "Aba-Pro").map(|()| game)
 }

@@ -1,15 +1,19 @@
 //! Whole games as users see them: transcripts, game files (APGN and PGN) and replays.
 
+mod abalassembly;
 mod explain;
 mod game_file;
+mod game_text;
 mod kaah;
 mod pgn_read;
 mod pgn_tokens;
 mod pgn_write;
 mod positions;
 mod replay;
+mod result_text;
 #[cfg(test)]
 mod tests;
+mod untagged;
 
 pub use explain::{Explainer, largest_changes};
 pub use game_file::{GameFile, ReadGame};

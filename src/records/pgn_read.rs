@@ -1,6 +1,7 @@
 //! Finds the games in APGN or PGN, and takes each apart.
 
-use super::game_file::GameText;
+use super::abalassembly;
+use super::game_text::GameText;
 use super::pgn_tokens::{Placed, Token, Tokens, unescape};
 use crate::text::excerpt;
 use std::ops::Range;
@@ -9,9 +10,12 @@ const MAX_TAGS: usize = 200;
 const LONGEST_MOVE: usize = 10;
 
 /// Where a game stands in its file.
+#[derive(Clone)]
 pub struct Span {
     pub bytes: Range<usize>,
     pub line: usize,
+    /// It opens with `1.` after a game of one ply, so it may be the reply in that game.
+    pub may_be_reply: bool,
 }
 
 enum Place<'a> {
@@ -32,7 +36,8 @@ fn opens_with_a_move(text: &str) -> bool {
     let word = word.split(|symbol: char| symbol.is_whitespace() || "{($".contains(symbol)).next().unwrap_or_default();
     let is_square = |pair: &[u8]| matches!(pair, [b'a'..=b'i', b'1'..=b'9']);
     let is_move = word.len() <= LONGEST_MOVE && !word.contains(['_', '/']) && word.as_bytes().windows(2).any(is_square);
-    is_move || text.starts_with("1. ")
+    let is_in_capitals = [4, 6].contains(&word.len()) && word.to_ascii_lowercase().as_bytes().chunks(2).all(is_square);
+    is_move || is_in_capitals || text.starts_with("1. ")
 }
 
 /// The games, and the lines between them that belong to none.
@@ -42,6 +47,7 @@ pub fn find_games(text: &str) -> (Vec<Span>, Vec<u64>) {
     let mut place = Place::BetweenGames;
     let mut tokens = Tokens::new(text, 1);
     let mut last_line = 0;
+    let mut plies = 0;
     while let Some(Placed { token, offset, line }) = tokens.next() {
         let opens_line = std::mem::replace(&mut last_line, line) != line;
         let is_outside = match place {
@@ -61,8 +67,11 @@ pub fn find_games(text: &str) -> (Vec<Span>, Vec<u64>) {
             last.bytes.end = last.bytes.end.min(offset);
         }
         if is_new_game {
-            games.push(Span { bytes: offset..text.len(), line });
+            let may_be_reply = plies == 1 && token == Token::Number(true) && matches!(place, Place::InMoves { .. });
+            games.push(Span { bytes: offset..text.len(), line, may_be_reply });
+            plies = 0;
         }
+        plies += usize::from(matches!(token, Token::Move(_)));
         place = match (token, place) {
             (Token::Tag(name, _), _) if is_new_game => Place::InTags(name),
             (Token::BrokenTag, _) if is_new_game => Place::InTags(""),
@@ -116,6 +125,9 @@ pub fn game_text<'a>(file: &'a str, span: &Span) -> Result<GameText<'a>, (usize,
         if game.fault.is_some() {
             break;
         }
+    }
+    if game.tags.is_empty() {
+        abalassembly::read_heading(&file[..span.bytes.start], &mut game);
     }
     Ok(game)
 }

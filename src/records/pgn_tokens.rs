@@ -1,5 +1,6 @@
 //! The tokens of PGN's import format. Comments, variations and annotations are left out.
 
+use super::result_text::{leading_result, parse_result};
 use crate::games::Outcome;
 
 const QUOTES: [char; 2] = ['"', '“'];
@@ -32,16 +33,6 @@ pub struct Tokens<'a> {
     offset: usize,
     line: usize,
     variations: usize,
-}
-
-/// Some(None) for `*`.
-pub fn parse_result(text: &str) -> Option<Option<Outcome>> {
-    match text {
-        "*" => Some(None),
-        "1/2" | "½" | "0.5-0.5" => Some(Some(Outcome::Draw)),
-        _ if !text.starts_with(['0', '1', '½']) => None,
-        _ => Outcome::parse(&text.replace('½', "1/2").replace(['–', ':'], "-")).map(Some),
-    }
 }
 
 pub fn unescape(value: &str) -> String {
@@ -140,6 +131,11 @@ impl<'a> Tokens<'a> {
 
     fn word(&mut self) -> Option<Token<'a>> {
         let rest = self.rest();
+        // A result may hold spaces, and so be several words.
+        if let Some((outcome, after)) = leading_result(rest) {
+            self.advance_to(after.trim_start_matches(['.', ',']));
+            return Some(Token::Result(Some(outcome)));
+        }
         let word = &rest[..if rest.starts_with('*') { 1 } else { word_length(rest) }];
         let after_digits = word.trim_start_matches(|symbol: char| symbol.is_ascii_digit());
         let result = parse_result(word.trim_end_matches(['.', ',']));

@@ -1,5 +1,6 @@
 //! Writes APGN and PGN.
 
+use super::result_text::{WHITE_FIRST_TAG, has_black_first};
 use super::{LabNotes, Transcript};
 use crate::games::{Ending, Game, History, Notation, Side, with_game};
 use crate::text::one_line;
@@ -10,7 +11,7 @@ const WIDTH: usize = 79;
 
 pub struct PgnStyle {
     pub notation: Notation,
-    /// `Termination` has the PGN standard's values, and the sides have the engines' own names.
+    /// `Termination` has the PGN standard's values, `1-0` is White's win, and the sides have the engines' own names.
     pub is_standard: bool,
     /// Each move has its score, depth and time.
     pub has_comments: bool,
@@ -21,6 +22,17 @@ pub struct PgnStyle {
 impl PgnStyle {
     pub fn plain(notation: Notation) -> PgnStyle {
         PgnStyle { notation, is_standard: false, has_comments: false, shared_names: HashSet::new() }
+    }
+
+    fn reverses_results<G: Game>(&self) -> bool {
+        self.is_standard && has_black_first::<G>()
+    }
+
+    fn result<G: Game>(&self, transcript: &Transcript) -> &'static str {
+        match transcript.outcome {
+            Some(outcome) if self.reverses_results::<G>() => outcome.reversed().text(),
+            _ => transcript.result_text(),
+        }
     }
 
     /// Rating programs go by these, so two players never get the same one.
@@ -61,8 +73,15 @@ fn tags<G: Game>(transcript: &Transcript, start: &G::Position, style: &PgnStyle)
     let plies = transcript.moves.len().to_string();
     let mut tags = Tags::new();
     set(&mut tags, G::header(transcript.event.clone(), transcript.date.clone(), first, second));
-    set(&mut tags, before_result.into_iter().chain([("Result", transcript.result_text().into())]).chain(after_result));
+    set(
+        &mut tags,
+        before_result.into_iter().chain([("Result", style.result::<G>(transcript).into())]).chain(after_result),
+    );
     set(&mut tags, [("Termination", transcript.termination.clone()), ("Plies", plies.clone())]);
+    if style.reverses_results::<G>() {
+        let (name, value) = WHITE_FIRST_TAG;
+        set(&mut tags, [(name, value.into())]);
+    }
     let Some(lab) = &transcript.lab else { return tags };
     let by_side =
         |suffix: &str, values: [String; 2]| G::INFO.sides.map(|side| format!("{side}{suffix}")).into_iter().zip(values);
@@ -149,6 +168,6 @@ fn write<G: Game>(transcript: &Transcript, style: &PgnStyle) -> Result<String, S
     if let Some(lab) = transcript.lab.as_ref().filter(|lab| lab.ending.is_adjudication() || lab.ending.is_forfeit()) {
         format!("{{{}}}", one_line(&lab.verdict).replace('{', "(").replace('}', ")")).split(' ').for_each(&mut add);
     }
-    add(transcript.result_text());
+    add(style.result::<G>(transcript));
     Ok(text + "\n\n")
 }

@@ -1,7 +1,9 @@
 //! Files as chess and Abalone players have them.
 
+mod game_files;
+
 use crate::engines::scripted_lab;
-use crate::lab::{Lab, assert_has};
+use crate::lab::{Lab, assert_has, project_file};
 use serde_json::json;
 use std::io::Write;
 
@@ -56,6 +58,21 @@ fn an_epd_line_keeps_its_counters() {
     {
         let (_, positions) = open_with("book.epd", format!("e4 endings\r\n{board} {operations}\r\n# c4"), "");
         assert_eq!(positions[0], format!("position fen {board} {counters}"));
+    }
+}
+
+#[test]
+fn a_scored_position_keeps_its_counters_whatever_sets_the_score_apart() {
+    let scored = std::fs::read_to_string(project_file("tests/data/cases/scored-positions.txt")).unwrap();
+    let board = "rnbqkbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/RNBQKBNR w KQkq -";
+    for (text, counters) in [
+        (scored, "7 9"),
+        (format!("{board} 7 9 | 35 | 1.0"), "7 9"),
+        (format!("{board} 7 9[0.5]"), "7 9"),
+        (format!("score|fen\n35|{board} 7 9"), "7 9"),
+        (format!("{board}|35|1"), "0 1"),
+    ] {
+        assert_eq!(open_with("scored.txt", &text, "").1[0], format!("position fen {board} {counters}"), "{text}");
     }
 }
 

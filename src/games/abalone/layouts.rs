@@ -1,6 +1,6 @@
 //! The customary starting layouts under their APGN names, as posRefs with Black first.
 
-pub const NAMES: [&str; 16] = [
+pub const NAMES: [&str; 18] = [
     "standard",
     "belgian",
     "german_daisy",
@@ -17,9 +17,20 @@ pub const NAMES: [&str; 16] = [
     "alien",
     "corners",
     "duel",
+    "accelium",
+    "the_clearing",
 ];
 
-pub const POSITIONS: [&str; 16] = [
+/// Other names that Abalassembly's files give them.
+pub const ALIASES: [(&str, &str); 5] = [
+    ("belgian_daisy", "belgian"),
+    ("german", "german_daisy"),
+    ("dutch", "dutch_daisy"),
+    ("swiss", "swiss_daisy"),
+    ("centrifuge", "centrifugeuse"),
+];
+
+pub const POSITIONS: [&str; 18] = [
     "0a12345b123456c345_0g567h456789i56789",
     "0a12b123c23g78h789i89_0a45b456c56g45h456i56",
     "0b12c123d23f78g789h89_0b56c567d67f34g345h45",
@@ -36,4 +47,6 @@ pub const POSITIONS: [&str; 16] = [
     "0b34c35f56g468h58i579_0a135b25c246d45g57h67",
     "0a12b15d8e29f59h48i56_0a45b26d15e18f2h59i89",
     "0a4b456c5d1e12f2g7h789i8_0a2b123c3d8e89f9g5h456i6",
+    "0a12345b2345c345_0g567h5678i56789",
+    "0a24b16c3d17e9f2g49i579_0a135c16d8e1f39g7h49i68",
 ];

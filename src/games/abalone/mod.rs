@@ -40,7 +40,12 @@ impl Abalone {
     pub fn start_in_kaah(pos_ref: &str, first_move: &str) -> Result<String, String> {
         let start = position_text::parse(pos_ref)?;
         let is_whites = move_text::first_cell(first_move).is_some_and(|cell| start.board.enemy().contains(cell));
-        let turn = if is_whites { start.turn.other() } else { start.turn };
+        Self::start_for(if is_whites { start.turn.other() } else { start.turn }, pos_ref)
+    }
+
+    /// The text of a position with `turn` to move, from a posRef that has Black's half first.
+    pub fn start_for(turn: Side, pos_ref: &str) -> Result<String, String> {
+        let start = position_text::parse(pos_ref)?;
         Ok(Self::format_position(&Position::from_words(start.words(), turn)))
     }
 }
@@ -65,7 +70,7 @@ impl Game for Abalone {
 
     fn layout(name: &str) -> Vec<Position> {
         let name = name.trim().to_ascii_lowercase().replace([' ', '-'], "_");
-        let name = if name == "belgian_daisy" { "belgian" } else { &name };
+        let name = layouts::ALIASES.iter().find(|(alias, _)| *alias == name).map_or(name.as_str(), |(_, known)| known);
         let index = layouts::NAMES.iter().position(|&known| known == name);
         index.and_then(|index| position_text::parse(layouts::POSITIONS[index]).ok()).into_iter().collect()
     }

@@ -13,8 +13,12 @@ fn spellings(legal: Move, notation: Notation) -> [Spelling; 2] {
     let head = shape.anchor;
     let tail = shape.tail();
     if shape.is_in_line() {
-        let leader = if notation == Notation::Nacre { head } else { tail };
-        return [(tail, shape.ahead(leader), None); 2];
+        if notation != Notation::Nacre {
+            return [(tail, shape.ahead(tail), None); 2];
+        }
+        // PlayStrategy writes a push up to where its last marble lands, or to the edge if that falls off.
+        let landing = (1..=shape.pushed + 1).rev().find_map(|steps| head.step(shape.direction, steps));
+        return [shape.ahead(head), landing.unwrap_or(head)].map(|end| (tail, end, None));
     }
     if notation == Notation::Nacre {
         // The ends are farther apart from the one that the move leads away from.

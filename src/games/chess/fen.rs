@@ -2,13 +2,16 @@
 
 use cozy_chess::{Board, Color, File, Piece, Rank};
 
+/// What sets a position apart from the score or the result that a data set gives it.
+const COLUMN_MARKS: [char; 7] = [',', ';', '\t', '|', ':', '[', '"'];
+
 /// `other_form` says what else the user might have given.
 pub fn parse(text: &str, other_form: &str) -> Result<Board, String> {
     // What stands in quotes is an EPD operation's own text.
     let unquoted = text
         .split('"')
         .step_by(2)
-        .flat_map(|part| part.split(|symbol: char| symbol.is_whitespace() || ",;".contains(symbol)));
+        .flat_map(|part| part.split(|symbol: char| symbol.is_whitespace() || COLUMN_MARKS.contains(&symbol)));
     let fields: Vec<&str> = unquoted.filter(|field| !field.is_empty()).collect();
     let [pieces, turn, castling, en_passant, rest @ ..] = &fields[..] else {
         return Err(format!("expected {other_form}, or a FEN with at least four fields"));
@@ -30,8 +33,8 @@ pub fn parse(text: &str, other_form: &str) -> Result<Board, String> {
 
 /// The halfmove clock and the move's number: FEN's last two fields, or EPD's operations `hmvc` and `fmvn`.
 fn counters(text: &str, rest: &[&str]) -> Result<(u32, u32), String> {
-    // A number after a comma or a semicolon is another column's.
-    let of_fen = text.split([',', ';', '\t']).next().unwrap_or(text).split_whitespace().skip(4);
+    // A number after one of these marks is another column's.
+    let of_fen = text.split(COLUMN_MARKS).next().unwrap_or(text).split_whitespace().skip(4);
     let of_fen: Vec<u32> = of_fen.map_while(|field| field.parse().ok()).collect();
     let counter = |place: usize, operation: &str| match rest.iter().position(|&field| field == operation) {
         Some(index) => rest

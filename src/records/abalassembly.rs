@@ -1,0 +1,114 @@
+//! Abalassembly's own files: the history of a user's games, and games scanned from a real board.
+
+use super::game_text::GameText;
+use crate::games::abalone::Abalone;
+use crate::games::{Outcome, Side};
+use crate::text::excerpt;
+use serde::Deserialize;
+use serde_json::Value;
+
+const RESULTS: [(&str, Outcome); 3] =
+    [("Noir gagne", Outcome::FirstWins), ("Blanc gagne", Outcome::SecondWins), ("Nulle", Outcome::Draw)];
+/// How the `format` of one scanned game, and of a list of them, begins.
+const SCANNED_FORMAT: &str = "abalassembly-scanned-game";
+
+/// A result, and the reason that may follow it in brackets.
+fn result_and_reason(field: &str) -> Option<(Outcome, &str)> {
+    let (label, reason) = field.split_once('(').unwrap_or((field, ""));
+    let (_, outcome) = RESULTS.iter().find(|(name, _)| name.eq_ignore_ascii_case(label.trim()))?;
+    Some((*outcome, reason.strip_suffix(')').unwrap_or(reason)))
+}
+
+fn is_date(field: &str) -> bool {
+    field.split(['-', '.', '/']).filter(|part| part.parse::<u32>().is_ok()).count() == 3
+}
+
+/// In a history, a line `# date · layout · result · black vs white` stands above each game's moves, and
+/// may lack the date and the players. If `before` ends with such a line, this gives the game its tags.
+pub fn read_heading(before: &str, game: &mut GameText) {
+    let last_line = before.trim_end().rsplit('\n').next().unwrap_or_default();
+    let Some(heading) = last_line.trim_start().strip_prefix('#') else { return };
+    let fields: Vec<&str> = heading.split('·').map(str::trim).collect();
+    let date = Some(fields[0]).filter(|first| is_date(first));
+    let [layout, result, players @ ..] = &fields[usize::from(date.is_some())..] else { return };
+    match result_and_reason(result) {
+        Some((outcome, reason)) => {
+            game.tags.extend([("Result", outcome.text().into()), ("Termination", reason.into())]);
+        }
+        // It is a heading all the same, and its result will be refused.
+        None if date.is_some() => game.tags.push(("Result", (*result).into())),
+        None => return,
+    }
+    game.tags.extend([("Variant", (*layout).into()), ("Notation", "Aba-Pro".into())]);
+    game.tags.extend(date.map(|date| ("Date", date.replace('-', "."))));
+    if let Some((black, white)) = players.join(" · ").split_once(" vs ") {
+        game.tags.extend([("Black", black.into()), ("White", white.into())]);
+    }
+}
+
+#[derive(Deserialize)]
+struct ScannedFile {
+    /// Each is read by itself, so that a fault spoils no other.
+    #[serde(default)]
+    games: Vec<Value>,
+    game: Option<Value>,
+}
+
+/// Its `plies` is left unread, since real files have counts that their moves do not bear out.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ScannedGame {
+    date: Option<String>,
+    black: Option<String>,
+    white: Option<String>,
+    variant: Option<String>,
+    /// Black's half of a posRef, a comma, and White's.
+    start: Option<String>,
+    start_color: Option<String>,
+    seq: String,
+}
+
+/// A game's line in the file, and the game or why it cannot be read.
+pub type Scanned = (usize, Result<ScannedGame, String>);
+
+/// None if the text is not meant as a file of scanned games.
+pub fn scanned_games(text: &str) -> Option<Vec<Scanned>> {
+    if !text.trim_start().starts_with('{') || !text.contains(SCANNED_FORMAT) {
+        return None;
+    }
+    let explain = |cause: serde_json::Error| format!("not a scanned game: {}", excerpt(&cause.to_string()));
+    let file: ScannedFile = match serde_json::from_str(text) {
+        Ok(file) => file,
+        Err(cause) => return Some(vec![(cause.line(), Err(explain(cause)))]),
+    };
+    let mut lines = text.lines().zip(1..).flat_map(|(line, number)| line.matches("\"seq\"").map(move |_| number));
+    let read = |game: Value| {
+        let line = game.get("seq").and_then(|_| lines.next()).unwrap_or(1);
+        (line, serde_json::from_value(game).map_err(explain))
+    };
+    Some(file.games.into_iter().chain(file.game).map(read).collect())
+}
+
+pub fn scanned_text((line, scanned): &Scanned) -> Result<GameText<'_>, (usize, String)> {
+    let at_line = |cause: String| (*line, cause);
+    let scanned = scanned.as_ref().map_err(|cause| at_line(cause.clone()))?;
+    let turn = match scanned.start_color.as_deref().map(str::to_ascii_lowercase).as_deref() {
+        None | Some("black") => Side::First,
+        Some("white") => Side::Second,
+        Some(other) => return Err(at_line(format!("startColor is \"{}\"; expected black or white", excerpt(other)))),
+    };
+    let start = scanned.start.as_ref().map(|start| Abalone::start_for(turn, &start.replace(',', "_")));
+    let start = start.transpose().map_err(|cause| at_line(format!("the start: {cause}")))?;
+    let tags = [
+        ("Date", scanned.date.as_ref().map(|date| date.replace('-', "."))),
+        ("Black", scanned.black.clone()),
+        ("White", scanned.white.clone()),
+        ("Variant", scanned.variant.clone()),
+        ("Position", start),
+        ("Notation", Some("Aba-Pro".into())),
+    ];
+    let mut game = GameText::at(*line);
+    game.tags.extend(tags.into_iter().filter_map(|(name, value)| Some((name, value?))));
+    game.add_moves(&scanned.seq).ok_or_else(|| at_line("expected only moves in seq".into()))?;
+    Ok(game)
+}
