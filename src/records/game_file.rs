@@ -55,8 +55,7 @@ pub struct GameFile {
     source: Source,
     /// The lines that belong to no game.
     titles: Vec<u64>,
-    /// For games that name no start: the layouts to prefer, and all the starts that they may have.
-    layouts: Vec<String>,
+    /// For games that name none.
     starts: OnceLock<Starts>,
 }
 
@@ -84,16 +83,10 @@ impl GameFile {
             let (games, titles) = pgn_read::find_games(&text);
             (Source::Pgn(games), titles)
         };
-        let mut file =
-            GameFile { game: GameKind::Abalone, text, source, titles, layouts: Vec::new(), starts: OnceLock::new() };
+        let mut file = GameFile { game: GameKind::Abalone, text, source, titles, starts: OnceLock::new() };
         file.game = game.unwrap_or_else(|| file.guess_game());
         file.join_replies();
         file
-    }
-
-    /// A game that names no layout, and could be from one of these, is taken to be.
-    pub fn preferring(self, layouts: &[String]) -> GameFile {
-        GameFile { layouts: layouts.to_vec(), starts: OnceLock::new(), ..self }
     }
 
     pub fn note_titles(&self, path: &Path) {
@@ -160,7 +153,7 @@ impl GameFile {
     /// Only Abalone has no start that goes without saying.
     fn complete_tags(&self, game: GameKind, text: &mut GameText) {
         if game == GameKind::Abalone && is_untagged(text) {
-            self.starts.get_or_init(|| Starts::ranked(&self.sample(), &self.layouts)).add_tags(text);
+            self.starts.get_or_init(|| Starts::ranked(&self.sample())).add_tags(text);
         }
     }
 

@@ -3,7 +3,6 @@
 //! A word that is a legal move in both notations is the same move in both, so only the layout can be in doubt.
 
 use super::game_text::GameText;
-use crate::arena::starts_of;
 use crate::games::abalone::Abalone;
 use crate::games::{Game, Notation};
 use std::cmp::Reverse;
@@ -28,11 +27,10 @@ fn best_notation(game: &GameText, start: &Position) -> (Notation, usize) {
 pub struct Starts(Vec<Position>);
 
 impl Starts {
-    /// Ranks the layouts by how far a file's first games go from them. Among equals, `preferred` come first.
-    pub fn ranked(sample: &[GameText], preferred: &[String]) -> Starts {
-        let known = std::iter::once(USUAL_LAYOUT).chain(Abalone::INFO.layouts.iter().copied());
-        let names = preferred.iter().map(String::as_str).chain(known);
-        let mut starts: Vec<Position> = names.flat_map(starts_of::<Abalone>).flatten().collect();
+    /// Ranks the layouts by how far a file's first games go from them. Among equals, the usual one comes first.
+    pub fn ranked(sample: &[GameText]) -> Starts {
+        let names = std::iter::once(USUAL_LAYOUT).chain(Abalone::INFO.layouts.iter().copied());
+        let mut starts: Vec<Position> = names.flat_map(Abalone::layout).collect();
         let untagged = || sample.iter().filter(|game| is_untagged(game));
         starts.sort_by_cached_key(|start| Reverse(untagged().map(|game| best_notation(game, start).1).sum::<usize>()));
         Starts(starts)
