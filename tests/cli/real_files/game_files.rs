@@ -101,7 +101,7 @@ fn moves_without_tags_tell_their_game_layout_and_notation() {
     assert_has(&lab_with("1. e2e4 e7e5", 1, 2).run("replay games 1"), "White plays e4");
 
     // The first line can be played from either layout, so the rest of its file decides.
-    for (text, layout) in [("1. a1b2 i5h5\n1. i9h8 a5b5", "belgian"), ("1. a1b2 i5h5\n1. a5b5 i9h8", "standard")] {
+    for (text, layout) in [("1. a1b2 i5h5\n1. i9h8 i6h6", "belgian"), ("1. a1b2 i5h5\n1. a5b5 i7h7", "standard")] {
         let lab = lab_with(text, 2, 4);
         lab.run("match origin texel --openings games --pairs 2 --depth 1 --out run");
         assert_eq!(lab.run("export run").matches(&format!("[Variant \"{layout}\"]")).count(), 4);
