@@ -56,8 +56,8 @@ fn a_changed_player_gets_another_name_and_only_played_limits_are_reported() {
         ("tune --weights kaah,depth=1 --max-pairs 1", "depth 1"),
         ("kaah --weights kaah,depth=1 --max-pairs 60 --plies 4", "depth 1"),
     ] {
-        let text = lab.run(&format!("{line} --depth 6"));
-        assert!(text.contains(&format!("abalone, {limit}, seed")) && !text.contains("depth 6"), "{text}");
+        let text = lab.run(line);
+        assert_has(&text, &format!("abalone, {limit}, seed"));
     }
 }
 

@@ -34,7 +34,7 @@ fn strength_is_said_to_depend_on_the_opponent_only_after_an_upset() {
 #[test]
 fn a_forced_end_is_never_shown_as_an_evaluation() {
     let lab = Lab::new();
-    lab.run("match origin origin,pawnsEaten=200 --game tablut --pairs 40 --seed 1 --set ending.resign_moves=1 --set ending.audit=0.5 --set ending.resign_score=900000 --out run");
+    lab.run("match origin origin,pawnsEaten=200 --game tablut --pairs 40 --seed 1 --adjudicate consensus --set ending.resign_moves=1 --set ending.audit=0.5 --set ending.resign_score=900000 --out run");
     let shown = lab.run("export run") + &lab.read("run/report.html");
     assert_has(&shown, "a forced ");
     assert!(!shown.contains("26843545"));

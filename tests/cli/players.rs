@@ -67,7 +67,7 @@ fn assert_players_are_kept(count: usize) {
     let lab = Lab::new();
     lab.write("small.network", std::fs::read(project_file("tests/fixtures/v2/small.network")).unwrap());
     let mut rng = ChaCha8Rng::seed_from_u64(22);
-    let changes = [",depth=1", ",nodes=300", ",search=selective", ",nodes=200,lmr=off", ",billesAmies=3.5", ""];
+    let changes = [",depth=1", ",nodes=300", ",search=selective", ",nodes=200,reductions=off", ",billesAmies=3.5", ""];
     let kinds = ["small.network", "texel", "discovered"];
     for (number, kind) in kinds.iter().cycle().take(count).enumerate() {
         let weight = rng.random_range(-500..500) as f64 / 8.0;

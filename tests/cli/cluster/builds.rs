@@ -22,9 +22,9 @@ fn two_builds_of_one_name_never_become_one_engine() {
     }
     server.start(&lab);
     let cluster = format!("--cluster {}", server.url());
-    let line = "match uci:new/eng uci:old/eng --depth 2 --plies 30 --pairs 8 --seed 1 --set cluster.recheck=0";
+    let line = "match uci:new/eng uci:old/eng --depth 2 --plies 30 --pairs 8 --seed 1";
     lab.run(&format!("{line} --out local"));
-    let mut run = lab.spawn(&format!("{line} {cluster} --out remote"));
+    let mut run = lab.spawn(&format!("{line} {cluster} --set cluster.recheck=0 --out remote"));
 
     lab.write("one.toml", "engines.eng.command = \"copy-of-new/eng\"");
     for (flag, refusal) in [("", "is another build"), ("--allow-other-builds", "two different engines")] {

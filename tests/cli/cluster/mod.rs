@@ -19,7 +19,9 @@ struct Trial {
 impl Trial {
     fn begin(line: &str) -> Trial {
         let (lab, mut server) = (Lab::new(), Server::new(&[]));
-        lab.run(&format!("{line} --out local"));
+        // A local run refuses the cluster's keys, which come last.
+        let local = line.split(" --set cluster.").next().unwrap();
+        lab.run(&format!("{local} --out local"));
         server.start(&lab);
         Trial { run: lab.spawn(&format!("{line} --cluster {} --out remote", server.url())), server, lab }
     }
