@@ -20,7 +20,7 @@ runs=(
   "plain match kaah origin --pairs 500"
   "plain test texel texel,compac=70 --nodes 1000 --max-pairs 200"
   "plain tune --max-pairs 600"
-  "plain tune overnight --nodes 400 --plies 40 --max-pairs 1000"
+  "plain tune overnight --nodes 400 --adjudicate classic --plies 40 --max-pairs 1000"
   "plain tune labo-v4 --set tune.method=ladder --layout belgian --max-pairs 800"
   "plain tune --game tablut --max-pairs 100"
   "plain match own,compac=99 origin --config engines.toml --pairs 100"

@@ -1,9 +1,9 @@
 //! The kinds of thing that a run notes beside its games.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// JSON lists them in this order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum EventKind {
     /// The audit tightened a rule.

@@ -2,7 +2,7 @@
 //! accepts must be playable. `PENTALAB_FUZZ_CASES` sets the cases for each; the seed is fixed.
 
 use crate::config::{Layers, PRESETS, RunKind};
-use crate::games::{Game, GameKind, Notation, with_game};
+use crate::games::{Game, GameKind, Notation};
 use crate::player::Roster;
 use crate::records::{GameFile, Replay};
 use proptest::prelude::*;
@@ -83,26 +83,27 @@ const POSITIONS: [&str; 5] = [
     "bqnb1rkr/pp3ppp/3ppn2/2p5/5P2/P2P4/NPP1P1PP/BQ1BNRKR w HFhf - 2 9",
     "r3k2r/8/8/3pP3/8/8/8/R3K2R w KQkq d6 bm O-O;",
 ];
-const GAMES: [GameKind; 3] = [GameKind::Abalone, GameKind::Tablut, GameKind::Chess960];
+const GAMES: [GameKind; 3] =
+    [GameKind::ABALONE, GameKind::of::<pentalab_engine::tablut::Tablut>(), GameKind::CHESS_960];
 
 #[test]
 fn positions_and_moves() {
-    fn check<G: Game>(text: &str) -> bool {
-        let Ok(position) = G::parse_position(text) else { return false };
-        assert_eq!(G::key(&G::parse_position(&G::format_position(&position)).unwrap()), G::key(&position));
-        crate::games::perft::<G>(&position, 2);
+    fn check(game: GameKind, text: &str) -> bool {
+        let Ok(position) = game.parse_position(text) else { return false };
+        assert_eq!(game.parse_position(&position.text()).unwrap().key(), position.key());
+        position.perft(2);
         true
     }
-    fuzz(&POSITIONS, |text| GAMES.map(|game| with_game!(game, G => check::<G>(text))).contains(&true));
+    fuzz(&POSITIONS, |text| GAMES.map(|game| check(game, text)).contains(&true));
     fuzz(&["a1b2", "c2c3d3", "e3h3", "exd6", "Rxa8+", "e1g1", "0-0-0"], |text| {
         let mut is_accepted = false;
         for (game, position) in GAMES.into_iter().zip([0, 2, 4]) {
-            with_game!(game, G => for notation in [Notation::Standard, Notation::Nacre, Notation::Protocol, Notation::ClassicProtocol] {
-                let position = G::parse_position(POSITIONS[position]).unwrap();
-                let parsed = G::parse_move(&position, text, notation);
-                assert!(parsed.is_none_or(|legal| G::is_legal(&position, legal)));
+            for notation in [Notation::Standard, Notation::Nacre, Notation::Protocol, Notation::OrthodoxProtocol] {
+                let position = game.parse_position(POSITIONS[position]).unwrap();
+                let parsed = position.parse_move(text, notation);
+                assert!(parsed.is_none_or(|legal| position.is_legal(legal)));
                 is_accepted |= parsed.is_some();
-            });
+            }
         }
         is_accepted
     });
@@ -126,8 +127,8 @@ fn game_files_and_move_bases() {
             assert_eq!(Replay::of(&game, None, Notation::Standard).unwrap().frames.len(), game.moves.len() + 1);
         }
         for (_, cells) in crate::text::rows(text).filter(|(_, cells)| cells.len() > 2) {
-            let read = crate::games::abalone::Abalone::read_move_base(&cells[0], &cells[1]);
-            assert!(read.iter().all(|(position, played)| crate::games::abalone::Abalone::is_legal(position, *played)));
+            let read = crate::abalone::Abalone::read_move_base(&cells[0], &cells[1]);
+            assert!(read.iter().all(|(position, played)| crate::abalone::Abalone::is_legal(position, *played)));
             assert!(crate::text::parse_count(&cells[2]).iter().all(|&count| count < 1 << 48));
             is_accepted |= read.iter().count() > 0;
         }
@@ -155,14 +156,14 @@ fn configs() {
 #[test]
 fn players_weights_and_parameter_lines() {
     let roster = Roster {
-        game: GameKind::Abalone,
+        game: GameKind::ABALONE,
         engines: &Default::default(),
         criteria: &[],
         champion_of: |_: &Path| anyhow::bail!("no run"),
     };
     let check = |name: &str| {
         let own = roster.player(name).ok().and_then(|player| player.as_built_in().cloned());
-        assert!(own.iter().all(|own| GameKind::Abalone.catalogue().fits(&own.evaluation)));
+        assert!(own.iter().all(|own| GameKind::ABALONE.fits(&own.evaluation)));
         own.is_some()
     };
     fuzz(&["origin,sumito=20,search=plain,pvs=off,tc=1+0.1", "texel,depth=3,compac=-1e3"], check);
@@ -186,10 +187,9 @@ fn players_weights_and_parameter_lines() {
 
 #[test]
 fn criteria() {
+    use crate::abalone::Abalone;
     use crate::criteria::{Criterion, file_text, library, parse, testing::generated};
-    use crate::eval::Evaluated;
-    use crate::games::Searchable;
-    use crate::games::abalone::Abalone;
+    use crate::games::Played;
     let samples: Vec<String> = library::KAAH.iter().chain(&generated(40, 1)).map(|each| file_text([each])).collect();
     let node = Abalone::node(&Abalone::parse_position("3a5b45c257d3f4g45h5_1a1b23c4d24e56h6i5678").unwrap());
     fuzz(&samples.iter().map(String::as_str).collect::<Vec<_>>(), |text| {

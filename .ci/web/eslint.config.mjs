@@ -7,7 +7,7 @@ export default [
   { files: ["tests/**"], languageOptions: { globals: globals.node } },
   {
     // The exporter calls these helpers, and defines the fixed sets.
-    files: ["src/criteria/javascript/helpers.js"],
+    files: ["engine/src/criteria/javascript/helpers.js"],
     languageOptions: { globals: { board: "readonly", e5: "readonly" } },
     rules: { "no-unused-vars": ["error", { vars: "local" }] },
   },

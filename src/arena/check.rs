@@ -3,8 +3,9 @@
 use super::referee::Call;
 use super::{Adjudication, FaultPolicy, GameRecord, Job, PairResult};
 use crate::eval::Score;
-use crate::games::{Ending, History, Outcome, Side, with_game};
-use crate::player::{Playable, Player};
+use crate::games::{Ending, History, Outcome, Side};
+use crate::player::Player;
+use crate::text::variant_name;
 
 const LONGEST_NOTE: usize = 16 << 10;
 
@@ -12,8 +13,7 @@ const LONGEST_NOTE: usize = 16 << 10;
 pub fn check_pair(job: &Job, result: &PairResult) -> Result<(), (usize, String)> {
     let players = job.players();
     for (game, record) in result.games.iter().enumerate() {
-        with_game!(job.matchup.game, G => check_game::<G>(job, &players, game, record))
-            .map_err(|fault| (game, fault))?;
+        check_game(job, &players, game, record).map_err(|fault| (game, fault))?;
     }
     Ok(())
 }
@@ -28,7 +28,7 @@ pub fn check_oversight(job: &Job, result: &PairResult) -> Result<(), (usize, Str
                 && trace.scores.len() == record.moves.len()
                 && trace.scores.iter().flatten().all(is_sane)
         });
-        let is_cut_short = record.ending.is_adjudication() && !job.matchup.ending.is_classic();
+        let is_cut_short = record.ending.is_adjudication() && job.matchup.ending.is_real_game();
         match oversight.is_audited && !record.ending.is_forfeit() {
             true => has_trace && !is_cut_short,
             false => {
@@ -51,9 +51,9 @@ fn is_agreed(outcome: Outcome, ending: Ending, opinions: [Option<Score>; 2]) -> 
     }
 }
 
-fn check_game<G: Playable>(job: &Job, players: &[Player; 2], game: usize, record: &GameRecord) -> Result<(), String> {
+fn check_game(job: &Job, players: &[Player; 2], game: usize, record: &GameRecord) -> Result<(), String> {
     let rules = &job.matchup.ending;
-    let mut history = History::<G>::new(G::parse_position(&job.opening.start)?);
+    let mut history = History::new(job.matchup.game.parse_position(&job.opening.start)?);
     history.try_play(&job.opening.moves)?;
     let has_sane_opinions = record.opinions.iter().flatten().all(|opinion| opinion.unsigned_abs() < 1 << 50);
     let scores = if job.matchup.keeps_scores() { record.moves.len() } else { 0 };
@@ -61,8 +61,7 @@ fn check_game<G: Playable>(job: &Job, players: &[Player; 2], game: usize, record
     if record.scores.len() != scores || !has_sane_notes || !has_sane_opinions {
         return Err("the scores or the note do not fit the game".into());
     }
-    let call_at =
-        |history: &History<G>, played: usize| rules.call(history, played, &record.scores[..played.min(scores)]);
+    let call_at = |history: &History, played: usize| rules.call(history, played, &record.scores[..played.min(scores)]);
     for (played, &next) in record.moves.iter().enumerate() {
         if call_at(&history, played).is_some() {
             return Err(format!("ply {}: the game goes on after its end", history.moves.len() + 1));
@@ -71,7 +70,7 @@ fn check_game<G: Playable>(job: &Job, players: &[Player; 2], game: usize, record
     }
     let at_end = |fault: String| Err(format!("ply {}: {fault}", history.moves.len()));
     if record.ending.is_forfeit() {
-        let is_saved = record.ending == Ending::Time && !G::can_win(&history.position, history.turn().other());
+        let is_saved = record.ending == Ending::Time && !history.position.can_win(history.turn().other());
         let at_fault = record.outcome.winner().map(Side::other).or(is_saved.then(|| history.turn()));
         let is_allowed = record.ending == Ending::Time || job.matchup.fault_policy == FaultPolicy::Forfeit;
         let is_possible =
@@ -96,15 +95,18 @@ fn check_game<G: Playable>(job: &Job, players: &[Player; 2], game: usize, record
     };
     for side in Side::BOTH.into_iter().filter(|_| call == Call::PlyLimit) {
         let own = players[Job::seat(game, side)].as_built_in();
-        let opinion = own.map(|own| G::judge(&own.evaluation)(&history.position, side) * side.sign());
+        let opinion = own.map(|own| job.matchup.game.judge(&own.evaluation)(&history.position, side) * side.sign());
         if opinion.is_some() && opinion != record.opinions[side as usize] {
-            return at_end(format!("{}'s evaluation is not the recorded one", G::INFO.sides[side as usize]));
+            return at_end(format!(
+                "{}'s evaluation is not the recorded one",
+                job.matchup.game.info().sides[side as usize]
+            ));
         }
     }
-    let (outcome, ending) = rules.decide::<G>(call, &history.position, record.opinions);
+    let (outcome, ending) = rules.decide(call, &history.position, record.opinions);
     if (outcome, ending) != (record.outcome, record.ending) {
         let [found, recorded] = [(outcome, ending), (record.outcome, record.ending)]
-            .map(|(outcome, ending)| format!("{} ({})", outcome.text(), ending.name()));
+            .map(|(outcome, ending)| format!("{} ({})", outcome.text(), variant_name(&ending)));
         return at_end(format!("the result is {found}, but the record says {recorded}"));
     }
     Ok(())

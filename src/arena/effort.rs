@@ -17,8 +17,10 @@ pub struct Effort {
     pub nodes: u64,
     pub microseconds: u64,
     /// Zero in runs that did not count them.
+    #[serde(default)]
     pub moves: u64,
     /// The sum of the moves' depths.
+    #[serde(default)]
     pub depths: u64,
 }
 

@@ -1,7 +1,7 @@
 //! The random moves of a game for training.
 
 use super::{Job, Stream, stream};
-use crate::games::{Game, Move};
+use crate::games::{Move, Position};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
@@ -23,8 +23,8 @@ impl Explorer {
     }
 
     /// None leaves the move to the player.
-    pub fn next_move<G: Game>(&mut self, position: &G::Position) -> Option<Move> {
+    pub fn next_move(&mut self, position: &Position) -> Option<Move> {
         let is_random = std::mem::take(&mut self.must_differ) || self.rng.random::<f64>() < self.share;
-        is_random.then(|| G::legal_moves(position).choose(&mut self.rng).copied())?
+        is_random.then(|| position.legal_moves().choose(&mut self.rng).copied())?
     }
 }

@@ -1,6 +1,7 @@
 //! Playing and judging one pair of games.
 
 mod check;
+pub mod classic;
 mod consensus;
 mod effort;
 mod explorer;
@@ -10,6 +11,7 @@ mod openings;
 mod overlap;
 mod play;
 mod referee;
+mod self_play;
 mod signature;
 mod survey;
 #[cfg(test)]
@@ -19,9 +21,10 @@ pub use check::{check_oversight, check_pair};
 pub use consensus::{Consensus, Oversight, Ruling};
 pub use effort::{Effort, Means, MoveNote};
 pub use job::{Exploration, FaultPolicy, GameRecord, Job, Matchup, PairResult, Stream, Trace, stream};
-pub use openings::{Dealer, Opening, OpeningRules, opening_key, starts_of};
+pub use openings::{Dealer, Opening, OpeningRules, opening_key};
 pub use overlap::Overlap;
 pub use play::{Arena, mover};
 pub use referee::{Adjudication, EndingRules};
+pub use self_play::real_positions;
 pub use signature::signature;
 pub use survey::{Survey, survey};

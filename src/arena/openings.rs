@@ -2,9 +2,7 @@
 
 use super::{Stream, stream};
 use crate::eval::{POINT, Score, to_fixed};
-use crate::games::{Game, GameKind, History, Move, Side, symmetric_key, with_game};
-use crate::player::{Judge, Playable};
-use crate::text::unknown;
+use crate::games::{GameKind, History, Judge, Move, Position, Side};
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
@@ -36,21 +34,6 @@ pub struct OpeningRules {
     pub cut: bool,
 }
 
-/// The positions that a layout's name or a position's text stands for.
-pub fn starts_of<G: Game>(text: &str) -> Result<Vec<G::Position>, String> {
-    let named = G::layout(text.trim());
-    if !named.is_empty() {
-        return Ok(named);
-    }
-    G::parse_position(text).map(|position| vec![position]).map_err(|cause| {
-        if text.contains(|symbol: char| symbol.is_ascii_digit() || symbol == '/') {
-            format!("position \"{}\": {cause}", crate::text::excerpt(text))
-        } else {
-            unknown("layout", text, G::INFO.layouts.iter().copied())
-        }
-    })
-}
-
 type Draw = Box<dyn Fn(&mut ChaCha8Rng) -> Option<(Opening, u64)>>;
 
 enum Source {
@@ -70,7 +53,7 @@ pub struct Dealer {
 
 impl Dealer {
     pub fn random(game: GameKind, rules: &OpeningRules, seed: u64, epoch: u64) -> Result<Dealer, String> {
-        Ok(Dealer { source: Source::Random(with_game!(game, G => random_draw::<G>(rules)?)), seed, epoch, seen: None })
+        Ok(Dealer { source: Source::Random(random_draw(game, rules)?), seed, epoch, seen: None })
     }
 
     /// Deals those of the list's openings whose indices are in `order`.
@@ -83,7 +66,7 @@ impl Dealer {
         epoch: u64,
     ) -> Dealer {
         if rules.extend > 0 {
-            let draw = with_game!(game, G => extending_draw::<G>(rules, list, order));
+            let draw = extending_draw(game, rules, list, order);
             return Dealer { source: Source::Random(draw), seed, epoch, seen: None };
         }
         order.shuffle(&mut stream(seed, epoch, 0, Stream::Shuffle));
@@ -134,54 +117,54 @@ impl Dealer {
     }
 }
 
-fn random_draw<G: Playable>(rules: &OpeningRules) -> Result<Draw, String> {
-    let with_text = |start: G::Position| (Arc::<str>::from(G::format_position(&start)), start);
-    let layouts = rules.layouts.iter().map(|name| Ok(starts_of::<G>(name)?.into_iter().map(with_text).collect()));
-    let layouts: Vec<Vec<(Arc<str>, G::Position)>> = layouts.collect::<Result<_, String>>()?;
-    let walk = RandomWalk::<G>::new(rules.plies, rules.balance);
+fn random_draw(game: GameKind, rules: &OpeningRules) -> Result<Draw, String> {
+    let with_text = |start: Position| (Arc::<str>::from(start.text()), start);
+    let layouts = rules.layouts.iter().map(|name| Ok(game.starts_of(name)?.into_iter().map(with_text).collect()));
+    let layouts: Vec<Vec<(Arc<str>, Position)>> = layouts.collect::<Result<_, String>>()?;
+    let walk = RandomWalk::new(game, rules.plies, rules.balance);
     Ok(Box::new(move |rng| {
         let (text, start) = layouts.choose(rng)?.choose(rng)?;
         // A handicap is meant, so the random plies only have to add nothing to it.
-        let handicap = if G::INFO.has_lead { G::breakdown(start, Side::First).1 * POINT } else { 0 };
+        let handicap = if game.info().has_lead { game.breakdown(start, Side::First).1 * POINT } else { 0 };
         walk.extend(text, History::new(start.clone()), handicap, rng)
     }))
 }
 
 /// A listed opening may be lopsided on purpose, so its random plies only have to leave it about as it was.
-fn extending_draw<G: Playable>(rules: &OpeningRules, list: Arc<[Opening]>, dealt: Vec<u32>) -> Draw {
-    let walk = RandomWalk::<G>::new(rules.extend, rules.balance);
+fn extending_draw(game: GameKind, rules: &OpeningRules, list: Arc<[Opening]>, dealt: Vec<u32>) -> Draw {
+    let walk = RandomWalk::new(game, rules.extend, rules.balance);
     Box::new(move |rng| {
         let opening = &list[*dealt.choose(rng)? as usize];
-        let game = opening.replay::<G>()?;
-        let level = (walk.judge)(&game.position, Side::First);
-        walk.extend(&opening.start, game, level, rng)
+        let history = opening.replay(game)?;
+        let level = (walk.judge)(&history.position, Side::First);
+        walk.extend(&opening.start, history, level, rng)
     })
 }
 
 impl Opening {
     /// None if it cannot be played.
-    pub fn replay<G: Game>(&self) -> Option<History<G>> {
-        let mut game = History::<G>::new(G::parse_position(&self.start).ok()?);
-        game.try_play(&self.moves).ok().map(|()| game)
+    pub fn replay(&self, game: GameKind) -> Option<History> {
+        let mut history = History::new(game.parse_position(&self.start).ok()?);
+        history.try_play(&self.moves).ok().map(|()| history)
     }
 }
 
 /// Equal for openings that end in the same position, up to symmetry. None for one that cannot be played.
 pub fn opening_key(game: GameKind, opening: &Opening) -> Option<u64> {
-    with_game!(game, G => opening.replay::<G>().map(|game| symmetric_key::<G>(&game.position)))
+    opening.replay(game).map(|history| history.position.symmetric_key())
 }
 
 /// Random plies without a capture or a repetition.
-struct RandomWalk<G: Game> {
+struct RandomWalk {
     plies: u32,
     balance: Score,
-    judge: Judge<G>,
+    judge: Judge,
 }
 
-impl<G: Playable> RandomWalk<G> {
-    fn new(plies: u32, balance: f64) -> Self {
+impl RandomWalk {
+    fn new(game: GameKind, plies: u32, balance: f64) -> Self {
         // The default weights judge, so that the openings do not depend on who plays.
-        let judge = G::judge(&G::default_evaluation());
+        let judge = game.judge(&game.catalogue().default_evaluation());
         RandomWalk { plies, balance: to_fixed(balance), judge }
     }
 
@@ -189,21 +172,20 @@ impl<G: Playable> RandomWalk<G> {
     fn extend(
         &self,
         start: &Arc<str>,
-        mut game: History<G>,
+        mut game: History,
         level: Score,
         rng: &mut ChaCha8Rng,
     ) -> Option<(Opening, u64)> {
-        let losses = G::losses(&game.position);
+        let losses = game.position.losses();
         for _ in 0..self.plies {
-            game.play(*G::legal_moves(&game.position).choose(rng)?);
-            if G::losses(&game.position) != losses || game.occurrences() > 1 {
+            game.play(*game.position.legal_moves().choose(rng)?);
+            if game.position.losses() != losses || game.occurrences() > 1 {
                 return None;
             }
         }
         let is_balanced =
             self.balance == 0 || ((self.judge)(&game.position, Side::First) - level).abs() <= self.balance;
-        (is_balanced && G::result(&game.position).is_none()).then(|| {
-            (Opening { start: Arc::clone(start), moves: game.moves.to_vec() }, symmetric_key::<G>(&game.position))
-        })
+        (is_balanced && game.position.result().is_none())
+            .then(|| (Opening { start: Arc::clone(start), moves: game.moves.to_vec() }, game.position.symmetric_key()))
     }
 }

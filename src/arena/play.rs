@@ -5,10 +5,10 @@ use super::explorer::Explorer;
 use super::referee::Call;
 use super::{Effort, EndingRules, FaultPolicy, GameRecord, Job, MoveNote, PairResult, Ruling, Trace};
 use crate::eval::POINT;
-use crate::games::{Ending, History, Move, Outcome, Side, with_game};
+use crate::games::{Ending, GameKind, History, Move, Outcome, Position, Side};
+use crate::player::Heartbeat;
 use crate::player::uci::{EngineSlot, MATE_POINTS, UciMover};
-use crate::player::{Clocks, Engine, Fault, Limit, Mover, Playable, Player};
-use crate::search::Heartbeat;
+use crate::player::{Clocks, Engine, Fault, Limit, Mover, Player, SearchMover};
 use std::time::{Duration, Instant};
 
 /// One worker's place to play. It keeps external engines running between jobs.
@@ -20,12 +20,10 @@ pub struct Arena {
 impl Arena {
     pub fn play(&mut self, job: &Job, heartbeat: &Heartbeat) -> Result<PairResult, Fault> {
         let players = job.players();
-        with_game!(job.matchup.game, G => {
-            let mut pairing = self.pairing::<G>(job, &players, heartbeat)?;
-            let games = [pairing.play(0, &[], &job.matchup.ending)?, pairing.play(1, &[], &job.matchup.ending)?];
-            pairing.require_a_move(&games)?;
-            Ok(PairResult { games, effort: pairing.effort })
-        })
+        let mut pairing = self.pairing(job, &players, heartbeat)?;
+        let games = [pairing.play(0, &[], &job.matchup.ending)?, pairing.play(1, &[], &job.matchup.ending)?];
+        pairing.require_a_move(&games)?;
+        Ok(PairResult { games, effort: pairing.effort })
     }
 
     /// Plays game 0 or 1 of a job on from `played`, under other rules. The record holds the new moves.
@@ -38,44 +36,46 @@ impl Arena {
     ) -> Result<GameRecord, Fault> {
         let players = job.players();
         let heartbeat = Heartbeat::default();
-        with_game!(job.matchup.game, G => self.pairing::<G>(job, &players, &heartbeat)?.play(game, played, rules))
+        self.pairing(job, &players, &heartbeat)?.play(game, played, rules)
     }
 
-    fn pairing<'a, G: Playable>(
+    fn pairing<'a>(
         &'a mut self,
         job: &'a Job,
         players: &'a [Player; 2],
         heartbeat: &'a Heartbeat,
-    ) -> Result<Pairing<'a, G>, Fault> {
+    ) -> Result<Pairing<'a>, Fault> {
         let timeout = Duration::from_millis(job.matchup.engine_timeout_ms);
-        let mover =
-            |seat: &'a mut EngineSlot, index: usize| mover(seat, &players[index], job.matchup.limit_of(index), timeout);
+        let mover = |seat: &'a mut EngineSlot, index: usize| {
+            mover(job.matchup.game, seat, &players[index], job.matchup.limit_of(index), timeout)
+        };
         let [first, second] = &mut self.seats;
-        let start = G::parse_position(&job.opening.start).map_err(Fault::Broken)?;
+        let start = job.matchup.game.parse_position(&job.opening.start).map_err(Fault::Broken)?;
         Ok(Pairing { job, start, movers: [mover(first, 0)?, mover(second, 1)?], effort: Default::default(), heartbeat })
     }
 }
 
 /// What makes a player's moves. An external engine runs in `slot`.
-pub fn mover<'a, G: Playable>(
+pub fn mover<'a>(
+    game: GameKind,
     slot: &'a mut EngineSlot,
     player: &'a Player,
     limit: Limit,
     timeout: Duration,
-) -> Result<Box<dyn Mover<G> + 'a>, Fault> {
+) -> Result<Box<dyn Mover + 'a>, Fault> {
     match &player.engine {
-        Engine::External(engine) => Ok(Box::new(UciMover::new(slot, engine, limit, timeout))),
-        Engine::BuiltIn(own) => match G::mover(own, &limit) {
-            Some(mover) => Ok(mover),
-            None => Err(Fault::Broken(format!("{} has no built-in players", G::INFO.name))),
+        Engine::External(engine) => Ok(Box::new(UciMover::new(game, slot, engine, limit, timeout))),
+        Engine::BuiltIn(own) => match SearchMover::new(game, own, limit) {
+            Some(mover) => Ok(Box::new(mover)),
+            None => Err(Fault::Broken(format!("{} has no built-in players", game.info().name))),
         },
     }
 }
 
-struct Pairing<'a, G: Playable> {
+struct Pairing<'a> {
     job: &'a Job,
-    start: G::Position,
-    movers: [Box<dyn Mover<G> + 'a>; 2],
+    start: Position,
+    movers: [Box<dyn Mover + 'a>; 2],
     effort: [Effort; 2],
     heartbeat: &'a Heartbeat,
 }
@@ -90,7 +90,7 @@ struct Scoresheet {
     trace: Option<Trace>,
 }
 
-impl<G: Playable> Pairing<'_, G> {
+impl Pairing<'_> {
     /// An engine that failed without one move in either game cannot play, and has not lost. One that was only late has.
     fn require_a_move(&self, games: &[GameRecord; 2]) -> Result<(), Fault> {
         let has_failed = |record: &GameRecord| record.ending.is_forfeit() && record.ending != Ending::Time;
@@ -104,7 +104,7 @@ impl<G: Playable> Pairing<'_, G> {
     }
 
     fn play(&mut self, game: usize, played: &[Move], rules: &EndingRules) -> Result<GameRecord, Fault> {
-        let mut history = History::<G>::new(self.start.clone());
+        let mut history = History::new(self.start.clone());
         history.try_play(&self.job.opening.moves).and_then(|()| history.try_play(played)).map_err(Fault::Broken)?;
         let given = history.moves.len();
         let is_audited = self.job.oversight.is_audited;
@@ -114,7 +114,7 @@ impl<G: Playable> Pairing<'_, G> {
             Ok(call) => (call, String::new()),
             Err((side, Fault::Forfeit(Ending::Time, cause))) => {
                 let name = &self.job.matchup.players[Job::seat(game, side)].name;
-                let (outcome, event) = if G::can_win(&history.position, side.other()) {
+                let (outcome, event) = if history.position.can_win(side.other()) {
                     (Outcome::win_for(side.other()), "lost on time")
                 } else {
                     (Outcome::Draw, "ran out of time against a side that cannot mate")
@@ -144,7 +144,7 @@ impl<G: Playable> Pairing<'_, G> {
             let opinion = mover.appraise(&history, side, self.heartbeat).map(|score| score * side.sign());
             opinion.or_else(|| last_said().map(|points| i64::from(points) * POINT))
         });
-        let (outcome, ending) = rules.decide::<G>(call, &history.position, opinions);
+        let (outcome, ending) = rules.decide(call, &history.position, opinions);
         // A forfeit says nothing about how the game would have ended.
         let (ruling, trace) = if ending.is_forfeit() { (None, None) } else { (ruling, trace) };
         Ok(GameRecord {
@@ -165,7 +165,7 @@ impl<G: Playable> Pairing<'_, G> {
     fn play_out(
         &mut self,
         game: usize,
-        history: &mut History<G>,
+        history: &mut History,
         sheet: &mut Scoresheet,
         rules: &EndingRules,
     ) -> Result<Call, (Side, Fault)> {
@@ -194,7 +194,7 @@ impl<G: Playable> Pairing<'_, G> {
                     return Ok(Call::Decided(ruling.outcome, ruling.ending));
                 }
             }
-            if let Some(random) = explorer.as_mut().and_then(|explorer| explorer.next_move::<G>(&history.position)) {
+            if let Some(random) = explorer.as_mut().and_then(|explorer| explorer.next_move(&history.position)) {
                 sheet.scores.push(None);
                 history.play(random);
                 continue;

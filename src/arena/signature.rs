@@ -1,11 +1,11 @@
 //! The engine signature: a digest of how this build plays.
 
 use super::{Arena, Dealer, Effort, EndingRules, FaultPolicy, GameRecord, Job, Matchup, OpeningRules, PairResult};
-use crate::eval::Evaluated;
 use crate::eval::Evaluation;
-use crate::games::{GameKind, with_searchable};
+use crate::games::GameKind;
+use crate::player::Heartbeat;
 use crate::player::{Limit, Player};
-use crate::search::{Algorithm, Bounds, Heartbeat, Knobs, Searcher};
+use crate::search::{Algorithm, Bounds, Knobs};
 use std::hash::Hasher;
 use std::sync::Arc;
 
@@ -27,7 +27,7 @@ pub fn signature(game: GameKind) -> String {
     };
     let opening = Dealer::random(game, &rules, 0, 0).ok().and_then(|mut dealer| dealer.deal(0)).map(|dealt| dealt.0);
     let mut digest = fnv::FnvHasher::default();
-    digest.write(&postcard::to_stdvec(&(REVISION, &opening, catalogue.presets)).unwrap_or_default());
+    digest.write(&postcard::to_stdvec(&(REVISION, &opening, catalogue.presets())).unwrap_or_default());
     if let Some(opening) = opening.filter(|_| game.has_built_in_players()) {
         let weights: Vec<f64> = catalogue.terms.iter().map(|term| term.range.1 / 3.0).collect();
         let evaluation = catalogue.evaluation(&weights);
@@ -49,7 +49,7 @@ pub fn signature(game: GameKind) -> String {
         };
         let job = Job::new(0, 0, Arc::new(matchup), opening);
         digest.write(&sample_bytes(Arena::default().play(&job, &Heartbeat::default()).ok()));
-        digest.write(&with_searchable!(game, G => sample_nodes::<G>(&evaluation), else 0).to_le_bytes());
+        digest.write(&sample_nodes(game, &evaluation).to_le_bytes());
     }
     format!("{:016x}", digest.finish())
 }
@@ -62,16 +62,17 @@ fn sample_bytes(pair: Option<PairResult>) -> Vec<u8> {
 }
 
 /// The work that a few moves take. Under a node limit a change in it alters some games, though seldom the sample pair.
-fn sample_nodes<G: Evaluated>(evaluation: &Evaluation) -> u64 {
-    let bounds = Bounds { depth: Some(3), ..Bounds::default() };
-    let mut searcher = Searcher::<G>::new(evaluation, Algorithm::Selective, Knobs::default(), &bounds);
-    let mut position = G::layout(G::INFO.layouts[0]).pop();
+fn sample_nodes(game: GameKind, evaluation: &Evaluation) -> u64 {
+    let Some(players) = game.players() else { return 0 };
+    let bounds = Bounds::to_depth(3);
+    let mut searcher = players.searcher(evaluation, Algorithm::Selective, Knobs::default(), &bounds);
+    let mut position = Some(game.start());
     let mut nodes = 0;
     for _ in 0..12 {
-        let Some(at) = position.filter(|at| G::result(at).is_none()) else { break };
-        let choice = searcher.choose(&at, &[], &bounds, &Heartbeat::default());
+        let Some(at) = position.filter(|at| at.result().is_none()) else { break };
+        let choice = searcher.choose(&at, &[], &bounds);
         nodes += choice.map_or(0, |choice| choice.nodes);
-        position = choice.map(|choice| G::play(&at, choice.best));
+        position = choice.map(|choice| at.play(choice.best));
     }
     nodes
 }

@@ -3,15 +3,15 @@
 
 use super::{Arena, Dealer, Job, Matchup};
 use crate::eval::Evaluation;
-use crate::games::{History, Move, Side, with_game};
-use crate::player::{Playable, term_counter};
-use crate::search::Heartbeat;
+use crate::games::{History, Move, Side};
+use crate::player::Heartbeat;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 const GAMES: u64 = 48;
 
 /// Empty unless the adaptive schedule tunes weights.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Survey {
     pub terms: Vec<String>,
     /// Of those terms, and last of the fixed material, among sibling moves.
@@ -35,7 +35,7 @@ pub fn survey(matchup: Matchup, surveyed: &Evaluation, dealer: &mut Dealer) -> S
         let Some((opening, _)) = dealer.deal(number) else { break };
         let job = Job::new(0, number, Arc::clone(&matchup), opening);
         let Ok(record) = Arena::default().play(&job, &Heartbeat::default()) else { continue };
-        for siblings in with_game!(matchup.game, G => sibling_terms::<G>(surveyed, &job, &record.games[0].moves)) {
+        for siblings in sibling_terms(surveyed, &job, &record.games[0].moves) {
             let count = siblings.len() as f64;
             let means: Vec<f64> =
                 (0..terms).map(|term| siblings.iter().map(|child| child[term]).sum::<f64>() / count).collect();
@@ -55,22 +55,22 @@ pub fn survey(matchup: Matchup, surveyed: &Evaluation, dealer: &mut Dealer) -> S
 
 /// For every third position of a game, the terms after each of its moves. They are always the
 /// first side's, as a search sees both its own moves and the replies from its own side.
-fn sibling_terms<G: Playable>(surveyed: &Evaluation, job: &Job, moves: &[Move]) -> Vec<Vec<Vec<f64>>> {
-    let terms_of = term_counter::<G>(surveyed);
-    let Ok(start) = G::parse_position(&job.opening.start) else { return Vec::new() };
-    let mut game = History::<G>::new(start);
+fn sibling_terms(surveyed: &Evaluation, job: &Job, moves: &[Move]) -> Vec<Vec<Vec<f64>>> {
+    let terms_of = job.matchup.game.term_counter(surveyed);
+    let Ok(start) = job.matchup.game.parse_position(&job.opening.start) else { return Vec::new() };
+    let mut game = History::new(start);
     let mut found = Vec::new();
     job.opening.moves.iter().for_each(|&next| game.play(next));
     for (ply, &next) in moves.iter().enumerate() {
         if ply % 3 == 0 {
             let terms_after = |&sibling| {
-                let child = G::play(&game.position, sibling);
+                let child = game.position.play(sibling);
                 let mut terms = terms_of(&child, Side::First);
-                let (_, material) = G::breakdown(&child, Side::First);
+                let (_, material) = job.matchup.game.breakdown(&child, Side::First);
                 terms.push(material as f64);
                 terms
             };
-            found.push(G::legal_moves(&game.position).iter().map(terms_after).collect());
+            found.push(game.position.legal_moves().iter().map(terms_after).collect());
         }
         game.play(next);
     }

@@ -2,11 +2,10 @@ use super::referee::Call;
 use super::*;
 use crate::config::RunKind;
 use crate::eval::POINT;
-use crate::games::abalone::Abalone;
-use crate::games::{Ending, Game, History, Move, Outcome, Side, symmetric_key};
+use crate::games::{Ending, GameKind, History, Move, Outcome, Position, Side};
 use crate::lab::testing::setup;
-use crate::player::Playable;
-use crate::search::Heartbeat;
+use crate::player::Heartbeat;
+use crate::text::variant_name;
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -26,9 +25,9 @@ const RULES: EndingRules = EndingRules {
 };
 
 fn at_limit(rules: EndingRules, position: &str, opinions: [i64; 2]) -> (Outcome, Ending) {
-    rules.decide::<Abalone>(
+    rules.decide(
         Call::PlyLimit,
-        &Abalone::parse_position(position).unwrap(),
+        &GameKind::ABALONE.parse_position(position).unwrap(),
         opinions.map(|points| Some(points * POINT)),
     )
 }
@@ -42,7 +41,7 @@ fn one_sides_evaluation_alone_cannot_win_an_adjudication() {
     assert_eq!(at_limit(RULES, level, [301, 301]), (Outcome::FirstWins, Ending::Consensus));
     assert_eq!(at_limit(RULES, level, [-301, -900]), (Outcome::SecondWins, Ending::Consensus));
     let silent =
-        RULES.decide::<Abalone>(Call::PlyLimit, &Abalone::parse_position(level).unwrap(), [Some(9999 * POINT), None]);
+        RULES.decide(Call::PlyLimit, &GameKind::ABALONE.parse_position(level).unwrap(), [Some(9999 * POINT), None]);
     assert_eq!(silent.0, Outcome::Draw);
 }
 
@@ -57,17 +56,17 @@ fn more_ejections_win_at_the_limit_unless_a_lead_of_one_is_doubted() {
 
 #[test]
 fn leads_repetitions_and_scores_end_games_by_their_rules() {
-    let call = |rules: EndingRules, game: &History<Abalone>, scores: &[i32]| {
+    let call = |rules: EndingRules, game: &History, scores: &[i32]| {
         rules.call(game, 8, &scores.iter().copied().map(Some).collect::<Vec<_>>())
     };
-    let from = |text: &str| History::<Abalone>::new(Abalone::parse_position(text).unwrap());
+    let from = |text: &str| History::new(GameKind::ABALONE.parse_position(text).unwrap());
     assert_eq!(call(RULES, &from("4e5_1a1"), &[]), Some(Call::Decided(Outcome::SecondWins, Ending::Lead)));
     assert_eq!(call(RULES, &from("4e5_2a1"), &[]), None);
 
     let (mut game, repeating) = (from("0e5_0a1"), EndingRules { repetition: true, ..RULES });
     for text in ["e5e6", "a1a2", "e6e5", "a2a1"].repeat(2) {
         assert_eq!(call(repeating, &game, &[]), None);
-        game.play(Abalone::parse_move(&game.position, text, crate::games::Notation::Standard).unwrap());
+        game.play(game.position.parse_move(text, crate::games::Notation::Standard).unwrap());
     }
     assert_eq!(
         [repeating, RULES].map(|rules| call(rules, &game, &[])),
@@ -84,8 +83,8 @@ fn leads_repetitions_and_scores_end_games_by_their_rules() {
     assert_eq!(call(EndingRules { draw_after: 9, ..scored }, &game, &[0; 4]), None);
 }
 
-fn end_of(opening: &Opening) -> <Abalone as Game>::Position {
-    let mut game = History::<Abalone>::new(Abalone::parse_position(&opening.start).unwrap());
+fn end_of(opening: &Opening) -> Position {
+    let mut game = History::new(GameKind::ABALONE.parse_position(&opening.start).unwrap());
     game.try_play(&opening.moves).unwrap();
     game.position
 }
@@ -98,9 +97,9 @@ fn openings_are_balanced_distinct_up_to_symmetry_and_run_out() {
         (0..most).map_while(|number| dealer.deal(number)).map(|(opening, _)| end_of(&opening)).collect::<Vec<_>>()
     };
     let ends = deal_all(&["opening.balance=20"], 2000);
-    let judge = Abalone::judge(&Abalone::default_evaluation());
-    assert!(ends.iter().all(|end| judge(end, Side::First).abs() <= 20 * POINT && Abalone::losses(end) == [0, 0]));
-    assert_eq!(ends.iter().map(symmetric_key::<Abalone>).collect::<HashSet<_>>().len(), 2000);
+    let judge = GameKind::ABALONE.judge(&GameKind::ABALONE.catalogue().default_evaluation());
+    assert!(ends.iter().all(|end| judge(end, Side::First).abs() <= 20 * POINT && end.losses() == [0, 0]));
+    assert_eq!(ends.iter().map(|end| end.symmetric_key()).collect::<HashSet<_>>().len(), 2000);
     // The daisy is the same after a half turn, so its 52 moves come in twins.
     assert_eq!(deal_all(&["opening.plies=1"], 100).len(), 26);
 }
@@ -115,7 +114,7 @@ fn a_played_pair_passes_its_check_and_any_forgery_of_it_fails() {
         let job = Job::new(0, number, matchup.clone(), dealer.deal(number).unwrap().0);
         let result = Arena::default().play(&job, &Heartbeat::default()).unwrap();
         assert_eq!(check_pair(&job, &result), Ok(()));
-        endings.extend(result.games.iter().map(|game| game.ending.name()));
+        endings.extend(result.games.iter().map(|game| variant_name(&game.ending)));
         let forgeries: [fn(&mut GameRecord); 5] = [
             |game| game.moves[3] = Move(4095),
             |game| game.moves.truncate(game.moves.len() - 1),
@@ -136,12 +135,12 @@ fn a_played_pair_passes_its_check_and_any_forgery_of_it_fails() {
 fn a_full_game_counts_no_marbles_and_draws_at_the_limit_or_a_third_occurrence() {
     for adjudicate in [Adjudication::None, Adjudication::Consensus] {
         let rules = EndingRules { adjudicate, plies: 400, ..RULES };
-        let mut game = History::<Abalone>::new(Abalone::parse_position("5e5_0a1").unwrap());
+        let mut game = History::new(GameKind::ABALONE.parse_position("5e5_0a1").unwrap());
         assert_eq!(rules.call(&game, 399, &[]), None);
         assert_eq!(rules.call(&game, 400, &[]), Some(Call::Decided(Outcome::Draw, Ending::MaxPlies)));
         for text in ["e5e6", "a1a2", "e6e5", "a2a1"].repeat(2) {
             assert_eq!(rules.call(&game, 8, &[]), None);
-            game.play(Abalone::parse_move(&game.position, text, crate::games::Notation::Standard).unwrap());
+            game.play(game.position.parse_move(text, crate::games::Notation::Standard).unwrap());
         }
         assert_eq!(rules.call(&game, 8, &[]), Some(Call::Decided(Outcome::Draw, Ending::Repetition)));
     }

@@ -2,7 +2,7 @@
 
 use super::{APPLICATION_ID, FORMAT_VERSION, MoveResults, move_base};
 use crate::error::{bad, require};
-use crate::games::{Game, GameKind, History, Move, with_game};
+use crate::games::{GameKind, History, Move, Position};
 use crate::records::{GameFile, Transcript};
 use crate::store::{GameFilter, RunFolder};
 use crate::text::{GAMES_LIMIT, note, read_text};
@@ -75,9 +75,9 @@ impl Builder<'_> {
         let game = self.options.game.unwrap_or(game);
         // A book of chess takes in Chess960 by becoming one of that.
         let game =
-            if self.options.game.is_none() && game.is_chess() && kind.0 == GameKind::Chess960 { kind.0 } else { game };
+            if self.options.game.is_none() && game.is_chess() && kind.0 == GameKind::CHESS_960 { kind.0 } else { game };
         self.kind = Some((game, by_colour));
-        let fits = game == kind.0 || (game, kind.0) == (GameKind::Chess960, GameKind::Chess);
+        let fits = game == kind.0 || (game, kind.0) == (GameKind::CHESS_960, GameKind::CHESS);
         require!(fits, "{} holds games of {}, but this book is of {game}", source.display(), kind.0);
         require!(
             by_colour == kind.1,
@@ -102,9 +102,9 @@ impl Builder<'_> {
         }
         let text = read_text(source, GAMES_LIMIT)?;
         if move_base::is_move_base(&text) {
-            let game = self.options.game.unwrap_or(GameKind::Abalone);
+            let game = self.options.game.unwrap_or_default();
             self.settle(source, (game, true))?;
-            let base = with_game!(game, G => move_base::read::<G>(source, &text))?;
+            let base = move_base::read(game, source, &text)?;
             base.faults.iter().for_each(|fault| self.skip(source, fault));
             self.summary.games += base.lines;
             return self.insert(base.rows);
@@ -139,8 +139,7 @@ impl Builder<'_> {
         for start in waiting.iter().map(|transcript| &transcript.start).collect::<BTreeSet<_>>() {
             self.connection.execute("INSERT OR IGNORE INTO starts VALUES (?)", [start])?;
         }
-        let rows =
-            waiting.par_iter().map(|transcript| with_game!(transcript.game, G => rows_of::<G>(transcript, plies)));
+        let rows = waiting.par_iter().map(|transcript| rows_of(transcript, plies));
         let rows: Vec<Vec<Row>> =
             rows.collect::<Result<_, String>>().map_err(anyhow::Error::msg).context("a stored game is damaged")?;
         self.insert(rows.concat())
@@ -184,24 +183,25 @@ impl Builder<'_> {
 }
 
 /// One orientation of a position and a move, the same for all their symmetric images.
-pub(super) fn canonical<G: Game>(position: &G::Position, played: Move, counts: MoveResults) -> Row {
-    let keys: Vec<u64> = (0..G::INFO.symmetries).map(|symmetry| G::key(&G::mirror(position, symmetry))).collect();
+pub(super) fn canonical(position: &Position, played: Move, counts: MoveResults) -> Row {
+    let keys: Vec<u64> =
+        (0..position.game().info().symmetries).map(|symmetry| position.mirror(symmetry).key()).collect();
     let least = (0..keys.len()).filter(|&symmetry| keys.iter().all(|&key| keys[symmetry] <= key));
     let (played, symmetry) =
-        least.map(|symmetry| (G::mirror_move(played, symmetry), symmetry)).min().unwrap_or((played, 0));
-    (G::book_key(&G::mirror(position, symmetry)), played, counts)
+        least.map(|symmetry| (position.game().mirror_move(played, symmetry), symmetry)).min().unwrap_or((played, 0));
+    (position.mirror(symmetry).book_key(), played, counts)
 }
 
 /// A game counts once for a move, however often it comes back to it.
-fn rows_of<G: Game>(transcript: &Transcript, plies: usize) -> Result<Vec<Row>, String> {
-    let mut game = History::<G>::new(G::parse_position(&transcript.start)?);
+fn rows_of(transcript: &Transcript, plies: usize) -> Result<Vec<Row>, String> {
+    let mut game = History::new(transcript.game.parse_position(&transcript.start)?);
     let mut rows = Vec::new();
     for &played in transcript.moves.iter().take(plies) {
         let before = game.position.clone();
         let points = transcript.outcome.map(|outcome| outcome.half_points(game.turn()));
         game.try_play(&[played])?;
         let [losses, draws, wins, unknown] = [Some(0), Some(1), Some(2), None].map(|case| u64::from(points == case));
-        rows.push(canonical::<G>(&before, played, MoveResults { wins, losses, draws, unknown }));
+        rows.push(canonical(&before, played, MoveResults { wins, losses, draws, unknown }));
     }
     rows.sort_by(|a, b| (&a.0, a.1).cmp(&(&b.0, b.1)));
     rows.dedup_by(|a, b| (&a.0, a.1) == (&b.0, b.1));

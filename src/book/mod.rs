@@ -9,16 +9,15 @@ pub use build::{BuildOptions, build};
 pub use openings::load_openings;
 
 use crate::error::{bad, require};
-use crate::games::{Game, GameKind, Move};
+use crate::games::{GameKind, Move, Position};
 use crate::text::{GAMES_LIMIT, read_bytes};
 use anyhow::{Context, Result};
-use clap::ValueEnum;
 use rusqlite::{Connection, OpenFlags};
 use std::io::{Read, Write};
 use std::path::Path;
 use tempfile::NamedTempFile;
 
-const FORMAT_VERSION: i64 = 1;
+const FORMAT_VERSION: i64 = 2;
 /// "PLBK".
 const APPLICATION_ID: i64 = 0x504c_424b;
 
@@ -108,35 +107,30 @@ impl Book {
         let (game, by_colour): (String, bool) = connection
             .query_row("SELECT game, by_colour FROM book", [], |row| row.try_into())
             .with_context(|| format!("{name} is damaged"))?;
-        Ok(Book {
-            connection,
-            game: GameKind::from_str(&game, true).map_err(|_| not_a_book())?,
-            by_colour,
-            _unpacked: unpacked,
-        })
+        let game = GameKind::named(&game).map_err(|cause| bad!("{name}: {cause}"))?;
+        crate::store::upgrade_book(&connection, version, game).with_context(|| format!("{name} is damaged"))?;
+        Ok(Book { connection, game, by_colour, _unpacked: unpacked })
     }
 
     /// The moves of a position in its own orientation, most played first.
-    pub fn probe<G: Game>(&self, position: &G::Position) -> Result<Vec<BookMove>> {
+    pub fn probe(&self, position: &Position) -> Result<Vec<BookMove>> {
         let mut query = self
             .connection
             .prepare_cached("SELECT move, wins, losses, draws, unknown FROM moves WHERE position = ?")?;
         let mut entries: Vec<BookMove> = Vec::new();
         // Trying each orientation makes a book independent of which one its builder chose.
-        for symmetry in 0..G::INFO.symmetries {
-            let image = G::mirror(position, symmetry);
-            let mut rows = Vec::new();
-            for key in std::iter::once(G::book_key(&image)).chain(G::former_book_keys(&image)) {
-                rows.extend(query.query_map([key], |row| <(u16, i64, i64, i64, i64)>::try_from(row))?);
-            }
-            for row in rows {
+        for symmetry in 0..position.game().info().symmetries {
+            let image = position.mirror(symmetry);
+            for row in query.query_map([image.book_key()], |row| <(u16, i64, i64, i64, i64)>::try_from(row))? {
                 let (code, wins, losses, draws, unknown) = row.context("the book is damaged")?;
                 let [wins, losses, draws, unknown] =
                     [wins, losses, draws, unknown].map(|count| count.clamp(0, 1 << 56) as u64);
-                let played =
-                    G::legal_moves(position).into_iter().find(|&legal| G::mirror_move(legal, symmetry) == Move(code));
-                let mut twins = twins::<G>(position, played.context("the book is damaged: it holds an illegal move")?);
-                twins.sort_by_key(|&twin| G::format_move(position, twin, crate::games::Notation::Standard));
+                let played = position
+                    .legal_moves()
+                    .into_iter()
+                    .find(|&legal| position.game().mirror_move(legal, symmetry) == Move(code));
+                let mut twins = twins(position, played.context("the book is damaged: it holds an illegal move")?);
+                twins.sort_by_key(|&twin| position.format_move(twin, crate::games::Notation::Standard));
                 let played = twins.remove(0);
                 let counts = MoveResults { wins, losses, draws, unknown };
                 match entries.iter_mut().find(|entry| entry.played == played) {
@@ -163,10 +157,12 @@ impl Book {
 }
 
 /// A move's images under the symmetries that leave the position as it is, itself among them.
-fn twins<G: Game>(position: &G::Position, played: Move) -> Vec<Move> {
-    let keeps = |&symmetry: &usize| G::key(&G::mirror(position, symmetry)) == G::key(position);
-    let mut twins: Vec<Move> =
-        (0..G::INFO.symmetries).filter(keeps).map(|symmetry| G::mirror_move(played, symmetry)).collect();
+fn twins(position: &Position, played: Move) -> Vec<Move> {
+    let keeps = |&symmetry: &usize| position.mirror(symmetry).key() == position.key();
+    let mut twins: Vec<Move> = (0..position.game().info().symmetries)
+        .filter(keeps)
+        .map(|symmetry| position.game().mirror_move(played, symmetry))
+        .collect();
     twins.sort();
     twins.dedup();
     twins

@@ -3,7 +3,7 @@
 use super::MoveResults;
 use super::build::{Row, canonical};
 use crate::error::require;
-use crate::games::Game;
+use crate::games::GameKind;
 use crate::records::is_pos_ref;
 use crate::text::{note, note_passed_over, parse_count, rows};
 use anyhow::Result;
@@ -30,7 +30,7 @@ pub struct MoveBase {
     pub faults: Vec<String>,
 }
 
-pub fn read<G: Game>(path: &Path, text: &str) -> Result<MoveBase> {
+pub fn read(game: GameKind, path: &Path, text: &str) -> Result<MoveBase> {
     let name = path.display();
     let is_header = |cells: &[String]| cells.iter().any(|cell| cell.eq_ignore_ascii_case(COLUMNS[0]));
     let mut header = rows(text).map(|(_, cells)| cells).find(|cells| is_header(cells)).unwrap_or_default();
@@ -56,9 +56,9 @@ pub fn read<G: Game>(path: &Path, text: &str) -> Result<MoveBase> {
         let cell = |index: usize| cells.get(columns[index]).map_or("", String::as_str);
         let count =
             |index: usize| parse_count(cell(index)).map_err(|cause| format!("{}: {cause}", header[columns[index]]));
-        let row = G::read_move_base(cell(0), cell(1)).and_then(|(position, played)| {
+        let row = game.read_move_base(cell(0), cell(1)).and_then(|(position, played)| {
             let counts = MoveResults { wins: count(2)?, losses: count(3)?, draws: count(4)?, unknown: 0 };
-            Ok(canonical::<G>(&position, played, counts))
+            Ok(canonical(&position, played, counts))
         });
         let row = match row {
             Ok(row) => row,

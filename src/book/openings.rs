@@ -1,9 +1,9 @@
 //! A run's openings from a book, a game file or a list of positions.
 
 use super::{Book, DATABASE_MARK, is_database, positions};
-use crate::arena::{Opening, OpeningRules, starts_of};
+use crate::arena::{Opening, OpeningRules};
 use crate::error::{bad, require};
-use crate::games::{Game, GameKind, Move, symmetric_key, with_game};
+use crate::games::{GameKind, Move, Position};
 use crate::records::{GameFile, ReadGame, Transcript};
 use crate::text::{GAMES_LIMIT, note, note_passed_over, read_bytes, text_of};
 use anyhow::Result;
@@ -17,44 +17,44 @@ const LONGEST_LINE_WITH_RESULT: usize = 40;
 const GAMES_SAMPLED: usize = 1000;
 
 /// A start, moves from it, and where they lead.
-struct OpeningLine<G: Game> {
+struct OpeningLine {
     opening: Opening,
-    end: G::Position,
+    end: Position,
 }
 
-impl<G: Game> OpeningLine<G> {
-    fn at(start: G::Position) -> Self {
-        OpeningLine { opening: Opening { start: G::format_position(&start).into(), moves: Vec::new() }, end: start }
+impl OpeningLine {
+    fn at(start: Position) -> Self {
+        OpeningLine { opening: Opening { start: start.text().into(), moves: Vec::new() }, end: start }
     }
 
     fn then(&self, moves: &[Move]) -> Self {
         let opening = Opening { start: self.opening.start.clone(), moves: [&self.opening.moves, moves].concat() };
-        OpeningLine { opening, end: moves.iter().fold(self.end.clone(), |position, &next| G::play(&position, next)) }
+        OpeningLine { opening, end: moves.iter().fold(self.end.clone(), |position, &next| position.play(next)) }
     }
 }
 
 /// Playable openings, distinct up to symmetry. Empty if the rules name no file.
 pub fn load_openings(game: GameKind, rules: &OpeningRules) -> Result<Vec<Opening>> {
-    if rules.file.is_empty() { Ok(Vec::new()) } else { with_game!(game, G => load::<G>(game, rules)) }
+    if rules.file.is_empty() { Ok(Vec::new()) } else { load(game, rules) }
 }
 
-fn load<G: Game>(game: GameKind, rules: &OpeningRules) -> Result<Vec<Opening>> {
+fn load(game: GameKind, rules: &OpeningRules) -> Result<Vec<Opening>> {
     let name = &rules.file;
     let path = Path::new(name);
     let mut list = OpeningList::default();
     let bytes = if is_database(path) { None } else { Some(read_bytes(path, GAMES_LIMIT)?) };
     match bytes {
-        None => walk::<G>(game, &Book::open(path)?, rules, &mut list)?,
+        None => walk(game, &Book::open(path)?, rules, &mut list)?,
         Some(bytes) if bytes.starts_with(DATABASE_MARK) => {
-            walk::<G>(game, &Book::unpacked(path, &bytes)?, rules, &mut list)?
+            walk(game, &Book::unpacked(path, &bytes)?, rules, &mut list)?
         }
         Some(bytes) => {
             let file = GameFile::parse(text_of(path, bytes)?, Some(game));
-            if file.len() > 0 && !positions::is_list::<G>(&file.text) {
+            if file.len() > 0 && !positions::is_list(game, &file.text) {
                 file.note_titles(path);
-                take_games::<G>(&file, rules, &mut list).map_err(|cause| bad!("{name}: {cause}"))?;
+                take_games(&file, rules, &mut list).map_err(|cause| bad!("{name}: {cause}"))?;
             } else {
-                let titles = positions::read::<G>(&file.text, |start| list.offer(OpeningLine::<G>::at(start)));
+                let titles = positions::read(game, &file.text, |start| list.offer(OpeningLine::at(start)));
                 note_passed_over(name, &titles.map_err(|cause| bad!("{name}: {cause}"))?);
             }
         }
@@ -84,10 +84,10 @@ struct OpeningList {
 }
 
 impl OpeningList {
-    fn offer<G: Game>(&mut self, line: OpeningLine<G>) {
+    fn offer(&mut self, line: OpeningLine) {
         self.offered += 1;
         let has_room = self.openings.len() <= MAX_OPENINGS;
-        if has_room && G::result(&line.end).is_none() && self.seen.insert(symmetric_key::<G>(&line.end)) {
+        if has_room && line.end.result().is_none() && self.seen.insert(line.end.symmetric_key()) {
             self.openings.push(line.opening);
         }
     }
@@ -101,7 +101,7 @@ fn is_whole(game: &ReadGame) -> bool {
 }
 
 /// Neither a game's result nor what follows its cut matters to an opening.
-fn take_games<G: Game>(file: &GameFile, rules: &OpeningRules, list: &mut OpeningList) -> Result<(), String> {
+fn take_games(file: &GameFile, rules: &OpeningRules, list: &mut OpeningList) -> Result<(), String> {
     let sample: Vec<bool> = file.games().take(GAMES_SAMPLED).flatten().map(|game| is_whole(&game)).collect();
     // Among whole games, a short one is whole too.
     let cuts_all = rules.cut || 2 * sample.iter().filter(|&&is_whole| is_whole).count() > sample.len();
@@ -113,32 +113,30 @@ fn take_games<G: Game>(file: &GameFile, rules: &OpeningRules, list: &mut Opening
             return Err(format!("{fault}; mend it, or cut the lines before it with --opening-plies"));
         }
         list.cut += usize::from(moves.len() > length);
-        let start = G::parse_position(&game.transcript.start)?;
-        list.offer(OpeningLine::<G>::at(start).then(&moves[..moves.len().min(length)]));
+        let start = file.game.parse_position(&game.transcript.start)?;
+        list.offer(OpeningLine::at(start).then(&moves[..moves.len().min(length)]));
     }
     Ok(())
 }
 
 /// Offers every line of the book that is `plies` long or ends sooner.
-fn walk<G: Game>(game: GameKind, book: &Book, rules: &OpeningRules, list: &mut OpeningList) -> Result<()> {
+fn walk(game: GameKind, book: &Book, rules: &OpeningRules, list: &mut OpeningList) -> Result<()> {
     let name = &rules.file;
     require!(book.game.shares_rules(game), "{name} is a book of {}, not of {game}", book.game);
     let stored = book.starts()?;
     let mut level = Vec::new();
     for start in if stored.is_empty() { &rules.layouts } else { &stored } {
-        level.extend(
-            starts_of::<G>(start).map_err(|cause| bad!("{name}: {cause}"))?.into_iter().map(OpeningLine::<G>::at),
-        );
+        level.extend(game.starts_of(start).map_err(|cause| bad!("{name}: {cause}"))?.into_iter().map(OpeningLine::at));
     }
     let mut seen = HashSet::new();
     for ply in 0..rules.plies {
         for line in std::mem::take(&mut level) {
-            let entries = book.probe::<G>(&line.end)?;
+            let entries = book.probe(&line.end)?;
             level.extend(
                 entries
                     .iter()
                     .map(|entry| line.then(&[entry.played]))
-                    .filter(|next| seen.insert(symmetric_key::<G>(&next.end))),
+                    .filter(|next| seen.insert(next.end.symmetric_key())),
             );
             if entries.is_empty() && ply > 0 {
                 list.offer(line);
@@ -146,7 +144,7 @@ fn walk<G: Game>(game: GameKind, book: &Book, rules: &OpeningRules, list: &mut O
         }
     }
     for line in level {
-        list.cut += usize::from(!book.probe::<G>(&line.end)?.is_empty());
+        list.cut += usize::from(!book.probe(&line.end)?.is_empty());
         list.offer(line);
     }
     Ok(())

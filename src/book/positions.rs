@@ -1,7 +1,6 @@
 //! Lists of positions: one a line, alone or as a column of a table.
 
-use crate::arena::starts_of;
-use crate::games::Game;
+use crate::games::{GameKind, Position};
 use crate::records::is_pos_ref;
 use crate::text::is_near;
 
@@ -14,22 +13,22 @@ fn cells(line: &str) -> impl Iterator<Item = &str> {
 }
 
 /// A position with a slip in it must not pass for a title.
-fn may_be_position<G: Game>(cell: &str) -> bool {
+fn may_be_position(game: GameKind, cell: &str) -> bool {
     cell.matches('/').count() > 3
         || is_pos_ref(cell)
         || cell.parse::<u32>().is_ok()
-        || G::INFO.layouts.iter().any(|layout| is_near(cell, layout))
+        || game.info().layouts.iter().any(|layout| is_near(cell, layout))
 }
 
 /// A list's title may begin with a move, and still make no game of it.
-pub fn is_list<G: Game>(text: &str) -> bool {
+pub fn is_list(game: GameKind, text: &str) -> bool {
     let mut head = text.lines().take(LINES_SAMPLED).take_while(|line| !line.contains(['[', '{']));
-    head.any(|line| G::parse_position(line.trim()).is_ok())
+    head.any(|line| game.parse_position(line.trim()).is_ok())
 }
 
 /// Gives each start to `take`, and returns the lines that were titles. Without a header that names
 /// another column, a line's position is its first cell.
-pub fn read<G: Game>(text: &str, mut take: impl FnMut(G::Position)) -> Result<Vec<u64>, String> {
+pub fn read(game: GameKind, text: &str, mut take: impl FnMut(Position)) -> Result<Vec<u64>, String> {
     let mut titles = Vec::new();
     let mut column = None;
     let mut has_begun = false;
@@ -38,20 +37,22 @@ pub fn read<G: Game>(text: &str, mut take: impl FnMut(G::Position)) -> Result<Ve
             continue;
         };
         let is_name = |cell: &str| COLUMN_NAMES.iter().any(|name| cell.eq_ignore_ascii_case(name));
-        if !has_begun && let Some(named) = cells(line).position(is_name).filter(|_| starts_of::<G>(first).is_err()) {
+        if !has_begun && let Some(named) = cells(line).position(is_name).filter(|_| game.starts_of(first).is_err()) {
             column = Some(named);
             continue;
         }
         let cell = column.map_or(first, |column| cells(line).nth(column).unwrap_or_default());
         // EPD's operations follow the position, with the same marks between them as between cells.
         let with_operations =
-            G::parse_position(line[line.find(cell).unwrap_or(0)..].trim()).ok().filter(|_| !cell.is_empty());
-        match with_operations.map(|start| vec![start]).map_or_else(|| starts_of::<G>(cell), Ok) {
+            game.parse_position(line[line.find(cell).unwrap_or(0)..].trim()).ok().filter(|_| !cell.is_empty());
+        match with_operations.map(|start| vec![start]).map_or_else(|| game.starts_of(cell), Ok) {
             Ok(starts) => {
                 has_begun = true;
                 starts.into_iter().for_each(&mut take);
             }
-            Err(_) if !has_begun && column.is_none() && !cells(line).any(may_be_position::<G>) => titles.push(number),
+            Err(_) if !has_begun && column.is_none() && !cells(line).any(|cell| may_be_position(game, cell)) => {
+                titles.push(number)
+            }
             Err(cause) => return Err(format!("line {number}: {cause}")),
         }
     }

@@ -5,11 +5,12 @@ use super::flags::{CriteriaFlag, GameFlag, LimitFlags, built_in_player, parse_th
 use super::games::NotationFlag;
 use super::position::position_named;
 use crate::error::{bad, require};
-use crate::eval::{Evaluated, POINT};
-use crate::games::{Notation, with_searchable};
-use crate::player::{Limit, Playable};
+use crate::eval::POINT;
+use crate::games::{Notation, Position};
+use crate::player::Heartbeat;
+use crate::player::Limit;
 use crate::records::{Explainer, largest_changes};
-use crate::search::{Analysis, Variation, analyze, plies_to_end};
+use crate::search::{Analysis, Task, Variation, plies_to_end};
 use crate::text::{columns, row};
 use anyhow::Result;
 use clap::Args;
@@ -72,18 +73,11 @@ struct AnalysisReport<'a> {
 }
 
 impl Explained {
-    fn of<G: Playable>(
-        position: &G::Position,
-        line: &Variation,
-        explainer: &Explainer<G>,
-        notation: Notation,
-    ) -> Explained {
-        let side = G::turn(position);
+    fn of(position: &Position, line: &Variation, explainer: &Explainer, notation: Notation) -> Explained {
+        let side = position.turn();
         let before = explainer.parts(position, side);
-        let after = explainer.parts(&G::play(position, line.moves[0]), side);
-        let spell = |at: &mut G::Position, &next| {
-            Some(G::format_move(&std::mem::replace(at, G::play(at, next)), next, notation))
-        };
+        let after = explainer.parts(&position.play(line.moves[0]), side);
+        let spell = |at: &mut Position, &next| Some(std::mem::replace(at, at.play(next)).format_move(next, notation));
         let moves: Vec<String> = line.moves.iter().scan(position.clone(), spell).collect();
         let why = match &largest_changes(&before, &after)[..] {
             [] => format!("{} changes no term.", moves[0]),
@@ -132,20 +126,23 @@ impl Explained {
     }
 }
 
+fn run_all(tasks: Vec<Task>) {
+    std::thread::scope(|scope| tasks.into_iter().for_each(|task| drop(scope.spawn(task))));
+}
+
 impl Analyze {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
-        with_searchable!(self.game.game, G => self.analyze::<G>(printer), else Err(bad!("{} has no built-in search; it is played by external engines", self.game.game)))
-    }
-
-    fn analyze<G: Evaluated + Playable>(&self, printer: Printer) -> Result<()> {
+        let game = self.game.game;
+        let players =
+            game.players().ok_or_else(|| bad!("{game} has no built-in search; it is played by external engines"))?;
         let (player, own) =
             built_in_player(self.game.game, &self.criteria.read(self.game.game)?, self.weights.as_deref())?;
-        let position = position_named::<G>(&self.position)?;
+        let position = position_named(game, &self.position)?;
         let notation = self.notation.for_game(self.game.game)?;
-        require!(G::result(&position).is_none(), "the game is over in this position, so there is no move to find");
+        require!(position.result().is_none(), "the game is over in this position, so there is no move to find");
         let limit = player.limit_under(self.limit.given())?.unwrap_or(Limit { movetime: 1000, ..Limit::default() });
         let algorithm = own.algorithm(&limit);
-        let bounds = limit.bounds(limit.tc);
+        let bounds = limit.bounds(limit.tc, &Heartbeat::default());
         let request = Analysis {
             evaluation: &own.evaluation,
             algorithm,
@@ -153,14 +150,15 @@ impl Analyze {
             bounds,
             lines: self.lines.into(),
             threads: self.threads,
+            run_all,
         };
-        let found = analyze::<G>(&position, &request);
-        let explainer = Explainer::<G>::new(&own.evaluation);
+        let found = players.analyze(&position, &request);
+        let explainer = Explainer::new(game, &own.evaluation);
         let lines: Vec<Explained> =
             found.lines.iter().map(|line| Explained::of(&position, line, &explainer, notation)).collect();
         let rows: Vec<_> = lines.iter().map(|line| row![line.first, line.score_text(), line.line.join(" ")]).collect();
         let reasons: String = lines.iter().map(|line| format!("{}\n", line.why)).collect();
-        let side = G::INFO.sides[G::turn(&position) as usize];
+        let side = game.info().sides[position.turn() as usize];
         let heading = format!(
             "depth {}, {} nodes, all {} moves searched; scores for {side}",
             found.depth, found.nodes, found.covered

@@ -5,6 +5,7 @@ use super::flags::{all_cores, parse_threads};
 use crate::arena::EndingRules;
 use crate::lab::{self, AuditRequest, PLAY_ON_PLIES, RuleAudit};
 use crate::store::RunFolder;
+use crate::text::variant_name;
 use crate::text::{columns, row};
 use anyhow::Result;
 use clap::{Args, value_parser};
@@ -43,7 +44,7 @@ impl Audit {
                 format!("{:.1}% ({:.1} to {:.1})", 100.0 * rate, 100.0 * audit.held_low, 100.0 * audit.held_high)
             });
             row![
-                audit.rule.name(),
+                variant_name(&audit.rule),
                 audit.games,
                 audit.sampled,
                 audit.held,

@@ -5,17 +5,16 @@ use super::flags::{GameFlag, built_in_player};
 use crate::arena::{Arena, Job, signature};
 use crate::config::{Layers, RunKind};
 use crate::error::bad;
-use crate::eval::{Evaluated, Leaf};
-use crate::games::{BATCH, perft, with_searchable};
+use crate::games::Position;
 use crate::lab::prepare;
 use crate::lab::profile::speed_ratio;
+use crate::player::Heartbeat;
 use crate::player::Limit;
-use crate::search::{Algorithm, Bounds, Heartbeat, Knobs, Searcher};
+use crate::search::{Algorithm, Bounds, Knobs};
 use crate::text::{columns, row};
 use anyhow::{Context, Result, anyhow};
 use clap::Args;
 use serde::Serialize;
-use std::hint::black_box;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -38,20 +37,17 @@ fn rate(work: impl FnOnce() -> Result<u64>) -> Result<(u64, f64)> {
 
 impl Bench {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
-        with_searchable!(self.game.game, G => self.bench::<G>(printer), else Err(bad!("{} has no built-in search to time", self.game.game)))
-    }
-
-    fn bench<G: Evaluated>(&self, printer: Printer) -> Result<()> {
         let game = self.game.game;
-        let presets = G::CATALOGUE.presets;
-        let (name, weights) = presets[1.min(presets.len() - 1)];
-        let evaluation = &G::CATALOGUE.evaluation(weights);
+        let players = game.players().ok_or_else(|| bad!("{game} has no built-in search to time"))?;
+        let presets = game.catalogue().presets();
+        let (name, weights) = &presets[1.min(presets.len() - 1)];
+        let evaluation = &game.catalogue().evaluation(weights);
         let mut layers = Layers::default();
         layers.flag("game", game.to_string());
         layers.flag("seed", 1);
         // Games of a fixed length keep the work the same.
         layers.flag("ending.adjudicate", "classic");
-        let setup = prepare(RunKind::Test, layers.resolve(RunKind::Test)?, &[name.into(), presets[0].0.into()])?;
+        let setup = prepare(RunKind::Test, layers.resolve(RunKind::Test)?, &[name.to_string(), presets[0].0.into()])?;
         let mut dealer = setup.dealer(0)?;
         let mut games = |depth: u32, pairs: u64| {
             let mut matchup = setup.matchup(setup.players[0].clone(), setup.players[1].clone());
@@ -66,23 +62,20 @@ impl Bench {
         let shallow = rate(|| games(2, 500))?.1;
         let deep = rate(|| games(4, 5))?.1;
 
-        let start = G::layout(&setup.settings.opening.layouts[0]).pop().context("no start")?;
-        let leaves = rate(|| Ok(perft::<G>(&start, 4)))?.1;
-        let children: Vec<G::Position> = G::legal_moves(&start).iter().map(|&next| G::play(&start, next)).collect();
-        let nodes: Vec<G::Node> = children.iter().cycle().take(BATCH).map(G::node).collect();
+        let start = game.layout(&setup.settings.opening.layouts[0]).pop().context("no start")?;
+        let leaves = rate(|| Ok(start.perft(4)))?.1;
+        let children: Vec<Position> = start.legal_moves().iter().map(|&next| start.play(next)).collect();
         let evaluations = rate(|| {
-            let evaluator = G::evaluator(evaluation);
-            let mut scored = [Leaf::default(); BATCH];
-            (0..20_000).for_each(|_| G::evaluate(&evaluator, true, black_box(&nodes), 64, black_box(&mut scored)));
+            players.score_batches(evaluation, &children, 64, 20_000);
             Ok(20_000 * 64)
         })?;
         let search = |algorithm: Algorithm, depth: u32| {
-            let bounds = Bounds { depth: Some(depth), ..Bounds::default() };
-            let mut searcher = Searcher::<G>::new(evaluation, algorithm, Knobs::default(), &bounds);
+            let bounds = Bounds::to_depth(depth);
+            let mut searcher = players.searcher(evaluation, algorithm, Knobs::default(), &bounds);
             Ok(children
                 .iter()
                 .step_by(4)
-                .filter_map(|child| searcher.choose(child, &[], &bounds, &Heartbeat::default()))
+                .filter_map(|child| searcher.choose(child, &[], &bounds))
                 .map(|choice| choice.nodes)
                 .sum())
         };
@@ -91,12 +84,12 @@ impl Bench {
 
         // Only Abalone has these players.
         let evaluation_of = |name: &str| built_in_player(game, &[], Some(name)).ok().map(|(_, own)| own.evaluation);
-        let speed_kept = |name: &str| Some(speed_ratio::<G>(&evaluation_of("best16")?, &evaluation_of(name)?));
+        let speed_kept = |name: &str| Some(speed_ratio(game, &evaluation_of("best16")?, &evaluation_of(name)?));
 
         let speeds = Speeds {
             speed_with_criteria: speed_kept(WITH_CRITERIA),
             speed_with_network: speed_kept("learned"),
-            code_path: G::code_path(),
+            code_path: players.code_path(),
             nodes: plain.0 + selective.0,
             signature: signature(game),
             perft_leaves_per_second: leaves,

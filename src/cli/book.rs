@@ -6,7 +6,7 @@ use super::games::NotationFlag;
 use super::position::position_named;
 use crate::book::{Book, BookMove, BuildOptions, build};
 use crate::error::{bad, require};
-use crate::games::{Game, GameKind, Notation, with_game};
+use crate::games::{GameKind, Notation};
 use crate::text::{columns, row};
 use anyhow::Result;
 use clap::{Args, Subcommand};
@@ -104,28 +104,26 @@ impl BookCommand {
                     probe.book.display(),
                     book.game
                 );
-                with_game!(probe.game.unwrap_or(book.game), G => probe.run::<G>(printer, &book))
+                probe.run(printer, &book)
             }
         }
     }
 }
 
 impl Probe {
-    fn run<G: Game>(&self, printer: Printer, book: &Book) -> Result<()> {
-        let mut position = position_named::<G>(&self.position)?;
+    fn run(&self, printer: Printer, book: &Book) -> Result<()> {
+        let mut position = position_named(self.game.unwrap_or(book.game), &self.position)?;
         let notation = self.notation.for_game(book.game)?;
         for (text, ply) in self.moves.iter().flat_map(|words| words.split_whitespace()).zip(1..) {
             let next = [Notation::Standard, Notation::Nacre, Notation::Protocol]
                 .into_iter()
-                .find_map(|notation| G::parse_move(&position, text, notation));
-            position = G::play(
-                &position,
-                next.ok_or_else(|| bad!("move {ply}: \"{text}\" is not legal in {}", G::format_position(&position)))?,
-            );
+                .find_map(|notation| position.parse_move(text, notation));
+            position =
+                position.play(next.ok_or_else(|| bad!("move {ply}: \"{text}\" is not legal in {}", position.text()))?);
         }
-        let entries = book.probe::<G>(&position)?;
-        let here = G::format_position(&position);
-        let spell = |played| G::format_move(&position, played, notation);
+        let entries = book.probe(&position)?;
+        let here = position.text();
+        let spell = |played| position.format_move(played, notation);
         let twins = |entry: &BookMove| entry.twins.iter().map(|&twin| spell(twin)).collect::<Vec<_>>();
         let (heading, remark) = match book.by_colour {
             true => (

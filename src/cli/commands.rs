@@ -9,9 +9,9 @@ use crate::config::{PRESETS, preset_text};
 use crate::error::bad;
 use crate::report;
 use crate::store::RunFolder;
-use crate::text::{columns, unknown};
+use crate::text::{columns, program, unknown};
 use anyhow::Result;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 use serde::Serialize;
 use std::path::PathBuf;
 
@@ -209,7 +209,7 @@ impl Command {
             Command::Completions { shell } => {
                 printer.refuse_json("completions")?;
                 let mut script = Vec::new();
-                clap_complete::generate(shell, &mut Cli::command(), "pentalab", &mut script);
+                clap_complete::generate(shell, &mut super::help::command(), program(), &mut script);
                 printer.print(String::from_utf8_lossy(&script), ())
             }
             Command::Guard => {
@@ -260,7 +260,7 @@ fn init(printer: Printer, file: &std::path::Path, preset: &str) -> Result<()> {
     };
     let name = crate::text::shell_path(file);
     printer.print(
-        format!("wrote {name}; edit it, then run: pentalab {command} {name}"),
+        format!("wrote {name}; edit it, then run: {} {command} {name}", program()),
         NewConfig { config: &file.to_string_lossy() },
     )
 }

@@ -3,9 +3,9 @@
 use super::Printer;
 use super::flags::{CriteriaFlag, built_in_player};
 use super::position::count_as_json;
+use crate::abalone::Abalone;
 use crate::criteria::{Criterion, Sides, library};
 use crate::error::bad;
-use crate::games::abalone::Abalone;
 use crate::games::{Game, GameKind};
 use crate::lab::profile::{Example, SAMPLE_GAMES, TIMED_NODES, occurrence, speed_cost};
 use crate::player::criteria::offered;
@@ -15,7 +15,7 @@ use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
 
-const GAME: GameKind = GameKind::Abalone;
+const GAME: GameKind = GameKind::ABALONE;
 /// The player whose games and speed a criterion is seen against.
 const SAMPLE_PLAYER: &str = "best16";
 

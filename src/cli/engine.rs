@@ -5,10 +5,11 @@ use super::engine_input::{Command, commands};
 use super::flags::{CriteriaFlag, built_in_player};
 use super::position::position_named;
 use crate::error::bad;
-use crate::eval::{Evaluated, POINT};
-use crate::games::{GameKind, History, Notation, Side, with_searchable};
+use crate::eval::POINT;
+use crate::games::{AnySearcher, GameKind, History, Notation, Side};
+use crate::player::Heartbeat;
 use crate::player::{Limit, Player, TimeControl};
-use crate::search::{Bounds, Heartbeat, KNOBS, Searcher, plies_to_end};
+use crate::search::{Algorithm, KNOBS, plies_to_end};
 use crate::text::variant_name;
 use anyhow::{Context, Result};
 use clap::Args;
@@ -20,7 +21,7 @@ use std::time::Duration;
 #[derive(Args)]
 pub struct Engine {
     /// The game to start with; the option UCI_Variant changes it
-    #[arg(long, value_enum, ignore_case = true, default_value = "abalone")]
+    #[arg(long, value_enum, ignore_case = true, default_value_t)]
     game: GameKind,
     /// The player to start with [default: origin]
     #[arg(long, value_name = "PLAYER")]
@@ -38,14 +39,17 @@ impl Engine {
         // Each becomes an option.
         criteria.iter().try_for_each(|criterion| player.add_criterion(criterion)).map_err(|cause| bad!("{cause}"))?;
         let mut input = Input { waiting: VecDeque::new(), commands: commands() };
-        while let Some(next) =
-            with_searchable!(game, G => Dialogue::<G>::new(game, player).serve(&mut input)?, else None)
-        {
+        while let Some(next) = Dialogue::new(game, player).serve(&mut input)? {
             game = next;
             player = built_in_player(next, &[], None)?.0;
         }
         Ok(())
     }
+}
+
+/// The games that it can play.
+fn variants() -> Vec<&'static str> {
+    GameKind::all().iter().filter(|game| game.has_built_in_players()).map(|game| game.info().name).collect()
 }
 
 struct Input {
@@ -81,17 +85,18 @@ impl Input {
     }
 }
 
-struct Dialogue<G: Evaluated> {
+struct Dialogue {
     kind: GameKind,
     player: Player,
     /// None after a position that could not be read.
-    game: Option<History<G>>,
-    searcher: Option<Searcher<G>>,
+    game: Option<History>,
+    /// With the algorithm that it was made for.
+    searcher: Option<(Algorithm, Box<dyn AnySearcher>)>,
 }
 
-impl<G: Evaluated> Dialogue<G> {
+impl Dialogue {
     fn new(kind: GameKind, player: Player) -> Self {
-        Dialogue { kind, player, game: Self::read_position("startpos").ok(), searcher: None }
+        Dialogue { kind, player, game: Self::read_position(kind, "startpos").ok(), searcher: None }
     }
 
     /// Answers until the input ends, or returns the game that it asks for next.
@@ -112,7 +117,7 @@ impl<G: Evaluated> Dialogue<G> {
                 },
                 "position" => {
                     self.game = None;
-                    Self::read_position(rest).map(|game| self.game = Some(game)).map(|()| String::new())
+                    Self::read_position(self.kind, rest).map(|game| self.game = Some(game)).map(|()| String::new())
                 }
                 "go" => input.during(|| {
                     let answer = self.go(rest, &command.heartbeat);
@@ -137,7 +142,7 @@ impl<G: Evaluated> Dialogue<G> {
         let search = own.and_then(|own| own.search).map_or("auto".into(), |search| variant_name(&search));
         let mut lines = vec![
             format!("id name pentalab {}\nid author the pentalab authors\nfeature eval", env!("CARGO_PKG_VERSION")),
-            format!("option name UCI_Variant type combo default {} var abalone var tablut", self.kind),
+            format!("option name UCI_Variant type combo default {} var {}", self.kind, variants().join(" var ")),
             format!("option name search type combo default {search} var auto var plain var selective"),
         ];
         lines.extend(
@@ -160,10 +165,9 @@ impl<G: Evaluated> Dialogue<G> {
             .and_then(|(_, text)| text.split_once(" value "))
             .context("expected: setoption name NAME value VALUE")?;
         if name.trim().eq_ignore_ascii_case("UCI_Variant") {
-            let game = <GameKind as clap::ValueEnum>::from_str(value.trim(), true)
-                .ok()
-                .filter(|game| game.has_built_in_players());
-            return Ok(Some(game.context("expected the variant abalone or tablut")?).filter(|&game| game != self.kind));
+            let game = GameKind::named(value).ok().filter(|game| game.has_built_in_players());
+            return Ok(Some(game.with_context(|| format!("expected the variant {}", variants().join(" or ")))?)
+                .filter(|&game| game != self.kind));
         }
         let mut changed = self.player.clone();
         changed.change(self.kind, &[], name.trim(), value.trim()).map_err(anyhow::Error::msg)?;
@@ -172,18 +176,17 @@ impl<G: Evaluated> Dialogue<G> {
         Ok(None)
     }
 
-    fn read_position(text: &str) -> Result<History<G>> {
+    fn read_position(kind: GameKind, text: &str) -> Result<History> {
         let (start, moves) = text.split_once("moves").unwrap_or((text, ""));
         let start = match start.split_once("fen ") {
             Some((_, position)) => position.trim(),
-            None if start.split(' ').any(|word| word == "startpos") => G::INFO.layouts[0],
+            None if start.split(' ').any(|word| word == "startpos") => kind.info().layouts[0],
             None => start.trim(),
         };
-        let mut game = History::<G>::new(position_named::<G>(start)?);
+        let mut game = History::new(position_named(kind, start)?);
         for word in moves.split_whitespace() {
             game.play(
-                G::parse_move(&game.position, word, Notation::Protocol)
-                    .with_context(|| format!("illegal move {word}"))?,
+                game.position.parse_move(word, Notation::Protocol).with_context(|| format!("illegal move {word}"))?,
             );
         }
         Ok(game)
@@ -197,14 +200,13 @@ impl<G: Evaluated> Dialogue<G> {
         };
         // Zero stands for a limit that is not given, so a given one is at least 1.
         let number = |name: &str| at_least(1, name);
-        let letter = G::INFO.sides[game.turn() as usize][..1].to_lowercase();
+        let letter = self.kind.info().sides[game.turn() as usize][..1].to_lowercase();
         let [base, increment] = [("time", 1), ("inc", 0)]
             .map(|(part, least)| Duration::from_millis(at_least(least, &format!("{letter}{part}")).min(1 << 40)));
         // An increment without a time is no clock.
         let increment = if base.is_zero() { Duration::ZERO } else { increment };
         let named = text.split_whitespace().skip_while(|&word| word != "searchmoves");
-        let allowed: Vec<_> =
-            named.filter_map(|word| G::parse_move(&game.position, word, Notation::Protocol)).collect();
+        let allowed: Vec<_> = named.filter_map(|word| game.position.parse_move(word, Notation::Protocol)).collect();
         let depth = number("depth").min(crate::search::MAX_DEPTH.into()) as u32;
         let limit = Limit {
             depth,
@@ -214,17 +216,17 @@ impl<G: Evaluated> Dialogue<G> {
         };
         let is_limited = limit.is_timed() || limit.depth > 0 || limit.nodes > 0;
         let limit = if is_limited { limit } else { Limit { nodes: u64::MAX, ..limit } };
-        let (bounds, algorithm): (Bounds, _) = (limit.bounds(limit.tc), own.algorithm(&limit));
-        let kept = self.searcher.take().filter(|searcher| searcher.algorithm() == algorithm);
-        let searcher =
-            self.searcher.insert(kept.unwrap_or_else(|| Searcher::new(&own.evaluation, algorithm, own.knobs, &bounds)));
-        let choice = G::result(&game.position)
-            .is_none()
-            .then(|| searcher.choose_among(&allowed, &game.position, &game.keys, &bounds, heartbeat));
+        let bounds = limit.bounds(limit.tc, heartbeat);
+        let algorithm = own.algorithm(&limit);
+        let kept = self.searcher.take().filter(|(made_for, _)| *made_for == algorithm).map(|(_, searcher)| searcher);
+        let searcher = kept.or_else(|| own.searcher(self.kind, &limit)).context("no built-in search")?;
+        let (_, searcher) = self.searcher.insert((algorithm, searcher));
+        let goes_on = game.position.result().is_none();
+        let choice = goes_on.then(|| searcher.choose_among(&allowed, &game.position, &game.keys, &bounds));
         let choice = choice.flatten().context("the game is over")?;
         let score = plies_to_end(choice.value)
             .map_or(format!("cp {}", choice.value / POINT), |plies| format!("mate {}", (plies + plies.signum()) / 2));
-        let best = G::format_move(&game.position, choice.best, Notation::Protocol);
+        let best = game.position.format_move(choice.best, Notation::Protocol);
         Ok(format!("info depth {} score {score} nodes {} pv {best}\nbestmove {best}\n", choice.depth, choice.nodes))
     }
 
@@ -232,9 +234,9 @@ impl<G: Evaluated> Dialogue<G> {
         let (game, own) = self.game.as_ref().zip(self.player.as_built_in()).context("no position")?;
         let side = Side::BOTH
             .into_iter()
-            .find(|&named| G::INFO.sides[named as usize].eq_ignore_ascii_case(side.trim()))
+            .find(|&named| self.kind.info().sides[named as usize].eq_ignore_ascii_case(side.trim()))
             .unwrap_or(game.turn());
-        let score = G::appraise(&G::evaluator(&own.evaluation), &G::node(&game.position), side == game.turn());
+        let score = self.kind.judge(&own.evaluation)(&game.position, side);
         Ok(format!("eval {}\n", score as f64 / POINT as f64))
     }
 }

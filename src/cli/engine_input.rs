@@ -1,6 +1,6 @@
 //! The input of `pentalab engine`. It has a thread of its own, so that `stop` reaches a search.
 
-use crate::search::Heartbeat;
+use crate::player::Heartbeat;
 use crossbeam_channel::Receiver;
 use std::io::BufRead;
 use std::sync::Arc;

@@ -4,7 +4,7 @@ use super::Printer;
 use super::games::{NotationFlag, Selection};
 use crate::error::require;
 use crate::eval::Evaluation;
-use crate::games::{GameKind, with_game};
+use crate::games::GameKind;
 use crate::player::Player;
 use crate::player::criteria::find;
 use crate::records::{PgnStyle, Transcript, position_table, to_pgn};
@@ -51,7 +51,7 @@ impl Export {
         let notation = self.notation.for_game(game)?;
         if self.format != Format::Positions {
             let style = PgnStyle {
-                is_standard: self.format == Format::Standard || game == GameKind::Chess,
+                is_standard: self.format == Format::Standard || game == GameKind::CHESS,
                 has_comments: self.comments,
                 shared_names: shared_names(&run.1),
                 ..PgnStyle::plain(notation)
@@ -63,7 +63,7 @@ impl Export {
         }
         require!(!self.terms || game.has_built_in_players(), "{game} has no terms; leave out --terms");
         let counted = self.terms.then(|| every_term(&run.1));
-        let (columns, rows_of) = with_game!(game, G => position_table::<G>(counted.as_ref(), notation))?;
+        let (columns, rows_of) = position_table(game, counted.as_ref(), notation)?;
         self.selection
             .write(&run, [&columns, ""], |pair, game, _| rows_of(&Transcript::of(pair, game, &header.created)))
     }

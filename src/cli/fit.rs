@@ -70,8 +70,13 @@ impl Fit {
             }
         };
         let files = self.criteria.files.iter().map(|file| format!(" --criteria {}", shell_path(Path::new(file))));
-        let flags = files.chain((game != GameKind::Abalone).then(|| format!(" --game {game}")));
-        let command = format!("pentalab test {candidate} {}{}", shell_word(given_name), flags.collect::<String>());
+        let flags = files.chain((game != GameKind::default()).then(|| format!(" --game {game}")));
+        let command = format!(
+            "{} test {candidate} {}{}",
+            crate::text::program(),
+            shell_word(given_name),
+            flags.collect::<String>()
+        );
 
         let report = FitReport {
             champion: ByName(fitted.player.values([])),

@@ -34,7 +34,7 @@ pub fn all_cores() -> usize {
 #[derive(Args)]
 pub struct GameFlag {
     /// The game
-    #[arg(long, value_enum, ignore_case = true, default_value = "abalone")]
+    #[arg(long, value_enum, ignore_case = true, default_value_t)]
     pub game: GameKind,
 }
 
@@ -52,7 +52,7 @@ impl CriteriaFlag {
 }
 
 fn default_player(game: GameKind) -> Result<&'static str> {
-    let first = game.catalogue().presets.first().map(|preset| preset.0);
+    let first = game.catalogue().presets().first().map(|preset| preset.0);
     first.ok_or_else(|| bad!("{game} has no built-in evaluation; it is played by external engines"))
 }
 
@@ -206,19 +206,19 @@ impl ClusterFlags {
 #[derive(Args)]
 #[command(next_help_heading = "The run")]
 pub struct RunFlags {
-    /// The game [default: abalone]
+    /// The game [default: the first of these]
     #[arg(long, value_enum, ignore_case = true)]
-    game: Option<GameKind>,
+    pub game: Option<GameKind>,
     /// The run's folder [default: a new one under results/]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
     /// Fixes every random choice [default: a new one, which is shown and stored]
     #[arg(long, value_parser = value_parser!(i64).range(0..))]
     seed: Option<i64>,
-    /// How games end [default: consensus, or classic with --plies]
+    /// How games end [default: consensus]
     #[arg(long, value_enum, ignore_case = true, value_name = "RULE")]
     adjudicate: Option<Adjudication>,
-    /// Plies after the opening at which a game is cut; alone, it selects the classic rule
+    /// Plies after the opening at which a game is drawn [default: the game's own]
     #[arg(long, value_name = "N")]
     plies: Option<u32>,
     /// Layouts or positions to start from; in Chess960 a number, or random

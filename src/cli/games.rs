@@ -38,16 +38,25 @@ pub struct Selection {
 pub struct NotationFlag {
     /// How to write moves
     #[arg(long, value_enum, ignore_case = true, default_value = "standard")]
-    notation: Notation,
+    notation: Written,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Written {
+    /// What game files use: Aba-Pro in Abalone, SAN in chess
+    #[value(alias = "aba-pro", alias = "abapro")]
+    Standard,
+    /// Abalone's Nacre notation
+    Nacre,
 }
 
 impl NotationFlag {
     pub fn for_game(&self, game: GameKind) -> Result<Notation> {
         require!(
-            self.notation != Notation::Nacre || game == GameKind::Abalone,
+            self.notation != Written::Nacre || game == GameKind::ABALONE,
             "Nacre is a notation of abalone, not of {game}"
         );
-        Ok(self.notation)
+        Ok(if self.notation == Written::Nacre { Notation::Nacre } else { Notation::Standard })
     }
 }
 
@@ -58,14 +67,14 @@ pub struct Games {
 }
 
 fn endings_named(name: &str) -> Result<Vec<Ending>> {
-    let all = Ending::value_variants();
+    let all = Ending::ALL;
     let name = name.trim().to_lowercase();
     let is_meant = |ending: &Ending| match name.as_str() {
         "adjudicated" => ending.is_adjudication(),
         "forfeit" => ending.is_forfeit(),
-        _ => ending.name() == name,
+        _ => variant_name(&ending) == name,
     };
-    let names: Vec<String> = all.iter().map(|ending| ending.name()).collect();
+    let names: Vec<String> = all.iter().map(|ending| variant_name(&ending)).collect();
     require!(
         all.iter().any(is_meant),
         "{}",
@@ -92,8 +101,9 @@ impl Selection {
             let outcome = Outcome::parse(name)
                 .or(side.map(Outcome::win_for))
                 .or(name.eq_ignore_ascii_case("draw").then_some(Outcome::Draw));
-            outcome
-                .ok_or_else(|| bad!("{}", unknown("result", name, ["1-0", "0-1", "1/2-1/2", "draw", "black", "white"])))
+            outcome.ok_or_else(|| {
+                bad!("{}", unknown("result", name, ["1-0", "0-1", "1/2-1/2", "draw"].into_iter().chain(sides)))
+            })
         });
         let endings: Vec<Vec<Ending>> = self.ending.iter().map(|name| endings_named(name)).collect::<Result<_>>()?;
         Ok(GameFilter {
@@ -191,7 +201,7 @@ impl<'a> ListedGame<'a> {
     fn line(&self) -> String {
         let ListedGame { id, other_game, result, plies, .. } = self;
         let phase = format!("{} {}", self.phase, variant_name(&self.role));
-        let ending = self.ending.name();
+        let ending = variant_name(&self.ending);
         let [first, second] = [0, 1].map(|side| self.players.0[side].1);
         let audit = match &self.ruling {
             Some(ruling) => format!("  (audited: {} at ply {})", ruling.result, ruling.ply),

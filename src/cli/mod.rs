@@ -12,6 +12,7 @@ mod export;
 mod fit;
 mod flags;
 mod games;
+mod help;
 mod one_game;
 mod position;
 mod replay;
@@ -23,16 +24,20 @@ mod verify;
 mod weights;
 
 use crate::error::BadInput;
+use crate::games::{GameKind, check_laws};
 use crate::text::note;
-use anyhow::Result;
-use clap::Parser;
+use anyhow::{Context, Result};
+use clap::FromArgMatches;
 use std::io::Write;
 use std::process::ExitCode;
 
-/// Runs the command that the process was started with.
-pub fn main() -> ExitCode {
-    let cli = commands::Cli::parse();
-    let Err(error) = cli.command.run(Printer { json: cli.json }) else { return ExitCode::SUCCESS };
+/// Names a slower code path to use, for comparisons.
+const CODE_PATH_VARIABLE: &str = "PENTALAB_CODE_PATH";
+
+/// Runs the command that the process was started with. A program with a game of its own plays no other.
+pub fn main(own_game: Option<GameKind>) -> ExitCode {
+    std::env::var(CODE_PATH_VARIABLE).into_iter().for_each(crate::lanes::prefer);
+    let Err(error) = own_game.map_or(Ok(()), take_up).and_then(|()| run_command()) else { return ExitCode::SUCCESS };
     let is_closed_pipe =
         error.downcast_ref::<std::io::Error>().is_some_and(|cause| cause.kind() == std::io::ErrorKind::BrokenPipe);
     if is_closed_pipe {
@@ -40,6 +45,18 @@ pub fn main() -> ExitCode {
     }
     format!("error: {error:#}").lines().for_each(|line| note!("{}", crate::text::one_line(line)));
     ExitCode::from(if error.is::<BadInput>() { 2 } else { 1 })
+}
+
+fn take_up(game: GameKind) -> Result<()> {
+    game.offer_alone();
+    let path = std::path::PathBuf::from(std::env::args_os().next().unwrap_or_default());
+    path.file_stem().into_iter().for_each(|name| crate::text::name_program(name.to_string_lossy().into()));
+    check_laws(*game).with_context(|| format!("the game {game} cannot be played"))
+}
+
+fn run_command() -> Result<()> {
+    let cli = commands::Cli::from_arg_matches(&help::command().get_matches())?;
+    cli.command.run(Printer { json: cli.json })
 }
 
 /// Writes a command's result to standard output, which may be closed.

@@ -51,8 +51,13 @@ impl GameChoice<'_> {
 
     /// How to do the same for the other game of the pair. Empty for a game from a file.
     pub fn other_game_line(&self, command: &str, replay: &Replay) -> String {
-        let line =
-            |other| format!("The other game of its pair: pentalab {command} {} {other}\n", shell_path(self.source));
+        let line = |other| {
+            format!(
+                "The other game of its pair: {} {command} {} {other}\n",
+                crate::text::program(),
+                shell_path(self.source)
+            )
+        };
         replay.other_game.map(line).unwrap_or_default()
     }
 }

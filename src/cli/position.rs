@@ -2,13 +2,11 @@
 
 use super::Printer;
 use super::flags::{CriteriaFlag, GameFlag, scoring_player};
-use crate::arena::starts_of;
 use crate::criteria::Criterion;
 use crate::error::{bad, require};
 use crate::eval::Evaluation;
-use crate::games::{Game, perft, with_game};
+use crate::games::{GameKind, Position};
 use crate::player::criteria::offered;
-use crate::player::{Playable, term_counter};
 use crate::records::{Explainer, draw_board};
 use crate::text::{ByName, columns, row, short_number};
 use anyhow::Result;
@@ -54,8 +52,8 @@ struct NodeCount {
     nodes: u64,
 }
 
-pub fn position_named<G: Game>(text: &str) -> Result<G::Position> {
-    let mut starts = starts_of::<G>(text).map_err(|cause| bad!("{cause}"))?;
+pub fn position_named(game: GameKind, text: &str) -> Result<Position> {
+    let mut starts = game.starts_of(text).map_err(|cause| bad!("{cause}"))?;
     require!(starts.len() == 1, "\"{text}\" stands for {} positions; name one", starts.len());
     Ok(starts.remove(0))
 }
@@ -67,7 +65,7 @@ impl Eval {
         let player = scoring_player(game, &given, self.weights.as_deref(), "eval")?;
         let others = offered(game, &given).filter(|criterion| player.value(&criterion.name).is_none());
         let counted: Vec<Criterion> = player.criteria().chain(others).cloned().collect();
-        with_game!(game, G => eval::<G>(printer, &position_named::<G>(&self.position)?, player.evaluation()?, &counted))
+        eval(printer, game, &position_named(game, &self.position)?, player.evaluation()?, &counted)
     }
 }
 
@@ -76,39 +74,39 @@ pub fn count_as_json(count: f64) -> serde_json::Number {
     serde_json::Number::from_f64(count).filter(|_| count.fract() != 0.0).unwrap_or((count as i64).into())
 }
 
-fn eval<G: Playable>(
+fn eval(
     printer: Printer,
-    position: &G::Position,
+    game: GameKind,
+    position: &Position,
     evaluation: &Evaluation,
     counted: &[Criterion],
 ) -> Result<()> {
-    let side = G::turn(position);
-    let terms = term_counter::<G>(evaluation)(position, side);
-    let (_, material) = G::breakdown(position, side);
-    let counts = G::criteria_counter(counted)(position, side).into_iter().map(|counts| counts.map(count_as_json));
+    let side = position.turn();
+    let terms = game.term_counter(evaluation)(position, side);
+    let (_, material) = game.breakdown(position, side);
+    let counts = game.criteria_counter(counted)(position, side).into_iter().map(|counts| counts.map(count_as_json));
     let counts = ByName(counted.iter().map(|criterion| criterion.name.clone()).zip(counts).collect());
-    let parts = Explainer::<G>::new(evaluation).parts(position, side);
+    let parts = Explainer::new(game, evaluation).parts(position, side);
     let score: f64 = parts.iter().map(|part| part.1).sum();
     let mut rows = vec![row!["term", "value", "weight", "points"], row!["material", "", "", material]];
     for ((term, (_, weight)), (name, points)) in terms.iter().zip(evaluation.weights().iter()).zip(&parts[1..]) {
         rows.push(row![name, short_number(*term), short_number(weight), format!("{points:.2}")]);
     }
     rows.extend(parts[1 + terms.len()..].iter().map(|(name, points)| row![name, "", "", format!("{points:.2}")]));
-    let board = draw_board(&G::squares(), &G::pieces(position), &[]);
-    let text = format!("{board}\n{}\nscore {score:.2} for {}, who moves", columns(&rows), G::INFO.sides[side as usize]);
+    let board = draw_board(&game.squares(), &position.pieces(), &[]);
+    let text =
+        format!("{board}\n{}\nscore {score:.2} for {}, who moves", columns(&rows), game.info().sides[side as usize]);
     let terms = ByName(evaluation.weights().names().map(String::from).zip(terms).collect());
     printer.print(text, Breakdown { score, terms, material, points: ByName(parts), counts })
 }
 
 impl Perft {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
-        let nodes: u64 = with_game!(self.game.game, G => {
-            let position = position_named::<G>(&self.position)?;
-            match self.depth {
-                0 => 1,
-                depth => G::legal_moves(&position).par_iter().map(|&next| perft::<G>(&G::play(&position, next), depth - 1)).sum(),
-            }
-        });
+        let position = position_named(self.game.game, &self.position)?;
+        let nodes: u64 = match self.depth {
+            0 => 1,
+            depth => position.legal_moves().par_iter().map(|&next| position.play(next).perft(depth - 1)).sum(),
+        };
         printer.print(nodes, NodeCount { nodes })
     }
 }

@@ -6,10 +6,10 @@ use super::games::NotationFlag;
 use super::one_game::{GameChoice, write_page};
 use crate::arena::Arena;
 use crate::error::{bad, require};
-use crate::games::{Game, GameKind, with_game};
+use crate::games::GameKind;
 use crate::lab::{PLAY_ON_PLIES, play_on};
+use crate::player::Heartbeat;
 use crate::records::{Replay, Transcript};
-use crate::search::Heartbeat;
 use crate::store::RunFolder;
 use anyhow::{Result, anyhow};
 use clap::Args;
@@ -80,7 +80,7 @@ impl ReplayGame {
         };
         let Some(path) = &self.html else {
             let replay = replay_of(&transcript)?;
-            let text = replay.to_text(game.info(), &with_game!(game, G => G::squares()));
+            let text = replay.to_text(game.info(), &game.squares());
             return printer.print(text + &choice.other_game_line("replay", &replay), replay);
         };
         write_page(path, game, std::iter::once(&transcript).chain(&other).map(replay_of).collect::<Result<_>>()?)?;

@@ -268,7 +268,9 @@ impl Kaah {
         } else {
             layers.preset("kaah")?;
         }
-        self.options.start(printer, if self.all { RunKind::Study } else { RunKind::Kaah }, layers)
+        let game = self.options.flags.game.unwrap_or_default();
+        require!(game.catalogue().takes_criteria(), "{game} has no KAAH criteria; use `study` for its own terms");
+        self.options.start(printer, RunKind::Study, layers)
     }
 }
 
@@ -295,7 +297,10 @@ fn start(printer: Printer, kind: RunKind, mut layers: Layers, contestants: &[Str
 
 fn origin(flags: &RunFlags) -> Origin {
     let words = std::env::args_os().skip(1).map(|word| shell_word(&word.to_string_lossy()));
-    Origin { out: flags.out.clone(), command: words.fold("pentalab".to_owned(), |line, word| format!("{line} {word}")) }
+    Origin {
+        out: flags.out.clone(),
+        command: words.fold(crate::text::program().to_owned(), |line, word| format!("{line} {word}")),
+    }
 }
 
 pub(super) fn print_summary(printer: Printer, folder: &RunFolder, snapshot: &Snapshot) -> Result<()> {

@@ -28,7 +28,7 @@ pub struct Weights {
     player: String,
     #[arg(long, value_enum, ignore_case = true, default_value = "toml")]
     format: Format,
-    /// The game [default: a run's own, or abalone]
+    /// The game [default: a run's own, or the first of these]
     #[arg(long, value_enum, ignore_case = true)]
     game: Option<GameKind>,
     #[command(flatten)]
@@ -39,7 +39,7 @@ impl Weights {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
         let of_run = || RunFolder::existing(Path::new(&self.player)).and_then(|run| run.read()).ok();
         let of_run = || of_run().map(|(_, snapshot)| snapshot.header.setup.settings.game);
-        let game = self.game.or_else(of_run).unwrap_or(GameKind::Abalone);
+        let game = self.game.or_else(of_run).unwrap_or_default();
         let criteria = self.criteria.read(game)?;
         let engines = Default::default();
         let roster = roster(game, &engines, &criteria);

@@ -1,7 +1,8 @@
 //! Lays defaults, a game's defaults, a config and flags over one another.
 
 use super::Scope;
-use super::{Method, RunKind, Settings, classic};
+use super::assignment::{Assignment, proper_name};
+use super::{Method, RunKind, Settings, ending};
 use crate::error::bad;
 use crate::games::GameKind;
 use crate::player::PRESET_PREFIX;
@@ -10,7 +11,6 @@ use crate::text::{
     read_text, unknown, variant_name,
 };
 use anyhow::Result;
-use clap::ValueEnum;
 use std::path::Path;
 use toml::{Table, Value};
 
@@ -27,35 +27,17 @@ pub const PRESETS: [(&str, &str); 8] = [
 
 /// Keys whose text is a name from a fixed list, and so may be in any letter case.
 const CHOICES: [&str; 7] =
-    ["game", classic::RULE_KEY, "tune.target", "test.model", "tune.method", "spsa.schedule", "faults.policy"];
+    ["game", ending::RULE_KEY, "tune.target", "test.model", "tune.method", "spsa.schedule", "faults.policy"];
 const NAMING_PLAYERS: [&str; 3] = ["weights", "measure.opponents", "learn.styles"];
 /// Sections of which a layer that gives one key replaces them all.
 const WHOLE_SECTIONS: [&str; 2] = ["budget", "limit"];
 /// How deep openings from a book or from whole games go, unless `opening.plies` is given.
 const FILE_PLIES: i64 = 12;
 const COMMAND_LINE: &str = "the command line";
-pub(super) const DEFAULTS: &str = "defaults";
+const DEFAULTS: &str = "defaults";
 
 pub fn preset_text(name: &str) -> Option<&'static str> {
     PRESETS.iter().find(|preset| preset.0.eq_ignore_ascii_case(name)).map(|preset| preset.1)
-}
-
-#[derive(Clone)]
-pub(super) struct Assignment {
-    pub source: String,
-    pub key: Vec<String>,
-    pub value: Value,
-}
-
-impl Assignment {
-    /// The key as the manual spells it.
-    pub fn dotted(&self) -> String {
-        self.key.iter().map(|part| proper_name(part)).collect::<Vec<_>>().join(".")
-    }
-}
-
-fn proper_name(part: &str) -> String {
-    part.trim().to_lowercase().replace('-', "_")
 }
 
 /// Settings in the order given. A later one wins.
@@ -139,15 +121,23 @@ impl Layers {
 
     fn game(&self) -> Result<GameKind> {
         let entry = self.entries.iter().rfind(|entry| entry.key.join(".").eq_ignore_ascii_case("game"));
-        entry.map_or(Ok(GameKind::Abalone), |entry| game_named(&entry.source, entry.value.as_str().unwrap_or_default()))
+        entry.map_or(Ok(GameKind::default()), |entry| {
+            game_named(&entry.source, entry.value.as_str().unwrap_or_default())
+        })
     }
 
     pub fn resolve(self, kind: RunKind) -> Result<Settings> {
         let game = self.game()?;
         let template: Table = include_str!("defaults.toml").parse()?;
         let mut layers = Layers::default();
+        layers.add(DEFAULTS, vec!["game".into()], game.to_string().into());
         layers.add(DEFAULTS, vec!["ending".into(), "plies".into()], game.info().full_game_plies.into());
-        layers.add(DEFAULTS, Vec::new(), Value::Table(game.info().defaults.parse()?));
+        if game.has_built_in_players() {
+            layers.add(DEFAULTS, Vec::new(), Value::Table(include_str!("built_in_players.toml").parse()?));
+        }
+        layers.add(DEFAULTS, vec!["opening".into(), "layouts".into()], game.info().layouts[0].into());
+        let own_defaults = game.info().defaults.parse().map_err(|cause| bad!("the defaults of {game}: {cause}"))?;
+        layers.add(DEFAULTS, Vec::new(), Value::Table(own_defaults));
         layers.add(DEFAULTS, vec!["seed".into()], i64::from(rand::random::<u32>()).into());
         layers.add(
             DEFAULTS,
@@ -160,21 +150,29 @@ impl Layers {
         let (for_games, general): (Vec<Assignment>, Vec<Assignment>) =
             config.into_iter().partition(|entry| entry.key.len() > 2 && entry.key[0].eq_ignore_ascii_case("games"));
         layers.entries.extend(general);
-        for mut entry in for_games {
+        // The presets speak of the built-in games, which a program with its own game lacks.
+        let is_meant =
+            |entry: &Assignment| preset_text(&entry.source).is_none() || GameKind::named(&entry.key[1]).is_ok();
+        for mut entry in for_games.into_iter().filter(is_meant) {
             let named = game_named(&entry.source, &entry.key[1])?;
             entry.key.drain(..2);
-            let key = &entry.key[usize::from(entry.dotted().starts_with("classic."))..];
+            let key = ending::within_section(&entry).unwrap_or(&entry.key);
             locate(&template, key).map_err(|cause| bad!("{}: games.{named}: {cause}", entry.source))?;
             layers.entries.extend((named == game).then_some(entry));
         }
         layers.entries.extend(flags);
-        for entry in layers.entries.iter().filter(|entry| entry.dotted().starts_with("classic.")) {
-            locate(&template, &entry.key[1..]).map_err(|cause| bad!("{}: classic: {cause}", entry.source))?;
+        for entry in &layers.entries {
+            let located = ending::within_section(entry).map(|key| locate(&template, key)).transpose();
+            located.map_err(|cause| bad!("{}: {}: {cause}", entry.source, entry.key[0]))?;
         }
+        // A run's config.toml may list all of the ladder's keys.
+        let is_default = |entry: &Assignment| {
+            entry.source != COMMAND_LINE && locate(&template, &entry.key).is_ok_and(|(_, usual)| usual == entry.value)
+        };
 
         let mut merged = template.clone();
         let mut given: Vec<(String, String)> = Vec::new();
-        for Assignment { source, key, value } in classic::settle(layers.entries) {
+        for Assignment { source, key, value } in ending::settle(layers.entries, is_default)? {
             let (key, example) = locate(&template, &key).map_err(|cause| bad!("{source}: {cause}"))?;
             let dotted = key.join(".");
             let is_hardness = key[0] == "ranges" && key[2] == "hard";
@@ -250,8 +248,7 @@ impl Layers {
 }
 
 fn game_named(source: &str, name: &str) -> Result<GameKind> {
-    let known = GameKind::value_variants().iter().map(|game| game.info().name);
-    GameKind::from_str(name.trim(), true).map_err(|_| bad!("{source}: {}", unknown("game", name, known)))
+    GameKind::named(name).map_err(|cause| bad!("{source}: {cause}"))
 }
 
 fn is_switch(value: &Value) -> bool {

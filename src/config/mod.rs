@@ -1,6 +1,7 @@
 //! Settings: their layers, their checks, and the resolved setup that a run stores.
 
-mod classic;
+mod assignment;
+mod ending;
 mod flagged;
 mod layers;
 mod parameter_file;

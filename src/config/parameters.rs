@@ -11,6 +11,7 @@ use crate::player::uci::{OptionKind, Profile};
 use crate::search::{KNOBS, Knob};
 use crate::text::{note, unknown};
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 use std::path::Path;
 
@@ -24,7 +25,7 @@ const R_END: f64 = 0.02;
 const GUESSES_IN_RANGE: f64 = 3.0;
 const UNGUESSED_RANGE: f64 = 30.0;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Parameter {
     pub name: String,
     pub range: (f64, f64),

@@ -18,15 +18,13 @@ pub enum Scope {
     Campaigns,
     /// `learn` and `discover`.
     Training,
-    /// Either kind of study.
-    Studies,
     Only(RunKind),
     /// A run of `tune` with this method.
     TuneBy(Method),
 }
 
 /// A key, or a whole section. What is not listed acts in every run.
-const SCOPES: [(&str, Scope); 20] = [
+const SCOPES: [(&str, Scope); 19] = [
     ("budget.iterations", Scope::TuneBy(Method::Spsa)),
     ("budget.generations", Scope::TuneBy(Method::Ladder)),
     ("tune.checks", Scope::TuneBy(Method::Spsa)),
@@ -42,7 +40,6 @@ const SCOPES: [(&str, Scope); 20] = [
     ("learn", Scope::Only(RunKind::Learn)),
     ("discover", Scope::Only(RunKind::Discover)),
     ("rate", Scope::Only(RunKind::Rate)),
-    ("study.movetime", Scope::Studies),
     ("study", Scope::Only(RunKind::Study)),
     ("weights", Scope::Tuning),
     ("ranges", Scope::Parameters),
@@ -65,7 +62,6 @@ impl Scope {
             Scope::Parameters => kind.tunes() && kind.own_method().is_none(),
             Scope::Training => matches!(kind, RunKind::Learn | RunKind::Discover),
             Scope::Campaigns => kind.is_campaign(),
-            Scope::Studies => kind.studies(),
             Scope::Only(wanted) => kind == wanted,
             Scope::TuneBy(wanted) => kind == RunKind::Tune && method == wanted,
         }

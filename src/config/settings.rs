@@ -1,6 +1,6 @@
 //! Every setting of a run. `docs/settings.md` says what each one does.
 
-use crate::arena::{Adjudication, EndingRules, FaultPolicy, OpeningRules};
+use crate::arena::{Adjudication, EndingRules, FaultPolicy, OpeningRules, classic};
 use crate::criteria::MAX_CRITERIA;
 use crate::eval::network::SIZES;
 use crate::games::GameKind;
@@ -22,7 +22,6 @@ pub enum RunKind {
     Match,
     Test,
     Tune,
-    Kaah,
     Study,
     Learn,
     Discover,
@@ -31,7 +30,7 @@ pub enum RunKind {
 
 impl RunKind {
     pub fn tunes(self) -> bool {
-        self.is_campaign() || self.studies()
+        self.is_campaign() || self == RunKind::Study
     }
 
     /// It offers candidates to the gate until its budget is spent, and draws an Elo curve.
@@ -46,10 +45,6 @@ impl RunKind {
             RunKind::Discover => Some(Method::Discover),
             _ => None,
         }
-    }
-
-    pub fn studies(self) -> bool {
-        matches!(self, RunKind::Kaah | RunKind::Study)
     }
 }
 
@@ -176,6 +171,8 @@ pub struct StudySettings {
     pub names: Vec<String>,
     #[serde(default)]
     pub library: bool,
+    #[serde(default)]
+    pub together: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -220,16 +217,10 @@ pub struct FaultsSettings {
     pub timeout: Span,
     pub watchdog: Span,
     /// Of a match's games, the most that may be forfeited.
-    #[serde(default = "usual_share")]
     pub share: f64,
     /// In milliseconds.
     #[serde(default)]
     pub time_margin: u32,
-}
-
-/// For runs from before the setting.
-fn usual_share() -> f64 {
-    0.05
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -307,7 +298,7 @@ impl Settings {
         let Budget { max_pairs, iterations, time, .. } = self.budget;
         let wanted = match [max_pairs, iterations].into_iter().filter(|&count| count > 0).min() {
             // A study spends its pairs on many short tunings.
-            Some(_) if matches!(kind, RunKind::Study | RunKind::Kaah) => 0,
+            Some(_) if kind == RunKind::Study => 0,
             Some(pairs) => 1 << (pairs / PAIRS_FOR_EACH_IN_FLIGHT).max(1).ilog2(),
             None if time.0.is_zero() => 0,
             None => 4 * self.threads as u64,
@@ -326,16 +317,7 @@ impl Settings {
         let is_listed = !opening.file.is_empty() && tune.transfer_pairs == 0;
         Some(match key {
             "ending.audit" if ending.adjudicate != Adjudication::Consensus => "only a consensus is audited",
-            "ending.lead"
-            | "ending.margin"
-            | "ending.confirm_lead"
-            | "ending.repetition"
-            | "ladder.screen_plies"
-            | "ladder.screen_margin"
-                if !ending.is_classic() =>
-            {
-                "it belongs to --adjudicate classic"
-            }
+            _ if classic::OWN_KEYS.contains(&key) && ending.is_real_game() => "another rule ends the games",
             "ending.resign_moves"
             | "ending.resign_score"
             | "ending.draw_moves"

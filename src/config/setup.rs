@@ -1,12 +1,13 @@
 //! Settings with everything that they name looked up: all that a run needs, with no file to read.
 
 use super::{Parameter, RunKind, Scope, Settings};
-use crate::arena::{Dealer, Matchup, Opening, OpeningRules, Survey, survey};
+use crate::arena::{Dealer, Matchup, Opening, OpeningRules, Survey, classic, survey};
 use crate::criteria::Criterion;
 use crate::error::bad;
 use crate::eval::Evaluation;
 use crate::player::{Limit, Player};
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// An epoch that no phase has.
@@ -21,16 +22,16 @@ fn is_held_out(index: u32) -> bool {
 pub const CRITERIA_FILE: &str = "run.criteria";
 
 /// A criterion or term that a study is about.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Studied {
     pub name: String,
     /// The share of its nodes a second that the base loses to it, as timed before the run. It steers nothing.
-    pub speed_cost: f64,
+    pub speed_cost: Option<f64>,
     /// An earlier subject, or else a criterion of the library, whose term is a multiple of this one's.
     pub copy_of: Option<String>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Setup {
     pub kind: RunKind,
     pub settings: Settings,
@@ -39,13 +40,17 @@ pub struct Setup {
     pub parameters: Vec<Parameter>,
     pub survey: Survey,
     /// The user's own: those of the files that the settings name, and any that a study takes from its start.
+    #[serde(default)]
     pub criteria: Vec<Criterion>,
+    #[serde(default)]
     pub studied: Vec<Studied>,
     /// The opponents against which a network is screened.
+    #[serde(default)]
     pub styles: Vec<Player>,
     /// What discovery imitates, unless it learns that.
     pub teacher: Option<Player>,
     /// The openings of `opening.file`, which the store keeps apart.
+    #[serde(skip)]
     pub openings: Arc<[Opening]>,
 }
 
@@ -126,6 +131,13 @@ impl Setup {
         self.players.iter().chain(&self.styles).chain(&self.teacher)
     }
 
+    /// The indices of the players who meet in a rating. The last player's matches come first, so that an
+    /// unfinished run soon links everyone to the usual anchor.
+    pub fn pairings(&self) -> Vec<[usize; 2]> {
+        let all = (1..self.players.len()).rev().flat_map(|second| (0..second).map(move |first| [first, second]));
+        all.filter(|&[first, _]| first == 0 || !self.settings.rate.gauntlet).collect()
+    }
+
     pub fn is_studied(&self, name: &str) -> bool {
         self.studied.iter().any(|studied| studied.name == name)
     }
@@ -143,7 +155,8 @@ impl Setup {
     /// The settings that act in this run, as a config file.
     pub fn config_toml(&self) -> Result<String> {
         let is_of_another_rule = |key: &str| {
-            key.starts_with("ending.") && !self.settings.ending.is_classic() && self.settings.idleness(key).is_some()
+            let is_about_endings = key.starts_with("ending.") || classic::OWN_KEYS.contains(&key);
+            is_about_endings && self.settings.ending.is_real_game() && self.settings.idleness(key).is_some()
         };
         let uses = |key: &str| self.uses(Scope::of(key)) && !is_of_another_rule(key);
         let mut table = toml::Table::try_from(&self.settings)?;

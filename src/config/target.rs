@@ -23,7 +23,7 @@ pub fn admit(settings: &Settings, mut start: Player) -> Result<Player> {
     if settings.tune.target == Target::None {
         return Ok(start);
     }
-    require!(settings.game == GameKind::Abalone, "--target abalassembly is for abalone, not for {}", settings.game);
+    require!(settings.game == GameKind::ABALONE, "--target abalassembly is for abalone, not for {}", settings.game);
     let limit = start.limit.unwrap_or(settings.limit);
     let Engine::BuiltIn(own) = &mut start.engine else {
         return Err(bad!("--target abalassembly tunes built-in weights, and {} is an external engine", start.name));

@@ -8,7 +8,7 @@ fn every_preset_resolves_and_a_resolved_config_reads_back() {
     let folder = tempfile::tempdir().unwrap();
     for (name, _) in PRESETS {
         let (kind, changes) = match name {
-            "kaah" => (RunKind::Kaah, &[][..]),
+            "kaah" => (RunKind::Study, &[][..]),
             "study" => (RunKind::Study, &["study.names=caseE5"][..]),
             "learn" => (RunKind::Learn, &[][..]),
             "discover" => (RunKind::Discover, &[][..]),
@@ -86,18 +86,10 @@ fn a_point_sets_thousands_apart_in_a_count_and_decimals_in_a_real_number() {
 }
 
 #[test]
-fn the_study_takes_nothing_from_the_tuning_keys_of_a_shared_config() {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(file.path(), "budget.max_pairs = 9\ntune = { criteria = false, method = 'ladder' }").unwrap();
-    let setup = setup(RunKind::Kaah, file.path().to_str().unwrap(), &[]);
-    assert_eq!((setup.parameters.len(), setup.settings.tune.method), (16, Method::Spsa));
-}
-
-#[test]
-fn whatever_names_the_classic_rule_keeps_it_and_a_later_choice_overrides_it() {
+fn only_a_choice_of_the_classic_rule_selects_it_and_a_later_choice_overrides_it() {
     use crate::arena::Adjudication::{Classic, Consensus, None};
     let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(file.path(), "budget.max_pairs = 9\n[Ending]\nmargin = 5").unwrap();
+    std::fs::write(file.path(), "budget.max_pairs = 9\n[Ending]\nadjudicate = 'classic'\nmargin = 5").unwrap();
     let old = file.path().to_str().unwrap();
     for (config, changes, expected) in [
         ("quick", &[][..], (Consensus, 400, 0)),
@@ -105,9 +97,8 @@ fn whatever_names_the_classic_rule_keeps_it_and_a_later_choice_overrides_it() {
         ("tablut", &[], (Consensus, 400, 0)),
         ("labo-v4", &[], (Classic, 80, 3)),
         (old, &[], (Classic, 80, 3)),
-        ("quick", &["ending.plies=50"], (Classic, 50, 3)),
-        ("quick", &["tune.method=ladder", "ladder.screen_plies=9"], (Classic, 80, 3)),
-        ("overnight", &["ending.lead=2"], (Classic, 160, 2)),
+        ("quick", &["ending.plies=50"], (Consensus, 50, 0)),
+        ("overnight", &["ending.adjudicate=classic", "ending.lead=2"], (Classic, 160, 2)),
         ("tablut", &["ending.adjudicate=Classic"], (Classic, 120, 0)),
         ("labo-v4", &["ending.adjudicate=none"], (None, 400, 0)),
         (old, &["ending.adjudicate=consensus"], (Consensus, 400, 0)),

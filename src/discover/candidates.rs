@@ -1,7 +1,7 @@
 //! The motifs that are tried: simple ones to begin with, and then those one step from a good one.
 
 use super::motif::{Condition, Content, Factor, Measure, Motif, Offset, distance};
-use crate::games::abalone::cell::DIRECTIONS;
+use crate::hex::cell::DIRECTIONS;
 use std::collections::BTreeSet;
 
 /// More than this is hard to read.

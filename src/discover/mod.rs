@@ -1,5 +1,6 @@
 //! Finding criteria that imitate a teacher. `docs/discovery.md` has the method.
 
+mod abalone;
 mod candidates;
 mod moments;
 mod motif;
@@ -13,6 +14,7 @@ mod terms;
 mod tests;
 mod wording;
 
-pub use motif::{Condition, Content, Factor, Measure, Motif};
+pub use abalone::abalone_positions;
+pub use motif::Motif;
 pub use search::{Fitted, Idea, Search};
 pub use showcase::{ChangedMove, Picture, changed_move, picture};

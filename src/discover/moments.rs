@@ -4,10 +4,10 @@
 //! added up in a fixed order, so threads and code paths change no bit.
 
 use super::siblings::{GROUP, Siblings};
+use crate::abalone::TermCounter;
+use crate::abalone::node::Node;
 use crate::criteria::Criterion;
-use crate::eval::TermCounter;
-use crate::games::abalone::lanes::CHOSEN;
-use crate::games::abalone::node::Node;
+use crate::lanes::CHOSEN;
 use rayon::prelude::*;
 
 /// In rows. A block of a few hundred columns stays in the cache.

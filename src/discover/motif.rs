@@ -1,12 +1,14 @@
 //! A criterion in the making: an anchor, what holds of it, and what lies around it.
 
-use crate::games::abalone::geometry::mirror_step;
+use crate::hex::geometry::mirror_step;
+use serde::{Deserialize, Serialize};
 
 /// In rows and diagonals from the anchor.
 pub type Offset = (i32, i32);
 
 /// What a cell must hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Content {
     Own,
     Enemy,
@@ -17,7 +19,8 @@ pub enum Content {
 }
 
 /// A number that the language knows for each cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Measure {
     Allies,
     Enemies,
@@ -29,7 +32,7 @@ pub enum Measure {
 }
 
 /// A measure of the anchor, and the least and the most that it may be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Condition {
     pub measure: Measure,
     pub least: u16,
@@ -37,14 +40,15 @@ pub struct Condition {
 }
 
 /// What the count is multiplied by.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Factor {
     One,
     Lost,
     Made,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Motif {
     /// `Own` or `Empty`.
     pub anchor: Content,

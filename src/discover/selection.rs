@@ -2,8 +2,8 @@
 
 use super::regression::Regression;
 use super::terms::FIXED;
+use crate::abalone::TimeModel;
 use crate::criteria::Criterion;
-use crate::eval::TimeModel;
 
 /// Rounding leaves about this share of the variance in a perfect fit, and nothing is gained below it.
 const ERROR_FLOOR: f64 = 1e-3;

@@ -1,13 +1,15 @@
 //! Boards that show a criterion to a person. They are worked out from its counts alone, so they
 //! are true of any criterion, whoever wrote it.
 
+use super::abalone::plain_searcher;
+use crate::abalone::Abalone;
+use crate::abalone::board::{Board, Position, USUAL_MARBLES};
 use crate::criteria::Criterion;
-use crate::eval::{Evaluated, Evaluation, Score};
-use crate::games::abalone::Abalone;
-use crate::games::abalone::board::{Board, Position, USUAL_MARBLES};
-use crate::games::abalone::cell::{Cell, CellSet};
-use crate::games::{Game, Notation, Searchable, Side};
-use crate::search::{Algorithm, Bounds, Heartbeat, Knobs, Searcher, plies_to_end};
+use crate::eval::{Evaluation, Score};
+use crate::games::{Game, Played, Side, erase};
+use crate::hex::cell::{Cell, CellSet};
+use crate::search::{Bounds, plies_to_end};
+use serde::{Deserialize, Serialize};
 
 /// So many positions are cleared of marbles, and the simplest result is kept.
 const CLEARED_POSITIONS: usize = 40;
@@ -15,7 +17,7 @@ const CLEARED_POSITIONS: usize = 40;
 const SEARCHED_POSITIONS: usize = 400;
 
 /// A board with as little on it as the criterion needs to count for Black.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Picture {
     /// As `Game::pieces` gives them.
     pub pieces: String,
@@ -24,7 +26,7 @@ pub struct Picture {
 }
 
 /// A position from play, with the move that a player chooses at depth 2 and that of its twin.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ChangedMove {
     pub position: String,
     pub with: String,
@@ -68,20 +70,17 @@ pub fn picture(criterion: &Criterion, positions: &[Position]) -> Option<Picture>
 
 /// Of the positions in which the two choose differently, that in which `with` minds most.
 pub fn changed_move(with: &Evaluation, without: &Evaluation, positions: &[Position]) -> Option<ChangedMove> {
-    let depth = |depth: u32| Bounds { depth: Some(depth), ..Bounds::default() };
-    let mut searchers =
-        [with, without].map(|each| Searcher::<Abalone>::new(each, Algorithm::Plain, Knobs::default(), &depth(2)));
+    let mut searchers = [with, without].map(plain_searcher);
     let mut choose = |searcher: usize, position: &Position, plies: u32| {
         searchers[searcher].new_game();
-        let choice = searchers[searcher].choose(position, &[], &depth(plies), &Heartbeat::default());
+        let choice = searchers[searcher].choose(&erase::<Abalone>(*position), &[], &Bounds::to_depth(plies));
         choice.filter(|choice| plies_to_end(choice.value).is_none())
     };
     let changed = |position: &Position| -> Option<(Score, ChangedMove)> {
         let own = choose(0, position, 2)?;
         let other = choose(1, position, 2).filter(|other| other.best != own.best)?;
         let loss = own.value + choose(0, &Abalone::play(position, other.best), 1)?.value;
-        let [with, without] =
-            [own.best, other.best].map(|best| Abalone::format_move(position, best, Notation::Standard));
+        let [with, without] = [own.best, other.best].map(|best| Abalone::format_move(position, best));
         Some((loss, ChangedMove { position: Abalone::format_position(position), with, without }))
     };
     let spread = positions.iter().step_by(positions.len().div_ceil(SEARCHED_POSITIONS).max(1));

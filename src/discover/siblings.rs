@@ -4,12 +4,13 @@
 //! each group, and no term gains anything by merely telling good positions from bad ones.
 
 use super::Search;
-use crate::eval::{Evaluated, Evaluation, POINT, Score};
-use crate::games::abalone::Abalone;
-use crate::games::abalone::board::Position;
-use crate::games::abalone::node::Node;
-use crate::games::{Game, Move, Searchable};
-use crate::search::{Algorithm, Bounds, Heartbeat, Knobs, Searcher, plies_to_end};
+use super::abalone::plain_searcher;
+use crate::abalone::Abalone;
+use crate::abalone::board::Position;
+use crate::abalone::node::Node;
+use crate::eval::{Evaluation, POINT, Score};
+use crate::games::{AnySearcher, Game, Move, Played, Side, erase};
+use crate::search::{Bounds, plies_to_end};
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
@@ -28,21 +29,23 @@ pub struct Siblings {
 }
 
 /// A player that looks one ply ahead.
-struct Glance(Searcher<Abalone>);
+struct OnePly(Box<dyn AnySearcher>);
 
-impl Glance {
-    const BOUNDS: Bounds = Bounds { depth: Some(1), nodes: None, time: None };
-
-    fn new(evaluation: &Evaluation) -> Glance {
-        Glance(Searcher::new(evaluation, Algorithm::Plain, Knobs::default(), &Glance::BOUNDS))
+impl OnePly {
+    fn new(evaluation: &Evaluation) -> OnePly {
+        OnePly(plain_searcher(evaluation))
     }
 
     /// None once the game is over.
     fn best(&mut self, position: &Position) -> Option<(Move, Score)> {
-        Abalone::result(position).is_none().then_some(())?;
+        Abalone::outcome(position).is_none().then_some(())?;
         self.0.new_game();
-        let choice = self.0.choose(position, &[], &Glance::BOUNDS, &Heartbeat::default())?;
+        let choice = self.0.choose(&erase::<Abalone>(*position), &[], &Bounds::to_depth(1))?;
         Some((choice.best, choice.value))
+    }
+
+    fn appraise(&self, position: &Position, side: Side) -> Score {
+        self.0.appraise(&erase::<Abalone>(*position), side)
     }
 
     /// The position after the best reply, and after any captures that follow it, each with a reply too.
@@ -60,17 +63,16 @@ impl Glance {
 
     /// The moves of a position, those that look best first.
     fn ranked(&self, position: &Position) -> Vec<Move> {
-        let root = Abalone::node(position);
         let mut moves = Abalone::legal_moves(position);
-        moves.sort_by_cached_key(|&next| -Abalone::appraise(self.0.evaluator(), &Abalone::child(&root, next), false));
+        moves.sort_by_cached_key(|&next| -self.appraise(&Abalone::play(position, next), position.turn));
         moves
     }
 }
 
 /// What one thread makes groups with.
 struct Grouper {
-    student: Glance,
-    teacher: Glance,
+    student: OnePly,
+    teacher: OnePly,
     /// A network's score depends much on who is to move, which no criterion knows, and one ply evens
     /// that out. Weighted terms are taken as they are, so that they can be found again exactly.
     looks_ahead: bool,
@@ -99,8 +101,8 @@ impl Grouper {
         let leaf = self.teacher.answered(&Abalone::play(position, first))?;
         let node = Abalone::node(&leaf);
         let (_, ahead) = self.teacher.best(&leaf).filter(|&(_, value)| plies_to_end(value).is_none())?;
-        let score = if self.looks_ahead { ahead } else { Abalone::appraise(self.teacher.0.evaluator(), &node, true) };
-        let own = Abalone::appraise(self.student.0.evaluator(), &node, true);
+        let score = if self.looks_ahead { ahead } else { self.teacher.appraise(&leaf, leaf.turn) };
+        let own = self.student.appraise(&leaf, leaf.turn);
         let [score, own] = [score, own].map(|score| score as f32 / POINT as f32);
         Some((node, score + self.student_share * (own - score)))
     }
@@ -117,8 +119,8 @@ impl Siblings {
         let Search { student, teacher, student_share, rng, .. } = search;
         let looks_ahead = teacher.network().is_some();
         let grouper = || Grouper {
-            student: Glance::new(student),
-            teacher: Glance::new(teacher),
+            student: OnePly::new(student),
+            teacher: OnePly::new(teacher),
             looks_ahead,
             student_share: *student_share,
         };

@@ -1,10 +1,11 @@
 //! The columns that every fit has, and the way back from its coefficients to a player's weights.
 
 use super::regression::{Regression, TARGET};
+use crate::abalone::Abalone;
+use crate::abalone::node::Node;
 use crate::criteria::Criterion;
-use crate::eval::{Evaluated, Evaluation, MAX_WEIGHT, Term};
-use crate::games::abalone::Abalone;
-use crate::games::abalone::node::Node;
+use crate::eval::{Evaluation, MAX_WEIGHT, Term};
+use crate::games::Played;
 
 const MATERIAL: usize = TARGET + 1;
 const FIRST_TERM: usize = MATERIAL + 1;
@@ -24,7 +25,7 @@ fn mirror(term: usize) -> usize {
 
 /// A row: the teacher's score, the material and the built-in terms.
 pub fn fixed_columns(node: &Node, score: f32) -> Vec<f64> {
-    [vec![score.into(), Abalone::material(node) as f64], Abalone::terms(node)].concat()
+    [vec![score.into(), Abalone::material(node) as f64], Abalone::node_terms(node)].concat()
 }
 
 /// The fit by the material and the built-in terms, which cost nothing.

@@ -1,19 +1,21 @@
 use super::candidates::{seeds, variations};
 use super::moments::Products;
-use super::motif::{Offset, distance};
+use super::motif::{Condition, Content, Factor, Measure, Offset, distance};
 use super::regression::Regression;
 use super::*;
+use crate::abalone::Abalone;
+use crate::abalone::TermCounter;
+use crate::abalone::board::Board;
+use crate::abalone::node::Node;
+use crate::abalone::testing::boards;
+use crate::arena::real_positions;
 use crate::criteria::testing::criterion;
 use crate::criteria::{Criterion, from_source, library, oracle};
-use crate::eval::{Evaluated, Evaluation, TermCounter};
-use crate::games::abalone::Abalone;
-use crate::games::abalone::board::Board;
-use crate::games::abalone::cell::{Cell, CellSet};
-use crate::games::abalone::geometry::mirror_step;
-use crate::games::abalone::lanes::available;
-use crate::games::abalone::node::Node;
-use crate::games::abalone::tests::boards;
-use crate::search::real_positions;
+use crate::eval::Evaluation;
+use crate::games::{GameKind, Played};
+use crate::hex::cell::{Cell, CellSet};
+use crate::hex::geometry::mirror_step;
+use crate::lanes::available;
 use nalgebra::{DMatrix, DVector};
 use rand::seq::IteratorRandom;
 use rand::{RngExt, SeedableRng};
@@ -200,7 +202,8 @@ fn fitted(student: &Evaluation, teacher: &Evaluation, most_criteria: usize) -> F
         time_price: 0.1,
         rng: ChaCha8Rng::seed_from_u64(1),
     };
-    let positions: Vec<_> = real_positions::<Abalone>(teacher, 24).into_iter().step_by(3).take(1200).collect();
+    let positions: Vec<_> =
+        abalone_positions(&real_positions(GameKind::ABALONE, teacher, 24)).into_iter().step_by(3).take(1200).collect();
     assert!(search.run(&positions[..100]).is_none());
     search.run(&positions).unwrap()
 }
@@ -237,7 +240,7 @@ fn a_network_gives_as_many_criteria_as_are_allowed_under_distinct_names() {
 fn a_picture_marks_just_the_cells_of_one_match_and_the_example_changes_a_move() {
     let wedge = criterion("wedge", "return shape(\"o o x .\")");
     let [with, without] = [best16_with(&[(&wedge, 200.0)]), best16_with(&[])];
-    let positions = real_positions::<Abalone>(&with, 1);
+    let positions = abalone_positions(&real_positions(GameKind::ABALONE, &with, 1));
     let drawn = picture(&wedge, &positions).unwrap();
     let count = |piece: char| drawn.pieces.matches(piece).count();
     assert_eq!((count('b'), count('w'), drawn.marked.len()), (2, 1, 4), "{drawn:?}");

@@ -6,7 +6,6 @@ use crate::games::{Ending, Outcome};
 use crate::stats::wilson_interval;
 use crate::store::{GameFilter, RunFolder};
 use anyhow::{Result, anyhow};
-use clap::ValueEnum;
 use rayon::prelude::*;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -17,7 +16,7 @@ pub const PLAY_ON_PLIES: u32 = 1000;
 pub struct AuditRequest {
     /// The sample's size for each rule.
     pub games: u32,
-    /// A classic game is given up after this many more.
+    /// A game whose rule has no full length is given up after this many more.
     pub plies: u32,
     /// None takes the run's.
     pub seed: Option<u64>,
@@ -60,7 +59,7 @@ type Sampled = (Job, usize, GameRecord);
 pub fn audit(folder: &RunFolder, request: &AuditRequest) -> Result<Vec<RuleAudit>> {
     let (store, snapshot) = folder.read()?;
     let mut rng = stream(request.seed.unwrap_or(snapshot.header.setup.settings.seed), 0, 0, Stream::Shuffle);
-    let rules = Ending::value_variants().iter().copied().filter(|ending| ending.is_adjudication()).collect();
+    let rules = Ending::ALL.iter().copied().filter(|ending| ending.is_adjudication()).collect();
     let filter = GameFilter { endings: Some(rules), ..GameFilter::default() };
     let mut samples: BTreeMap<Ending, Reservoir<Sampled>> = BTreeMap::new();
     store.each_pair(&snapshot, 1, &filter, |pair| {

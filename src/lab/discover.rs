@@ -16,10 +16,6 @@ pub fn add_players(setup: &mut Setup) -> Result<()> {
     let settings = &setup.settings;
     let game = settings.game;
     require!(game.catalogue().takes_criteria(), "the language of criteria is for abalone, not for {game}");
-    require!(
-        !settings.ending.is_classic(),
-        "criteria are adopted only in full or consensus games; leave out --plies and the classic rule"
-    );
     require!(settings.needs_survey(), "a discovery tunes by the adaptive schedule; leave out spsa.schedule");
     let start = start(setup)?;
     let teacher = Some(&setup.settings.discover.teacher).filter(|name| !name.is_empty());

@@ -14,13 +14,9 @@ const SECONDS_A_PAIR: f64 = 0.004;
 pub fn add_players(setup: &mut Setup) -> Result<()> {
     let settings = &setup.settings;
     require!(
-        settings.game.has_built_in_players(),
-        "{} has no built-in players, so nothing can learn it",
+        settings.game.network_shape().is_some(),
+        "{} has no built-in players, or gives them no `inputs`, so nothing can learn it",
         settings.game
-    );
-    require!(
-        !settings.ending.is_classic(),
-        "a network is adopted only in full or consensus games; leave out --plies and the classic rule"
     );
     let (mut start, _) = start_player(setup)?;
     let settings = &setup.settings;

@@ -44,7 +44,10 @@ impl MeasureRequest {
 
     fn ending(&self, setup: &Setup) -> Result<EndingRules> {
         let own = setup.settings.ending;
-        let Some(rule) = self.adjudicate.filter(|&rule| (rule == Adjudication::Classic) != own.is_classic()) else {
+        let Some(rule) = self
+            .adjudicate
+            .filter(|&rule| EndingRules { adjudicate: rule, ..own }.is_real_game() != own.is_real_game())
+        else {
             return Ok(own);
         };
         let mut layers = Layers::default();

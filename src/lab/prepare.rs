@@ -2,13 +2,11 @@
 //! plays the survey that SPSA needs.
 
 use super::{discover, learn, rate, study};
-use crate::arena::starts_of;
 use crate::book::load_openings;
 use crate::config::{Method, Parameter, RunKind, SURVEY_EPOCH, Scope, Settings, Setup, parameters, target};
 use crate::criteria::Criterion;
 use crate::error::{bad, require};
-use crate::games::{Game, GameKind, with_game};
-use crate::plan::pairings;
+use crate::games::GameKind;
 use crate::player::criteria::read_criteria;
 use crate::player::uci::Profile;
 use crate::player::{Engine, External, Player, Roster};
@@ -16,7 +14,6 @@ use crate::search::{KNOBS, Knobs};
 use crate::store::RunFolder;
 use crate::text::variant_name;
 use anyhow::{Context, Result};
-use clap::ValueEnum;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// What a run of unknown length is taken to need, and the most random openings that are counted.
@@ -105,7 +102,7 @@ pub(super) fn with_opponents(setup: &Setup, start: Player) -> Result<Vec<Player>
 fn check_rules(setup: &Setup) -> Result<()> {
     let Settings { game, budget, tune, opening, .. } = &setup.settings;
     for layout in opening.layouts.iter().chain(&tune.transfer_layouts) {
-        with_game!(*game, G => starts_of::<G>(layout).map(drop)).map_err(|cause| bad!("{cause}"))?;
+        game.starts_of(layout).map(drop).map_err(|cause| bad!("{cause}"))?;
     }
     require!(
         setup.dealer(SURVEY_EPOCH)?.deal(0).is_some(),
@@ -124,11 +121,9 @@ fn check_rules(setup: &Setup) -> Result<()> {
         has_end || matches!(setup.kind, RunKind::Test | RunKind::Rate),
         "this run would never end; give it --max-pairs or --for"
     );
-    let has_criteria = game.catalogue().terms.iter().any(|term| term.criterion.is_some());
-    require!(has_criteria || setup.kind != RunKind::Kaah, "{game} has no KAAH criteria");
     require!(
-        setup.criteria.is_empty() || setup.kind != RunKind::Kaah,
-        "`kaah` is about the eight built-in criteria; for your own, use `study` or `kaah --all`"
+        setup.settings.ending.is_real_game() || !setup.uses(Scope::Training),
+        "networks and criteria are adopted only in full or consensus games; leave out --adjudicate classic"
     );
     Ok(())
 }
@@ -138,22 +133,20 @@ pub fn checked_player(setup: &Setup, name: &str) -> Result<(Player, Option<Profi
     let mut player = roster(setup.settings.game, &setup.settings.engines, &setup.criteria).player(name)?;
     check_knobs(setup, &player, |_| false)?;
     let Engine::External(engine) = &mut player.engine else { return Ok((player, None)) };
-    require!(!setup.kind.studies(), "a study needs a built-in player, not {name}");
+    require!(setup.kind != RunKind::Study, "a study needs a built-in player, not {name}");
     let profile =
         engine.profile(setup.settings.game, setup.settings.faults.timeout.0).map_err(|cause| bad!("{cause}"))?;
     let game = setup.settings.game;
-    let is_made_for = |other: &&GameKind| {
-        with_game!(**other, G => G::PROTOCOL_OPTION).is_some_and(|option| profile.option(option).is_ok())
-    };
-    if let Some(other) = GameKind::value_variants().iter().find(is_made_for) {
+    let is_made_for = |other: &&GameKind| other.protocol_option().is_some_and(|option| profile.option(option).is_ok());
+    if let Some(other) = GameKind::all().iter().find(is_made_for) {
         let is_fit = other.shares_rules(game) || profile.offers_variant(game.info().name);
         require!(is_fit, "{name} is an engine for {other}, not for {game}; add --game {other}");
     }
     engine.options = profile.check(&engine.options).map_err(|cause| bad!("player \"{name}\": {cause}"))?;
     engine.own_name = profile.name.clone();
-    let switch = with_game!(GameKind::Chess960, G => G::PROTOCOL_OPTION).unwrap_or_default();
+    let switch = (GameKind::CHESS_960).protocol_option().unwrap_or_default();
     require!(
-        game != GameKind::Chess || engine.options.get(switch).is_none_or(|value| value != "true"),
+        game != GameKind::CHESS || engine.options.get(switch).is_none_or(|value| value != "true"),
         "player \"{name}\": {switch} changes how castling is written; leave it out, or give --game chess960"
     );
     Ok((player, Some(profile)))
@@ -179,7 +172,7 @@ fn check_knobs(setup: &Setup, player: &Player, is_tuned: impl Fn(&str) -> bool) 
 pub fn cautions(setup: &Setup) -> Result<Vec<String>> {
     let Settings { budget, test, measure, limit, .. } = &setup.settings;
     let mut cautions = criteria_cautions(setup);
-    let matches = if setup.kind == RunKind::Rate { pairings(setup).len() as u64 } else { 1 };
+    let matches = if setup.kind == RunKind::Rate { setup.pairings().len() as u64 } else { 1 };
     let given = [budget.max_pairs.div_ceil(matches), if setup.uses(Scope::Tests) { test.max_pairs } else { 0 }];
     let wanted = given.into_iter().filter(|&pairs| pairs > 0).min().unwrap_or(USUAL_PAIRS);
     let user = match setup.kind {

@@ -1,14 +1,17 @@
 //! What a criterion does in real play: where and how often it counts, and what it costs.
 
+use crate::abalone::Abalone;
+use crate::abalone::board::Position;
+use crate::arena::real_positions;
 use crate::criteria::Criterion;
+use crate::discover::abalone_positions;
 use crate::error::bad;
-use crate::eval::{Evaluated, Evaluation};
-use crate::games::abalone::Abalone;
-use crate::games::abalone::board::Position;
-use crate::games::abalone::cell::Cell;
-use crate::games::{GameKind, random_positions, with_searchable};
-use crate::player::{Playable, Player};
-use crate::search::{Algorithm, Bounds, Heartbeat, Knobs, Searcher, real_positions};
+use crate::eval::Evaluation;
+use crate::games::Played;
+use crate::games::{GameKind, random_positions};
+use crate::hex::cell::Cell;
+use crate::player::Player;
+use crate::search::{Algorithm, Bounds, Knobs};
 use anyhow::Result;
 use std::time::{Duration, Instant};
 
@@ -24,11 +27,12 @@ const TIMINGS: usize = 4;
 const TOKEN_WEIGHT: f64 = 0.1;
 
 /// The nodes a second of `other` over those of `base`, searching the same positions in turn.
-pub fn speed_ratio<G: Evaluated>(base: &Evaluation, other: &Evaluation) -> f64 {
-    let bounds = Bounds { nodes: Some(TIMED_NODES), ..Bounds::default() };
+pub fn speed_ratio(game: GameKind, base: &Evaluation, other: &Evaluation) -> f64 {
+    let Some(players) = game.players() else { return 1.0 };
+    let bounds = Bounds::to_nodes(TIMED_NODES);
     let mut searchers =
-        [base, other].map(|each| Searcher::<G>::new(each, Algorithm::Selective, Knobs::default(), &bounds));
-    let positions = real_positions::<G>(base, 3);
+        [base, other].map(|each| players.searcher(each, Algorithm::Selective, Knobs::default(), &bounds));
+    let positions = real_positions(game, base, 3);
     let mut seconds = [0.0; 2];
     let mut nodes = [0.0; 2];
     for position in positions.iter().step_by(positions.len().div_ceil(TIMED_POSITIONS).max(1)) {
@@ -37,7 +41,7 @@ pub fn speed_ratio<G: Evaluated>(base: &Evaluation, other: &Evaluation) -> f64 {
             let side = turn % 2;
             searchers[side].new_game();
             let began = Instant::now();
-            let choice = searchers[side].choose(position, &[], &bounds, &Heartbeat::default());
+            let choice = searchers[side].choose(position, &[], &bounds);
             least[side] = least[side].min(began.elapsed());
             nodes[side] += choice.map_or(0.0, |choice| choice.nodes as f64);
         }
@@ -51,7 +55,7 @@ pub fn speed_cost(game: GameKind, given: &[Criterion], base: &Player, name: &str
     let mut other = base.clone();
     other.change(game, given, name, &TOKEN_WEIGHT.to_string()).map_err(|cause| bad!("{cause}"))?;
     let Some((base, other)) = base.as_built_in().zip(other.as_built_in()) else { return Ok(0.0) };
-    let ratio = with_searchable!(game, G => speed_ratio::<G>(&base.evaluation, &other.evaluation), else 1.0);
+    let ratio = speed_ratio(game, &base.evaluation, &other.evaluation);
     Ok((1.0 - ratio).max(0.0))
 }
 
@@ -72,9 +76,10 @@ pub struct Occurrence {
 }
 
 pub fn occurrence(criterion: &Criterion, player: &Evaluation) -> Occurrence {
-    let counter = Abalone::criteria_counter(std::slice::from_ref(criterion));
-    let counts = |position: &Position| counter(position, position.turn)[0];
-    let real = real_positions::<Abalone>(player, SAMPLE_GAMES);
+    let counter = Abalone::counter(std::slice::from_ref(criterion));
+    let counts = |position: &Position| counter(&Abalone::node(position))[0];
+    let real = abalone_positions(&real_positions(GameKind::ABALONE, player, SAMPLE_GAMES));
+    let odd = || abalone_positions(&random_positions(*GameKind::ABALONE, ODD_POSITIONS, 1));
     let share = |test: &dyn Fn([f64; 2]) -> bool| {
         real.iter().filter(|position| test(counts(position))).count() as f64 / real.len().max(1) as f64
     };
@@ -85,12 +90,11 @@ pub fn occurrence(criterion: &Criterion, player: &Evaluation) -> Occurrence {
             .min_by_key(|position| (counts(position)[1] != 0.0, counts(position)[0] == counts(position)[1]))
             .copied()
     };
-    let example =
-        clearest(&real).or_else(|| clearest(&random_positions::<Abalone>(ODD_POSITIONS, 1))).map(|position| {
-            let matters = |&cell: &Cell| counts(&position.without(cell))[0] != counts(&position)[0];
-            let marbles = position.board.own() | position.board.enemy();
-            Example { position, counts: counts(&position), involved: marbles.cells().filter(matters).collect() }
-        });
+    let example = clearest(&real).or_else(|| clearest(&odd())).map(|position| {
+        let matters = |&cell: &Cell| counts(&position.without(cell))[0] != counts(&position)[0];
+        let marbles = position.board.own() | position.board.enemy();
+        Example { position, counts: counts(&position), involved: marbles.cells().filter(matters).collect() }
+    });
     Occurrence {
         positions: real.len(),
         counting: share(&|[own, _]| own != 0.0),

@@ -3,7 +3,6 @@
 use super::prepare::checked_player;
 use crate::config::Setup;
 use crate::error::{bad, require};
-use crate::plan::pairings;
 use crate::text::unknown;
 use anyhow::Result;
 
@@ -29,7 +28,7 @@ pub fn add_players(setup: &mut Setup, names: &[String]) -> Result<()> {
         setup.settings.rate.anchor = found.ok_or_else(unknown)?.1.name.clone();
     }
 
-    let matches = pairings(setup).len() as u64;
+    let matches = setup.pairings().len() as u64;
     let budget = &mut setup.settings.budget;
     let has_end = budget.max_pairs > 0 || !budget.time.0.is_zero();
     let all = match setup.settings.rate.pairs {

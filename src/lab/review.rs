@@ -5,11 +5,11 @@
 
 use crate::arena::mover;
 use crate::eval::{POINT, Score};
-use crate::games::{History, Move, Notation, Outcome, Side, with_game};
+use crate::games::{History, Move, Notation, Outcome, Position, Side};
+use crate::player::Heartbeat;
 use crate::player::uci::EngineSlot;
-use crate::player::{Clocks, Limit, Mover, Playable, Player};
+use crate::player::{Clocks, Limit, Mover, Player};
 use crate::records::{Explainer, Transcript, largest_changes};
-use crate::search::Heartbeat;
 use anyhow::{Result, anyhow};
 use serde::Serialize;
 use std::time::Duration;
@@ -60,20 +60,20 @@ struct Searched {
     best: Option<Move>,
 }
 
-struct Reviewer<'a, G: Playable> {
-    mover: Box<dyn Mover<G> + 'a>,
+struct Reviewer<'a> {
+    mover: Box<dyn Mover + 'a>,
     clocks: Clocks,
     /// None for an external engine.
-    explainer: Option<Explainer<G>>,
+    explainer: Option<Explainer>,
 }
 
-impl<G: Playable> Reviewer<'_, G> {
-    fn search(&mut self, game: &History<G>) -> Result<Searched> {
-        if let Some((outcome, _)) = G::result(&game.position) {
+impl Reviewer<'_> {
+    fn search(&mut self, game: &History) -> Result<Searched> {
+        if let Some((outcome, _)) = game.position.result() {
             let points = DECIDED * (outcome.half_points(game.turn()) as f64 - 1.0);
             return Ok(Searched { points, best: None });
         }
-        if game.occurrences() >= G::INFO.drawing_repetition.unwrap_or(usize::MAX) {
+        if game.occurrences() >= game.position.game().info().drawing_repetition.unwrap_or(usize::MAX) {
             return Ok(Searched { points: 0.0, best: None });
         }
         let heartbeat = Heartbeat::default();
@@ -85,17 +85,17 @@ impl<G: Playable> Reviewer<'_, G> {
     }
 
     /// How the terms for `side` differ between two lines, each a position and its reply.
-    fn differences(&self, side: Side, lines: [(&G::Position, Option<Move>); 2]) -> Vec<String> {
+    fn differences(&self, side: Side, lines: [(&Position, Option<Move>); 2]) -> Vec<String> {
         let Some(explainer) = &self.explainer else { return Vec::new() };
         let [best, played] = lines.map(|(position, reply)| {
-            explainer.parts(&reply.map_or_else(|| position.clone(), |reply| G::play(position, reply)), side)
+            explainer.parts(&reply.map_or_else(|| position.clone(), |reply| position.play(reply)), side)
         });
         largest_changes(&best, &played)
     }
 
     fn moves(&mut self, transcript: &Transcript, notation: Notation) -> Result<Vec<ReviewedMove>> {
         let random_plies = transcript.lab.as_ref().map_or(0, |lab| lab.opening_plies);
-        let mut game = History::<G>::new(G::parse_position(&transcript.start).map_err(|cause| anyhow!(cause))?);
+        let mut game = History::new(transcript.game.parse_position(&transcript.start).map_err(|cause| anyhow!(cause))?);
         let mut before = self.search(&game)?;
         let mut moves = Vec::new();
         for &played in &transcript.moves {
@@ -107,16 +107,16 @@ impl<G: Playable> Reviewer<'_, G> {
             other.play(best);
             let after = self.search(&game)?;
             let after_best = if best == played { after } else { self.search(&other)? };
-            let expected = |points: f64| 1.0 / (1.0 + libm::exp(points / G::INFO.points_per_logit));
+            let expected = |points: f64| 1.0 / (1.0 + libm::exp(points / transcript.game.info().points_per_logit));
             let loss = (expected(after_best.points) - expected(after.points)).max(0.0);
             let mark = MARKS.iter().rfind(|(least, _)| loss >= *least && game.moves.len() > random_plies);
             let lines = [(&other.position, after_best.best), (&game.position, after.best)];
             moves.push(ReviewedMove {
                 ply: game.moves.len(),
-                side: G::INFO.sides[mover as usize],
-                played: G::format_move(&position, played, notation),
+                side: transcript.game.info().sides[mover as usize],
+                played: position.format_move(played, notation),
                 score: 0.0 - after.points,
-                best: G::format_move(&position, best, notation),
+                best: position.format_move(best, notation),
                 best_score: 0.0 - after_best.points,
                 loss,
                 mark: mark.map(|&(_, mark)| mark),
@@ -132,11 +132,10 @@ impl<G: Playable> Reviewer<'_, G> {
 /// A run's opening plies were not chosen by its players, and get no marks.
 pub fn review(transcript: &Transcript, player: &Player, limit: Limit, notation: Notation) -> Result<Review> {
     let mut slot = EngineSlot::default();
-    let moves = with_game!(transcript.game, G => {
-        let mover = mover::<G>(&mut slot, player, limit, ENGINE_TIMEOUT).map_err(|fault| anyhow!("{fault}"))?;
-        let explainer = player.as_built_in().map(|own| Explainer::new(&own.evaluation));
-        Reviewer { mover, clocks: Clocks::new([limit.tc; 2], Default::default()), explainer }.moves(transcript, notation)?
-    });
+    let mover = mover(transcript.game, &mut slot, player, limit, ENGINE_TIMEOUT).map_err(|fault| anyhow!("{fault}"))?;
+    let explainer = player.as_built_in().map(|own| Explainer::new(transcript.game, &own.evaluation));
+    let moves = Reviewer { mover, clocks: Clocks::new([limit.tc; 2], Default::default()), explainer }
+        .moves(transcript, notation)?;
     let winner = transcript.outcome.and_then(Outcome::winner);
     let mistakes = moves.iter().filter(|reviewed| reviewed.mark.is_some() && Some(reviewed.mover) != winner);
     let turning_point = mistakes.rev().max_by(|one, other| one.loss.total_cmp(&other.loss)).map(|worst| worst.ply);

@@ -5,9 +5,9 @@ use crate::config::{Settings, Setup, Studied};
 use crate::criteria::Criterion;
 use crate::error::{bad, require};
 use crate::eval::Evaluation;
-use crate::games::{GameKind, random_positions, with_game};
+use crate::games::{GameKind, random_positions};
+use crate::player::Player;
 use crate::player::criteria::{find, offered};
-use crate::player::{Playable, Player, term_counter};
 use crate::text::unknown;
 use anyhow::Result;
 
@@ -64,7 +64,7 @@ pub fn take_subjects(setup: &mut Setup, mut start: Player) -> Result<Player> {
     let base = start.trimmed();
     let originals = originals(setup, &base, &subjects)?;
     for (name, copy_of) in subjects.into_iter().zip(originals) {
-        let speed_cost = speed_cost(game, &setup.criteria, &base, &name)?;
+        let speed_cost = Some(speed_cost(game, &setup.criteria, &base, &name)?);
         setup.studied.push(Studied { name, speed_cost, copy_of });
     }
     Ok(base)
@@ -75,7 +75,7 @@ fn originals(setup: &Setup, base: &Player, subjects: &[String]) -> Result<Vec<Op
     let game = setup.settings.game;
     let library = offered(game, &[]).map(|criterion| &criterion.name).filter(|name| !subjects.contains(name));
     let names: Vec<&String> = subjects.iter().chain(library).collect();
-    let columns = with_game!(game, G => term_columns::<G>(game, &setup.criteria, base.evaluation()?, &names));
+    let columns = term_columns(game, &setup.criteria, base.evaluation()?, &names);
     let original = |subject: usize| {
         let mut others = (0..subject).chain(subjects.len()..names.len());
         others.find(|&other| is_multiple(&columns[subject], &columns[other])).map(|other| names[other].clone())
@@ -84,20 +84,15 @@ fn originals(setup: &Setup, base: &Player, subjects: &[String]) -> Result<Vec<Op
 }
 
 /// The values of each named term or criterion, over varied positions.
-fn term_columns<G: Playable>(
-    game: GameKind,
-    given: &[Criterion],
-    base: &Evaluation,
-    names: &[&String],
-) -> Vec<Vec<f64>> {
-    let positions = random_positions::<G>(COMPARED_POSITIONS, 1);
+fn term_columns(game: GameKind, given: &[Criterion], base: &Evaluation, names: &[&String]) -> Vec<Vec<f64>> {
+    let positions = random_positions(*game, COMPARED_POSITIONS, 1);
     let column = |name: &&String| {
         let mut counted = base.clone();
         counted.weights_mut().criteria =
             find(game, given, name).map(|found| (found.clone(), 0.0)).into_iter().collect();
         let index = counted.weights().names().position(|known| known == *name).unwrap_or_default();
-        let terms_of = term_counter::<G>(&counted);
-        positions.iter().map(|position| terms_of(position, G::turn(position))[index]).collect()
+        let terms_of = game.term_counter(&counted);
+        positions.iter().map(|position| terms_of(position, position.turn())[index]).collect()
     };
     names.iter().map(column).collect()
 }

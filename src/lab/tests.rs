@@ -14,7 +14,13 @@ fn origin(folder: &tempfile::TempDir) -> Origin {
 #[test]
 fn a_stopped_run_resumes_and_can_be_measured_audited_and_verified() {
     let place = tempfile::tempdir().unwrap();
-    let changes = ["budget.max_pairs=60", "limit.depth=1", "ending.plies=40", "spsa.schedule=fishtest"];
+    let changes = [
+        "budget.max_pairs=60",
+        "limit.depth=1",
+        "ending.adjudicate=classic",
+        "ending.plies=40",
+        "spsa.schedule=fishtest",
+    ];
     let stopped = session();
     stopped.stop.store(true, std::sync::atomic::Ordering::Relaxed);
     let ended = start(setup(RunKind::Tune, "quick", &changes), origin(&place), stopped).unwrap();

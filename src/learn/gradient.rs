@@ -4,12 +4,12 @@
 //! registers and every instruction set gives the same bits.
 
 use super::model::{CHUNK, Chunk, Model};
-use crate::eval::Evaluated;
 use crate::eval::network::{POINTS_PER_LOGIT, SIZES};
-use crate::games::abalone::lanes::{Kernel, Lanes};
+use crate::games::Features;
+use crate::lanes::{Kernel, Lanes};
 
-/// No game has more inputs on at once.
-const MOST_ACTIVE: usize = 32;
+/// Room for the inputs that are usually on at once.
+const USUAL_ACTIVE: usize = 32;
 const MOST_CHUNKS: usize = SIZES[SIZES.len() - 1] / CHUNK;
 /// A dot product keeps this many partial sums.
 const PARTIAL_SUMS: usize = 16;
@@ -17,42 +17,38 @@ const PARTIAL_SUMS: usize = 16;
 /// A position as a model sees it, and its mover's expected score.
 pub struct Example {
     /// Where the rows of the inputs that are on begin.
-    rows: [u16; MOST_ACTIVE],
-    active: usize,
+    rows: Vec<u16>,
     head: usize,
-    /// Those of the model's criteria are still to be added.
-    pub terms: Vec<f64>,
+    terms: Vec<f64>,
     material: f32,
     target: f32,
 }
 
 impl Example {
     #[inline(always)]
-    pub fn new<G: Evaluated>(model: &Model, node: &G::Node, target: f32) -> Example {
-        let mut rows = [0; MOST_ACTIVE];
-        let mut active = 0;
-        for (word, mut bits) in G::inputs(node).into_iter().enumerate() {
+    pub fn new(model: &Model, features: Features, target: f32) -> Example {
+        let mut rows = Vec::with_capacity(USUAL_ACTIVE);
+        for (word, mut bits) in features.inputs.into_iter().enumerate() {
             while bits != 0 {
-                rows[active] = model.layout.input(64 * word + bits.trailing_zeros() as usize) as u16;
-                active += 1;
+                rows.push(model.layout.input(64 * word + bits.trailing_zeros() as usize) as u16);
                 bits &= bits - 1;
             }
         }
-        let material = G::material(node) as f32 / POINTS_PER_LOGIT as f32;
-        Example { rows, active, head: G::head(node), terms: G::terms(node), material, target }
+        let material = features.material as f32 / POINTS_PER_LOGIT as f32;
+        Example { rows, head: features.head, terms: features.terms, material, target }
     }
 }
 
-/// The slopes of the cross-entropy, and the squared error in the expected score, summed over examples.
+/// The gradient of the cross-entropy, and the squared error in the expected score, summed over examples.
 #[derive(Clone)]
 pub struct Gradient {
-    pub slopes: Vec<Chunk>,
+    pub derivatives: Vec<Chunk>,
     pub squared_error: f64,
 }
 
 impl Gradient {
     pub fn zero(model: &Model) -> Gradient {
-        Gradient { slopes: vec![Chunk::ZERO; model.parameters.len()], squared_error: 0.0 }
+        Gradient { derivatives: vec![Chunk::ZERO; model.parameters.len()], squared_error: 0.0 }
     }
 }
 
@@ -83,7 +79,7 @@ impl Model {
         let mut partial = [0.0; PARTIAL_SUMS];
         for chunk in 0..layout.row {
             let mut sums = parameters[layout.biases() + chunk];
-            for &row in &example.rows[..example.active] {
+            for &row in &example.rows {
                 add(&mut sums, &parameters[usize::from(row) + chunk]);
             }
             let mut weights = parameters[layout.shared_head() + chunk];
@@ -106,9 +102,9 @@ impl Model {
         logit + partial.iter().sum::<f32>()
     }
 
-    /// `error` is the slope of the loss by the log-odds.
+    /// `error` is the derivative of the loss by the log-odds.
     #[inline(always)]
-    fn backward(&self, example: &Example, hidden: &Hidden, error: f32, slopes: &mut [Chunk]) {
+    fn backward(&self, example: &Example, hidden: &Hidden, error: f32, derivatives: &mut [Chunk]) {
         let layout = self.layout;
         for chunk in 0..layout.row {
             let mut by_weight = Chunk::ZERO;
@@ -119,16 +115,18 @@ impl Model {
                 by_weight.0[index] = error * active * active;
                 by_sum.0[index] = 2.0 * error * unsaturated * hidden.weights[chunk].0[index];
             }
-            add(&mut slopes[layout.shared_head() + chunk], &by_weight);
-            add(&mut slopes[layout.head(example.head) + chunk], &by_weight);
-            add(&mut slopes[layout.biases() + chunk], &by_sum);
-            for &row in &example.rows[..example.active] {
-                add(&mut slopes[usize::from(row) + chunk], &by_sum);
+            add(&mut derivatives[layout.shared_head() + chunk], &by_weight);
+            add(&mut derivatives[layout.head(example.head) + chunk], &by_weight);
+            add(&mut derivatives[layout.biases() + chunk], &by_sum);
+            for &row in &example.rows {
+                add(&mut derivatives[usize::from(row) + chunk], &by_sum);
             }
         }
-        slopes[layout.head_biases()].0[example.head] += error;
-        for ((&term, scale), slope) in example.terms.iter().zip(&self.term_scales).zip(&mut slopes[layout.terms()].0) {
-            *slope += error * term as f32 * scale;
+        derivatives[layout.head_biases()].0[example.head] += error;
+        for ((&term, scale), derivative) in
+            example.terms.iter().zip(&self.term_scales).zip(&mut derivatives[layout.terms()].0)
+        {
+            *derivative += error * term as f32 * scale;
         }
     }
 }
@@ -145,7 +143,7 @@ impl Kernel<&[Example], &mut Gradient> for &Model {
         for example in examples {
             let error = expected_score(self.forward(example, &mut hidden)) - example.target;
             gradient.squared_error += f64::from(error * error);
-            self.backward(example, &hidden, error, &mut gradient.slopes);
+            self.backward(example, &hidden, error, &mut gradient.derivatives);
         }
     }
 }

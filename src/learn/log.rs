@@ -1,9 +1,11 @@
 //! How training has gone, in a bounded number of points.
 
+use serde::{Deserialize, Serialize};
+
 const MOST_POINTS: usize = 200;
 
 /// One round of training, or several in a row.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Point {
     /// The run's own pairs and its seconds at the end.
     pub run_pairs: u64,
@@ -28,7 +30,7 @@ impl Point {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct TrainingLog {
     pub points: Vec<Point>,
 }

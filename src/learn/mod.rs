@@ -12,4 +12,4 @@ mod trainer;
 
 pub use log::{Point, TrainingLog};
 pub use model::MOST_WEIGHTS;
-pub use trainer::{Checkpoint, Trained, Trainer, TrainingStep, trainer};
+pub use trainer::{Checkpoint, Trained, Trainer, TrainingStep};

@@ -1,10 +1,10 @@
 //! A network and its terms' weights in floating point, as training holds them.
 
 use crate::criteria::Criterion;
-use crate::eval::network::{HEAD_SCALE, Layers, POINTS_PER_LOGIT};
-use crate::eval::{Evaluated, Evaluation, MAX_WEIGHT, Network, POINT, Term};
-use crate::games::abalone::lanes::FULL_ACTIVATION;
-use crate::games::random_positions;
+use crate::eval::network::{HEAD_SCALE, Layers, POINTS_PER_LOGIT, Shape};
+use crate::eval::{Evaluation, MAX_WEIGHT, Network, POINT, Term};
+use crate::games::{GameKind, random_positions};
+use crate::lanes::FULL_ACTIVATION;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 use std::ops::Range;
@@ -36,8 +36,8 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn of<G: Evaluated>(units: usize) -> Layout {
-        Layout { row: units / CHUNK, inputs: 64 * G::WORDS, heads: G::HEADS }
+    pub fn of(shape: Shape, units: usize) -> Layout {
+        Layout { row: units / CHUNK, inputs: 64 * shape.words, heads: shape.heads }
     }
 
     pub fn input(self, input: usize) -> usize {
@@ -48,7 +48,7 @@ impl Layout {
         self.input(self.inputs)
     }
 
-    /// Every head has this row added to its own, so that a rare head learns from the common ones.
+    /// A head is one set of output weights. Each has this row added to its own, so that a rare head learns from the common ones.
     pub fn shared_head(self) -> usize {
         self.biases() + self.row
     }
@@ -72,6 +72,7 @@ impl Layout {
 
 #[derive(Clone)]
 pub struct Model {
+    pub game: GameKind,
     pub layout: Layout,
     pub parameters: Vec<Chunk>,
     /// Each term is multiplied by this, so that all are about 1 in size and learn equally fast.
@@ -80,26 +81,16 @@ pub struct Model {
     pub criteria: Vec<(Criterion, f64)>,
 }
 
-/// Gives the terms of some criteria, for a node's mover.
-pub fn criteria_terms<G: Evaluated>(weighted: &[(Criterion, f64)]) -> impl Fn(&G::Node) -> Vec<f64> + use<G> {
-    let criteria: Vec<Criterion> = weighted.iter().map(|(criterion, _)| criterion.clone()).collect();
-    let counter = (!criteria.is_empty()).then(|| G::counter(&criteria));
-    move |node| {
-        let counts = counter.iter().flat_map(|counter| counter(node));
-        criteria.iter().zip(counts).map(|(criterion, counts)| criterion.sides.term(counts)).collect()
-    }
-}
-
 /// A term with a mirror, or a criterion for one side, depends on who searches, which a position does not
 /// tell. It gets a scale of zero. The heads' biases take the term's place, and the criterion keeps its weight.
-fn term_scales<G: Evaluated>(criteria: &[(Criterion, f64)]) -> Vec<f32> {
-    let terms = G::CATALOGUE.terms;
+fn term_scales(game: GameKind, start: &Evaluation) -> Vec<f32> {
+    let terms = game.catalogue().terms;
     let is_mirrored =
         |term: &Term| term.mirrors.is_some() || terms.iter().any(|other| other.mirrors == Some(term.name));
-    let is_one_sided = criteria.iter().map(|(criterion, _)| criterion.sides.signs().contains(&0));
-    let further_terms = criteria_terms::<G>(criteria);
-    let nodes = random_positions::<G>(SIZING_POSITIONS, 0).into_iter().map(|position| G::node(&position));
-    let values: Vec<Vec<f64>> = nodes.map(|node| [G::terms(&node), further_terms(&node)].concat()).collect();
+    let is_one_sided = start.weights().definitions().map(|criterion| criterion.sides.signs().contains(&0));
+    let terms_of = game.term_counter(start);
+    let positions = random_positions(*game, SIZING_POSITIONS, 0);
+    let values: Vec<Vec<f64>> = positions.iter().map(|position| terms_of(position, position.turn())).collect();
     let scale = |(index, is_fixed): (usize, bool)| {
         let mean_square = values.iter().map(|all| all[index] * all[index]).sum::<f64>() / values.len() as f64;
         if is_fixed { 0.0 } else { 1.0 / mean_square.sqrt().max(0.25) as f32 }
@@ -108,16 +99,11 @@ fn term_scales<G: Evaluated>(criteria: &[(Criterion, f64)]) -> Vec<f32> {
 }
 
 impl Model {
-    fn zero<G: Evaluated>(units: usize, criteria: Vec<(Criterion, f64)>) -> Model {
-        let layout = Layout::of::<G>(units);
-        let term_scales = term_scales::<G>(&criteria);
-        Model { layout, parameters: vec![Chunk::ZERO; layout.chunks()], term_scales, criteria }
-    }
-
     /// A model that scores as `start`'s terms and network do. New units begin with no say in the score.
-    pub fn like<G: Evaluated>(start: &Evaluation, units: usize, rng: &mut ChaCha8Rng) -> Model {
-        let mut model = Model::zero::<G>(units, start.weights().criteria.clone());
-        let layout = model.layout;
+    pub fn like(game: GameKind, start: &Evaluation, layout: Layout, rng: &mut ChaCha8Rng) -> Model {
+        let parameters = vec![Chunk::ZERO; layout.chunks()];
+        let criteria = start.weights().criteria.clone();
+        let mut model = Model { game, layout, parameters, term_scales: term_scales(game, start), criteria };
         model
             .numbers_mut(0..layout.biases())
             .for_each(|weight| *weight = FIRST_INPUT_WEIGHT * rng.random_range(-1.0..1.0));
@@ -174,12 +160,12 @@ impl Model {
     }
 
     /// The model in integers, to play with.
-    pub fn evaluation<G: Evaluated>(&self) -> Evaluation {
+    pub fn evaluation(&self) -> Evaluation {
         let layout = self.layout;
         let sum = |number: f32| (number * f32::from(FULL_ACTIVATION)).round() as i16;
         let shared = self.numbers(layout.shared_head()..layout.head(0)).cycle();
         let heads = self.numbers(layout.head(0)..layout.head_biases()).zip(shared);
-        let head_biases = &self.parameters[layout.head_biases()].0[..G::HEADS];
+        let head_biases = &self.parameters[layout.head_biases()].0[..layout.heads];
         let layers = Layers {
             biases: self.numbers(layout.biases()..layout.shared_head()).map(sum).collect(),
             inputs: self.numbers(0..layout.biases()).map(sum).collect(),
@@ -191,12 +177,12 @@ impl Model {
             (points.clamp(-MAX_WEIGHT, MAX_WEIGHT) * 100.0).round() / 100.0 + 0.0
         };
         let weights: Vec<f64> = self.parameters[layout.terms()].0.iter().zip(&self.term_scales).map(weight).collect();
-        let network = Network::new(G::KIND, &layers).expect("a model has its game's shape");
-        let mut trained = G::CATALOGUE.evaluation(&weights).weights().clone();
+        let network = Network::new(self.game.info().name, &layers).expect("a model has its game's shape");
+        let mut trained = self.game.catalogue().evaluation(&weights).weights().clone();
         for (index, (criterion, first_weight)) in (trained.terms.len()..).zip(&self.criteria) {
             let weight = if self.term_scales[index] > 0.0 { weights[index] } else { *first_weight };
             trained.criteria.push((criterion.clone(), weight));
         }
-        Evaluation::Learned(trained, network)
+        Evaluation::new(trained, Some(network))
     }
 }

@@ -4,10 +4,9 @@
 //! decide only who works on a shard, and never the result.
 
 use super::gradient::{Example, Gradient, add};
-use super::model::{CHUNK, Chunk, Model, criteria_terms};
+use super::model::{CHUNK, Chunk, Model};
 use super::samples::Samples;
-use crate::eval::Evaluated;
-use crate::games::abalone::lanes::{CodePath, Kernel, Lanes};
+use crate::lanes::{CodePath, Kernel, Lanes};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
@@ -15,10 +14,10 @@ use rayon::prelude::*;
 
 const SHARD: usize = 256;
 const SHARDS: usize = 16;
-const SLOPE_MEMORY: f32 = 0.9;
+const MEAN_MEMORY: f32 = 0.9;
 const SQUARE_MEMORY: f32 = 0.999;
 const LEAST_SIZE: f32 = 1e-8;
-/// Slopes below this count as zero, since subnormal numbers are very slow.
+/// Derivatives below this count as zero, since subnormal numbers are very slow.
 const NEGLIGIBLE: f32 = 1e-15;
 /// One task of a step updates this many chunks.
 const STRIPE: usize = 64;
@@ -26,8 +25,8 @@ const STRIPE: usize = 64;
 #[derive(Clone)]
 pub struct Optimiser {
     pub model: Model,
-    /// Running means of each slope, and of its square.
-    pub slopes: Vec<Chunk>,
+    /// Running means of each derivative, and of its square.
+    pub means: Vec<Chunk>,
     pub squares: Vec<Chunk>,
     pub steps: u64,
 }
@@ -38,14 +37,16 @@ type Draw = (u32, u8);
 impl Optimiser {
     pub fn new(model: Model) -> Optimiser {
         let zeros = vec![Chunk::ZERO; model.parameters.len()];
-        Optimiser { model, slopes: zeros.clone(), squares: zeros, steps: 0 }
+        Optimiser { model, means: zeros.clone(), squares: zeros, steps: 0 }
     }
 
     /// Learns from each sample once, and returns the mean squared error that it met.
-    pub fn pass<G: Evaluated>(&mut self, samples: &Samples<G>, rate: f32, path: CodePath, rng: &mut ChaCha8Rng) -> f64 {
-        let draw = |index: usize| (index as u32, rng.random_range(0..G::INFO.symmetries as u8));
+    pub fn pass(&mut self, samples: &Samples, rate: f32, path: CodePath, rng: &mut ChaCha8Rng) -> f64 {
+        let symmetries = self.model.game.info().symmetries as u8;
+        let draw = |index: usize| (index as u32, rng.random_range(0..symmetries));
         let mut draws: Vec<Draw> = (0..samples.len()).map(draw).collect();
         draws.shuffle(rng);
+        let criteria: Vec<_> = self.model.criteria.iter().map(|(criterion, _)| criterion.clone()).collect();
         let mut gradients = vec![Gradient::zero(&self.model); SHARDS];
         // Batches of equal size, as a small last one would take a full step on little evidence.
         let batches = draws.len().div_ceil(SHARD * SHARDS).max(1);
@@ -53,8 +54,13 @@ impl Optimiser {
             let model = &self.model;
             let shards = batch.par_chunks(SHARD).zip(&mut gradients);
             shards.for_each(|(shard, gradient)| {
-                gradient.slopes.fill(Chunk::ZERO);
-                path.run(Shard { model, samples }, shard, gradient);
+                gradient.derivatives.fill(Chunk::ZERO);
+                let features = samples.positions.features(shard, &criteria);
+                let example = |(features, &(index, _)): (_, &Draw)| {
+                    Example::new(model, features, samples.targets[index as usize])
+                };
+                let examples: Vec<Example> = features.into_iter().zip(shard).map(example).collect();
+                path.run(model, &examples[..], gradient);
             });
             self.step(&gradients[..batch.len().div_ceil(SHARD)], batch.len(), rate, path);
         }
@@ -64,36 +70,14 @@ impl Optimiser {
     fn step(&mut self, gradients: &[Gradient], examples: usize, rate: f32, path: CodePath) {
         self.steps += 1;
         let seen = |memory: f32| 1.0 - libm::powf(memory, self.steps as f32);
-        let rate = rate * seen(SQUARE_MEMORY).sqrt() / seen(SLOPE_MEMORY);
-        let moments = self.slopes.par_chunks_mut(STRIPE).zip(self.squares.par_chunks_mut(STRIPE));
+        let rate = rate * seen(SQUARE_MEMORY).sqrt() / seen(MEAN_MEMORY);
+        let moments = self.means.par_chunks_mut(STRIPE).zip(self.squares.par_chunks_mut(STRIPE));
         let stripes = self.model.parameters.par_chunks_mut(STRIPE).zip(moments).enumerate();
-        stripes.for_each(|(stripe, (parameters, (slopes, squares)))| {
+        stripes.for_each(|(stripe, (parameters, (means, squares)))| {
             let step = Step { gradients, first: stripe * STRIPE, share: 1.0 / examples as f32, rate };
-            path.run(&step, (slopes, squares), parameters);
+            path.run(&step, (means, squares), parameters);
         });
         self.model.bound_heads();
-    }
-}
-
-struct Shard<'a, G: Evaluated> {
-    model: &'a Model,
-    samples: &'a Samples<G>,
-}
-
-impl<G: Evaluated> Kernel<&[Draw], &mut Gradient> for Shard<'_, G> {
-    #[inline(always)]
-    fn run<L: Lanes>(self, draws: &[Draw], gradient: &mut Gradient) {
-        // Fetched in a loop of their own, so that the waits for memory overlap.
-        let fetched: Vec<_> = draws.iter().map(|&(index, _)| self.samples.get(index as usize)).collect();
-        let further_terms = criteria_terms::<G>(&self.model.criteria);
-        let mut examples = Vec::with_capacity(draws.len());
-        for ((position, target), &(_, symmetry)) in fetched.iter().zip(draws) {
-            let node = G::node(&G::mirror(position, symmetry.into()));
-            let mut example = Example::new::<G>(self.model, &node, *target);
-            example.terms.extend(further_terms(&node));
-            examples.push(example);
-        }
-        self.model.run::<L>(&examples, gradient);
     }
 }
 
@@ -108,21 +92,21 @@ struct Step<'a> {
 
 impl Kernel<(&mut [Chunk], &mut [Chunk]), &mut [Chunk]> for &Step<'_> {
     #[inline(always)]
-    fn run<L: Lanes>(self, (slopes, squares): (&mut [Chunk], &mut [Chunk]), parameters: &mut [Chunk]) {
+    fn run<L: Lanes>(self, (means, squares): (&mut [Chunk], &mut [Chunk]), parameters: &mut [Chunk]) {
         for (chunk, parameters) in parameters.iter_mut().enumerate() {
             let mut sum = Chunk::ZERO;
             for gradient in self.gradients {
-                add(&mut sum, &gradient.slopes[self.first + chunk]);
+                add(&mut sum, &gradient.derivatives[self.first + chunk]);
             }
-            let slopes = &mut slopes[chunk].0;
+            let means = &mut means[chunk].0;
             let squares = &mut squares[chunk].0;
             for index in 0..CHUNK {
-                let slope = sum.0[index] * self.share;
-                let mean = SLOPE_MEMORY * slopes[index] + (1.0 - SLOPE_MEMORY) * slope;
-                let square = SQUARE_MEMORY * squares[index] + (1.0 - SQUARE_MEMORY) * slope * slope;
-                slopes[index] = if mean.abs() < NEGLIGIBLE { 0.0 } else { mean };
+                let derivative = sum.0[index] * self.share;
+                let mean = MEAN_MEMORY * means[index] + (1.0 - MEAN_MEMORY) * derivative;
+                let square = SQUARE_MEMORY * squares[index] + (1.0 - SQUARE_MEMORY) * derivative * derivative;
+                means[index] = if mean.abs() < NEGLIGIBLE { 0.0 } else { mean };
                 squares[index] = square.max(NEGLIGIBLE * NEGLIGIBLE);
-                parameters.0[index] -= self.rate * slopes[index] / (squares[index].sqrt() + LEAST_SIZE);
+                parameters.0[index] -= self.rate * means[index] / (squares[index].sqrt() + LEAST_SIZE);
             }
         }
     }

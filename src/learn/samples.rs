@@ -5,7 +5,7 @@
 
 use super::gradient::expected_score;
 use crate::eval::network::POINTS_PER_LOGIT;
-use crate::games::{Game, Move, Outcome};
+use crate::games::{Move, Outcome, Players, Position, PositionList};
 
 const LAMBDA: f32 = 0.7;
 /// With each ply, this share of a value goes to the count of pieces as it stands. Without it, a
@@ -14,46 +14,39 @@ const IMPATIENCE: f32 = 0.005;
 /// What a lead of one is worth in that count, where a win is 1.
 const LEAD_WORTH: f32 = 0.4;
 
-pub struct Samples<G: Game> {
-    positions: Vec<G::Position>,
-    targets: Vec<f32>,
+pub struct Samples {
+    pub positions: Box<dyn PositionList>,
+    pub targets: Vec<f32>,
 }
 
-impl<G: Game> Default for Samples<G> {
-    fn default() -> Self {
-        Samples { positions: Vec::new(), targets: Vec::new() }
+impl Samples {
+    pub fn new(players: &dyn Players) -> Samples {
+        Samples { positions: players.position_list(), targets: Vec::new() }
     }
-}
 
-impl<G: Game> Samples<G> {
     pub fn len(&self) -> usize {
         self.targets.len()
     }
 
-    #[inline(always)]
-    pub fn get(&self, index: usize) -> (G::Position, f32) {
-        (self.positions[index].clone(), self.targets[index])
-    }
-
     /// `scores` are in points for the first side. A move without one was random, and says nothing
     /// about the positions before it.
-    pub fn add_game(&mut self, start: &G::Position, moves: &[Move], scores: &[Option<i32>], outcome: Outcome) {
+    pub fn add_game(&mut self, start: &Position, moves: &[Move], scores: &[Option<i32>], outcome: Outcome) {
         let mut positions = vec![start.clone()];
         for &next in moves {
-            positions.push(G::play(&positions[positions.len() - 1], next));
+            positions.push(positions[positions.len() - 1].play(next));
         }
         // For the first side, from -1 to 1.
         let mut later = Some(outcome as i32 as f32 - 1.0);
         for (ply, score) in scores.iter().enumerate().rev() {
             let own = score.map(|points| 2.0 * expected_score(points as f32 / POINTS_PER_LOGIT as f32) - 1.0);
             let blended = own.map(|own| own + LAMBDA * (later.unwrap_or(own) - own));
-            let standing = libm::tanhf(LEAD_WORTH * G::lead(&positions[ply + 1]) as f32);
+            let standing = libm::tanhf(LEAD_WORTH * positions[ply + 1].lead() as f32);
             later = blended.map(|value| value + IMPATIENCE * (standing - value));
             // The search plays captures out, so it never relies on the static score before one.
-            let is_quiet = G::losses(&positions[ply]) == G::losses(&positions[ply + 1]);
+            let is_quiet = positions[ply].losses() == positions[ply + 1].losses();
             if let Some(value) = later.filter(|_| is_quiet) {
-                self.targets.push(0.5 + 0.5 * value * G::turn(&positions[ply]).sign() as f32);
-                self.positions.push(positions[ply].clone());
+                self.targets.push(0.5 + 0.5 * value * positions[ply].turn().sign() as f32);
+                self.positions.push(&positions[ply]);
             }
         }
     }

@@ -1,27 +1,39 @@
 use super::gradient::{Example, Gradient, Hidden};
-use super::model::{CHUNK, Model};
+use super::model::{CHUNK, Layout, Model};
 use super::optimiser::Optimiser;
 use super::samples::Samples;
 use super::*;
+use crate::abalone::Abalone;
 use crate::eval::network::POINTS_PER_LOGIT;
-use crate::eval::network::tests::random_network;
-use crate::eval::{Evaluated, POINT};
-use crate::games::abalone::Abalone;
-use crate::games::abalone::lanes::{CHOSEN, available};
-use crate::games::tablut::Tablut;
-use crate::games::{Game, Move, Outcome, random_positions};
+use crate::eval::{Evaluation, POINT};
+use crate::games::testing::random_network;
+use crate::games::{GameKind, Move, Outcome, Position, random_positions};
+use crate::lanes::{CHOSEN, available};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+
+const ABALONE: GameKind = GameKind::ABALONE;
+const TABLUT: GameKind = GameKind::of::<pentalab_engine::tablut::Tablut>();
+
+fn model_like(game: GameKind, start: &Evaluation, units: usize, rng: &mut ChaCha8Rng) -> Model {
+    Model::like(game, start, Layout::of(game.network_shape().unwrap(), units), rng)
+}
+
+fn example(model: &Model, position: &Position, target: f32) -> Example {
+    let mut list = model.game.players().unwrap().position_list();
+    list.push(position);
+    Example::new(model, list.features(&[(0, 0)], &[]).remove(0), target)
+}
 
 fn rng(seed: u64) -> ChaCha8Rng {
     ChaCha8Rng::seed_from_u64(seed)
 }
 
 /// No part of it is zero, and its units are off, on and in between.
-fn busy_model<G: Evaluated>() -> Model {
+fn busy_model(game: GameKind) -> Model {
     let mut rng = rng(1);
-    let mut model = Model::like::<G>(&G::CATALOGUE.default_evaluation(), 128, &mut rng);
+    let mut model = model_like(game, &game.catalogue().default_evaluation(), 128, &mut rng);
     model
         .parameters
         .iter_mut()
@@ -35,12 +47,12 @@ fn logit(model: &Model, example: &Example) -> f64 {
     model.forward(example, &mut hidden).into()
 }
 
-fn check_gradient<G: Evaluated>() {
+fn check_gradient(game: GameKind) {
     const TARGET: f64 = 0.3;
     const STEP: f32 = 2e-3;
-    let mut model = busy_model::<G>();
-    let nodes: Vec<G::Node> = random_positions::<G>(40, 3).iter().step_by(5).map(G::node).collect();
-    let examples: Vec<Example> = nodes.iter().map(|node| Example::new::<G>(&model, node, TARGET as f32)).collect();
+    let mut model = busy_model(game);
+    let positions = random_positions(*game, 40, 3);
+    let examples: Vec<Example> = positions.iter().step_by(5).map(|at| example(&model, at, TARGET as f32)).collect();
     let cross_entropy = |model: &Model| -> f64 {
         examples.iter().map(|example| logit(model, example)).map(|logit| logit.exp().ln_1p() - TARGET * logit).sum()
     };
@@ -59,8 +71,9 @@ fn check_gradient<G: Evaluated>() {
         });
         model.parameters[chunk].0[index] = original;
         let measured = (above - below) / f64::from(2.0 * STEP);
-        let is_wrong = (measured - f64::from(gradient.slopes[chunk].0[index])).abs() > 1e-3 + 0.01 * measured.abs();
-        // Only a sum can lie at the kink where its unit saturates, and a difference across that is no slope.
+        let is_wrong =
+            (measured - f64::from(gradient.derivatives[chunk].0[index])).abs() > 1e-3 + 0.01 * measured.abs();
+        // Only a sum can lie at the kink where its unit saturates, and a difference across that is no derivative.
         assert!(!is_wrong || chunk < model.layout.shared_head(), "chunk {chunk}, number {index}");
         large += u32::from(measured.abs() > 0.01);
         wrong += u32::from(is_wrong);
@@ -70,68 +83,68 @@ fn check_gradient<G: Evaluated>() {
 
 #[test]
 fn the_gradient_matches_finite_differences() {
-    check_gradient::<Abalone>();
-    check_gradient::<Tablut>();
+    check_gradient(ABALONE);
+    check_gradient(TABLUT);
 }
 
-fn check_rounding<G: Evaluated>(model: &Model, tolerance: f64) {
-    let evaluator = G::evaluator(&model.evaluation::<G>());
-    for node in random_positions::<G>(300, 4).iter().map(G::node) {
-        let played = G::appraise(&evaluator, &node, true) as f64 / (POINT * POINTS_PER_LOGIT) as f64;
-        let trained = logit(model, &Example::new::<G>(model, &node, 0.5));
+fn check_rounding(model: &Model, tolerance: f64) {
+    let judge = model.game.judge(&model.evaluation());
+    for position in random_positions(*model.game, 300, 4) {
+        let played = judge(&position, position.turn()) as f64 / (POINT * POINTS_PER_LOGIT) as f64;
+        let trained = logit(model, &example(model, &position, 0.5));
         assert!((played - trained).abs() < tolerance, "{played} against {trained}");
     }
 }
 
 #[test]
 fn the_network_that_plays_is_the_one_that_was_trained() {
-    check_rounding::<Abalone>(&busy_model::<Abalone>(), 0.03);
-    check_rounding::<Tablut>(&busy_model::<Tablut>(), 0.03);
+    check_rounding(&busy_model(ABALONE), 0.03);
+    check_rounding(&busy_model(TABLUT), 0.03);
 }
 
 #[test]
 fn training_keeps_the_heads_within_what_can_be_played() {
-    let mut model = busy_model::<Abalone>();
+    let mut model = busy_model(ABALONE);
     let shared = model.layout.shared_head();
     model.parameters[shared].0[..8].copy_from_slice(&[5.0, -5.0, 9.0, -3.0, 4.0, 7.0, -8.0, 3.0]);
-    let mut samples = Samples::<Abalone>::default();
-    let start = Abalone::layout("belgian")[0];
+    let mut samples = Samples::new(ABALONE.players().unwrap());
+    let start = ABALONE.layout("belgian").remove(0);
     samples.add_game(&start, &random_moves(&start, 1, &mut rng(1)), &[Some(0)], Outcome::Draw);
     let mut optimiser = Optimiser::new(model);
     optimiser.pass(&samples, 0.001, *CHOSEN, &mut rng(1));
-    check_rounding::<Abalone>(&optimiser.model, 0.05);
+    check_rounding(&optimiser.model, 0.05);
 }
 
 #[test]
 fn a_model_begins_by_scoring_as_its_start_does_even_with_more_units() {
     let start = random_network::<Abalone>(64, 300, 2);
-    let grown = Model::like::<Abalone>(&start, 256, &mut rng(1)).evaluation::<Abalone>();
+    let grown = model_like(ABALONE, &start, 256, &mut rng(1)).evaluation();
     assert_eq!(grown.network().unwrap().units(), 256);
-    let [start, grown] = [start, grown].map(|each| Abalone::evaluator(&each));
-    for node in random_positions::<Abalone>(100, 1).iter().map(<Abalone as crate::games::Searchable>::node) {
-        assert_eq!(Abalone::appraise(&start, &node, true), Abalone::appraise(&grown, &node, true));
+    let [start, grown] = [start, grown].map(|each| ABALONE.judge(&each));
+    for position in random_positions(*ABALONE, 100, 1) {
+        assert_eq!(start(&position, position.turn()), grown(&position, position.turn()));
     }
 }
 
-fn random_moves(start: &<Abalone as Game>::Position, plies: usize, rng: &mut ChaCha8Rng) -> Vec<Move> {
-    let step = |position: &mut _, _| {
-        let next = *Abalone::legal_moves(position).choose(rng)?;
-        *position = Abalone::play(position, next);
+fn random_moves(start: &Position, plies: usize, rng: &mut ChaCha8Rng) -> Vec<Move> {
+    let step = |position: &mut Position, _| {
+        let next = *position.legal_moves().choose(rng)?;
+        *position = position.play(next);
         Some(next)
     };
-    (0..plies).scan(*start, step).collect()
+    (0..plies).scan(start.clone(), step).collect()
 }
 
 #[test]
 fn training_lowers_the_loss_and_gives_the_same_bits_on_any_threads_and_code_path() {
-    let start = Abalone::layout("belgian")[0];
-    let mut samples = Samples::<Abalone>::default();
+    let start = ABALONE.layout("belgian").remove(0);
+    let mut samples = Samples::new(ABALONE.players().unwrap());
     for seed in 0..300 {
         let moves = random_moves(&start, 20, &mut rng(seed));
         samples.add_game(&start, &moves, &vec![Some(0); moves.len()], Outcome::Draw);
     }
     let train = |path, threads| {
-        let mut optimiser = Optimiser::new(busy_model::<Abalone>());
+        let mut optimiser = Optimiser::new(busy_model(ABALONE));
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let losses =
             pool.install(|| [0, 1, 2, 3, 4, 5].map(|pass| optimiser.pass(&samples, 0.003, path, &mut rng(pass))));
@@ -146,12 +159,12 @@ fn training_lowers_the_loss_and_gives_the_same_bits_on_any_threads_and_code_path
 
 #[test]
 fn a_result_reaches_back_as_far_as_the_last_random_move() {
-    let start = Abalone::layout("standard")[0];
+    let start = ABALONE.layout("standard").remove(0);
     let moves = random_moves(&start, 6, &mut rng(1));
     let targets = |outcome: Outcome| {
-        let mut samples = Samples::<Abalone>::default();
+        let mut samples = Samples::new(ABALONE.players().unwrap());
         samples.add_game(&start, &moves, &[Some(0), Some(0), None, Some(0), Some(0), Some(0)], outcome);
-        (0..samples.len()).rev().map(|index| samples.get(index).1).collect::<Vec<f32>>()
+        samples.targets.into_iter().rev().collect::<Vec<f32>>()
     };
     assert_eq!(targets(Outcome::Draw), [0.5; 5]);
     let [first, second, white, black, last] = targets(Outcome::FirstWins)[..] else { panic!("expected five") };

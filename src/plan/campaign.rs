@@ -1,32 +1,30 @@
 //! A tuning run: a proposer's candidates, the checks that alone can adopt them, the measurements
 //! after each adoption, and the closing transfer table.
 
-use super::learner::Learner;
+use super::gate::{Gate, closing_pairs, measuring_pairs};
 use super::meter::Meter;
-use super::program::{AnyProposer, Gate, Program};
+use super::program::{Learning, Program};
+use super::proposers::AnyProposer;
 use super::spsa::Tuning;
 use super::{Context, Phase, Role};
 use crate::config::Setup;
 use crate::player::Player;
 use crate::stats::{Sprt, Verdict};
+use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-/// The most of a round that its last check and measurements may take.
-pub const CLOSING_SHARE: f64 = 0.25;
 /// Of a room too small for a check and its measurements, the check may take this much.
 const CHECK_SHARE: f64 = 0.8;
 /// The most of a run that the transfer table may take.
 const TRANSFER_SHARE: f64 = 0.1;
 /// The most of a run that a match with too few pairs may take, whatever its part was.
 const MOST_OVERTIME: f64 = 0.05;
-/// What a check is expected to take if its test has no `max_pairs`.
-const USUAL_CHECK: u64 = 4000;
 const LEAST_ELO_GAP: f64 = 2.0;
 /// A pair at the deeper search costs about this many ordinary ones.
 const DEEPER_COST: u64 = 4;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Campaign {
     pub champion: Player,
     pub proposer: AnyProposer,
@@ -71,7 +69,7 @@ impl Program for Campaign {
         self.proposer.get_mut().tuning()
     }
 
-    fn learner(&mut self) -> Option<&mut Learner> {
+    fn learner(&mut self) -> Option<&mut dyn Learning> {
         self.proposer.get_mut().learner()
     }
 
@@ -182,16 +180,6 @@ impl Campaign {
         self.queue_end = 1.0;
         self.dequeue(context)
     }
-}
-
-/// What a check and the measurements after it may take.
-pub fn closing_pairs(setup: &Setup, sprt: &Sprt) -> u64 {
-    measuring_pairs(setup) + if sprt.max_pairs > 0 { sprt.max_pairs } else { USUAL_CHECK }
-}
-
-/// What the measurements of one champion take.
-pub fn measuring_pairs(setup: &Setup) -> u64 {
-    setup.settings.measure.pairs * (setup.players.len() as u64 - 1)
 }
 
 fn transfer_layouts(setup: &Setup) -> Vec<&String> {

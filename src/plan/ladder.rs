@@ -1,26 +1,27 @@
 //! The mutant ladder of Abalassembly's lab: mutants with one weight changed are screened on
 //! shared openings, and the best goes on to a check on fresh ones.
 
-use super::campaign::CLOSING_SHARE;
-use super::program::{Gate, Proposer};
+use super::gate::{CLOSING_SHARE, Gate};
+use super::program::Proposer;
 use super::{Context, Output, PathPoint, Phase, Role};
 use crate::config::{Parameter, Setup};
 use crate::eval::Mutation;
 use crate::player::Player;
 use crate::text::short_number;
+use serde::{Deserialize, Serialize};
 
 /// After a win, the same weight goes up two steps, up one and down one. A step is half its value.
 const FOLLOW_UPS: [f64; 3] = [2.0, 1.5, 0.5];
 const CRITERION_FACTORS: [f64; 2] = [1.5, 0.6];
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Mutant {
     pub parameter: usize,
     pub player: Player,
     pub score: Option<f64>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Ladder {
     pub generations: u64,
     /// How far the list of changes has been used.
@@ -53,10 +54,7 @@ impl Proposer for Ladder {
         let mutant = self.mutants.iter().find(|mutant| mutant.score.is_none())?;
         let mut matchup = setup.matchup(mutant.player.clone(), champion.clone());
         let ladder = &setup.settings.ladder;
-        if matchup.ending.is_classic() {
-            matchup.ending.plies = ladder.screen_plies;
-            matchup.ending.margin = ladder.screen_margin;
-        }
+        matchup.ending = matchup.ending.for_screening(ladder.screen_plies, ladder.screen_margin);
         let allowance = super::meter::Allowance::UNLIMITED.at_most(ladder.screen_pairs);
         Some(Phase { allowance, opening_epoch: self.opening_epoch, ..Phase::new(Role::Screen, matchup) })
     }

@@ -1,9 +1,9 @@
 //! Self-play training as a proposer. Each round plays games with the latest network and trains on
 //! them. Now and then that network is screened against other styles, and goes on to a check.
 
-use super::campaign::CLOSING_SHARE;
+use super::gate::{CLOSING_SHARE, Gate, closing_pairs};
 use super::meter::{Allowance, Meter};
-use super::program::{Gate, Proposer};
+use super::program::{Learning, Proposer};
 use super::{Context, Phase, Role};
 use crate::arena::{Exploration, Matchup};
 use crate::config::Setup;
@@ -11,6 +11,7 @@ use crate::event::EventKind;
 use crate::learn::{Trained, TrainingStep};
 use crate::player::{Engine, Limit, Player};
 use crate::stats::Penta;
+use serde::{Deserialize, Serialize};
 
 /// Rounds are short at first, when the network changes fast, and grow with what it has seen.
 const ROUND_POSITIONS: (u64, u64) = (50_000, 500_000);
@@ -33,7 +34,30 @@ const GATE_PAIR_COST: f64 = 6.0;
 /// Between two checks, training gets at least this many times what a check may take.
 const TRAINING_PER_CHECK: f64 = 4.0;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Stage {
+    /// No round has changed the student since it was last offered. With the share of the budget at
+    /// which training began or went on, once it has.
+    Starting(Option<f64>),
+    /// The same, after a round has changed it.
+    Training(Option<f64>),
+    /// The student plays the styles.
+    Screening(Visit),
+    /// It has gone on to its check, or been dropped.
+    Offered(Visit),
+    Finished,
+}
+
+/// A visit to the gate, and where in the budget it began.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Visit {
+    share: f64,
+    pairs: u64,
+    is_last: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Learner {
     /// The latest network, or the start until there is one.
     pub student: Player,
@@ -41,16 +65,9 @@ pub struct Learner {
     pub positions: u64,
     /// The last round's, which sizes the next.
     pub positions_a_pair: u64,
-    /// The student has changed since it was last offered.
-    pub is_new: bool,
-    /// Where training last went on after a visit to the gate, as a share of the budget.
-    pub resumed_at: Option<f64>,
-    /// The share and the pairs at which the present visit began.
-    pub visit: Option<(f64, u64)>,
-    /// The share of the budget that a pair took in the last visit.
+    pub stage: Stage,
+    /// The share of the budget that a pair took in the last visit to the gate.
     pub gate_pace: Option<f64>,
-    /// The present visit is the run's last.
-    pub is_closing: bool,
     /// The results against each style so far: the champion's, and the student's.
     pub champion_results: Vec<Penta>,
     pub student_results: Vec<Penta>,
@@ -65,11 +82,8 @@ impl Proposer for Learner {
             rounds: 0,
             positions: 0,
             positions_a_pair: 0,
-            is_new: false,
-            resumed_at: None,
-            visit: None,
+            stage: Stage::Starting(None),
             gate_pace: None,
-            is_closing: false,
             champion_results: Vec::new(),
             student_results: Vec::new(),
             span: None,
@@ -78,19 +92,17 @@ impl Proposer for Learner {
 
     fn next(&mut self, context: &mut Context, gate: &Gate) -> Option<Phase> {
         let Context { setup, meter, .. } = *context;
-        if self.visit.is_some() && self.is_new {
-            return Some(self.screen(setup, meter, gate.champion));
-        }
-        if let Some((share, pairs)) = self.visit.take() {
-            let played = meter.pairs.saturating_sub(pairs);
-            let pace = (meter.share() - share) / played as f64;
+        if let Stage::Offered(visit) = self.stage {
+            let played = meter.pairs.saturating_sub(visit.pairs);
+            let pace = (meter.share() - visit.share) / played as f64;
             self.gate_pace = Some(pace).filter(|&pace| played > 0 && pace > 0.0).or(self.gate_pace);
-            self.resumed_at = None;
+            self.stage = if visit.is_last { Stage::Finished } else { Stage::Starting(None) };
         }
-        self.resumed_at.get_or_insert(meter.share());
-        if self.is_closing {
-            return None;
-        }
+        match &mut self.stage {
+            Stage::Starting(since) | Stage::Training(since) => since.get_or_insert(meter.share()),
+            Stage::Screening(_) => return Some(self.screen(setup, meter, gate.champion)),
+            Stage::Offered(_) | Stage::Finished => return None,
+        };
         Some(self.round(setup, meter, gate.work_end - self.reserve(setup, meter) - meter.share()))
     }
 
@@ -98,13 +110,15 @@ impl Proposer for Learner {
         let styles = &context.setup.styles;
         if closed.role == Role::Screen {
             self.count_screen(context, closed.tally.penta);
-        } else if self.is_new && self.is_check_due(context) {
-            self.visit = Some((context.meter.share(), context.meter.pairs));
+        } else if let Some(visit) = self.visit_due(context) {
+            self.stage = Stage::Screening(visit);
             self.student_results.clear();
         }
-        let has_held = self.visit.is_some() && self.is_new && self.student_results.len() == styles.len();
-        self.is_new &= !has_held;
-        has_held.then(|| self.student.clone())
+        let has_held = matches!(self.stage, Stage::Screening(_)) && self.student_results.len() == styles.len();
+        has_held.then(|| {
+            self.end_screening();
+            self.student.clone()
+        })
     }
 
     fn checked(&mut self, _context: &mut Context, adopted: Option<&Player>) {
@@ -114,18 +128,20 @@ impl Proposer for Learner {
     }
 
     fn check_end(&self, meter: &Meter) -> Option<f64> {
-        (!self.is_closing).then(|| meter.share() + (1.0 - meter.share()) / 3.0)
+        let is_last = matches!(self.stage, Stage::Offered(Visit { is_last: true, .. }));
+        (!is_last).then(|| meter.share() + (1.0 - meter.share()) / 3.0)
     }
 
-    fn learner(&mut self) -> Option<&mut Learner> {
+    fn learner(&mut self) -> Option<&mut dyn Learning> {
         Some(self)
     }
 
     fn rebudget(&mut self, _old: &Meter, _new: &Meter) {
-        self.is_closing = false;
-        self.resumed_at = None;
         self.gate_pace = None;
-        self.visit = None;
+        self.stage = match self.stage {
+            Stage::Training(_) | Stage::Screening(_) => Stage::Training(None),
+            Stage::Starting(_) | Stage::Offered(_) | Stage::Finished => Stage::Starting(None),
+        };
     }
 }
 
@@ -140,8 +156,8 @@ pub(super) fn exploring(setup: &Setup, players: [&Player; 2], depth: u32) -> Mat
     }
 }
 
-impl Learner {
-    pub(super) fn step(&self, setup: &Setup, meter: &Meter, epoch: u64) -> TrainingStep {
+impl Learning for Learner {
+    fn step(&self, setup: &Setup, meter: &Meter, epoch: u64) -> TrainingStep {
         let (from, to) = self.span.unwrap_or(WHOLE_BUDGET);
         let left = ((to - meter.share()) / (to - from).max(f64::EPSILON)).clamp(0.0, 1.0) + LAST_RATE;
         let rate = (PEAK_RATE * setup.settings.learn.rate * left) as f32;
@@ -149,20 +165,24 @@ impl Learner {
         TrainingStep { epoch, rate, passes: 1 + self.depth(setup) }
     }
 
-    pub(super) fn take(&mut self, trained: &Trained) {
+    fn take(&mut self, trained: &Trained) {
         if trained.point.positions == 0 {
             return;
         }
         self.rounds += 1;
         self.positions += trained.point.positions;
         self.positions_a_pair = (2 * trained.point.positions).div_ceil(trained.point.games);
-        self.is_new = true;
+        if let Stage::Starting(since) = self.stage {
+            self.stage = Stage::Training(since);
+        }
         self.student.name = format!("network {}", self.rounds);
         if let Engine::BuiltIn(own) = &mut self.student.engine {
             own.evaluation = trained.evaluation.clone();
         }
     }
+}
 
+impl Learner {
     fn depth(&self, setup: &Setup) -> u32 {
         match setup.settings.learn.depth {
             0 => 1 + u32::from(self.positions >= SHALLOW_POSITIONS),
@@ -173,20 +193,29 @@ impl Learner {
     /// The share of the budget that a visit to the gate may take.
     fn reserve(&self, setup: &Setup, meter: &Meter) -> f64 {
         let screens = 2 * setup.styles.len() - self.champion_results.len();
-        let pairs = super::campaign::closing_pairs(setup, &setup.settings.test)
-            + screens as u64 * setup.settings.learn.style_pairs;
+        let pairs = closing_pairs(setup, &setup.settings.test) + screens as u64 * setup.settings.learn.style_pairs;
         let guess = meter.cost(pairs) * if meter.is_timed() { GATE_PAIR_COST } else { 1.0 };
         self.gate_pace.map_or(guess, |pace| pace * pairs as f64).min(CLOSING_SHARE)
     }
 
-    /// Also settles whether this check is the last.
-    fn is_check_due(&mut self, context: &Context) -> bool {
+    fn visit_due(&self, context: &Context) -> Option<Visit> {
         let Context { setup, meter, .. } = *context;
+        let Stage::Training(since) = self.stage else { return None };
         let reserve = self.reserve(setup, meter);
         let room = 1.0 - reserve - meter.share();
-        self.is_closing = room <= 0.0 || meter.allow(room).pairs == Some(0);
+        let is_last = room <= 0.0 || meter.allow(room).pairs == Some(0);
         let spacing = (1.0 / setup.settings.learn.checks as f64).max(TRAINING_PER_CHECK * reserve);
-        self.is_closing || (meter.share() - self.resumed_at.unwrap_or_default() >= spacing && room >= spacing / 2.0)
+        let is_due = is_last || (meter.share() - since.unwrap_or_default() >= spacing && room >= spacing / 2.0);
+        is_due.then_some(Visit { share: meter.share(), pairs: meter.pairs, is_last })
+    }
+
+    /// This student is not offered again. A larger budget may have ended its visit meanwhile.
+    fn end_screening(&mut self) {
+        self.stage = match self.stage {
+            Stage::Screening(visit) => Stage::Offered(visit),
+            Stage::Training(since) => Stage::Starting(since),
+            other => other,
+        };
     }
 
     /// The next round's games, in at most `room` of the budget.
@@ -225,7 +254,7 @@ impl Learner {
         self.student_results.push(result);
         let standard = self.champion_results[style];
         if result.is_clearly_below(&standard, STYLE_TOLERANCE) {
-            self.is_new = false;
+            self.end_screening();
             let text = format!(
                 "{} was not offered to the test: it scored {:.0}% against {}, where the champion scored {:.0}%",
                 self.student.name,

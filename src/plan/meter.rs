@@ -2,13 +2,14 @@
 //! plan serves a budget in pairs and one in time.
 
 use crate::config::Budget;
+use serde::{Deserialize, Serialize};
 
 /// A guess at a pair's share of a time budget, until one has been played.
 const UNKNOWN_PAIR_SHARE: f64 = 1e-4;
 /// A measurement of fewer pairs says little.
 pub const TELLING_PAIRS: u64 = 100;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Meter {
     pub budget: Budget,
     pub pairs: u64,
@@ -17,12 +18,13 @@ pub struct Meter {
 }
 
 /// What a phase may use.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Allowance {
     pub pairs: Option<u64>,
     /// The share of the time budget at which it stops.
     pub until: f64,
     /// The share up to which it goes on all the same, while it has too few pairs to say much.
+    #[serde(default)]
     pub overtime_until: f64,
 }
 

@@ -1,7 +1,7 @@
 //! One stretch of a run between two players, and its running counts.
 
 use super::Question;
-use super::audit::AuditCounts;
+use super::audit_counts::AuditCounts;
 use super::meter::Allowance;
 use crate::arena::{Effort, Job, Matchup, PairResult};
 use crate::config::{RunKind, Setup};
@@ -11,6 +11,9 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+/// Measurements on request take their epochs from here on, so that they leave the run's own
+/// random streams as they would have been.
+pub(super) const REQUESTED_EPOCHS: u64 = 1 << 32;
 /// A test keeps at most this many points of its LLR's path.
 const TRACE_POINTS: usize = 128;
 /// A pair at equal time takes about as long as this many others, and a budget in pairs allows for that.
@@ -47,7 +50,8 @@ impl Role {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Stop {
     Done,
     Budget,
@@ -55,7 +59,7 @@ pub enum Stop {
     EngineChanged,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Phase {
     pub epoch: u64,
     /// The epoch whose random stream deals the openings. Mutants share one.
@@ -76,7 +80,7 @@ pub struct Phase {
     pub stop: Option<Stop>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Tally {
     pub penta: Penta,
     /// Games by `Outcome`, for player A on the first side and on the second.
@@ -90,11 +94,15 @@ pub struct Tally {
     /// Pairs and LLR, at evenly spaced counts of pairs.
     pub trace: Vec<(u64, f32)>,
     pub verdict: Option<Verdict>,
-    /// The plies, openings included, of so many games. Runs of format 1 did not count them.
+    /// The plies, openings included, of so many games.
+    #[serde(default)]
     pub plies: u64,
+    #[serde(default)]
     pub games_with_plies: u64,
+    #[serde(default)]
     pub audit: AuditCounts,
     /// Too many of its games were forfeited for a verdict.
+    #[serde(default)]
     pub is_spoilt: bool,
 }
 
@@ -208,12 +216,12 @@ impl Phase {
 
     /// A measurement that was asked for from outside the plan.
     pub fn is_requested(&self) -> bool {
-        self.epoch >= super::REQUESTED_EPOCHS
+        self.epoch >= REQUESTED_EPOCHS
     }
 
     /// Its pairs may be pooled with those of an earlier phase, whose openings it must then avoid.
     pub fn adds_to_earlier(&self, setup: &Setup) -> bool {
-        self.is_requested() || (setup.kind == RunKind::Rate && self.epoch >= super::pairings(setup).len() as u64)
+        self.is_requested() || (setup.kind == RunKind::Rate && self.epoch >= setup.pairings().len() as u64)
     }
 
     /// Its pairs say something about its players.

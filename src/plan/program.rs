@@ -1,23 +1,19 @@
 //! The two seams of a plan. A program chooses the phases of one kind of run. In a tuning run, a
 //! proposer finds candidates, and the campaign's check is the one gate that adopts them.
 
-use super::campaign::Campaign;
-use super::discovery::Discovery;
-use super::kaah::KaahStudy;
-use super::ladder::Ladder;
-use super::learner::Learner;
-use super::spsa::{Rounds, Tuning};
-use super::study::Study;
-use super::tournament::Tournament;
-use super::{Context, Meter, Phase, Role};
-use crate::config::{Method, RunKind, Setup};
+use super::gate::Gate;
+use super::spsa::Tuning;
+use super::{Context, Meter, Phase};
+use crate::config::Setup;
+use crate::learn::{Trained, TrainingStep};
 use crate::player::Player;
 
 /// An enum with one implementation of a trait for each variant of a setting. Unlike a boxed trait
 /// object, it can be cloned and stored.
 macro_rules! one_of {
     ($name:ident: $interface:ident for $setting:ident { $($variant:ident => $kind:ty,)* }) => {
-        #[derive(Clone, Debug)]
+        #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+        #[serde(rename_all = "lowercase")]
         pub enum $name {
             $($variant(Box<$kind>),)*
         }
@@ -44,23 +40,7 @@ macro_rules! one_of {
     };
 }
 
-one_of!(AnyProgram: Program for RunKind {
-    Match => Single,
-    Test => Single,
-    Tune => Campaign,
-    Kaah => KaahStudy,
-    Study => Study,
-    Learn => Campaign,
-    Discover => Campaign,
-    Rate => Tournament,
-});
-
-one_of!(AnyProposer: Proposer for Method {
-    Spsa => Rounds,
-    Ladder => Ladder,
-    Learn => Learner,
-    Discover => Discovery,
-});
+pub(super) use one_of;
 
 pub(super) trait Program {
     fn new(setup: &Setup) -> Self
@@ -76,7 +56,7 @@ pub(super) trait Program {
     }
 
     /// What takes the network that a round of training gives.
-    fn learner(&mut self) -> Option<&mut Learner> {
+    fn learner(&mut self) -> Option<&mut dyn Learning> {
         None
     }
 
@@ -100,17 +80,6 @@ pub(super) trait Program {
     fn waits_for_budget(&self) -> bool {
         false
     }
-}
-
-/// What a proposer is told of the gate that its candidates go to.
-pub(super) struct Gate<'a> {
-    pub champion: &'a Player,
-    /// What a check and the measurements after it may take.
-    pub closing_pairs: u64,
-    /// The share of the budget by which the last check must be over.
-    pub work_end: f64,
-    /// False once the run has gone on to its transfer table.
-    pub is_open: bool,
 }
 
 /// A tuning method. It cannot change the champion.
@@ -139,7 +108,7 @@ pub(super) trait Proposer {
     }
 
     /// What takes the network that a round of training gives.
-    fn learner(&mut self) -> Option<&mut Learner> {
+    fn learner(&mut self) -> Option<&mut dyn Learning> {
         None
     }
 
@@ -152,26 +121,9 @@ pub(super) trait Proposer {
     fn rebudget(&mut self, _old: &Meter, _new: &Meter) {}
 }
 
-/// One match or test.
-#[derive(Clone, Debug)]
-pub struct Single {}
-
-impl Program for Single {
-    fn new(_setup: &Setup) -> Single {
-        Single {}
-    }
-
-    fn next(&mut self, context: &mut Context, closed: Option<&Phase>) -> Option<Phase> {
-        let setup = context.setup;
-        let matchup = setup.matchup(setup.players[0].clone(), setup.players[1].clone());
-        let phase = match setup.kind {
-            RunKind::Test => Phase { sprt: Some(setup.settings.test), ..Phase::new(Role::Test, matchup) },
-            _ => Phase::new(Role::Match, matchup),
-        };
-        closed.is_none().then_some(phase)
-    }
-
-    fn waits_for_budget(&self) -> bool {
-        true
-    }
+/// A plan's side of training, which the runner does between two results.
+pub(super) trait Learning {
+    /// What to do with the games of the round that has this epoch.
+    fn step(&self, setup: &Setup, meter: &Meter, epoch: u64) -> TrainingStep;
+    fn take(&mut self, trained: &Trained);
 }

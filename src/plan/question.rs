@@ -1,19 +1,18 @@
 //! What a phase finds out, in a run that has many of one role. A name is that of a criterion.
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Question {
-    // Of the KAAH study.
-    EqualDepth,
-    EqualTime,
-    Added(String),
-    Removed(String),
-    TuneAll,
-    TuneBase,
-    Fair,
+use serde::{Deserialize, Serialize};
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Question {
     // Of a study of criteria, in the order in which they come.
     /// Tunes the base.
     WarmUp,
+    /// Tunes the base with all the criteria, and then without any for as long.
+    TuneAll,
+    TuneBase,
+    /// Those two against each other.
+    Fair,
     /// Tunes the criterion's weight, with the others making up for what it repeats of them.
     Weigh(String),
     /// That player against the base.

@@ -3,20 +3,14 @@
 use super::program::Program;
 use super::{Context, Meter, Phase, Question, Role};
 use crate::config::Setup;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Tournament {
     /// The matches begun, in this cycle through the pairings.
     pub begun: usize,
     /// The cycle has ended, so a larger budget buys another.
     pub is_over: bool,
-}
-
-/// The indices of the players who meet. The last player's matches come first, so that an unfinished
-/// run soon links everyone to the usual anchor.
-pub fn pairings(setup: &Setup) -> Vec<[usize; 2]> {
-    let all = (1..setup.players.len()).rev().flat_map(|second| (0..second).map(move |first| [first, second]));
-    all.filter(|&[first, _]| first == 0 || !setup.settings.rate.gauntlet).collect()
 }
 
 impl Program for Tournament {
@@ -26,7 +20,7 @@ impl Program for Tournament {
 
     fn next(&mut self, context: &mut Context, _closed: Option<&Phase>) -> Option<Phase> {
         let Context { setup, meter, .. } = *context;
-        let pairings = pairings(setup);
+        let pairings = setup.pairings();
         let next = pairings.get(self.begun).filter(|_| !meter.is_spent());
         self.is_over = next.is_none();
         let seats = *next?;

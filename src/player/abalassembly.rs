@@ -5,11 +5,11 @@ use crate::games::GameKind;
 use crate::search::{Algorithm, Knobs};
 use crate::text::short_number;
 
-const GAME: GameKind = GameKind::Abalone;
+const GAME: GameKind = GameKind::ABALONE;
 
 /// Each negative weight, with the default that takes its place.
 fn replacements(player: &Player) -> Vec<(&'static str, f64)> {
-    let defaults = GAME.catalogue().term_names().zip(GAME.catalogue().presets[0].1.iter().copied());
+    let defaults = GAME.catalogue().terms.iter().map(|term| (term.name, term.weight));
     defaults.filter(|(name, _)| player.value(name).is_some_and(|weight| weight < 0.0)).collect()
 }
 

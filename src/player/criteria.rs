@@ -1,10 +1,10 @@
 //! How criteria come to a player: from users' files, and from the game's library by name.
 
 use super::parse::RESERVED_KEYS;
-use super::{Engine, Playable, Player};
+use super::{Engine, Player};
 use crate::criteria::{Criterion, MAX_CRITERIA, parse};
 use crate::error::{bad, require};
-use crate::games::{GameKind, random_positions, with_game};
+use crate::games::{GameKind, random_positions};
 use crate::search::Knob;
 use crate::text::{SETTINGS_LIMIT, note, read_text};
 use anyhow::Result;
@@ -41,7 +41,7 @@ pub fn read_criteria(game: GameKind, paths: &[String]) -> Result<Vec<Criterion>>
     for path in paths {
         let text = read_text(Path::new(path), SETTINGS_LIMIT)?;
         let added = parse_criteria(game, path, &text, &criteria)?;
-        for idle in with_game!(game, G => never_varying::<G>(&added)) {
+        for idle in never_varying(game, &added) {
             note!(
                 "warning: {path}: the term of {} is constant over {SAMPLE} varied positions, so its weight may do nothing",
                 idle.name
@@ -53,10 +53,10 @@ pub fn read_criteria(game: GameKind, paths: &[String]) -> Result<Vec<Criterion>>
     Ok(criteria)
 }
 
-fn never_varying<G: Playable>(criteria: &[Criterion]) -> Vec<&Criterion> {
-    let counter = G::criteria_counter(criteria);
+fn never_varying(game: GameKind, criteria: &[Criterion]) -> Vec<&Criterion> {
+    let counter = game.criteria_counter(criteria);
     let counts: Vec<_> =
-        random_positions::<G>(SAMPLE, 1).iter().map(|position| counter(position, G::turn(position))).collect();
+        random_positions(*game, SAMPLE, 1).iter().map(|position| counter(position, position.turn())).collect();
     let is_constant = |&(index, criterion): &(usize, &Criterion)| {
         counts.iter().all(|all| criterion.sides.term(all[index]) == criterion.sides.term(counts[0][index]))
     };

@@ -2,7 +2,6 @@
 
 use super::weights_file::{self, weights_table};
 use super::{Player, abalassembly};
-use crate::eval::Evaluation;
 use crate::games::GameKind;
 use crate::text::{one_line, with_end_mark};
 use anyhow::Result;
@@ -26,7 +25,7 @@ impl Player {
     /// None without a network, or if the player has more to it than that file can hold.
     pub fn to_network_file(&self, game: GameKind) -> Option<Vec<u8>> {
         let bytes = self.network()?.to_file(&self.as_built_in()?.evaluation.weights().terms);
-        let loaded = Player::built_in(&self.name, Evaluation::from_network_file(&bytes, game).ok()?);
+        let loaded = Player::built_in(&self.name, game.read_network(&bytes).ok()?);
         self.is_same(&loaded).then_some(bytes)
     }
 }

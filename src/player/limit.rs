@@ -1,6 +1,6 @@
 //! How much a player may think.
 
-use super::TimeControl;
+use super::{Heartbeat, TimeControl};
 use crate::search::{Bounds, MAX_DEPTH};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
@@ -41,14 +41,16 @@ impl Limit {
         }
     }
 
-    /// For the built-in search, with the mover's clock as it stands.
-    pub fn bounds(&self, clock: TimeControl) -> Bounds {
+    /// For a built-in search that begins now, with the mover's clock as it stands.
+    pub fn bounds(&self, clock: TimeControl, heartbeat: &Heartbeat) -> Bounds {
         let from_clock = clock.is_set().then(|| clock.share_of_a_move());
         let fixed = (self.movetime > 0).then(|| Duration::from_millis(self.movetime.into()));
+        let time = from_clock.into_iter().chain(fixed).min();
         Bounds {
             depth: (self.depth > 0).then_some(self.depth),
             nodes: (self.nodes > 0).then_some(self.nodes),
-            time: from_clock.into_iter().chain(fixed).min(),
+            stop: Some(heartbeat.stop_after(time)),
+            is_timed: time.is_some(),
         }
     }
 }

@@ -5,6 +5,7 @@ mod built_in;
 mod clock;
 pub mod criteria;
 mod files;
+mod heartbeat;
 mod id;
 mod limit;
 mod network_file;
@@ -13,16 +14,17 @@ pub mod uci;
 mod weights_file;
 mod whole;
 
-pub use built_in::{Judge, Playable, term_counter};
+pub use built_in::SearchMover;
 pub use clock::{Clocks, TimeControl};
+pub use heartbeat::Heartbeat;
 pub use id::PlayerId;
 pub use limit::Limit;
 pub use parse::{PRESET_PREFIX, Roster};
 
-use crate::eval::{Evaluated, Evaluation, Network};
+use crate::eval::{Evaluation, Network};
 use crate::eval::{MAX_WEIGHT, Score};
-use crate::games::{Ending, Game, GameKind, History, Move, Side, with_searchable};
-use crate::search::{Algorithm, Heartbeat, Knob, Knobs};
+use crate::games::{Ending, GameKind, History, Move, Side};
+use crate::search::{Algorithm, Knob, Knobs};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -109,8 +111,7 @@ impl Player {
 
     /// One function that scores a position as it does, if its game has that export.
     pub fn javascript(&self, game: GameKind) -> Option<String> {
-        let evaluation = &self.as_built_in()?.evaluation;
-        with_searchable!(game, G => G::javascript(evaluation), else None)
+        game.players()?.javascript(&self.as_built_in()?.evaluation)
     }
 
     pub fn as_external(&self) -> Option<&External> {
@@ -186,12 +187,12 @@ pub struct Reply {
     pub frozen: std::time::Duration,
 }
 
-pub trait Mover<G: Game> {
+pub trait Mover {
     fn new_game(&mut self, heartbeat: &Heartbeat) -> Result<(), Fault>;
     /// A legal move. The game is not over.
-    fn think(&mut self, game: &History<G>, clocks: &Clocks, heartbeat: &Heartbeat) -> Result<Reply, Fault>;
+    fn think(&mut self, game: &History, clocks: &Clocks, heartbeat: &Heartbeat) -> Result<Reply, Fault>;
     /// The static score of the position for `side`, which this mover plays, if it can give one.
-    fn appraise(&mut self, game: &History<G>, side: Side, heartbeat: &Heartbeat) -> Option<Score>;
+    fn appraise(&mut self, game: &History, side: Side, heartbeat: &Heartbeat) -> Option<Score>;
 
     /// What last passed between it and the lab, as sentences to follow a fault.
     fn last_words(&self) -> String {

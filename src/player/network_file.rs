@@ -28,7 +28,7 @@ pub(super) fn read(path: &Path, game: GameKind) -> Result<Option<Player>> {
         "{name} is larger than the limit of {} MiB for a network",
         FILE_LIMIT >> 20
     );
-    let evaluation = Evaluation::from_network_file(&bytes, game).map_err(|cause| bad!("{name}: {cause}"))?;
+    let evaluation = game.read_network(&bytes).map_err(|cause| bad!("{name}: {cause}"))?;
     Ok(Some(Player::built_in(&name, evaluation)))
 }
 
@@ -40,5 +40,5 @@ pub(super) fn to_text(network: &Network) -> String {
 pub(super) fn from_text(text: &str, game: GameKind) -> Result<Evaluation, String> {
     let bytes = BASE64_STANDARD.decode(text.split_whitespace().collect::<String>());
     let bytes = bytes.map_err(|_| "it is truncated or damaged; expected the text that `pentalab weights` writes")?;
-    Evaluation::from_network_file(&bytes, game)
+    game.read_network(&bytes)
 }

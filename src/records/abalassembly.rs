@@ -1,7 +1,7 @@
 //! Abalassembly's own files: the history of a user's games, and games scanned from a real board.
 
 use super::game_text::GameText;
-use crate::games::abalone::Abalone;
+use crate::abalone::Abalone;
 use crate::games::{Outcome, Side};
 use crate::text::excerpt;
 use serde::Deserialize;

@@ -2,31 +2,30 @@
 
 use crate::eval::Evaluation;
 use crate::eval::POINT;
-use crate::games::Side;
+use crate::games::{GameKind, Judge, Position, Side};
 use crate::player::uci::MATE_POINTS;
-use crate::player::{Judge, Playable};
 
 /// A term's name, and its share of a score in points.
 pub type Part = (String, f64);
 
-pub struct Explainer<G: Playable> {
-    material: Judge<G>,
+pub struct Explainer {
+    material: Judge,
     /// Each has one weight alone, or the network.
-    terms: Vec<(String, Judge<G>)>,
+    terms: Vec<(String, Judge)>,
 }
 
-impl<G: Playable> Explainer<G> {
-    pub fn new(evaluation: &Evaluation) -> Self {
+impl Explainer {
+    pub fn new(game: GameKind, evaluation: &Evaluation) -> Self {
         let weights = evaluation.weights();
-        let with_only = |kept: Option<&str>| G::judge(&Evaluation::Terms(weights.only(kept)));
+        let with_only = |kept: Option<&str>| game.judge(&Evaluation::new(weights.only(kept), None));
         let terms = weights.names().map(|name| (name.into(), with_only(Some(name))));
-        let alone = evaluation.network().map(|network| Evaluation::Learned(weights.only(None), network.clone()));
-        let network = alone.map(|alone| ("network".into(), G::judge(&alone)));
+        let alone = evaluation.network().map(|network| Evaluation::new(weights.only(None), Some(network.clone())));
+        let network = alone.map(|alone| ("network".into(), game.judge(&alone)));
         Explainer { material: with_only(None), terms: terms.chain(network).collect() }
     }
 
     /// Material and then each term, for `side`.
-    pub fn parts(&self, position: &G::Position, side: Side) -> Vec<Part> {
+    pub fn parts(&self, position: &Position, side: Side) -> Vec<Part> {
         let material = (self.material)(position, side);
         let terms = self.terms.iter().map(|(name, judge)| (name.clone(), judge(position, side) - material));
         let all = std::iter::once(("material".into(), material)).chain(terms);

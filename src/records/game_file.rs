@@ -7,7 +7,7 @@ use super::kaah::{self, SavedGame};
 use super::pgn_read::{self, Span};
 use super::untagged::{Starts, is_untagged};
 use crate::error::require;
-use crate::games::{Game, GameKind, History, with_game};
+use crate::games::{GameKind, History};
 use crate::text::{GAMES_LIMIT, excerpt, note_passed_over, read_text};
 use anyhow::Result;
 use rayon::prelude::*;
@@ -83,7 +83,7 @@ impl GameFile {
             let (games, titles) = pgn_read::find_games(&text);
             (Source::Pgn(games), titles)
         };
-        let mut file = GameFile { game: GameKind::Abalone, text, source, titles, starts: OnceLock::new() };
+        let mut file = GameFile { game: GameKind::default(), text, source, titles, starts: OnceLock::new() };
         file.game = game.unwrap_or_else(|| file.guess_game());
         file.join_replies();
         file
@@ -95,24 +95,32 @@ impl GameFile {
 
     /// Chess is read as Chess960, whose rules take in all of its games.
     fn guess_game(&self) -> GameKind {
+        if let [only] = GameKind::all() {
+            return *only;
+        }
         if !matches!(self.source, Source::Pgn(_)) {
-            return GameKind::Abalone;
+            return GameKind::ABALONE;
         }
         let sample = self.sample();
-        let Some(first) = sample.first() else { return GameKind::Chess960 };
+        let Some(first) = sample.first() else { return GameKind::CHESS_960 };
         let is_chess = |variant: &str| {
             ["chess", "fischer", "standard", "normal", "from position"].iter().any(|name| variant.contains(name))
         };
         match first.tag("Variant").map(|variant| variant.to_lowercase()) {
-            Some(variant) if variant == "tablut" => GameKind::Tablut,
-            _ if first.tag("Notation").is_some() => GameKind::Abalone,
-            Some(variant) if !is_chess(&variant) => GameKind::Abalone,
-            Some(_) => GameKind::Chess960,
+            Some(variant)
+                if !is_chess(&variant)
+                    && let Ok(named) = GameKind::named(&variant) =>
+            {
+                named
+            }
+            _ if first.tag("Notation").is_some() => GameKind::ABALONE,
+            Some(variant) if !is_chess(&variant) => GameKind::ABALONE,
+            Some(_) => GameKind::CHESS_960,
             None => {
                 let plies = |game: GameKind| self.sample().into_iter().map(|text| self.legal_plies(game, text)).sum();
                 // The first of equals is taken.
-                let games = [GameKind::Chess960, GameKind::Abalone, GameKind::Tablut];
-                games.into_iter().min_by_key(|&game| Reverse::<usize>(plies(game))).unwrap_or(GameKind::Chess960)
+                let games = [GameKind::CHESS_960].into_iter().chain(GameKind::all().iter().copied());
+                games.min_by_key(|&game| Reverse::<usize>(plies(game))).unwrap_or(GameKind::CHESS_960)
             }
         }
     }
@@ -145,14 +153,12 @@ impl GameFile {
     /// How many of the moves can be played in `game`.
     fn legal_plies(&self, game: GameKind, mut text: GameText) -> usize {
         self.complete_tags(game, &mut text);
-        with_game!(game, G => {
-            G::read_tags(&|name| text.tag(name)).map_or(0, |(start, notation)| text.legal_plies::<G>(&start, notation))
-        })
+        game.read_tags(&|name| text.tag(name)).map_or(0, |(start, notation)| text.legal_plies(&start, notation))
     }
 
     /// Only Abalone has no start that goes without saying.
     fn complete_tags(&self, game: GameKind, text: &mut GameText) {
-        if game == GameKind::Abalone && is_untagged(text) {
+        if game == GameKind::ABALONE && is_untagged(text) {
             self.starts.get_or_init(|| Starts::ranked(&self.sample())).add_tags(text);
         }
     }
@@ -169,7 +175,7 @@ impl GameFile {
     fn game_text(&self, index: usize) -> Result<GameText<'_>, (usize, String)> {
         match &self.source {
             Source::Pgn(games) => pgn_read::game_text(&self.text, &games[index]),
-            _ if self.game != GameKind::Abalone => {
+            _ if self.game != GameKind::ABALONE => {
                 Err((1, format!("this file's games are of abalone, not of {}", self.game)))
             }
             Source::List(games) => kaah::listed_game(&games[index]),
@@ -202,23 +208,24 @@ impl GameFile {
     fn read_game(&self, index: usize) -> Result<ReadGame, GameFault> {
         let read = self.game_text(index).and_then(|mut text| {
             self.complete_tags(self.game, &mut text);
-            with_game!(self.game, G => self.replay::<G>(index + 1, &text))
+            self.replay(index + 1, &text)
         });
         read.map_err(|(line, cause)| GameFault { game: index + 1, line, cause })
     }
 
-    fn replay<G: Game>(&self, number: usize, text: &GameText) -> Result<ReadGame, (usize, String)> {
+    fn replay(&self, number: usize, text: &GameText) -> Result<ReadGame, (usize, String)> {
         let tag = |name: &str| text.tag(name);
-        let (start, notation) = G::read_tags(&tag).map_err(|cause| (text.first_line, format!("tags: {cause}")))?;
+        let (start, notation) =
+            self.game.read_tags(&tag).map_err(|cause| (text.first_line, format!("tags: {cause}")))?;
         let fault = |line: usize, ply: usize, cause: String| GameFault {
             game: number,
             line,
             cause: format!("ply {ply}: {cause}"),
         };
-        let mut game = History::<G>::new(start);
+        let mut game = History::new(start);
         let mut move_fault = text.fault.clone().map(|cause| fault(text.last_line, text.moves.len(), cause));
         for &(line, word) in &text.moves {
-            let cause = match G::parse_move(&game.position, word, notation) {
+            let cause = match game.position.parse_move(word, notation) {
                 _ if game.moves.len() == MAX_PLIES => "is past the limit of a game's length",
                 Some(next) => {
                     game.play(next);
@@ -230,17 +237,18 @@ impl GameFile {
             move_fault = Some(fault(line, game.moves.len() + 1, format!("\"{}\" {cause}", excerpt(word))));
             break;
         }
-        let result_fault = text.contradiction(&game).map(|cause| fault(text.last_line, game.moves.len(), cause));
-        let is_over = G::result(&game.position).is_some();
+        let result_fault =
+            text.contradiction(self.game, &game).map(|cause| fault(text.last_line, game.moves.len(), cause));
+        let is_over = game.position.result().is_some();
         let or_unknown = |name: &str| tag(name).unwrap_or("?".into());
         let transcript = Transcript {
             game: self.game,
             event: or_unknown("Event"),
             date: or_unknown("Date"),
-            players: G::INFO.sides.map(or_unknown),
-            start: G::format_position(&game.start),
+            players: self.game.info().sides.map(or_unknown),
+            start: game.start.text(),
             moves: game.moves,
-            outcome: text.outcome::<G>(),
+            outcome: text.outcome(self.game),
             termination: tag("Ending").or(tag("Termination")).unwrap_or_default(),
             lab: None,
         };

@@ -2,7 +2,7 @@
 
 use super::pgn_tokens::{Token, Tokens};
 use super::result_text::{WHITE_FIRST_TAG, has_black_first, parse_result};
-use crate::games::{Game, History, Notation, Outcome};
+use crate::games::{GameKind, History, Notation, Outcome, Position};
 use crate::text::excerpt;
 
 /// What files put in a tag whose value they lack.
@@ -43,29 +43,29 @@ impl<'a> GameText<'a> {
     }
 
     /// How many of the moves can be played from `start`.
-    pub fn legal_plies<G: Game>(&self, start: &G::Position, notation: Notation) -> usize {
+    pub fn legal_plies(&self, start: &Position, notation: Notation) -> usize {
         let mut position = start.clone();
         for (ply, (_, word)) in self.moves.iter().enumerate() {
-            let Some(next) = G::parse_move(&position, word, notation) else { return ply };
-            position = G::play(&position, next);
+            let Some(next) = position.parse_move(word, notation) else { return ply };
+            position = position.play(next);
         }
         self.moves.len()
     }
 
     /// Turns a result as this text spells it into the game's own, and back.
-    fn oriented<G: Game>(&self, outcome: Outcome) -> Outcome {
+    fn oriented(&self, game: GameKind, outcome: Outcome) -> Outcome {
         let (name, value) = WHITE_FIRST_TAG;
         let is_white_first = self.tag(name).is_some_and(|order| order.eq_ignore_ascii_case(value));
-        if is_white_first && has_black_first::<G>() { outcome.reversed() } else { outcome }
+        if is_white_first && has_black_first(game) { outcome.reversed() } else { outcome }
     }
 
-    pub fn outcome<G: Game>(&self) -> Option<Outcome> {
+    pub fn outcome(&self, game: GameKind) -> Option<Outcome> {
         let spelt = self.result.or_else(|| parse_result(&self.tag("Result")?)).flatten();
-        spelt.map(|outcome| self.oriented::<G>(outcome))
+        spelt.map(|outcome| self.oriented(game, outcome))
     }
 
     /// What the game says of its end that cannot be read, or that its moves do not bear out.
-    pub fn contradiction<G: Game>(&self, game: &History<G>) -> Option<String> {
+    pub fn contradiction(&self, kind: GameKind, game: &History) -> Option<String> {
         if let Some(text) = self.tag("Result").filter(|text| !UNKNOWN.contains(&text.as_str())) {
             let says = format!("the Result tag says {}", excerpt(&text));
             let Some(tagged) = parse_result(&text) else {
@@ -75,10 +75,10 @@ impl<'a> GameText<'a> {
                 return Some(format!("{says}, but the moves end with another result"));
             }
         }
-        let outcome = self.outcome::<G>();
-        let won = G::result(&game.position).filter(|(forced, _)| forced.winner().is_some());
+        let outcome = self.outcome(kind);
+        let won = game.position.result().filter(|(forced, _)| forced.winner().is_some());
         if let Some((forced, ending)) = won.filter(|(forced, _)| outcome.is_some_and(|given| given != *forced)) {
-            return Some(format!("the result should be {}: {}", self.oriented::<G>(forced).text(), ending.meaning()));
+            return Some(format!("the result should be {}: {}", self.oriented(kind, forced).text(), ending.meaning()));
         }
         let plies = self.tag("Plies").filter(|plies| plies.parse().is_ok_and(|plies: usize| plies != game.moves.len()));
         plies.map(|plies| format!("the Plies tag says {plies}"))

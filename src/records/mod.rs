@@ -99,7 +99,7 @@ impl Transcript {
             start: job.opening.start.to_string(),
             moves: [&job.opening.moves[..], &record.moves].concat(),
             outcome: Some(record.outcome),
-            termination: record.ending.name(),
+            termination: variant_name(&record.ending),
             lab: Some(LabNotes {
                 id: pair.game_id(game),
                 other_id: pair.game_id(1 - game),
@@ -131,7 +131,7 @@ fn thresholds(rules: &EndingRules, record: &GameRecord) -> Vec<(f64, Option<usiz
         return vec![(first.into(), Some(0)), (second.into(), Some(1))];
     }
     let size = match record.ruling.map_or(record.ending, |ruling| ruling.ending) {
-        Ending::Consensus | Ending::NoConsensus if rules.is_classic() => rules.margin,
+        Ending::Consensus | Ending::NoConsensus if !rules.is_real_game() => rules.margin,
         Ending::Resign => rules.resign_score.into(),
         Ending::AgreedDraw if rules.has_thresholds() => rules.draw_score.into(),
         _ => return Vec::new(),
@@ -147,7 +147,7 @@ fn verdict_text(job: &Job, names: [&str; 2], record: &GameRecord) -> String {
         let [one, other] = job.matchup.game.info().sides;
         format!(
             "by the rule \"{}\": {}. Evaluations for {one}: {first} by {} ({one}), {second} by {} ({other})",
-            ending.name(),
+            variant_name(&ending),
             rules.explain(ending),
             names[0],
             names[1]

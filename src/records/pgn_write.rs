@@ -2,7 +2,7 @@
 
 use super::result_text::{WHITE_FIRST_TAG, has_black_first};
 use super::{LabNotes, Transcript};
-use crate::games::{Ending, Game, History, Notation, Side, with_game};
+use crate::games::{Ending, GameKind, History, Notation, Position, Side};
 use crate::text::one_line;
 use std::collections::HashSet;
 use std::fmt::Write;
@@ -24,13 +24,13 @@ impl PgnStyle {
         PgnStyle { notation, is_standard: false, has_comments: false, shared_names: HashSet::new() }
     }
 
-    fn reverses_results<G: Game>(&self) -> bool {
-        self.is_standard && has_black_first::<G>()
+    fn reverses_results(&self, game: GameKind) -> bool {
+        self.is_standard && has_black_first(game)
     }
 
-    fn result<G: Game>(&self, transcript: &Transcript) -> &'static str {
+    fn result(&self, transcript: &Transcript) -> &'static str {
         match transcript.outcome {
-            Some(outcome) if self.reverses_results::<G>() => outcome.reversed().text(),
+            Some(outcome) if self.reverses_results(transcript.game) => outcome.reversed().text(),
             _ => transcript.result_text(),
         }
     }
@@ -43,11 +43,6 @@ impl PgnStyle {
             _ => own_name.into(),
         }
     }
-}
-
-/// Fails on an illegal move, which only a damaged store can hold.
-pub fn to_pgn(transcript: &Transcript, style: &PgnStyle) -> Result<String, String> {
-    with_game!(transcript.game, G => write::<G>(transcript, style))
 }
 
 fn standard_termination(ending: Ending) -> &'static str {
@@ -67,24 +62,22 @@ fn set<Name: Into<String>>(tags: &mut Tags, more: impl IntoIterator<Item = (Name
     tags.extend(more.into_iter().map(|(name, value)| (name.into(), value)));
 }
 
-fn tags<G: Game>(transcript: &Transcript, start: &G::Position, style: &PgnStyle) -> Tags {
+fn tags(transcript: &Transcript, start: &Position, style: &PgnStyle) -> Tags {
     let [first, second] = transcript.players.clone();
-    let [before_result, after_result] = G::write_tags(start, style.notation);
+    let [before_result, after_result] = start.write_tags(style.notation);
     let plies = transcript.moves.len().to_string();
     let mut tags = Tags::new();
-    set(&mut tags, G::header(transcript.event.clone(), transcript.date.clone(), first, second));
-    set(
-        &mut tags,
-        before_result.into_iter().chain([("Result", style.result::<G>(transcript).into())]).chain(after_result),
-    );
+    set(&mut tags, transcript.game.header(transcript.event.clone(), transcript.date.clone(), first, second));
+    set(&mut tags, before_result.into_iter().chain([("Result", style.result(transcript).into())]).chain(after_result));
     set(&mut tags, [("Termination", transcript.termination.clone()), ("Plies", plies.clone())]);
-    if style.reverses_results::<G>() {
+    if style.reverses_results(transcript.game) {
         let (name, value) = WHITE_FIRST_TAG;
         set(&mut tags, [(name, value.into())]);
     }
     let Some(lab) = &transcript.lab else { return tags };
-    let by_side =
-        |suffix: &str, values: [String; 2]| G::INFO.sides.map(|side| format!("{side}{suffix}")).into_iter().zip(values);
+    let by_side = |suffix: &str, values: [String; 2]| {
+        transcript.game.info().sides.map(|side| format!("{side}{suffix}")).into_iter().zip(values)
+    };
     set(
         &mut tags,
         [("GameId", lab.id.to_string()), ("OpeningPlies", lab.opening_plies.to_string()), ("Limit", lab.limit.clone())],
@@ -128,10 +121,11 @@ fn move_comment(lab: &LabNotes, ply: usize, mover: Side) -> Option<String> {
     Some(format!("{{{found}{:.3}s}}", f64::from(note.milliseconds) / 1000.0))
 }
 
-fn write<G: Game>(transcript: &Transcript, style: &PgnStyle) -> Result<String, String> {
-    let mut game = History::<G>::new(G::parse_position(&transcript.start)?);
+/// Fails on an illegal move, which only a damaged store can hold.
+pub fn to_pgn(transcript: &Transcript, style: &PgnStyle) -> Result<String, String> {
+    let mut game = History::new(transcript.game.parse_position(&transcript.start)?);
     let mut text = String::with_capacity(1024);
-    for (name, value) in tags::<G>(transcript, &game.start, style).iter().filter(|(_, value)| !value.is_empty()) {
+    for (name, value) in tags(transcript, &game.start, style).iter().filter(|(_, value)| !value.is_empty()) {
         let _ = writeln!(text, "[{name} \"{}\"]", one_line(value).replace('\\', "\\\\").replace('"', "\\\""));
     }
     text.push('\n');
@@ -146,7 +140,7 @@ fn write<G: Game>(transcript: &Transcript, style: &PgnStyle) -> Result<String, S
         }
         text += word;
     };
-    let mut number = G::move_number(&game.start);
+    let mut number = game.start.move_number();
     let commented = transcript.lab.as_ref().filter(|_| style.has_comments);
     // The second side's move needs its number only where no move comes straight before it.
     let mut follows_move = false;
@@ -154,7 +148,7 @@ fn write<G: Game>(transcript: &Transcript, style: &PgnStyle) -> Result<String, S
         let side = game.turn();
         let before = game.position.clone();
         game.try_play(&[next])?;
-        let spelt = G::format_move(&before, next, style.notation);
+        let spelt = before.format_move(next, style.notation);
         match side {
             Side::First => add(&format!("{number}. {spelt}")),
             Side::Second if !follows_move => add(&format!("{number}... {spelt}")),
@@ -168,6 +162,6 @@ fn write<G: Game>(transcript: &Transcript, style: &PgnStyle) -> Result<String, S
     if let Some(lab) = transcript.lab.as_ref().filter(|lab| lab.ending.is_adjudication() || lab.ending.is_forfeit()) {
         format!("{{{}}}", one_line(&lab.verdict).replace('{', "(").replace('}', ")")).split(' ').for_each(&mut add);
     }
-    add(style.result::<G>(transcript));
+    add(style.result(transcript));
     Ok(text + "\n\n")
 }

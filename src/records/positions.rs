@@ -2,8 +2,7 @@
 
 use super::Transcript;
 use crate::eval::{Evaluation, POINT};
-use crate::games::{History, Notation, Side};
-use crate::player::{Playable, term_counter};
+use crate::games::{GameKind, History, Notation, Position, Side};
 use crate::text::{csv_text, inert_cell, row};
 use anyhow::{Result, anyhow};
 
@@ -13,7 +12,7 @@ const COLUMNS: [&str; 8] = ["game", "ply", "position", "side", "move", "score", 
 pub type RowWriter = Box<dyn Fn(&Transcript) -> Result<String>>;
 
 /// The header, and what writes the rows. The terms of `counted` get a column each, whatever their weights.
-pub fn position_table<G: Playable>(counted: Option<&Evaluation>, notation: Notation) -> Result<(String, RowWriter)> {
+pub fn position_table(game: GameKind, counted: Option<&Evaluation>, notation: Notation) -> Result<(String, RowWriter)> {
     let mut header: Vec<String> = COLUMNS.map(String::from).into();
     for name in counted.iter().flat_map(|evaluation| evaluation.weights().names()) {
         // Two players may have different criteria of one name.
@@ -22,22 +21,25 @@ pub fn position_table<G: Playable>(counted: Option<&Evaluation>, notation: Notat
         header.extend(free);
     }
     let header = csv_text(vec![header])?;
-    let terms_of = counted.map(term_counter::<G>);
+    let terms_of = counted.map(|counted| game.term_counter(counted));
     let terms =
-        move |position: &G::Position, side: Side| terms_of.as_ref().map_or(Vec::new(), |count| count(position, side));
-    Ok((header, Box::new(move |transcript| csv_text(rows::<G>(transcript, notation, &terms)?))))
+        move |position: &Position, side: Side| terms_of.as_ref().map_or(Vec::new(), |count| count(position, side));
+    Ok((header, Box::new(move |transcript| csv_text(rows(transcript, notation, &terms)?))))
 }
 
 /// The score, the result and the terms are the mover's. The opening is left out, as no player chose it.
-fn rows<G: Playable>(
+fn rows(
     transcript: &Transcript,
     notation: Notation,
-    terms_of: &impl Fn(&G::Position, Side) -> Vec<f64>,
+    terms_of: &impl Fn(&Position, Side) -> Vec<f64>,
 ) -> Result<Vec<Vec<String>>> {
     let (Some(lab), Some(outcome)) = (&transcript.lab, transcript.outcome) else { return Ok(Vec::new()) };
     let damaged = |fault: String| anyhow!("game {} is damaged: {fault}", lab.id);
-    let judges = lab.evaluations.each_ref().map(|evaluation| evaluation.as_ref().map(G::judge));
-    let mut game = History::<G>::new(G::parse_position(&transcript.start).map_err(damaged)?);
+    let judges = lab
+        .evaluations
+        .each_ref()
+        .map(|evaluation| evaluation.as_ref().map(|evaluation| transcript.game.judge(evaluation)));
+    let mut game = History::new(transcript.game.parse_position(&transcript.start).map_err(damaged)?);
     let (opening, moves) = transcript.moves.split_at(lab.opening_plies);
     game.try_play(opening).map_err(damaged)?;
     let mut rows = Vec::new();
@@ -53,9 +55,9 @@ fn rows<G: Playable>(
         let mut cells = row![
             lab.id,
             game.moves.len(),
-            G::format_position(&position),
-            G::INFO.sides[side as usize].to_lowercase(),
-            G::format_move(&position, next, notation),
+            position.text(),
+            transcript.game.info().sides[side as usize].to_lowercase(),
+            position.format_move(next, notation),
             score,
             kind,
             outcome.half_points(side) as f64 / 2.0

@@ -2,8 +2,7 @@
 
 use super::{Explainer, Transcript, largest_changes, points_text};
 use crate::eval::Evaluation;
-use crate::games::{GameInfo, History, Notation, Shade, Side, Square, with_game};
-use crate::player::Playable;
+use crate::games::{GameInfo, History, Notation, Shade, Side, Square};
 use crate::text::one_line;
 use serde::Serialize;
 use std::fmt::Write;
@@ -106,7 +105,7 @@ impl Replay {
             opening_plies: lab.map_or(0, |lab| lab.opening_plies),
             ruling_ply: lab.and_then(|lab| lab.ruling_ply),
             first_ply: 0,
-            frames: with_game!(transcript.game, G => frames::<G>(transcript, judge, notation))?,
+            frames: frames(transcript, judge, notation)?,
         })
     }
 
@@ -150,15 +149,12 @@ impl Replay {
     }
 }
 
-fn frames<G: Playable>(
-    transcript: &Transcript,
-    judge: Option<&Evaluation>,
-    notation: Notation,
-) -> Result<Vec<Frame>, String> {
+fn frames(transcript: &Transcript, judge: Option<&Evaluation>, notation: Notation) -> Result<Vec<Frame>, String> {
     let lab = transcript.lab.as_ref();
-    let explainers =
-        [0, 1].map(|side| lab.map_or(judge, |lab| lab.evaluations[side].as_ref()).map(Explainer::<G>::new));
-    let mut game = History::<G>::new(G::parse_position(&transcript.start)?);
+    let explainers = [0, 1].map(|side| {
+        lab.map_or(judge, |lab| lab.evaluations[side].as_ref()).map(|own| Explainer::new(transcript.game, own))
+    });
+    let mut game = History::new(transcript.game.parse_position(&transcript.start)?);
     let mut frames = Vec::new();
     let mut reported = [None; 2];
     let mut last_parts: [Option<Vec<_>>; 2] = [None, None];
@@ -174,15 +170,15 @@ fn frames<G: Playable>(
             let sum = parts[side as usize].as_ref().map(|parts| parts.iter().map(|part| part.1).sum::<f64>());
             sum.map(|sum| (sum * side.sign() as f64 * 10.0).round() / 10.0 + 0.0).or(reported[side as usize])
         };
-        let [landed, removed] = next.map(|&next| G::marks(&before, next)).unwrap_or_default();
+        let [landed, removed] = next.map(|&next| before.marks(next)).unwrap_or_default();
         frames.push(Frame {
-            position: G::format_position(&game.position),
-            pieces: G::pieces(&game.position),
-            played: next.map(|&next| G::format_move(&before, next, notation)).unwrap_or_default(),
+            position: game.position.text(),
+            pieces: game.position.pieces(),
+            played: next.map(|&next| before.format_move(next, notation)).unwrap_or_default(),
             mover,
             landed,
             removed,
-            losses: G::losses(&game.position),
+            losses: game.position.losses(),
             evaluations: Side::BOTH.map(evaluation),
             changes: last_parts[mover]
                 .as_ref()

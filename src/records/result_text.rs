@@ -1,6 +1,6 @@
 //! Results as game files spell them.
 
-use crate::games::{Game, Outcome};
+use crate::games::{GameKind, Outcome};
 
 /// APGN gives Black's score first, and rating programs take the first score for White's. This tag
 /// marks a game that is written for them.
@@ -8,8 +8,8 @@ pub const WHITE_FIRST_TAG: (&str, &str) = ("ResultOrder", "White-Black");
 const DASHES: [char; 6] = ['-', '‑', '–', '—', '−', ':'];
 
 /// Whether the game's own results give Black's score first.
-pub fn has_black_first<G: Game>() -> bool {
-    G::INFO.sides[0] != "White"
+pub fn has_black_first(game: GameKind) -> bool {
+    game.info().sides[1] == "White"
 }
 
 /// The half points with which `text` opens, and what follows them.

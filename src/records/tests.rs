@@ -1,5 +1,5 @@
 use super::*;
-use crate::games::{Game, Notation, with_game};
+use crate::games::Notation;
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
@@ -13,11 +13,11 @@ fn read(text: &str) -> Vec<Result<Vec<Move>, String>> {
         .collect()
 }
 
-fn random_game<G: Game>(game: GameKind, seed: u64) -> Transcript {
-    let start = crate::games::testing::positions::<G>(1, seed).remove(0);
+fn random_game(game: GameKind, seed: u64) -> Transcript {
+    let start = crate::games::random_positions(*game, 1, seed).remove(0);
     let (mut rng, mut position, mut moves) = (ChaCha8Rng::seed_from_u64(seed), start.clone(), vec![]);
-    while let Some(&next) = G::legal_moves(&position).choose(&mut rng).filter(|_| moves.len() < 120) {
-        position = G::play(&position, next);
+    while let Some(&next) = position.legal_moves().choose(&mut rng).filter(|_| moves.len() < 120) {
+        position = position.play(next);
         moves.push(next);
     }
     let name = "\"] [Result \"1-0\"] \\ {x} é";
@@ -27,7 +27,7 @@ fn random_game<G: Game>(game: GameKind, seed: u64) -> Transcript {
         event: "?".into(),
         date: "????.??.??".into(),
         players,
-        start: G::format_position(&start),
+        start: start.text(),
         moves,
         outcome: None,
         termination: String::new(),
@@ -38,13 +38,13 @@ fn random_game<G: Game>(game: GameKind, seed: u64) -> Transcript {
 #[test]
 fn what_is_written_reads_back_in_every_game_and_notation() {
     for (game, notation) in [
-        (GameKind::Abalone, Notation::Standard),
-        (GameKind::Abalone, Notation::Nacre),
-        (GameKind::Tablut, Notation::Standard),
-        (GameKind::Chess960, Notation::Standard),
+        (GameKind::ABALONE, Notation::Standard),
+        (GameKind::ABALONE, Notation::Nacre),
+        (GameKind::of::<pentalab_engine::tablut::Tablut>(), Notation::Standard),
+        (GameKind::CHESS_960, Notation::Standard),
     ] {
         for seed in 0..40 {
-            let written = with_game!(game, G => random_game::<G>(game, seed));
+            let written = random_game(game, seed);
             let text = to_pgn(&written, &PgnStyle::plain(notation)).unwrap();
             let found =
                 GameFile::parse(text.clone(), None).transcript(0).unwrap_or_else(|fault| panic!("{fault}\n{text}"));
@@ -148,11 +148,10 @@ fn a_bad_game_is_named_by_line_and_ply_and_spoils_no_other() {
 
 #[test]
 fn the_parts_of_a_score_add_up_to_it_exactly() {
-    use crate::games::abalone::Abalone;
-    use crate::player::Playable;
-    let weights = &GameKind::Abalone.catalogue().preset("texel").unwrap();
-    let (explainer, judge) = (Explainer::<Abalone>::new(weights), Abalone::judge(weights));
-    for position in crate::games::testing::positions::<Abalone>(200, 3) {
+    let game = GameKind::ABALONE;
+    let weights = &GameKind::ABALONE.catalogue().preset("texel").unwrap();
+    let (explainer, judge) = (Explainer::new(game, weights), game.judge(weights));
+    for position in crate::games::random_positions(*game, 200, 3) {
         for side in Side::BOTH {
             assert_eq!(
                 explainer.parts(&position, side).iter().map(|part| part.1).sum::<f64>(),

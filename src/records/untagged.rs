@@ -3,11 +3,10 @@
 //! A word that is a legal move in both notations is the same move in both, so only the layout can be in doubt.
 
 use super::game_text::GameText;
-use crate::games::abalone::Abalone;
-use crate::games::{Game, Notation};
+use crate::games::{GameKind, Notation, Position};
 use std::cmp::Reverse;
 
-type Position = <Abalone as Game>::Position;
+const GAME: GameKind = GameKind::ABALONE;
 
 /// Most games are played from it.
 const USUAL_LAYOUT: &str = "belgian";
@@ -19,7 +18,7 @@ pub fn is_untagged(game: &GameText) -> bool {
 /// The notation in which the game goes furthest from `start`, and how many plies that is.
 fn best_notation(game: &GameText, start: &Position) -> (Notation, usize) {
     let [aba_pro, nacre] =
-        [Notation::Standard, Notation::Nacre].map(|notation| (notation, game.legal_plies::<Abalone>(start, notation)));
+        [Notation::Standard, Notation::Nacre].map(|notation| (notation, game.legal_plies(start, notation)));
     if nacre.1 > aba_pro.1 { nacre } else { aba_pro }
 }
 
@@ -29,8 +28,8 @@ pub struct Starts(Vec<Position>);
 impl Starts {
     /// Ranks the layouts by how far a file's first games go from them. Among equals, the usual one comes first.
     pub fn ranked(sample: &[GameText]) -> Starts {
-        let names = std::iter::once(USUAL_LAYOUT).chain(Abalone::INFO.layouts.iter().copied());
-        let mut starts: Vec<Position> = names.flat_map(Abalone::layout).collect();
+        let names = std::iter::once(USUAL_LAYOUT).chain(GAME.info().layouts.iter().copied());
+        let mut starts: Vec<Position> = names.flat_map(|name| GAME.layout(name)).collect();
         let untagged = || sample.iter().filter(|game| is_untagged(game));
         starts.sort_by_cached_key(|start| Reverse(untagged().map(|game| best_notation(game, start).1).sum::<usize>()));
         Starts(starts)
@@ -49,6 +48,6 @@ impl Starts {
             }
         }
         let (start, notation, _) = best;
-        game.tags.extend(Abalone::write_tags(start, notation).into_iter().flatten());
+        game.tags.extend(start.write_tags(notation).into_iter().flatten());
     }
 }

@@ -16,7 +16,7 @@ pub struct AdjudicationReport {
     all: Verdicts,
     wins: Verdicts,
     draws: Verdicts,
-    /// Estimated from the audited games. Null under `classic`, which has none.
+    /// Estimated from the audited games. Null under a rule that audits none.
     plies_saved: Option<f64>,
     /// As a share of what full games would have taken.
     plies_saved_share: Option<f64>,
@@ -73,9 +73,9 @@ impl AdjudicationReport {
         let audits = || tallies.iter().map(|tally| &tally.audit);
         let saved: f64 = audits().map(|audit: &AuditCounts| audit.wins.plies_saved() + audit.draws.plies_saved()).sum();
         let played: u64 = tallies.iter().map(|tally| tally.plies).sum();
-        let saved = (rule != Adjudication::Classic).then_some(saved.round() + 0.0);
+        let saved = snapshot.header.setup.settings.ending.is_real_game().then_some(saved.round() + 0.0);
         let mut all = Verdicts::of(&tallies, &VerdictKind::BOTH);
-        // Runs of format 1 counted only their endings.
+        // A rule that audits nothing counts only its endings.
         let endings = tallies.iter().flat_map(|tally| &tally.endings);
         all.adjudicated = endings.filter(|(ending, _)| ending.is_adjudication()).map(|(_, (count, _))| count).sum();
         AdjudicationReport {
@@ -99,7 +99,7 @@ pub fn adjudication_line(snapshot: &Snapshot) -> String {
     let account = match report.rule {
         Adjudication::None => "every game was played to its end".into(),
         Adjudication::Classic => {
-            format!("the classic rule ended {ended} games, unchecked; `pentalab audit` plays some on")
+            format!("the classic rule ended {ended} games, unchecked; `{} audit` plays some on", crate::text::program())
         }
         Adjudication::Consensus if ended + report.all.audited == 0 => "consensus has ended no game early".into(),
         Adjudication::Consensus if report.audited_games == 0 => {
@@ -118,8 +118,8 @@ pub fn adjudication_line(snapshot: &Snapshot) -> String {
 
 /// A clause for a figure whose games were not full games, and otherwise nothing.
 pub fn caveat(game: GameKind, rules: &EndingRules) -> String {
-    if rules.is_classic() {
-        ", under the classic ending, which is not about full games".into()
+    if !rules.is_real_game() {
+        format!(", {}", crate::arena::classic::CAVEAT)
     } else if rules.plies < game.info().full_game_plies {
         format!(", in games drawn at {} plies, which are not full games", rules.plies)
     } else {

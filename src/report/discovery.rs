@@ -1,9 +1,9 @@
 //! What a discovery found.
 
 use super::summary::standing;
+use crate::abalone::Abalone;
 use crate::discover::{ChangedMove, Picture};
 use crate::event::EventKind;
-use crate::games::abalone::Abalone;
 use crate::games::{Game, Notation};
 use crate::plan::{Exhibit, Phase, Question, Role};
 use crate::player::criteria::find;

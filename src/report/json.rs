@@ -5,7 +5,7 @@ use super::ratings::Standings;
 use super::summary::{answer, by_side, games_per_second, latest_measurements, only_phase, outcomes};
 use super::training::TrainingSummary;
 use super::warnings::warnings;
-use super::{discovery, engines, kaah, study};
+use super::{discovery, engines, study};
 use crate::config::RunKind;
 use crate::event::EventKind;
 use crate::games::GameKind;
@@ -45,9 +45,7 @@ pub struct Summary {
     #[serde(flatten)]
     tuning: Option<TuningSummary>,
     #[serde(flatten)]
-    kaah: Option<StudySummary<kaah::Finding>>,
-    #[serde(flatten)]
-    study: Option<StudySummary<study::Finding>>,
+    study: Option<StudySummary>,
     #[serde(flatten)]
     discovery: Option<DiscoverySummary>,
     #[serde(flatten)]
@@ -128,8 +126,9 @@ struct Standing {
 }
 
 #[derive(Serialize)]
-struct StudySummary<Finding> {
-    findings: Vec<Finding>,
+struct StudySummary {
+    findings: Vec<study::Finding>,
+    together: Option<study::Together>,
     speed_cost: Option<f64>,
 }
 
@@ -147,9 +146,12 @@ impl Summary {
         let [first, second] = setup.settings.game.info().sides.map(str::to_lowercase);
         let pool = Some(&state.pool).filter(|_| state.status == Status::Running);
         let workers = pool.iter().flat_map(|pool| pool.workers.clone());
-        let kaah = || StudySummary { findings: kaah::findings(snapshot), speed_cost: kaah::speed_cost(snapshot) };
         let speed_cost = study::timed_champion(snapshot).and_then(Phase::speed_cost);
-        let study = || StudySummary { findings: study::findings(snapshot), speed_cost };
+        let study = || StudySummary {
+            findings: study::findings(snapshot),
+            together: study::Together::of(snapshot),
+            speed_cost,
+        };
         let discovery = || DiscoverySummary {
             discovered: discovery::discovered(snapshot),
             equal_time: discovery::timed_match(snapshot).map(ListedMatch::of),
@@ -178,7 +180,6 @@ impl Summary {
             waiting_for: pool.and_then(|pool| pool.waiting_for.clone()),
             contest: only_phase(snapshot).map(Contest::of),
             tuning: plan.champion().map(|champion| TuningSummary::of(snapshot, champion)),
-            kaah: (setup.kind == RunKind::Kaah).then(kaah),
             study: (setup.kind == RunKind::Study).then(study),
             discovery: (setup.kind == RunKind::Discover).then(discovery),
             standings: Standings::of(snapshot),

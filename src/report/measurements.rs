@@ -19,9 +19,9 @@ impl Pooled<'_> {
     /// The opponent's name, with the rule if that is not the run's.
     pub fn opponent(&self, snapshot: &Snapshot) -> String {
         let name = &self.phase.matchup.players[1].name;
-        match (snapshot.header.setup.settings.ending.is_classic(), self.phase.matchup.ending.is_classic()) {
-            (true, false) => format!("{name} (in full games)"),
-            (false, true) => format!("{name} (under the classic ending, not in full games)"),
+        match (snapshot.header.setup.settings.ending.is_real_game(), self.phase.matchup.ending.is_real_game()) {
+            (false, true) => format!("{name} (in full games)"),
+            (true, false) => format!("{name} ({})", crate::arena::classic::CAVEAT),
             _ => name.clone(),
         }
     }

@@ -8,7 +8,6 @@ mod effect;
 mod engines;
 mod forest;
 mod json;
-mod kaah;
 mod listing;
 mod measurements;
 mod page;
@@ -18,6 +17,7 @@ mod study;
 mod summary;
 mod tables;
 mod training;
+mod warning;
 mod warnings;
 
 pub use json::{ListedMatch, Summary};

@@ -6,16 +6,17 @@ use super::ratings::{self, Standings};
 use super::selection::{self, endings, overturned};
 use super::summary::{answer, champion_rows, outcomes, sides_line, state_line, transfer_rows};
 use super::warnings::warnings;
-use super::{chart, describe, discovery, kaah, render, study, training};
+use super::{chart, describe, discovery, render, study, training};
 use crate::config::Setup;
 use crate::criteria::Criterion;
 use crate::event::EventKind;
-use crate::games::{Ending, Game, GameKind, Square, with_game};
+use crate::games::{Ending, GameKind, Square};
 use crate::plan::Phase;
 use crate::player::Player;
 use crate::player::criteria::find;
 use crate::records::Replay;
 use crate::store::{RunFolder, Snapshot, Store};
+use crate::text::variant_name;
 use crate::text::{excerpt, row};
 use anyhow::Result;
 use serde::Serialize;
@@ -33,7 +34,7 @@ const MOST_PATHS: usize = 100;
 fn board(game: GameKind, replays: &[Replay], command: Option<String>) -> Result<String> {
     let info = game.info();
     let board = Board {
-        squares: with_game!(game, G => G::squares()),
+        squares: game.squares(),
         hexagonal: info.hexagonal,
         glyphs: info.glyphs.iter().copied().collect(),
         sides: info.sides,
@@ -108,7 +109,7 @@ pub fn write_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Res
         row![crate::text::variant_name(&phase.role), phase.label, phase.elo(), phase.pairs(), phase.tally.penta]
     };
     let ending_row = |(ending, (count, _)): (Ending, (u64, u64))| {
-        row![ending.name(), ending.meaning(), count, format!("{:.1}%", 100.0 * count as f64 / games as f64)]
+        row![variant_name(&ending), ending.meaning(), count, format!("{:.1}%", 100.0 * count as f64 / games as f64)]
     };
     let drawn_paths = if snapshot.path.is_empty() { 0 } else { MOST_PATHS };
     let paths = setup
@@ -116,10 +117,10 @@ pub fn write_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Res
         .take(drawn_paths)
         .enumerate()
         .map(|(index, name)| chart::weight_path(snapshot, index, name));
-    let findings = kaah::findings(snapshot);
     let studied = study::findings(snapshot);
     let standings = Standings::of(snapshot);
-    let bars = findings.iter().map(|each| Bar::of(&each.comparison, each.elo, each.effect));
+    let bars =
+        study::Together::of(snapshot).into_iter().map(|all| Bar::of("all together", all.measured.elo, all.effect));
     let bars = bars.chain(studied.iter().map(|each| Bar::of(&each.name, each.equal_depth.elo, each.effect)));
     let ratings = standings.map(|standings| {
         json!({
@@ -143,7 +144,6 @@ pub fn write_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Res
         "ratings": ratings,
         "transfer": transfer_rows(snapshot),
         "forest": forest(&bars.flatten().collect::<Vec<_>>()),
-        "findings": findings.iter().map(kaah::Finding::cells).collect::<Vec<_>>(),
         "studied": studied.iter().map(study::Finding::cells).collect::<Vec<_>>(),
         "studied_players": study::players_line(folder, &studied),
         "studied_headings": study::HEADINGS,

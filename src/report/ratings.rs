@@ -1,6 +1,7 @@
 //! The ratings and the cross table of a round robin or gauntlet.
 
 use super::forest::{Bar, Tone};
+use super::warning::Warning;
 use crate::plan::{Question, Role};
 use crate::player::PlayerId;
 use crate::stats::{Bound, Elo, Pairing, Penta, Rating, rate};
@@ -9,7 +10,6 @@ use crate::text::{count_of, row};
 use serde::Serialize;
 
 pub const HEADINGS: [&str; 5] = ["rank", "player", "Elo", "pairs", "score"];
-const MOST_NAMED_MISFITS: usize = 10;
 /// A share of the points. Many pairs of results are compared, and a small difference is likely chance.
 const UPSET_TOLERANCE: f64 = 0.02;
 
@@ -189,22 +189,12 @@ impl Standings {
         )
     }
 
-    pub fn warning(&self) -> Option<String> {
+    pub fn warning(&self) -> Option<Warning> {
         let described = |meeting: &Meeting| {
             let Meeting { a, b, score, .. } = meeting;
             Some(format!("{a} scored {} against {b}, not {}", percent(*score), percent(meeting.unexplained?)))
         };
-        let all: Vec<String> = self.pairings.iter().filter_map(described).collect();
-        let meaning = match self.has_upset() {
-            true => "strength here depends on the opponent, and the margins are too narrow",
-            false => "the order holds, but the gaps do not add up as Elo assumes",
-        };
-        (!all.is_empty()).then(|| {
-            format!(
-                "The ratings do not explain {}, so {meaning}: {}.",
-                count_of(all.len() as u64, "result"),
-                all[..all.len().min(MOST_NAMED_MISFITS)].join("; ")
-            )
-        })
+        let results: Vec<String> = self.pairings.iter().filter_map(described).collect();
+        (!results.is_empty()).then(|| Warning::Misfits { results, has_upset: self.has_upset() })
     }
 }

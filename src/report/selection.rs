@@ -4,6 +4,7 @@ use crate::games::{Ending, Notation, Outcome, Side};
 use crate::plan::{Phase, Role, Tally};
 use crate::records::{Replay, Transcript};
 use crate::store::{GameFilter, Snapshot, Store};
+use crate::text::variant_name;
 use anyhow::{Result, anyhow};
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
@@ -75,7 +76,9 @@ fn chosen(store: &Store, snapshot: &Snapshot) -> Result<Vec<(String, u64)>> {
         let label = format!("Longest of the last {} games of {}", games.len(), phase.label);
         chosen.extend(games.iter().take(OF_EACH_KIND).map(|game| (label.clone(), game.id)));
     }
-    chosen.extend(endings(snapshot).iter().map(|(ending, &(_, id))| (format!("Last ending by {}", ending.name()), id)));
+    chosen.extend(
+        endings(snapshot).iter().map(|(ending, &(_, id))| (format!("Last ending by {}", variant_name(&ending)), id)),
+    );
     Ok(chosen)
 }
 

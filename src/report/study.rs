@@ -60,7 +60,7 @@ pub struct Finding {
     /// Against itself without the criterion.
     pub control: Option<Measured>,
     pub equal_time: Option<Measured>,
-    pub speed_cost: f64,
+    pub speed_cost: Option<f64>,
     pub repeats: Option<String>,
     /// The share of its variance that the base's terms and the material explain together.
     pub explained: Option<f64>,
@@ -153,7 +153,7 @@ impl Finding {
             played(elo.to_string()),
             played(pairs.to_string()),
             self.equal_time.map(|timed| timed.elo.to_string()).unwrap_or_default(),
-            format!("{:.0}%", 100.0 * self.speed_cost),
+            self.speed_cost.map(|cost| format!("{:.0}%", 100.0 * cost)).unwrap_or_default(),
             self.repeats.clone().unwrap_or_default()
         ]
     }
@@ -187,7 +187,7 @@ impl Finding {
         let timed = self.equal_time.filter(|timed| !timed.elo.too_few_games);
         let timed =
             timed.map_or(String::new(), |timed| format!(", and at equal time it scores {}", timed.elo.phrase()));
-        text + &format!(" It costs {:.0}% of the speed{timed}.", 100.0 * self.speed_cost)
+        text + &format!(" It costs {:.0}% of the speed{timed}.", 100.0 * self.speed_cost.unwrap_or_default())
     }
 }
 
@@ -202,6 +202,42 @@ pub fn findings(snapshot: &Snapshot) -> Vec<Finding> {
     findings
 }
 
+/// All the criteria against none, each side tuned for as long.
+#[derive(Serialize)]
+pub struct Together {
+    #[serde(rename = "finding")]
+    pub effect: Effect,
+    #[serde(flatten)]
+    pub measured: Measured,
+    tuning_pairs: u64,
+    base_tuning_pairs: u64,
+}
+
+impl Together {
+    pub fn of(snapshot: &Snapshot) -> Option<Together> {
+        let fair = asked(snapshot, &Question::Fair).next_back()?;
+        let [tuning_pairs, base_tuning_pairs] =
+            [Question::TuneAll, Question::TuneBase].map(|question| asked(snapshot, &question).map(Phase::pairs).sum());
+        let measured = Measured { pairs: fair.pairs(), elo: fair.elo() };
+        Some(Together { effect: Effect::of(&fair.elo()), measured, tuning_pairs, base_tuning_pairs })
+    }
+
+    fn in_words(&self) -> String {
+        let opening = match self.effect {
+            Effect::TooFewGames => return "There are too few games to tell whether the criteria help together.".into(),
+            Effect::Helps => "Yes, together the criteria help",
+            Effect::Hurts => "No, together the criteria hurt",
+            _ => "It is not clear that the criteria help together",
+        };
+        let budget = match [self.tuning_pairs, self.base_tuning_pairs] {
+            [all, base] if all == base => format!("{all} pairs each"),
+            [all, base] => format!("{all} and {base} pairs"),
+        };
+        let elo = self.measured.elo.phrase();
+        format!("{opening}: tuned for {budget}, all the weights score {elo} against the base weights alone (95%).")
+    }
+}
+
 /// The champion's match at equal time.
 pub fn timed_champion(snapshot: &Snapshot) -> Option<&Phase> {
     snapshot.counted(Role::Match).rfind(|phase| phase.question == Some(Question::TimeChampion))
@@ -212,7 +248,8 @@ pub fn players_line(folder: &RunFolder, findings: &[Finding]) -> Option<String> 
     let best = findings.iter().find_map(|finding| finding.players.as_ref())?;
     let [player, base] = [&best.player, &best.base].map(|name| shell_path(&folder.path().join(name)));
     Some(format!(
-        "All weights were tuned along with each criterion, so take its whole player, as in: pentalab match {player} {base} --pairs 500"
+        "All weights were tuned along with each criterion, so take its whole player, as in: {} match {player} {base} --pairs 500",
+        crate::text::program()
     ))
 }
 
@@ -232,6 +269,9 @@ pub fn answer(snapshot: &Snapshot) -> String {
             helping.join(", ")
         ),
     };
+    if let Some(together) = Together::of(snapshot) {
+        answer = format!("{} {answer}", together.in_words());
+    }
     for Finding { name, copy_of, .. } in &findings {
         answer.extend(copy_of.as_ref().map(|original| format!(" {name} counts the same as {original}.")));
     }

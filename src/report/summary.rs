@@ -4,7 +4,7 @@ use super::adjudication::{adjudication_line, caveat};
 use super::measurements::{Pooled, pooled};
 use super::ratings::{self, Standings};
 use super::warnings::warnings;
-use super::{discovery, engines, kaah, study, training_line};
+use super::{discovery, engines, study, training_line};
 use crate::config::RunKind;
 use crate::games::Outcome;
 use crate::plan::{Phase, Role, Stop};
@@ -49,7 +49,7 @@ pub(super) fn answer(snapshot: &Snapshot) -> String {
     let settings = &snapshot.header.setup.settings;
     let finding = finding(snapshot);
     // The first sentence is the answer, so the caveat belongs to it.
-    let end = if snapshot.header.setup.kind.studies() { finding.find(". ") } else { None };
+    let end = if snapshot.header.setup.kind == RunKind::Study { finding.find(". ") } else { None };
     let (sentence, rest) = finding.split_at(end.unwrap_or(finding.len() - 1));
     format!("{sentence}{}{rest}", caveat(settings.game, &settings.ending))
 }
@@ -97,7 +97,6 @@ fn finding(snapshot: &Snapshot) -> String {
         return standings.answer();
     }
     match snapshot.header.setup.kind {
-        RunKind::Kaah => return kaah::answer(snapshot),
         RunKind::Study => return study::answer(snapshot),
         RunKind::Discover => return discovery::answer(snapshot),
         _ => {}
@@ -223,10 +222,6 @@ pub fn summary_text(folder: &RunFolder, snapshot: &Snapshot) -> String {
     }
     table(row!["weight", "start", "champion"], champion_rows(snapshot));
     table(row!["champion against start", "Elo", "pairs"], transfer_rows(snapshot));
-    table(
-        row!["comparison", "Elo", "pairs", "finding"],
-        kaah::findings(snapshot).iter().map(kaah::Finding::cells).collect(),
-    );
     let sides = only_phase(snapshot).into_iter().flat_map(by_side);
     table(
         row!["first player as", "won", "drawn", "lost"],

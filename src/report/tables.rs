@@ -1,7 +1,7 @@
 //! The TOML, CSV and SVG files beside the store.
 
 use super::ratings::{RatedPlayer, Standings};
-use super::{chart, discovery, kaah, render, study, training};
+use super::{chart, discovery, render, study, training};
 use crate::config::{CRITERIA_FILE, RunKind, Setup};
 use crate::criteria::{Criterion, file_text};
 use crate::plan::{Phase, Role};
@@ -51,7 +51,7 @@ fn study_csv(snapshot: &Snapshot) -> Result<Vec<u8>> {
     let cells = |finding: study::Finding| {
         let weight = finding.weight.map(|weight| weight.to_string()).unwrap_or_default();
         let repeats = inert_cell(&finding.repeats.unwrap_or_default());
-        let speed_cost = format!("{:.3}", finding.speed_cost);
+        let speed_cost = finding.speed_cost.map(|cost| format!("{cost:.3}")).unwrap_or_default();
         let facts = row![
             inert_cell(&finding.name),
             variant_name(&finding.effect),
@@ -84,17 +84,6 @@ fn discovered_csv(snapshot: &Snapshot) -> Result<Vec<u8>> {
     };
     let columns = named(&format!("name,origin,weight,pairs,{ELO_COLUMNS},sentence"));
     csv(columns, discovery::discovered(snapshot).into_iter().map(cells))
-}
-
-fn kaah_csv(snapshot: &Snapshot) -> Result<Vec<u8>> {
-    let cells = |finding: kaah::Finding| {
-        let words = row![variant_name(&finding.effect), variant_name(&finding.verdict)];
-        [row![finding.comparison, finding.pairs], elo_cells(finding.elo), words].concat()
-    };
-    csv(
-        named(&format!("comparison,pairs,{ELO_COLUMNS},finding,verdict")),
-        kaah::findings(snapshot).into_iter().map(cells),
-    )
 }
 
 fn weights_csv(snapshot: &Snapshot) -> Result<Vec<u8>> {
@@ -178,7 +167,6 @@ fn files(snapshot: &Snapshot) -> Vec<(&'static str, Result<Vec<u8>>)> {
     if setup.trains() {
         files.push(("training.csv", csv(named(training::CSV_COLUMNS), training::csv_rows(&snapshot.training))));
     }
-    files.extend((setup.kind == RunKind::Kaah).then(|| ("kaah.csv", kaah_csv(snapshot))));
     files
 }
 

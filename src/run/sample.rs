@@ -1,10 +1,10 @@
 //! The positions in which criteria are sought, gathered as their games come.
 
 use super::reread::reread;
+use crate::abalone::Abalone;
+use crate::abalone::board::Position;
 use crate::arena::{Job, PairResult, Stream, stream};
 use crate::games::Game;
-use crate::games::abalone::Abalone;
-use crate::games::abalone::board::Position;
 use crate::plan::Role;
 use crate::store::{Snapshot, Store};
 use anyhow::Result;
@@ -30,10 +30,10 @@ impl Sample {
     pub fn take(&mut self, job: &Job, result: &PairResult) {
         self.positions = self.positions_of(job.epoch);
         self.epoch = job.epoch;
-        let Some(opening) = job.opening.replay::<Abalone>() else { return };
+        let Some(opening) = job.opening.replay(job.matchup.game) else { return };
         let mut rng = stream(0, job.epoch, job.number, Stream::Discovery);
         for game in &result.games {
-            let mut met = vec![opening.position];
+            let mut met = vec![*opening.position.of::<Abalone>()];
             for &next in &game.moves {
                 met.push(Abalone::play(&met[met.len() - 1], next));
             }

@@ -4,9 +4,9 @@ use crate::config::RunKind;
 use crate::event::EventKind;
 use crate::lab::testing::setup;
 use crate::plan::Plan;
+use crate::player::Heartbeat;
 use crate::pool::{ThreadPool, arenas};
-use crate::search::Heartbeat;
-use crate::store::{Header, RunState, Snapshot, Status, Store, Stored};
+use crate::store::{Header, RunState, Snapshot, Status, Store};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::thread::sleep;
 use std::time::Duration;
@@ -58,7 +58,7 @@ fn on_job(
 }
 
 fn assert_undisturbed(snapshot: &Snapshot, watchdog_events: &[&str]) {
-    let record = |snapshot: &Snapshot| (snapshot.plan.to_record(), snapshot.phases.to_record(), snapshot.state.status);
+    let record = |snapshot: &Snapshot| serde_json::json!([snapshot.plan, snapshot.phases, snapshot.state.status]);
     assert_eq!(record(snapshot), record(&run(|_, _| ()).0));
     let events: Vec<_> = snapshot.events.iter().filter(|event| event.kind == EventKind::Watchdog).collect();
     assert_eq!(events.len(), watchdog_events.len());

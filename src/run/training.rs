@@ -3,13 +3,13 @@
 use super::reread::reread;
 use crate::arena::{Job, PairResult};
 use crate::config::{RunKind, Setup};
-use crate::learn::{Point, Trained, Trainer, TrainingLog, TrainingStep, trainer};
+use crate::learn::{Point, Trained, Trainer, TrainingLog, TrainingStep};
 use crate::plan::Role;
 use crate::store::{Snapshot, Store, TrainingRecord};
 use anyhow::{Context, Result};
 
 pub struct Training {
-    trainer: Box<dyn Trainer>,
+    trainer: Trainer,
     pub history: TrainingLog,
 }
 
@@ -23,7 +23,7 @@ impl Training {
             // A teacher that held the start's criteria would only teach them back.
             start.iter_mut().for_each(|start| start.weights_mut().criteria.clear());
         }
-        let made = start.and_then(|start| trainer(settings.game, &start, settings.learn.units, settings.seed));
+        let made = start.and_then(|start| Trainer::new(settings.game, &start, settings.learn.units, settings.seed));
         let Some(mut trainer) = made else { return Ok(None) };
         if let Some(checkpoint) = store.checkpoint()? {
             trainer.restore(&checkpoint).then_some(()).context("the stored state of training does not fit the run")?;

@@ -3,6 +3,7 @@
 use crate::games::Move;
 
 pub fn pack(moves: &[Move], bits: u32) -> Vec<u8> {
+    let bits = bits.max(u8::BITS);
     let mut bytes = Vec::with_capacity(moves.len() * 2);
     let mut pending = 0u32;
     let mut count = 0;
@@ -19,8 +20,9 @@ pub fn pack(moves: &[Move], bits: u32) -> Vec<u8> {
     bytes
 }
 
-/// A move is wider than a byte, so the padding never reads as one.
+/// A move takes at least a byte, so the padding never reads as one.
 pub fn unpack(bytes: &[u8], bits: u32) -> Vec<Move> {
+    let bits = bits.max(u8::BITS);
     let mut moves = Vec::with_capacity(bytes.len());
     let mut pending = 0u32;
     let mut count = 0;

@@ -8,7 +8,7 @@ use crate::error::{bad, require};
 use crate::games::GameKind;
 use crate::plan::Plan;
 use crate::player::Player;
-use crate::text::{note, shell_path};
+use crate::text::{note, program, shell_path};
 use anyhow::{Context, Result};
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -18,7 +18,7 @@ pub(super) const STORE: &str = "run.sqlite";
 pub(super) const LOCK: &str = "run.lock";
 pub(super) const UNFINISHED: &str = ".unfinished";
 /// What a run may write beside its store, whatever its kind.
-const DERIVED_FILES: [&str; 16] = [
+const DERIVED_FILES: [&str; 15] = [
     "champion.network",
     "champion.toml",
     "config.toml",
@@ -26,7 +26,6 @@ const DERIVED_FILES: [&str; 16] = [
     "discovered.csv",
     "elo.csv",
     "elo.svg",
-    "kaah.csv",
     "ratings.csv",
     "report.html",
     CRITERIA_FILE,
@@ -60,7 +59,8 @@ impl RunFolder {
         let name = path.display();
         require!(
             !path.join(STORE).exists(),
-            "{name} already holds a run; go on with `pentalab resume {}`, or choose another --out",
+            "{name} already holds a run; go on with `{} resume {}`, or choose another --out",
+            program(),
             shell_path(path)
         );
         let is_leftover = |entry: fs::DirEntry| {
@@ -101,7 +101,7 @@ impl RunFolder {
 
     /// A command on this run, ready for a shell.
     pub fn command(&self, words: &str) -> String {
-        format!("pentalab {words} {}", shell_path(&self.path()))
+        format!("{} {words} {}", program(), shell_path(&self.path()))
     }
 
     /// The store appears whole or not at all.

@@ -1,6 +1,6 @@
-//! Opening a run of format 1. A reader upgrades its records in memory; only a writer changes the file.
+//! Opening a run of an earlier format. A reader upgrades its records in memory; only a writer changes the file.
 
-use super::format::{Document, Format1};
+use super::format::Document;
 use super::read::json;
 use super::{FORMAT_VERSION, Store};
 use anyhow::Result;
@@ -8,18 +8,14 @@ use rusqlite::params;
 use serde_json::Value;
 
 impl Store {
-    pub(super) fn read_format_1(&self) -> Result<Format1> {
-        Ok(Format1::of(&self.meta("header", |row| json(row, 0))?))
-    }
-
     /// All in one transaction, so a kill leaves the run whole in one format or the other. The
     /// games are alike in both, and are not touched.
     pub(super) fn migrate(&mut self) -> Result<()> {
-        let Some(old) = self.format_1.take() else { return Ok(()) };
+        let Some(old) = self.upgrade.take() else { return Ok(()) };
         let phases: Vec<(i64, Value)> =
             self.rows("SELECT epoch, json FROM phases", |row| Ok((row.get(0)?, json(row, 1)?)))?;
         let upgraded = |document: Document, mut record: Value| {
-            old.upgrade(document, &mut record);
+            old.apply(document, &mut record);
             record.to_string()
         };
         self.attempt(|connection| {

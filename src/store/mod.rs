@@ -7,6 +7,7 @@ mod games;
 mod log;
 mod migrate;
 mod networks;
+mod old_books;
 mod phases;
 mod place;
 mod read;
@@ -14,34 +15,34 @@ mod training;
 mod write;
 
 pub use folder::{PLAYERS_FOLDER, RunFolder};
-#[cfg(test)]
-pub use format::Stored;
 pub use games::{GameFilter, StoredPair};
+pub use old_books::upgrade_book;
 pub use phases::Folded;
-pub use read::Snapshot;
+pub use read::{Event, Snapshot};
 pub use training::TrainingRecord;
 pub use write::Changes;
 
 use crate::arena::Job;
 use crate::config::Setup;
 use crate::error::bad;
+use crate::games::GameKind;
 use crate::plan::Decision;
+use crate::text::excerpt;
 use anyhow::{Context, Result};
 use folder::STORE;
-use format::Format1;
+use format::{FORMAT_VERSION, Upgrade};
 use place::Place;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::path::Path;
 use std::time::Duration;
 
-pub const FORMAT_VERSION: i64 = 2;
 /// "PLAB".
 const APPLICATION_ID: i64 = 0x504c_4142;
 const BUSY_PATIENCE: Duration = Duration::from_secs(5);
 
 /// What never changes in a run.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Header {
     /// Tells runs apart on a cluster.
     pub id: String,
@@ -51,7 +52,7 @@ pub struct Header {
     pub setup: Setup,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     #[default]
@@ -62,14 +63,16 @@ pub enum Status {
 }
 
 /// What the runner keeps beside the plan.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct RunState {
     pub status: Status,
     pub seconds: f64,
     /// Seconds in which a cluster could play nothing. They use no budget.
+    #[serde(default)]
     pub waited: f64,
     pub signature: String,
     /// Earlier signatures, each with the phase that was set aside when it changed.
+    #[serde(default)]
     pub set_aside: Vec<(String, u64)>,
     pub pool: PoolRecord,
     /// The job whose failure paused the run.
@@ -79,7 +82,7 @@ pub struct RunState {
 }
 
 /// Who was playing the games at the last commit.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct PoolRecord {
     pub threads: usize,
     /// Remote workers by name, with their games a second.
@@ -95,8 +98,8 @@ pub struct Store {
     /// Present while it writes to a run's folder.
     writing: Option<log::Writing>,
     name: String,
-    /// Present while the file is of format 1.
-    format_1: Option<Format1>,
+    /// Present while the file is of an earlier format.
+    upgrade: Option<Upgrade>,
     /// The last start that was stored, and its row.
     last_start: Option<(std::sync::Arc<str>, i64)>,
 }
@@ -114,7 +117,7 @@ impl Store {
             place: None,
             writing: None,
             name: path.map_or("memory".into(), |path| path.display().to_string()),
-            format_1: None,
+            upgrade: None,
             last_start: None,
         }
     }
@@ -140,9 +143,15 @@ impl Store {
         if application != APPLICATION_ID || version < 1 {
             return Err(store.damaged("it has no run in it"));
         }
-        if version == 1 {
-            store.format_1 = Some(store.read_format_1()?);
+        let header: serde_json::Value = store.meta("header", |row| read::json(row, 0))?;
+        if let Some(game) = header["setup"]["settings"]["game"].as_str().filter(|game| GameKind::named(game).is_err()) {
+            return Err(bad!(
+                "{} holds a run of {}; open it with the program that plays that game",
+                store.name,
+                excerpt(game)
+            ));
         }
+        store.upgrade = Upgrade::of(version, header);
         Ok(store)
     }
 

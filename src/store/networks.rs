@@ -1,9 +1,8 @@
 //! Networks in the store. Each is kept once, in `meta` under its id, which is all that records hold.
 
 use super::Store;
-use super::format::NETWORK_KEY;
-use crate::eval::Network;
 use crate::eval::network::NetworkId;
+use crate::eval::{NETWORK_KEY, Network};
 use anyhow::Result;
 use rusqlite::{Connection, params};
 use serde_json::Value;

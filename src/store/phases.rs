@@ -5,17 +5,18 @@ use super::format::Document;
 use super::read::{json, optional_meta, restored};
 use super::write::put_record;
 use super::{Snapshot, Store};
-use crate::plan::parts::AnyProgram;
+use crate::plan::AnyProgram;
 use crate::plan::{Phase, Plan, Role, Tally};
 use crate::stats::Verdict;
 use anyhow::Result;
 use rusqlite::Connection;
+use serde::{Deserialize, Serialize};
 
 /// At least so many of the latest phases are never folded, and at most twice as many.
 const RECENT: u64 = 256;
 const KEY: &str = "folded";
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Folded {
     /// The phases below this epoch are folded, but for those `kept`.
     pub below: u64,

@@ -1,7 +1,7 @@
 //! Reading a run's state. Nothing here takes longer as the games grow in number.
 
+use super::format::Document;
 use super::format::game::read_openings;
-use super::format::{Document, Stored};
 use super::{Folded, Header, RunState, Status, Store};
 use crate::arena::Opening;
 use crate::event::EventKind;
@@ -10,6 +10,7 @@ use crate::plan::{Decision, PathPoint, Phase, Plan, Role, Tally};
 use crate::stats::Verdict;
 use anyhow::Result;
 use rusqlite::{Connection, OptionalExtension, Row};
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use std::collections::BTreeMap;
 
@@ -71,8 +72,8 @@ pub(super) fn json(row: &Row, column: usize) -> rusqlite::Result<Value> {
     serde_json::from_slice(row.get_ref(column)?.as_bytes()?).map_err(|error| unreadable(column, error))
 }
 
-pub(super) fn restored<T: Stored>(record: &Value) -> rusqlite::Result<T> {
-    T::from_record(record).map_err(|error| unreadable(0, error))
+pub(super) fn restored<T: DeserializeOwned>(record: &Value) -> rusqlite::Result<T> {
+    T::deserialize(record).map_err(|error| unreadable(0, error))
 }
 
 fn event_kind(row: &Row, column: usize) -> rusqlite::Result<EventKind> {
@@ -105,11 +106,9 @@ impl Store {
     }
 
     /// From a row's first column, in any format.
-    pub(super) fn document<T: Stored>(&self, document: Document, row: &Row) -> rusqlite::Result<T> {
+    pub(super) fn document<T: DeserializeOwned>(&self, document: Document, row: &Row) -> rusqlite::Result<T> {
         let mut record = json(row, 0)?;
-        if let Some(old) = &self.format_1 {
-            old.upgrade(document, &mut record);
-        }
+        self.upgrade.iter().for_each(|upgrade| upgrade.apply(document, &mut record));
         restored(&record)
     }
 

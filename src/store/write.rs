@@ -1,13 +1,14 @@
 //! Writing to the store. Games and the plan that counts them commit together.
 
 use super::codec::pack;
-use super::format::Stored;
 use super::format::game::{details_blob, ending_code, openings_blob, outcome_code};
 use super::{APPLICATION_ID, FORMAT_VERSION, Header, RunState, Store, TrainingRecord, networks, training};
 use crate::arena::{Job, PairResult};
 use crate::plan::{Decision, Output, Phase, Plan};
+use crate::text::variant_name;
 use anyhow::Result;
 use rusqlite::{Connection, ToSql, params};
+use serde::Serialize;
 use std::path::Path;
 
 /// The weights' path keeps about this many points, evenly spaced.
@@ -36,13 +37,13 @@ pub(super) fn unwritable(error: impl std::error::Error + Send + Sync + 'static) 
 }
 
 /// The record's text. The networks that it names are stored too.
-fn json(connection: &Connection, value: &impl Stored) -> rusqlite::Result<String> {
-    let record = value.to_record();
+fn json(connection: &Connection, value: &impl Serialize) -> rusqlite::Result<String> {
+    let record = serde_json::to_value(value).map_err(unwritable)?;
     networks::keep_named(connection, &record)?;
     Ok(record.to_string())
 }
 
-pub(super) fn put_record(connection: &Connection, key: &str, value: &impl Stored) -> rusqlite::Result<()> {
+pub(super) fn put_record(connection: &Connection, key: &str, value: &impl Serialize) -> rusqlite::Result<()> {
     put(connection, key, json(connection, value)?)
 }
 
@@ -142,7 +143,7 @@ fn write_outputs(connection: &Connection, outputs: &[(u64, Output)]) -> rusqlite
             Output::Note { kind, text } => {
                 connection.prepare_cached("INSERT INTO events VALUES (NULL, ?, ?, ?)")?.execute(params![
                     *pairs as i64,
-                    kind.to_record().as_str(),
+                    variant_name(kind),
                     text
                 ])?;
             }

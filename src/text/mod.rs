@@ -3,7 +3,6 @@
 mod document;
 mod end_mark;
 mod file;
-mod number;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -11,8 +10,20 @@ mod tests;
 pub use document::{decimals_of, parse_document};
 pub use end_mark::with_end_mark;
 pub use file::{GAMES_LIMIT, SETTINGS_LIMIT, read_bytes, read_text, text_of};
-pub use number::{Decimals, may_be_thousands, parse_count, parse_number, refuse_ambiguous};
+pub use pentalab_engine::text::*;
 pub use table::{csv_text, note_passed_over, rows};
+
+static PROGRAM: std::sync::OnceLock<String> = std::sync::OnceLock::new();
+
+/// For a program that is built on the lab.
+pub fn name_program(name: String) {
+    let _ = PROGRAM.set(name);
+}
+
+/// The first word of the commands that messages suggest.
+pub fn program() -> &'static str {
+    PROGRAM.get().map_or("pentalab", String::as_str)
+}
 
 /// The name by which settings and JSON know a variant of an enum.
 pub fn variant_name(variant: &impl serde::Serialize) -> String {
@@ -25,42 +36,6 @@ pub struct ByName<T>(pub Vec<(String, T)>);
 impl<T: serde::Serialize> serde::Serialize for ByName<T> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
-    }
-}
-
-/// Says that `name` is no known `kind` of thing, with the nearest name or else all of them.
-pub fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let known: Vec<&str> = known.into_iter().collect();
-    let name = excerpt(name);
-    let likeness = |other: &str| strsim::jaro_winkler(&name.to_lowercase(), &other.to_lowercase());
-    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(nearest) if known.len() == 1 || likeness(nearest) > 0.8 => {
-            format!("unknown {kind} \"{name}\"; did you mean \"{nearest}\"?")
-        }
-        Some(_) => format!("unknown {kind} \"{name}\"; expected one of: {}", known.join(", ")),
-        None => format!("unknown {kind} \"{name}\""),
-    }
-}
-
-/// Whether a word may be a slip for `name`.
-pub fn is_near(word: &str, name: &str) -> bool {
-    word.len() < 2 * name.len() && strsim::damerau_levenshtein(&word.to_lowercase(), name) <= name.len().div_ceil(4)
-}
-
-/// Text that is safe on one line of a terminal or a game file.
-pub fn one_line(text: &str) -> String {
-    text.chars().map(|symbol| if symbol.is_control() { ' ' } else { symbol }).collect()
-}
-
-/// The start of a text that may be long, for a message.
-pub fn excerpt(text: &str) -> String {
-    excerpt_of(text, 120)
-}
-
-pub fn excerpt_of(text: &str, length: usize) -> String {
-    match text.char_indices().nth(length) {
-        Some((end, _)) => one_line(&text[..end]) + "…",
-        None => one_line(text),
     }
 }
 

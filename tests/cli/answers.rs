@@ -40,7 +40,7 @@ fn measurements_of_one_champion_against_one_opponent_add_up_and_share_no_opening
     let edited = lab.json("measure run --pairs 2 --against same.toml");
     assert_eq!(edited["pooled"][2]["opponent"], "same.toml (2)");
     let classic = lab.json("measure run --pairs 2 --against texel --adjudicate classic");
-    assert_has(classic["pooled"][3]["opponent"].as_str().unwrap(), "not in full games");
+    assert_has(classic["pooled"][3]["opponent"].as_str().unwrap(), "not about full games");
 }
 
 #[test]

@@ -51,7 +51,10 @@ fn bad_input_is_named_and_refused_before_anything_is_written() {
         ("test kaah origin --tc fast", "10+0.1"),
         ("match kaah origin", "would never end"),
         ("match kaah origin --pairs 5 --set spsa.lag=3", "no effect on `match`"),
-        ("tune --game tablut --set ending.lead=2", "ending.lead has no effect, as this game is not won by counting"),
+        (
+            "tune --game tablut --adjudicate classic --set ending.lead=2",
+            "ending.lead has no effect, as this game is not won by counting",
+        ),
         ("tune --adjudicate none --set ending.lead=2", "belongs to --adjudicate classic"),
         ("tune --adjudicate none --set ending.audit=0.5", "only a consensus is audited"),
         ("tune --extend-openings 2", "random already"),
@@ -108,11 +111,11 @@ fn files_as_people_save_them_read_like_clean_ones() {
         lab.write("weights", bytes);
         assert_eq!(eval("weights"), eval("origin,center=24.5,edge=-3"));
     }
-    lab.write("clean.toml", "seed = 3\n[opening]\nfile = \"clean.txt\"\n[ending]\nmargin = 20.5\nrepetition = true");
+    lab.write("clean.toml", "seed = 3\n[opening]\nfile = \"clean.txt\"\n[ending]\nadjudicate = \"classic\"\nmargin = 20.5\nrepetition = true");
     lab.write("clean.txt", "0a12b123c23g78h789i89_0a45b456c56g45h456i56\nalien\n");
     lab.write(
         "saved.toml",
-        utf16("Seed = 3\r\n[Opening]\r\nFile = “saved.txt”\r\n[ENDING]\r\nmargin = 20,5\r\nrepetition = True"),
+        utf16("Seed = 3\r\n[Opening]\r\nFile = “saved.txt”\r\n[ENDING]\r\nadjudicate = “Classic”\r\nmargin = 20,5\r\nrepetition = True"),
     );
     lab.write("saved.txt", utf16("\u{feff}My starts\r\nposRef;note\r\n \"0A12B123C23G78H789I89_0A45B456C56G45H456I56\" ;x\r\n;\r\nAlien\r\nbelgian\r\n"));
     for name in ["clean", "saved"] {

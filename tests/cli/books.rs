@@ -80,7 +80,7 @@ fn a_tuning_run_measures_on_listed_openings_that_it_has_not_tuned_or_checked_on(
     let lab = Lab::new();
     lab.run("match kaah origin --depth 1 --plies 1 --pairs 120 --seed 1 --out source");
     lab.write("games.apgn", lab.run("export source"));
-    lab.run("tune --openings games.apgn --set opening.plies=6 --depth 1 --plies 80 --max-pairs 600 --elo1 60 --seed 1 --out run");
+    lab.run("tune --openings games.apgn --set opening.plies=6 --depth 1 --adjudicate classic --max-pairs 600 --elo1 60 --seed 1 --out run");
     let (store, measuring) = (lab.store("run"), "(SELECT epoch FROM phases WHERE json ->> 'role' = 'measure')");
     let count = |openings: &str| -> i64 {
         store.query_row(&format!("SELECT count(*) FROM ({openings})"), [], |row| row.get(0)).unwrap()

@@ -32,9 +32,9 @@ fn each_kind_of_report_fits_and_works() {
     for (run, held) in [("tune", &tune), ("study", &study), ("discover", &discover)] {
         for format in ["toml", "json", "js"] {
             let copied = held["copied"][format!("as-{format}")].as_str().unwrap();
-            // The first line of a weights file names the player.
+            // A comment in a weights file names the player.
             let [copied, printed] = [copied.to_owned(), lab.run(&format!("weights {run} --format {format}"))]
-                .map(|text| text.trim().split_once('\n').unwrap().1.to_owned());
+                .map(|text| text.trim().lines().filter(|line| !line.starts_with('#')).collect::<String>());
             assert_eq!(copied, printed, "{run} as {format}");
         }
     }

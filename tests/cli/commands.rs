@@ -24,7 +24,7 @@ fn positions_are_counted_evaluated_and_analysed() {
 #[test]
 fn adjudicated_games_are_found_replayed_played_on_and_audited() {
     let lab = Lab::new();
-    lab.run("match kaah origin --pairs 60 --plies 40 --set ending.margin=50 --seed 1 --out run");
+    lab.run("match kaah origin --pairs 60 --adjudicate classic --plies 40 --set ending.margin=50 --seed 1 --out run");
     let stored = std::fs::read(lab.path("run/run.sqlite")).unwrap();
     let listed = |filter: &str| lab.json(&format!("games run {filter}"))["games"].as_array().unwrap().clone();
     assert_eq!(
@@ -116,4 +116,16 @@ fn init_writes_a_config_that_tunes_and_every_command_has_examples() {
 fn the_benchmarks_node_count_goes_with_its_signature() {
     let bench = Lab::new().json("bench");
     assert_eq!((bench["nodes"].as_u64(), bench["signature"].as_str()), (Some(7_758_388), Some("075a906c214730c2")));
+}
+
+#[test]
+fn help_shows_a_commands_own_flags_first_and_clocks_only_where_engines_play() {
+    let lab = Lab::new();
+    for (command, own, has_clocks) in
+        [("discover", "--teacher", false), ("kaah", "--all", false), ("match", "--pairs", true)]
+    {
+        let help = lab.run(&format!("{command} --help"));
+        assert!(help.find(own).unwrap() < help.find("--seed").unwrap(), "{help}");
+        assert_eq!(help.contains("--tc"), has_clocks, "{help}");
+    }
 }

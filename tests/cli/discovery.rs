@@ -80,7 +80,7 @@ fn too_small_a_budget_and_bad_settings_are_named() {
         ("discover --weights learned", "give it as --teacher"),
         ("discover --teacher uci:$LAB~engine", "is an external engine; expected a built-in player"),
         ("discover --max-criteria 101", "expected 1 to 100"),
-        ("discover --plies 80", "full or consensus games"),
+        ("discover --adjudicate classic", "full or consensus games"),
         ("discover --teacher learned --set learn.units=64", "the teacher is given"),
         ("discover --set learn.checks=2", "no effect"),
         ("learn --set discover.rounds=2", "no effect"),

@@ -8,6 +8,13 @@ fn copy_fixture(lab: &Lab, format: i64, kind: &str, run: &str) {
     lab.copy_run(Path::new(&project_file(&format!("tests/fixtures/v{format}/{kind}.sqlite"))), run);
 }
 
+fn unpack_fixture(lab: &Lab, name: &str) {
+    let packed = std::fs::File::open(project_file(&format!("tests/fixtures/v2/{name}.sqlite.gz"))).unwrap();
+    std::fs::create_dir(lab.path(name)).unwrap();
+    let mut store = std::fs::File::create(lab.path(name).join("run.sqlite")).unwrap();
+    std::io::copy(&mut flate2::read::GzDecoder::new(packed), &mut store).unwrap();
+}
+
 fn format_of(lab: &Lab, run: &str) -> i64 {
     lab.store(run).pragma_query_value(None, "user_version", |row| row.get(0)).unwrap()
 }
@@ -29,7 +36,7 @@ fn open_and_resume_each_kind(format: i64) {
             let after = lab.json(&format!("resume {kind}"));
             assert!(after["state"] == "finished" && after["games"].as_u64() > before["games"].as_u64(), "{kind}");
             assert!(lab.games(kind).starts_with(&games));
-            assert_eq!(format_of(&lab, kind), 2);
+            assert_eq!(format_of(&lab, kind), 3);
             lab.run(&format!("verify {kind}"));
         }
     }
@@ -43,6 +50,60 @@ fn runs_of_format_1_open_and_resume() {
 #[test]
 fn runs_of_format_2_open_and_resume() {
     open_and_resume_each_kind(2);
+}
+
+/// The counts and ids are those that the release gives.
+#[test]
+fn finished_runs_of_format_2_keep_their_games_and_champions() {
+    let lab = Lab::new();
+    for (kind, games, champion) in [
+        ("match", 24, None),
+        ("test", 26, None),
+        ("tune", 266, Some("9947e2169709da78")),
+        ("ladder", 126, Some("9947e2169709da78")),
+        ("study", 276, Some("8835c581d9554367")),
+        ("learn", 648, Some("9ee3344a84076f78")),
+        ("discover", 1572, Some("203461a0dcaaacbf")),
+        ("rate", 84, None),
+        ("tablut", 152, Some("4eeefac3448291ac")),
+    ] {
+        let run = format!("finished-{kind}");
+        unpack_fixture(&lab, &run);
+        let status = lab.status(&run);
+        assert_eq!((status["state"].as_str(), status["champion_id"].as_str()), (Some("finished"), champion), "{kind}");
+        assert_eq!(status["games"], games);
+        lab.run(&format!("verify {run}"));
+        lab.run(&format!("report {run}"));
+    }
+}
+
+#[test]
+fn a_kaah_run_of_format_2_opens_as_a_study_with_its_findings() {
+    let lab = Lab::new();
+    unpack_fixture(&lab, "finished-kaah");
+    let status = lab.status("finished-kaah");
+    assert_eq!((status["games"].as_u64(), status["findings"].as_array().map(Vec::len)), (Some(1000), Some(8)));
+    assert_eq!(
+        (status["findings"][0]["name"].as_str(), status["findings"][0]["pairs"].as_u64()),
+        (Some("piege"), Some(11))
+    );
+    assert!((status["findings"][0]["elo"].as_f64().unwrap() - 48.0).abs() < 0.5);
+    assert!(status["together"]["pairs"].as_u64() > Some(0));
+    lab.run("verify finished-kaah");
+    lab.run("report finished-kaah");
+}
+
+#[test]
+fn stopped_runs_of_format_2_end_as_their_release_ended_them() {
+    let lab = Lab::new();
+    for kind in ["discover", "rate"] {
+        let finished = format!("finished-{kind}");
+        unpack_fixture(&lab, kind);
+        unpack_fixture(&lab, &finished);
+        assert_eq!(lab.status(kind)["state"], "interrupted");
+        lab.run(&format!("resume {kind}"));
+        lab.assert_same_runs(&finished, kind);
+    }
 }
 
 #[test]
@@ -76,14 +137,22 @@ fn criteria_of_version_1_keep_their_meaning() {
     lab.write("champion.toml", std::fs::read(project_file("tests/fixtures/v2/criteria.toml")).unwrap());
     let eval = lab.json("eval 3a5b45c257d3f4g45h5_1a1b23c4d24e56h6i5678 --weights champion.toml");
     assert_eq!((eval["terms"].as_object().unwrap().len(), eval["score"].as_f64()), (23, Some(-3971.0)));
+    lab.write("run.criteria", std::fs::read(project_file("tests/fixtures/v2/run.criteria")).unwrap());
+    let eval =
+        lab.json("eval 3a5b45c257d3f4g45h5_1a1b23c4d24e56h6i5678 --criteria run.criteria --weights origin,cramped=10");
+    assert_eq!(eval["score"], -3994.0);
 }
 
 #[test]
 fn a_network_of_version_1_keeps_its_score() {
     let lab = Lab::new();
-    lab.write("small.network", std::fs::read(project_file("tests/fixtures/v2/small.network")).unwrap());
-    let eval = lab.json("eval 3a5b45c257d3f4g45h5_1a1b23c4d24e56h6i5678 --weights small.network");
-    assert_eq!(eval["score"].as_f64(), Some(-2209.1748046875));
+    for (file, score) in [("small.network", -2209.1748046875), ("champion.network", -2273.3232421875)] {
+        lab.write(file, std::fs::read(project_file(&format!("tests/fixtures/v2/{file}"))).unwrap());
+        assert_eq!(
+            lab.json(&format!("eval 3a5b45c257d3f4g45h5_1a1b23c4d24e56h6i5678 --weights {file}"))["score"],
+            score
+        );
+    }
 }
 
 #[test]

@@ -8,7 +8,10 @@ use std::time::{Duration, Instant};
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_pentalab");
 
-pub struct Lab(tempfile::TempDir);
+pub struct Lab {
+    folder: tempfile::TempDir,
+    program: PathBuf,
+}
 
 pub fn project_file(path: &str) -> String {
     format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
@@ -29,11 +32,15 @@ pub fn assert_has(text: &str, part: &str) {
 
 impl Lab {
     pub fn new() -> Lab {
-        Lab(tempfile::tempdir().unwrap())
+        Lab::of(PROGRAM.into())
+    }
+
+    pub fn of(program: PathBuf) -> Lab {
+        Lab { folder: tempfile::tempdir().unwrap(), program }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
@@ -55,9 +62,11 @@ impl Lab {
 
     /// The line is split at spaces; `~` stands for a space within a word, and `$LAB` for the program.
     pub fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(PROGRAM);
-        command.args(line.split_whitespace().map(|word| word.replace('~', " ").replace("$LAB", PROGRAM)));
-        command.current_dir(self.0.path()).env_remove("PENTALAB_NATS_TOKEN").stdin(Stdio::null());
+        let mut command = Command::new(&self.program);
+        command.args(
+            line.split_whitespace().map(|word| word.replace('~', " ").replace("$LAB", self.program.to_str().unwrap())),
+        );
+        command.current_dir(self.folder.path()).env_remove("PENTALAB_NATS_TOKEN").stdin(Stdio::null());
         command
     }
 
@@ -112,7 +121,7 @@ impl Lab {
     }
 
     pub fn launch(&self, mut command: Command) -> Running {
-        let log = tempfile::NamedTempFile::new_in(self.0.path()).unwrap().keep().unwrap().1;
+        let log = tempfile::NamedTempFile::new_in(self.folder.path()).unwrap().keep().unwrap().1;
         Running { child: command.stdout(Stdio::null()).stderr(File::create(&log).unwrap()).spawn().unwrap(), log }
     }
 

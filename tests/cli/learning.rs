@@ -81,7 +81,7 @@ fn the_preset_beats_the_best_weights_in_full_games() {
 #[test]
 fn bad_networks_and_settings_are_named() {
     let lab = Lab::new();
-    let file = std::fs::read(crate::lab::project_file("src/eval/abalone/learned.network")).unwrap();
+    let file = std::fs::read(crate::lab::project_file("engine/src/abalone/eval/learned.network")).unwrap();
     assert!(file.len() < 300_000);
     lab.write("whole.bin", &file);
     lab.write("cut.bin", &file[..file.len() / 2]);
@@ -95,7 +95,7 @@ fn bad_networks_and_settings_are_named() {
         ("eval belgian --weights foreign.network", "not a pentalab network"),
         ("eval start --game tablut --weights whole.bin", "a network for abalone, not for tablut"),
         ("learn --game chess960", "no built-in players"),
-        ("learn --plies 80", "full or consensus games"),
+        ("learn --adjudicate classic", "full or consensus games"),
         ("learn --set learn.units=100", "expected one of [64, 128, 256, 512]"),
         ("learn --weights learned --set learn.units=64", "not shrink"),
         ("learn --set spsa.lag=8", "no effect"),

@@ -26,6 +26,7 @@ mod folders;
 mod formats;
 mod lab;
 mod learning;
+mod own_game;
 mod players;
 mod rating;
 #[cfg(unix)]

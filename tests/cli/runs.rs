@@ -62,7 +62,7 @@ fn tuning_adopts_a_champion_that_a_fresh_match_confirms() {
 fn a_game_of_eighty_plies_takes_at_most_250_bytes() {
     let lab = Lab::new();
     let [small, large] = [2000, 6000].map(|pairs| {
-        let run = lab.json(&format!("tune --depth 1 --set ending.lead=0 --layout standard --set tune.checks=1 --max-pairs {pairs} --seed 1 --out run{pairs}"));
+        let run = lab.json(&format!("tune --depth 1 --adjudicate classic --set ending.lead=0 --layout standard --set tune.checks=1 --max-pairs {pairs} --seed 1 --out run{pairs}"));
         (std::fs::metadata(lab.path(&format!("run{pairs}/run.sqlite"))).unwrap().len(), run["games"].as_u64().unwrap())
     });
     assert!((large.0 - small.0) / (large.1 - small.1) <= 250, "{small:?} {large:?}");
@@ -113,9 +113,9 @@ fn a_test_gives_its_verdict_with_status_zero_and_agrees_with_sprt() {
 fn the_kaah_study_answers_in_words_with_a_table_and_a_forest_plot() {
     let lab = Lab::new();
     let run = lab.json("kaah --max-pairs 400 --plies 10 --set study.movetime=1 --seed 1 --out study");
-    assert_has(run["answer"].as_str().unwrap(), "KAAH criteria");
-    assert!(run["champion"].is_null() && run["speed_cost"].is_f64());
-    assert_eq!(lab.read("study/kaah.csv").lines().count(), 20);
+    assert_has(run["answer"].as_str().unwrap(), "together");
+    assert!(run["kind"] == "study" && run["together"]["pairs"].as_u64() > Some(0));
+    assert_eq!(lab.read("study/study.csv").lines().count(), 9);
     assert_has(&lab.read("study/report.html"), "class=\"forest\"");
     lab.run("verify study");
 }

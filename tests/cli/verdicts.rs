@@ -64,10 +64,10 @@ fn classic_commands_keep_their_games() {
     let lab = Lab::new();
     for (line, results) in [
         ("match kaah origin --pairs 100 --adjudicate classic", [96, 85, 19]),
-        ("tune --plies 40 --max-pairs 500 --set ranges.compac.hard=true", [464, 374, 162]),
+        ("tune --adjudicate classic --plies 40 --max-pairs 500 --set ranges.compac.hard=true", [464, 374, 162]),
         ("tune labo-v4 --set tune.method=ladder --layout belgian --max-pairs 100", [80, 56, 24]),
         ("tune overnight --nodes 300 --max-pairs 150 --adjudicate classic", [98, 108, 50]),
-        ("tune tablut --depth 1 --max-pairs 60 --set ending.margin=100", [28, 19, 67]),
+        ("tune tablut --depth 1 --max-pairs 60 --adjudicate classic --set ending.margin=100", [28, 19, 67]),
     ] {
         let run = lab.json(&format!("{line} --seed 3"));
         let found = ["black", "white", "draws"].map(|key| run["results"][key].as_u64().unwrap());
@@ -101,4 +101,23 @@ fn a_champion_for_abalassembly_loads_there_unchanged_and_others_come_with_a_warn
     }
     lab.write("preset.json", r#"{"label": "Theirs", "center": 7}"#);
     assert_eq!(lab.json("weights preset.json"), lab.json("weights origin,center=7"));
+}
+
+#[test]
+fn only_its_name_chooses_the_classic_ending() {
+    let lab = Lab::new();
+    lab.run("match texel origin --pairs 20 --depth 1 --plies 30 --seed 1 --out run");
+    let games = lab.json("games run")["games"].as_array().unwrap().clone();
+    assert!(games.len() == 40 && games.iter().all(|game| game["ending"] == "max-plies"), "{games:?}");
+    for key in [
+        "ending.lead=2",
+        "ending.margin=9",
+        "ending.confirm_lead=true",
+        "ending.repetition=true",
+        "ladder.screen_plies=9",
+    ] {
+        assert_has(&lab.stderr(&format!("tune --set tune.method=ladder --set {key}"), 2), "--adjudicate classic");
+    }
+    lab.write("old.toml", "[ending]\nlead = 3");
+    assert_has(&lab.stderr("tune old.toml", 2), "--adjudicate classic");
 }

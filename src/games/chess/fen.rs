@@ -69,7 +69,7 @@ fn rook_file(board: &Board, right: char) -> Result<char, String> {
 }
 
 /// Castling, where it is still possible, works as in ordinary chess.
-pub fn is_classic(board: &Board) -> bool {
+pub fn is_orthodox(board: &Board) -> bool {
     Color::ALL.into_iter().all(|color| {
         let rights = board.castle_rights(color);
         let can_castle = rights.short.is_some() || rights.long.is_some();

@@ -6,8 +6,9 @@ mod move_text;
 #[cfg(test)]
 mod tests;
 
-use super::{Ending, Game, GameInfo, Move, Notation, Outcome, Shade, Side, Square};
-use cozy_chess::{BitBoard, Board, Color, File, GameStatus, Piece, Rank, util};
+use super::{Ending, Game, GameInfo, Move, Notation, Outcome, ParseError, Players, Shade, Side, Square, Tags};
+use crate::eval::Term;
+use cozy_chess::{BitBoard, Board, Color, GameStatus, Piece, Rank, util};
 use std::sync::LazyLock;
 
 pub struct Chess<const IS_960: bool>;
@@ -110,6 +111,20 @@ impl<const IS_960: bool> Game for Chess<IS_960> {
     const INFO: &'static GameInfo = if IS_960 { &CHESS_960 } else { &CHESS };
     const PROTOCOL_OPTION: Option<&'static str> = if IS_960 { Some("UCI_Chess960") } else { None };
 
+    const TERMS: &'static [Term] = &[];
+
+    fn start() -> Board {
+        Board::default()
+    }
+
+    fn terms(_board: &Board) -> Vec<f64> {
+        Vec::new()
+    }
+
+    fn players() -> Option<&'static dyn Players> {
+        None
+    }
+
     fn layout(name: &str) -> Vec<Board> {
         match name.to_ascii_lowercase().as_str() {
             "standard" | "startpos" | "518" => vec![Board::default()],
@@ -119,9 +134,9 @@ impl<const IS_960: bool> Game for Chess<IS_960> {
         }
     }
 
-    fn parse_position(text: &str) -> Result<Board, String> {
+    fn parse_position(text: &str) -> Result<Board, ParseError> {
         let board = fen::parse(text, if IS_960 { "a number from 0 to 959" } else { "standard" })?;
-        if IS_960 || fen::is_classic(&board) {
+        if IS_960 || fen::is_orthodox(&board) {
             Ok(board)
         } else {
             Err("its castling rights are those of chess960".into())
@@ -132,19 +147,12 @@ impl<const IS_960: bool> Game for Chess<IS_960> {
         if IS_960 { format!("{board:#}") } else { board.to_string() }
     }
 
-    fn classic_position(board: &Board) -> Option<String> {
-        fen::is_classic(board).then(|| board.to_string())
+    fn orthodox_position(board: &Board) -> Option<String> {
+        fen::is_orthodox(board).then(|| board.to_string())
     }
 
     fn book_key(board: &Board) -> String {
         fen::book_key(board, board.en_passant().filter(|_| can_take_en_passant(board)))
-    }
-
-    /// Books once kept the square behind any pawn that had just moved two.
-    fn former_book_keys(board: &Board) -> Vec<String> {
-        let keys =
-            File::ALL.into_iter().filter(|_| !can_take_en_passant(board)).map(|file| fen::book_key(board, Some(file)));
-        keys.filter(|key| fen::parse(key, "").is_ok_and(|same| !can_take_en_passant(&same))).collect()
     }
 
     fn turn(board: &Board) -> Side {
@@ -170,12 +178,20 @@ impl<const IS_960: bool> Game for Chess<IS_960> {
         next
     }
 
-    fn result(board: &Board) -> Option<(Outcome, Ending)> {
+    fn outcome(board: &Board) -> Option<Outcome> {
         match board.status() {
-            GameStatus::Won => Some((Outcome::win_for(Self::turn(board).other()), Ending::Checkmate)),
-            GameStatus::Drawn if board.generate_moves(|_| true) => Some((Outcome::Draw, Ending::FiftyMoves)),
-            GameStatus::Drawn => Some((Outcome::Draw, Ending::Stalemate)),
-            GameStatus::Ongoing => is_dead(board).then_some((Outcome::Draw, Ending::Material)),
+            GameStatus::Won => Some(Outcome::win_for(Self::turn(board).other())),
+            GameStatus::Drawn => Some(Outcome::Draw),
+            GameStatus::Ongoing => is_dead(board).then_some(Outcome::Draw),
+        }
+    }
+
+    fn ending(board: &Board) -> Ending {
+        match board.status() {
+            GameStatus::Won => Ending::Checkmate,
+            GameStatus::Drawn if board.generate_moves(|_| true) => Ending::FiftyMoves,
+            GameStatus::Drawn => Ending::Stalemate,
+            GameStatus::Ongoing => Ending::Material,
         }
     }
 
@@ -192,10 +208,14 @@ impl<const IS_960: bool> Game for Chess<IS_960> {
         has_mating_material(board, Color::ALL[side as usize])
     }
 
-    fn format_move(board: &Board, legal: Move, notation: Notation) -> String {
+    fn format_move(board: &Board, legal: Move) -> String {
+        Self::spell_move(board, legal, Notation::Standard)
+    }
+
+    fn spell_move(board: &Board, legal: Move, notation: Notation) -> String {
         match notation {
             Notation::Protocol if IS_960 => decode(legal).to_string(),
-            Notation::Protocol | Notation::ClassicProtocol => util::display_uci_move(board, decode(legal)).to_string(),
+            Notation::Protocol | Notation::OrthodoxProtocol => util::display_uci_move(board, decode(legal)).to_string(),
             _ => util::display_san_move(board, decode(legal)).to_string(),
         }
     }
@@ -203,7 +223,7 @@ impl<const IS_960: bool> Game for Chess<IS_960> {
     fn parse_move(board: &Board, text: &str, notation: Notation) -> Option<Move> {
         let named = match notation {
             Notation::Protocol if IS_960 => text.parse().ok(),
-            Notation::Protocol | Notation::ClassicProtocol => util::parse_uci_move(board, text).ok(),
+            Notation::Protocol | Notation::OrthodoxProtocol => util::parse_uci_move(board, text).ok(),
             _ => move_text::parse(board, text),
         };
         named.filter(|&named| board.is_legal(named)).map(encode)
@@ -214,7 +234,7 @@ impl<const IS_960: bool> Game for Chess<IS_960> {
         Ok((start.map_err(|cause| format!("FEN tag: {cause}"))?, Notation::Standard))
     }
 
-    fn write_tags(start: &Board, _notation: Notation) -> [Vec<(&'static str, String)>; 2] {
+    fn write_tags(start: &Board, _notation: Notation) -> [Tags; 2] {
         let mut tags = Vec::from_iter(IS_960.then(|| ("Variant", "Chess960".into())));
         if IS_960 || *start != Board::default() {
             tags.extend([("SetUp", "1".into()), ("FEN", Self::format_position(start))]);
@@ -222,7 +242,7 @@ impl<const IS_960: bool> Game for Chess<IS_960> {
         [vec![], tags]
     }
 
-    fn header(event: String, date: String, first: String, second: String) -> Vec<(&'static str, String)> {
+    fn header(event: String, date: String, first: String, second: String) -> Tags {
         vec![
             ("Event", event),
             ("Site", "?".into()),

@@ -70,7 +70,7 @@ fn the_rules_own_endings() {
         ("kb6/8/8/8/8/8/8/6BK b - -", Some(Ending::Material)),
         ("kb6/8/8/8/8/8/8/5B1K b - -", None),
     ] {
-        assert_eq!(Chess960::result(&at(fen)).map(|result| result.1), ending, "{fen}");
+        assert_eq!(crate::games::erase::<Chess960>(at(fen)).result().map(|result| result.1), ending, "{fen}");
     }
 }
 

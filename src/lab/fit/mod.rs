@@ -13,8 +13,8 @@ pub use games::GameSample;
 use crate::arena::{Stream, stream};
 use crate::error::{bad, require};
 use crate::eval::{Evaluation, POINT};
-use crate::games::{History, with_game};
-use crate::player::{Playable, Player, term_counter};
+use crate::games::{GameKind, History};
+use crate::player::Player;
 use crate::stats::{Observation, fit_logistic, log_loss};
 use crate::text::short_number;
 use anyhow::Result;
@@ -51,8 +51,7 @@ pub fn fit(sample: &GameSample, start: &Player, names: &[String], seed: u64) -> 
     let (held, used): (Vec<&FinishedGame>, Vec<&FinishedGame>) =
         sample.games.kept.iter().partition(|game| held_groups.contains(&game.group));
 
-    let observe =
-        |games: &[&FinishedGame]| with_game!(sample.game, G => observations::<G>(games, &own.evaluation, names));
+    let observe = |games: &[&FinishedGame]| observations(sample.game, games, &own.evaluation, names);
     let mut sets = [observe(&used)?, observe(&held)?];
     require!(sets.iter().all(|set| !set.is_empty()), "too few games: they have hardly any moves");
     let sizes = standardise(&mut sets);
@@ -82,24 +81,25 @@ pub fn fit(sample: &GameSample, start: &Player, names: &[String], seed: u64) -> 
 
 /// The mover's score and then its named terms, wherever no capture was played. The positions of a
 /// game share one result, so together they weigh 1.
-fn observations<G: Playable>(
+fn observations(
+    kind: GameKind,
     games: &[&FinishedGame],
     start: &Evaluation,
     names: &[String],
 ) -> Result<Vec<Observation>> {
-    let judge = G::judge(start);
-    let terms_of = term_counter::<G>(start);
+    let judge = kind.judge(start);
+    let terms_of = kind.term_counter(start);
     let index_of = |name: &String| start.weights().names().position(|known| known == name);
     let indices: Vec<usize> = names.iter().filter_map(index_of).collect();
     let mut found = Vec::new();
     for game in games {
         let damaged = |fault: String| anyhow::anyhow!("a game is damaged: {fault}");
-        let mut history = History::<G>::new(G::parse_position(&game.start).map_err(damaged)?);
+        let mut history = History::new(kind.parse_position(&game.start).map_err(damaged)?);
         let mut quiet = Vec::new();
         for (ply, &next) in game.moves.iter().enumerate() {
             let before = history.position.clone();
             history.try_play(&[next]).map_err(damaged)?;
-            if ply >= game.opening_plies && G::losses(&before) == G::losses(&history.position) {
+            if ply >= game.opening_plies && before.losses() == history.position.losses() {
                 quiet.push(before);
             }
         }
@@ -107,7 +107,7 @@ fn observations<G: Playable>(
         let chosen = quiet.iter().step_by(quiet.len().div_ceil(MOST_POSITIONS_A_GAME) | 1);
         let weight = 1.0 / chosen.len() as f64;
         for position in chosen {
-            let side = G::turn(position);
+            let side = position.turn();
             let terms = terms_of(position, side);
             let score = judge(position, side) as f32 / POINT as f32;
             let features = std::iter::once(score).chain(indices.iter().map(|&index| terms[index] as f32)).collect();

@@ -1,20 +1,19 @@
 use super::*;
-use crate::games::abalone::Abalone;
-use crate::games::{Game, GameKind, Outcome, random_positions};
+use crate::games::{GameKind, Outcome, random_positions};
 use crate::lab::roster;
 use rand::{RngExt, SeedableRng};
 
 /// Games of one quiet move, whose results are drawn from what `truth` makes of their starts.
 fn generated(truth: &Player, points_a_logit: f64) -> GameSample {
-    let judge = Abalone::judge(&truth.as_built_in().unwrap().evaluation);
+    let judge = GameKind::ABALONE.judge(&truth.as_built_in().unwrap().evaluation);
     let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
-    let mut sample = GameSample::new(GameKind::Abalone, 0);
-    for (group, position) in (0..).zip(random_positions::<Abalone>(60_000, 2)) {
-        let log_odds = judge(&position, position.turn) as f64 / POINT as f64 / points_a_logit;
+    let mut sample = GameSample::new(GameKind::ABALONE, 0);
+    for (group, position) in (0..).zip(random_positions(*GameKind::ABALONE, 60_000, 2)) {
+        let log_odds = judge(&position, position.turn()) as f64 / POINT as f64 / points_a_logit;
         let winner =
-            if rng.random_bool(1.0 / (1.0 + (-log_odds).exp())) { position.turn } else { position.turn.other() };
-        let start = Abalone::format_position(&position);
-        let moves = Abalone::legal_moves(&position)[..1].into();
+            if rng.random_bool(1.0 / (1.0 + (-log_odds).exp())) { position.turn() } else { position.turn().other() };
+        let start = position.text();
+        let moves = position.legal_moves()[..1].into();
         sample.games.kept.push(FinishedGame {
             group,
             start,
@@ -27,7 +26,7 @@ fn generated(truth: &Player, points_a_logit: f64) -> GameSample {
 }
 
 fn player(name: &str) -> Player {
-    roster(GameKind::Abalone, &Default::default(), &[]).player(name).unwrap()
+    roster(GameKind::ABALONE, &Default::default(), &[]).player(name).unwrap()
 }
 
 #[test]

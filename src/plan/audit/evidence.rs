@@ -4,9 +4,10 @@
 //! from. So the record of a level is about games that the forecasts had not seen.
 
 use super::fit::Fit;
-use super::{Tightening, VerdictKind};
 use crate::arena::forecast::Watch;
 use crate::arena::{Consensus, GameRecord, Job, Trace};
+use crate::plan::VerdictKind;
+use serde::{Deserialize, Serialize};
 
 const LEVELS: usize = 16;
 /// Evidence fades over at most this many audited games, since SPSA's players change.
@@ -26,8 +27,14 @@ fn odds_at(kind: VerdictKind, level: usize) -> f64 {
     0.25 * level as f64 + if kind == VerdictKind::Win { 1.0 } else { 0.75 }
 }
 
+/// A rule in force has proved unreliable.
+pub(super) struct Tightening {
+    pub kind: VerdictKind,
+    pub is_off: bool,
+}
+
 /// The verdicts that one level would have given.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct LevelRecord {
     pub verdicts: f64,
     pub errors: f64,
@@ -35,7 +42,7 @@ pub struct LevelRecord {
     pub shift: f64,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Evidence {
     pub fits: [Fit; 2],
     /// By `VerdictKind`, then by level.

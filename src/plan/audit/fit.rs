@@ -6,6 +6,7 @@
 use crate::arena::Trace;
 use crate::arena::forecast::{Follower, Forecast, Signs, log_odds};
 use crate::player::uci::MATE_POINTS;
+use serde::{Deserialize, Serialize};
 
 /// Of each factor before any game.
 const PRIOR_VARIANCE: f64 = 4.0;
@@ -19,7 +20,7 @@ const UNIT_GAMES: f64 = 200.0;
 
 type Covariance = [Signs; 4];
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Fit {
     pub forecast: Forecast,
     pub covariances: [Covariance; 2],

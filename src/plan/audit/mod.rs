@@ -5,21 +5,19 @@
 //! fixed count of results, governs only jobs from a fixed number on, and no later job is offered
 //! until that review is made.
 
-mod counts;
 mod evidence;
 mod fit;
 #[cfg(test)]
 mod tests;
 
-pub use counts::{AuditCounts, VerdictCounts, VerdictKind};
-pub use evidence::{Evidence, LevelRecord};
-pub use fit::Fit;
-
+use super::audit_counts::{AuditCounts, VerdictCounts, VerdictKind};
 use super::{Output, Phase, Role};
 use crate::arena::{Adjudication, Consensus, Oversight, PairResult, Stream, stream};
 use crate::event::EventKind;
 use crate::stats::wilson_interval;
+use evidence::{Evidence, Tightening};
 use rand::RngExt;
+use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -29,7 +27,7 @@ const LEAD: (u64, u64) = (64, 32_768);
 /// Job n is audited with a chance of at least this over n, since evidence is scarce at first.
 const EARLY_AUDITS: f64 = 64.0;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Auditor {
     /// None if the rule is the customary one, which learns nothing.
     pub evidence: Option<Evidence>,
@@ -133,10 +131,4 @@ impl Auditor {
         let [resigns, draws] = is_on;
         ((resigns || draws).then_some(Consensus::Customary { resigns, draws }), tightened)
     }
-}
-
-/// A rule in force has proved unreliable.
-struct Tightening {
-    kind: VerdictKind,
-    is_off: bool,
 }

@@ -1,20 +1,20 @@
 //! What is shown of each of a champion's new criteria, and the matches that say what they are worth.
 
 use super::setup_for;
+use crate::arena::real_positions;
 use crate::config::{Setup, Studied};
 use crate::criteria::Criterion;
-use crate::discover::{ChangedMove, Picture, changed_move, picture};
-use crate::games::abalone::Abalone;
+use crate::discover::{ChangedMove, Picture, abalone_positions, changed_move, picture};
 use crate::plan::meter::Allowance;
 use crate::plan::study::twin;
 use crate::plan::{Phase, Question, Role};
 use crate::player::Player;
-use crate::search::real_positions;
+use serde::{Deserialize, Serialize};
 
 /// The champion's own games, from which pictures and examples are taken.
 const GAMES: u64 = 12;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Exhibit {
     pub name: String,
     /// In the order of the champion's weights: those of its twin, whose other terms make up for this one as far as they can.
@@ -29,10 +29,10 @@ pub fn of(setup: &Setup, champion: &Player) -> Vec<Exhibit> {
     let new: Vec<&Criterion> = champion.criteria().filter(is_new).collect();
     let Some(own) = champion.as_built_in().filter(|_| !new.is_empty()) else { return Vec::new() };
     let Ok(mut surveyed) = setup_for(setup, champion) else { return Vec::new() };
-    let positions = real_positions::<Abalone>(&own.evaluation, GAMES);
+    let positions = abalone_positions(&real_positions(setup.settings.game, &own.evaluation, GAMES));
     let exhibit = |criterion: &Criterion| {
         let name = criterion.name.clone();
-        surveyed.studied = vec![Studied { name: name.clone(), speed_cost: 0.0, copy_of: None }];
+        surveyed.studied = vec![Studied { name: name.clone(), speed_cost: None, copy_of: None }];
         let twin = twin(&surveyed, champion, &name);
         Exhibit {
             twin_weights: own.evaluation.weights().names().map(|name| twin.value(name).unwrap_or_default()).collect(),

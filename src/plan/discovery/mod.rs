@@ -6,15 +6,17 @@ mod ideas;
 
 pub use exhibits::Exhibit;
 
+use super::gate::Gate;
 use super::learner::{Learner, exploring};
 use super::phase::TIMED_PAIR_COST;
-use super::program::{Gate, Proposer};
+use super::program::{Learning, Proposer};
 use super::spsa::{Goal, HEAD_START, Tuning};
 use super::{Context, Meter, Phase, Role};
 use crate::config::{Setup, parameters};
 use crate::discover::Motif;
 use crate::player::Player;
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 
 // Shares of the whole budget.
 const WARM_UP_SHARE: f64 = 0.05;
@@ -33,7 +35,8 @@ const SAMPLE_DEPTH: u32 = 2;
 const TIMED_PAIRS: u64 = 200;
 
 /// What comes next, or is under way.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Stage {
     WarmUp,
     BetweenRounds,
@@ -42,7 +45,7 @@ pub enum Stage {
     Closing,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Discovery {
     pub stage: Stage,
     pub rounds_begun: u64,
@@ -119,8 +122,8 @@ impl Proposer for Discovery {
         self.tuning.as_mut()
     }
 
-    fn learner(&mut self) -> Option<&mut Learner> {
-        self.learner.as_mut()
+    fn learner(&mut self) -> Option<&mut dyn Learning> {
+        Some(self.learner.as_mut()?)
     }
 
     fn rebudget(&mut self, old: &Meter, new: &Meter) {

@@ -10,6 +10,7 @@ use crate::config::Setup;
 use crate::player::Player;
 use crate::text::short_number;
 use nalgebra::{DMatrix, DVector};
+use serde::{Deserialize, Serialize};
 
 /// A term with less than this share of its variance to itself repeats the others.
 const REDUNDANT: f64 = 1e-8;
@@ -27,7 +28,7 @@ pub enum Direction {
     Own,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Basis {
     /// For each tuned parameter, its row of the whitening matrix. Empty if it has no term that varies.
     pub rows: Vec<Vec<f64>>,

@@ -1,8 +1,7 @@
 //! Asynchronous SPSA. Iteration k plays θ + cΔ against θ − cΔ, with θ as it stood after result
 //! k − lag, so the games do not depend on how many are played at once.
 
-mod basis;
-mod rounds;
+pub(super) mod basis;
 mod schedule;
 mod ties;
 
@@ -13,17 +12,17 @@ use crate::config::{Parameter, Schedule, Setup, Target};
 use crate::event::EventKind;
 use crate::player::Player;
 use crate::text::short_number;
-pub use basis::Basis;
+use basis::Basis;
 use rand::RngExt;
-pub use rounds::Rounds;
-pub use schedule::Gains;
+use schedule::Gains;
+use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
 /// For weights that are about right already: SPSA takes steps as small as if it had run this long.
 pub const HEAD_START: u64 = 20_000;
 
 /// When a round of SPSA ends, and where it pauses for checks.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Goal {
     /// The share of the budget by which the round, with its last check, is over.
     pub end: f64,
@@ -38,16 +37,17 @@ pub struct Goal {
 }
 
 /// An iteration in flight, as things stood when it was sent.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Dispatch {
     pub centre: Vec<f32>,
     pub gains: Gains,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Tuning {
     pub goal: Goal,
     /// Replaces the setup's parameters, unless it is empty.
+    #[serde(default)]
     pub own_parameters: Vec<Parameter>,
     /// Indices into the parameters. The vectors below run parallel to this one.
     pub tuned: Vec<usize>,
@@ -69,9 +69,11 @@ pub struct Tuning {
     pub clock_share: f64,
     /// Where this round's steps start in the weights' path, if it is to be drawn.
     pub first_step: Option<u64>,
-    /// Bounds are kept by `Basis::project`. Classic runs clamp, so that their games stay the same.
+    /// Bounds are kept by `Basis::project`. Runs under the original lab's ending clamp, as that lab does.
+    #[serde(default)]
     pub projects: bool,
     /// The schedule counts this many iterations as done, so that weights that are tuned already get small steps.
+    #[serde(default)]
     pub head_start: u64,
 }
 
@@ -131,7 +133,7 @@ impl Tuning {
             next_pause: 1.0,
             clock_share: 0.0,
             first_step,
-            projects: !setup.settings.ending.is_classic() || setup.settings.has_one_sided_bounds(),
+            projects: setup.settings.ending.is_real_game() || setup.settings.has_one_sided_bounds(),
             head_start: 0,
         };
         tuning.mark(context);

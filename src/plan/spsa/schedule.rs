@@ -3,6 +3,7 @@
 use super::basis::{Basis, Direction};
 use crate::config::{Parameter, Schedule, Setup};
 use libm::pow;
+use serde::{Deserialize, Serialize};
 
 /// Spall's exponents, which Fishtest and Abalassembly both use.
 const ALPHA: f64 = 0.602;
@@ -26,7 +27,7 @@ const MATERIAL_FLOOR: f64 = 2.0;
 const AVERAGING: f64 = 6.0;
 
 /// What an iteration's probes and steps are scaled by.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Gains {
     pub probe: f64,
     pub step: f64,

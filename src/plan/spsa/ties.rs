@@ -2,7 +2,7 @@
 //!
 //! Where a term and its mirror have different weights, the two sides disagree about every position.
 //! Self-play rewards that by noise alone, and the result draws games that it could win. So such a
-//! pair, if it starts equal, stays equal. Classic runs tie nothing, and so keep their games.
+//! pair, if it starts equal, stays equal. Runs under the original lab's ending tie nothing, as that lab does.
 
 use crate::config::Setup;
 use crate::eval::Weights;
@@ -13,7 +13,7 @@ pub struct Ties(Vec<(usize, usize)>);
 impl Ties {
     /// `tuned` has indices into the setup's parameters, and `weights` are the start's.
     pub fn among(setup: &Setup, weights: &Weights, tuned: &[usize]) -> Ties {
-        if setup.settings.ending.is_classic() {
+        if !setup.settings.ending.is_real_game() {
             return Ties(Vec::new());
         }
         let survey = &setup.survey;

@@ -14,13 +14,15 @@ use super::{Context, Phase, Question, Role};
 use crate::config::Setup;
 use crate::player::Player;
 use crate::stats::{Penta, Verdict};
+use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 use weights::{Residual, holding};
 
 /// Of the usual probe. Along a single line, the usual one would overshoot while results are in flight.
 const WEIGHING_PROBE: f64 = 0.6;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Progress {
     Screening,
     Finalist,
@@ -35,9 +37,11 @@ enum Tuned<'a> {
     /// The same and this criterion, even if its weight is still zero.
     AllWith(&'a str),
     Residual(&'a str),
+    /// The base's weights, and those of all the studied criteria.
+    Together,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Candidate {
     pub name: String,
     /// The base with the criterion, as tuned so far.
@@ -49,7 +53,7 @@ pub struct Candidate {
     pub confirmation: Penta,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Study {
     pub champion: Player,
     /// The start or its warm-up, whichever played better. Unlike the champion, it need not have proven that.
@@ -64,6 +68,9 @@ pub struct Study {
     pub stage_end: f64,
     pub agenda: VecDeque<(Question, f64)>,
     pub tuning: Option<Tuning>,
+    /// Of the tuning of all criteria together.
+    #[serde(default)]
+    pub iterations_together: u64,
 }
 
 impl Program for Study {
@@ -93,6 +100,7 @@ impl Program for Study {
             stage_end: 0.0,
             agenda: VecDeque::new(),
             tuning: None,
+            iterations_together: 0,
         }
     }
 
@@ -158,6 +166,16 @@ impl Study {
         let has_new_champion = self.generation > 0;
         Some(match question {
             Question::WarmUp => self.tune(context, &base, goal, 0, Tuned::All),
+            Question::TuneAll => {
+                let holder = setup.studied.iter().fold(base, |player, studied| holding(setup, &player, &studied.name));
+                self.tune(context, &holder.named("all criteria"), goal, 0, Tuned::Together)
+            }
+            Question::TuneBase => {
+                let goal =
+                    Goal { end: f64::midpoint(goal.end, 1.0), iterations: self.iterations_together.max(1), ..goal };
+                self.tune(context, &base, goal, 0, Tuned::All)
+            }
+            Question::Fair => contest(Role::Match, self.contender.clone()?, self.retuned_base.clone()?),
             Question::Weigh(name) => {
                 let candidate = self.candidate(name)?;
                 if candidate.iterations == 0 {
@@ -205,6 +223,7 @@ impl Study {
         let residual = if let Tuned::Residual(name) = tuned { Residual::of(setup, name) } else { None };
         let is_tuned = |name: &str| match tuned {
             Tuned::Residual(subject) | Tuned::AllWith(subject) if subject == name => true,
+            Tuned::Together => true,
             // Nothing is known of what it repeats, as it never varied in the survey.
             Tuned::Residual(_) if residual.is_none() => false,
             _ => !setup.is_studied(name) || player.value(name).is_some_and(|weight| weight != 0.0),
@@ -229,7 +248,13 @@ impl Study {
         match (&closed.question, tuned) {
             (Some(Question::WarmUp), Some(tuned)) => self.contender = Some(tuned.named("tuned base")),
             (Some(Question::TuneSet), Some(tuned)) => self.contender = Some(tuned.named("the set")),
-            (Some(Question::RetuneBase), Some(tuned)) => self.retuned_base = Some(tuned.named("retuned base")),
+            (Some(Question::TuneAll), Some(tuned)) => {
+                self.contender = Some(tuned.named("all criteria"));
+                self.iterations_together = closed.pairs();
+            }
+            (Some(Question::TuneBase | Question::RetuneBase), Some(tuned)) => {
+                self.retuned_base = Some(tuned.named("retuned base"))
+            }
             (Some(Question::Weigh(name) | Question::Retune(name)), Some(tuned)) => {
                 let Some(candidate) = self.candidate(name) else { return };
                 candidate.player = tuned.named(&candidate.player.name);

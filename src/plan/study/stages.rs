@@ -3,8 +3,6 @@
 use super::weights::{combined, holding, overlap_with};
 use super::{Candidate, Progress, Study};
 use crate::config::Setup;
-use crate::eval::Evaluated;
-use crate::games::with_searchable;
 use crate::plan::Question;
 use crate::player::{BuiltIn, Player};
 use crate::stats::{Elo, z_for};
@@ -13,12 +11,15 @@ use crate::stats::{Elo, z_for};
 const FINALISTS: usize = 4;
 /// More criteria than this get a third round of screening.
 const MANY: usize = 12;
+/// About a third of the budget.
+const TOGETHER_WEIGHT: f64 = 45.0;
 /// About what twice the nodes are worth to the selective search, in full games.
 const ELO_PER_DOUBLING: f64 = 200.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
     WarmUp,
+    Together,
     Screening,
     Retuning,
     Confirming,
@@ -38,7 +39,10 @@ fn stages(criteria: usize) -> Vec<(Stage, f64)> {
 impl Study {
     /// Fills the agenda, and returns the stage's share of the budget that is left. None after the last stage.
     pub(super) fn begin_stage(&mut self, setup: &Setup) -> Option<f64> {
-        let stages = stages(self.candidates.len());
+        let mut stages = stages(self.candidates.len());
+        if setup.settings.study.together {
+            stages.insert(1, (Stage::Together, TOGETHER_WEIGHT));
+        }
         let &(stage, weight) = stages.get(self.stages_begun)?;
         if self.stages_begun > 0 && stages[self.stages_begun - 1].0 == Stage::Screening {
             self.sift(stage == Stage::Screening);
@@ -49,6 +53,14 @@ impl Study {
         };
         let steps = match stage {
             Stage::WarmUp => vec![(Question::WarmUp, 3.0), (Question::Check, 1.0)],
+            Stage::Together => {
+                vec![
+                    (Question::TuneAll, 16.0),
+                    (Question::TuneBase, 16.0),
+                    (Question::Fair, 3.0),
+                    (Question::Check, 2.0),
+                ]
+            }
             Stage::Screening => {
                 // A few criteria are all finalists anyway, and need little more than a weight.
                 let screening = if self.candidates.len() > FINALISTS { 1.0 } else { 0.25 };
@@ -129,7 +141,7 @@ impl Study {
 fn worth_their_time<'a>(setup: &Setup, base: &Player, mut left: Vec<&'a Candidate>) -> Vec<&'a Candidate> {
     let doublings = |player: &Player| {
         let time =
-            |own: &BuiltIn| with_searchable!(setup.settings.game, G => G::modelled_time(&own.evaluation), else 1.0);
+            |own: &BuiltIn| setup.settings.game.players().map_or(1.0, |players| players.modelled_time(&own.evaluation));
         libm::log2(player.as_built_in().map_or(1.0, time))
     };
     let joined = |set: &Player, candidate: &Candidate| {

@@ -8,11 +8,12 @@ mod study;
 mod tuner;
 
 use super::*;
-use crate::arena::{GameRecord, Stream, stream};
-use crate::config::RunKind;
+use crate::arena::{GameRecord, Job, Opening, PairResult, Stream, stream};
+use crate::config::{Budget, RunKind, Setup};
 use crate::games::{Ending, Outcome};
 use crate::lab::testing::setup;
-use crate::learn::Point;
+use crate::learn::{Point, Trained};
+use crate::player::Player;
 use crate::stats::{Model, Sprt, Verdict, expected_score};
 use rand::RngExt;
 use std::time::Duration;
@@ -96,6 +97,10 @@ impl<F: Fn(&Player) -> f64> Simulator<F> {
     fn finish(mut self) -> Self {
         while self.step().is_some() {}
         self
+    }
+
+    fn pairs_of(&self, question: &Question) -> u64 {
+        self.closed.iter().filter(|phase| phase.question.as_ref() == Some(question)).map(Phase::pairs).sum()
     }
 
     fn of_role(&self, role: Role) -> Vec<&Phase> {

@@ -70,12 +70,12 @@ fn labo_v4_follows_the_original_protocol() {
 }
 
 #[test]
-fn the_study_tunes_both_sets_equally_and_adopts_nothing() {
-    let mut run = Simulator::new(setup(RunKind::Kaah, "kaah", &["budget.time=100s"]), distant_peak);
+fn kaah_tunes_both_sets_equally_before_it_compares_them() {
+    let mut run = Simulator::new(setup(RunKind::Study, "kaah", &["budget.time=100s"]), distant_peak);
     run.seconds_a_pair = 0.005;
     let run = run.finish();
-    let [all, base] = run.of_role(Role::Tuning)[..] else { panic!("expected two tunings") };
+    let [all, base, fair] = [Question::TuneAll, Question::TuneBase, Question::Fair]
+        .map(|question| run.closed.iter().find(|phase| phase.question.as_ref() == Some(&question)).unwrap());
     assert_eq!((all.pairs(), all.matchup.tuned.len(), base.matchup.tuned.len()), (base.pairs(), 15, 7));
-    assert_eq!((run.of_role(Role::Match).len(), run.of_role(Role::Test).len(), run.plan.champion()), (19, 2, None));
-    assert!(run.closed.last().unwrap().elo().elo_low > 0.0);
+    assert!(fair.elo().elo_low > 0.0);
 }

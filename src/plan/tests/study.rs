@@ -1,5 +1,5 @@
 use super::*;
-use crate::plan::parts::{AnyProgram, Progress};
+use crate::plan::study::Progress;
 
 fn study(changes: &[&str]) -> Setup {
     setup(RunKind::Study, "study", changes)

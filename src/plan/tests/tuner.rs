@@ -109,7 +109,7 @@ fn one_hard_bound_holds_while_the_other_end_grows() {
 #[test]
 fn a_bound_is_kept_by_the_change_that_alters_play_least() {
     let setup = setup(RunKind::Tune, "quick", &["tune.only=center,edge,cases,compac"]);
-    let basis = spsa::Basis::new(&setup, &setup.players[0], &mut vec![0, 1, 2, 3]).0;
+    let basis = spsa::basis::Basis::new(&setup, &setup.players[0], &mut vec![0, 1, 2, 3]).0;
     let bounds = [(0.0, 1e5); 4];
     assert_eq!(basis.project(&[1.0, 2.0, 3.0, 4.0], &bounds), [1.0, 2.0, 3.0, 4.0]);
     let point = [200.0, 200.0, -10.0, 900.0];

@@ -5,9 +5,9 @@ use super::output::{Info, Message};
 use super::process::{Patience, Process};
 use super::{OptionKind, Profile};
 use crate::eval::Score;
-use crate::games::{Ending, Game, GameKind, History, Notation, Side};
+use crate::games::{Ending, GameKind, History, Notation, Side};
+use crate::player::Heartbeat;
 use crate::player::{Clocks, External, Fault, Limit, Mover, Options, Reply};
-use crate::search::Heartbeat;
 use crate::text::excerpt;
 use std::fmt::Write;
 use std::time::{Duration, Instant};
@@ -35,7 +35,8 @@ impl External {
     }
 }
 
-pub struct UciMover<'a, G: Game> {
+pub struct UciMover<'a> {
+    game: GameKind,
     seat: &'a mut EngineSlot,
     engine: &'a External,
     limit: Limit,
@@ -43,12 +44,18 @@ pub struct UciMover<'a, G: Game> {
     notation: Notation,
     /// The `position` line so far, and the game that it spells.
     line: String,
-    spelt: Option<History<G>>,
+    spelt: Option<History>,
 }
 
-impl<'a, G: Game> UciMover<'a, G> {
-    pub fn new(seat: &'a mut EngineSlot, engine: &'a External, limit: Limit, timeout: Duration) -> Self {
-        UciMover { seat, engine, limit, timeout, notation: Notation::Protocol, line: String::new(), spelt: None }
+impl<'a> UciMover<'a> {
+    pub fn new(
+        game: GameKind,
+        seat: &'a mut EngineSlot,
+        engine: &'a External,
+        limit: Limit,
+        timeout: Duration,
+    ) -> Self {
+        UciMover { game, seat, engine, limit, timeout, notation: Notation::Protocol, line: String::new(), spelt: None }
     }
 
     /// After any fault the process is dropped, and the next game starts another.
@@ -83,20 +90,21 @@ impl<'a, G: Game> UciMover<'a, G> {
         }
     }
 
-    fn position_line(&mut self, game: &History<G>) -> Result<String, Fault> {
+    fn position_line(&mut self, game: &History) -> Result<String, Fault> {
         if self.spelt.is_none() {
             let start = match self.notation {
-                Notation::ClassicProtocol => G::classic_position(&game.start),
-                _ => Some(G::format_position(&game.start)),
+                Notation::OrthodoxProtocol => game.start.orthodox_text(),
+                _ => Some(game.start.text()),
             };
-            let lacking =
-                || format!("{} lacks the option {}", self.engine.command, G::PROTOCOL_OPTION.unwrap_or_default());
+            let lacking = || {
+                format!("{} lacks the option {}", self.engine.command, self.game.protocol_option().unwrap_or_default())
+            };
             self.line = format!("position fen {}", start.ok_or_else(|| Fault::Broken(lacking()))?);
         }
         let spelt = self.spelt.get_or_insert_with(|| History::new(game.start.clone()));
         for &next in &game.moves[spelt.moves.len()..] {
             self.line += if spelt.moves.is_empty() { " moves " } else { " " };
-            self.line += &G::format_move(&spelt.position, next, self.notation);
+            self.line += &spelt.position.format_move(next, self.notation);
             spelt.play(next);
         }
         Ok(format!("{}\n", self.line))
@@ -106,7 +114,7 @@ impl<'a, G: Game> UciMover<'a, G> {
         let mut line = String::from("go");
         if self.limit.tc.is_set() {
             for side in Side::BOTH.into_iter().filter(|&side| clocks.of(side).is_set()) {
-                let letter = G::INFO.sides[side as usize][..1].to_lowercase();
+                let letter = self.game.info().sides[side as usize][..1].to_lowercase();
                 let clock = clocks.of(side);
                 let _ = write!(
                     line,
@@ -146,20 +154,23 @@ fn option_lines(profile: &Profile, sent: &Options, wanted: &Options) -> String {
     settings.chain(buttons.map(|(name, _)| format!("setoption name {name}\n"))).collect()
 }
 
-impl<G: Game> Mover<G> for UciMover<'_, G> {
+impl Mover for UciMover<'_> {
     fn new_game(&mut self, heartbeat: &Heartbeat) -> Result<(), Fault> {
         let engine = self.engine;
-        let kept =
-            self.seat.0.take().filter(|(process, sent)| process.game == G::INFO.name && sent.is_same_program(engine));
+        let kept = self
+            .seat
+            .0
+            .take()
+            .filter(|(process, sent)| process.game == self.game.info().name && sent.is_same_program(engine));
         let (process, sent) = match kept {
             Some(kept) => kept,
-            None => (Process::start(engine, G::INFO.name, self.timeout, heartbeat)?, External::default()),
+            None => (Process::start(engine, self.game.info().name, self.timeout, heartbeat)?, External::default()),
         };
         let mut wanted = engine.clone();
-        if let Some(name) = G::PROTOCOL_OPTION {
+        if let Some(name) = self.game.protocol_option() {
             let is_on = process.profile.option(name).is_ok()
                 && wanted.options.entry(name.into()).or_insert("true".into()) == "true";
-            self.notation = if is_on { Notation::Protocol } else { Notation::ClassicProtocol };
+            self.notation = if is_on { Notation::Protocol } else { Notation::OrthodoxProtocol };
         }
         let lines = option_lines(&process.profile, &sent.options, &wanted.options);
         self.seat.0 = Some((process, wanted));
@@ -167,7 +178,7 @@ impl<G: Game> Mover<G> for UciMover<'_, G> {
         self.wait_until_ready(&(lines + "ucinewgame\n"), heartbeat)
     }
 
-    fn think(&mut self, game: &History<G>, clocks: &Clocks, heartbeat: &Heartbeat) -> Result<Reply, Fault> {
+    fn think(&mut self, game: &History, clocks: &Clocks, heartbeat: &Heartbeat) -> Result<Reply, Fault> {
         // A second `bestmove` for the last search would otherwise answer this one.
         let began = Instant::now();
         self.wait_until_ready("", heartbeat)?;
@@ -192,7 +203,7 @@ impl<G: Game> Mover<G> for UciMover<'_, G> {
             other => other,
         })?;
         let frozen = off_the_clock + self.take_frozen();
-        let Some(best) = G::parse_move(&game.position, &text, self.notation) else {
+        let Some(best) = game.position.parse_move(&text, self.notation) else {
             let spent = began.elapsed().saturating_sub(frozen);
             let fault = if clocks.allows(game.turn(), spent) {
                 Fault::Forfeit(Ending::Illegal, format!("played the illegal move \"{}\"", excerpt(&text)))
@@ -205,9 +216,13 @@ impl<G: Game> Mover<G> for UciMover<'_, G> {
         Ok(Reply { best, score, nodes, depth, mate, frozen })
     }
 
-    fn appraise(&mut self, game: &History<G>, side: Side, heartbeat: &Heartbeat) -> Option<Score> {
+    fn appraise(&mut self, game: &History, side: Side, heartbeat: &Heartbeat) -> Option<Score> {
         self.seat.0.as_ref().filter(|(process, _)| process.profile.evaluates)?;
-        let lines = format!("{}eval {}\n", self.position_line(game).ok()?, G::INFO.sides[side as usize].to_lowercase());
+        let lines = format!(
+            "{}eval {}\n",
+            self.position_line(game).ok()?,
+            self.game.info().sides[side as usize].to_lowercase()
+        );
         let pick = |message: Message| if let Message::Eval(score) = message { Some(score) } else { None };
         self.ask(&lines, Patience::of(self.timeout), heartbeat, pick).ok()?
     }

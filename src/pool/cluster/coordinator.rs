@@ -402,8 +402,8 @@ impl Pool for ClusterPool {
                 worker.games as f64 / worker.counted_at.elapsed().as_secs_f64().max(0.1)
             }
         };
-        let no_workers =
-            (self.threads() == 0).then(|| "workers; start some with `pentalab worker --cluster URL`".to_owned());
+        let no_workers = (self.threads() == 0)
+            .then(|| format!("workers; start some with `{} worker --cluster URL`", crate::text::program()));
         PoolStatus {
             threads: self.threads(),
             workers: self.present().map(|(name, worker)| (name.clone(), rate(worker))).collect(),

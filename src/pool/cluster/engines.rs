@@ -8,7 +8,6 @@ use crate::player::uci::{OptionKind, Profile};
 use crate::player::{Engine, External, Options};
 use crate::text::excerpt_of;
 use anyhow::Result;
-use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -126,7 +125,7 @@ impl AllowedEngines {
         let mut allowed: Vec<Allowed> = Vec::new();
         for (name, engine) in engines {
             let mut misfit = String::new();
-            for &game in GameKind::value_variants() {
+            for &game in GameKind::all() {
                 let profile = engine.profile(game, START_TIMEOUT).map_err(|cause| bad!("{cause}"))?;
                 match profile.check(&engine.options) {
                     Ok(options) => allowed.push(Allowed {
@@ -196,7 +195,7 @@ impl ChosenEngines {
         }
         for player in &mut matchup.players {
             match &mut player.engine {
-                Engine::BuiltIn(own) if matchup.game.catalogue().fits(&own.evaluation) => {}
+                Engine::BuiltIn(own) if matchup.game.fits(&own.evaluation) => {}
                 Engine::BuiltIn(_) => return Err("the weights do not fit the game".into()),
                 Engine::External(named) => {
                     let own = named.command.parse().ok().and_then(|place: usize| self.engines.get(place));

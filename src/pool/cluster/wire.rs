@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 
 /// Raise this when a batch or a reply changes. Calls and greetings keep their form, so that
 /// unlike builds can still tell each other why they do not fit.
-const REVISION: u32 = 7;
+const REVISION: u32 = 8;
 /// No message is larger, whatever the server allows.
 pub const MAX_MESSAGE: usize = 1 << 20;
 /// Of results that came in pieces.

@@ -7,15 +7,14 @@ use super::wire::{self, Batch, BatchHead, BatchResults, CALLS, Greeting, Invitat
 use super::{Access, pieces, runtime};
 use crate::arena::{Arena, Job};
 use crate::games::GameKind;
+use crate::player::Heartbeat;
 use crate::player::{External, Fault};
 use crate::pool::threads::{END_PATIENCE, panic_text};
-use crate::search::Heartbeat;
 use crate::text::{excerpt, note};
 use anyhow::Result;
 use async_nats::Client;
 use async_nats::connection::State;
 use async_nats::jetstream::{self, AckKind, Message, consumer::PullConsumer};
-use clap::ValueEnum;
 use futures_util::StreamExt;
 use std::collections::{BTreeMap, HashMap};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -93,8 +92,7 @@ pub fn lend(
             login = access.connect(waiting) => login?,
             () = stopped() => return Ok(()),
         };
-        let signatures =
-            GameKind::value_variants().iter().map(|&game| (game.to_string(), wire::signature(game))).collect();
+        let signatures = GameKind::all().iter().map(|&game| (game.to_string(), wire::signature(game))).collect();
         let mut context = jetstream::new(client.clone());
         context.set_timeout(REQUEST_TIMEOUT);
         let mut calls = client.subscribe(CALLS).await?;

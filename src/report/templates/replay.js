@@ -81,6 +81,8 @@ function draw(parent, tag, kind, attributes, text = "") {
 function drawBoard(frame) {
   const board = byId("board");
   board.replaceChildren();
+  // A game that draws no board is shown by its positions' text alone.
+  if (data.squares.length === 0) return;
   board.setAttribute("viewBox", `0 0 ${width} ${height}`);
   if (data.hexagonal) {
     const corners = [[0.26, 0.01], [0.74, 0.01], [1, 0.5], [0.74, 0.99], [0.26, 0.99], [0, 0.5]];

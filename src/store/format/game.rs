@@ -1,49 +1,39 @@
 //! The codes and blobs of the games table, and the list of openings. They are alike in all formats.
 
-use super::stored::{Misread, Stored, field, object};
+use super::Misread;
 use crate::arena::{GameRecord, MoveNote, Opening, Ruling};
 use crate::games::{Ending, Move, Outcome};
-use serde_json::Value;
-use std::collections::BTreeMap;
 
-/// An ending's code in the games table, and its key in a phase's counts.
-fn stored_as(ending: Ending) -> (u8, &'static str) {
+pub fn ending_code(ending: Ending) -> u8 {
     match ending {
-        Ending::Ejections => (0, "ejections"),
-        Ending::NoMove => (1, "no-move"),
-        Ending::Escape => (2, "escape"),
-        Ending::KingCaptured => (3, "king-captured"),
-        Ending::Checkmate => (4, "checkmate"),
-        Ending::Stalemate => (5, "stalemate"),
-        Ending::FiftyMoves => (6, "fifty-moves"),
-        Ending::Material => (7, "material"),
-        Ending::Repetition => (8, "repetition"),
-        Ending::Lead => (9, "lead"),
-        Ending::Limit => (10, "limit"),
-        Ending::Consensus => (11, "consensus"),
-        Ending::NoConsensus => (12, "no-consensus"),
-        Ending::Resign => (13, "resign"),
-        Ending::AgreedDraw => (14, "agreed-draw"),
-        Ending::Time => (15, "time"),
-        Ending::Crash => (16, "crash"),
-        Ending::Hang => (17, "hang"),
-        Ending::Flood => (18, "flood"),
-        Ending::Illegal => (19, "illegal"),
-        Ending::MaxPlies => (20, "max-plies"),
+        Ending::Ejections => 0,
+        Ending::NoMove => 1,
+        Ending::Escape => 2,
+        Ending::KingCaptured => 3,
+        Ending::Checkmate => 4,
+        Ending::Stalemate => 5,
+        Ending::FiftyMoves => 6,
+        Ending::Material => 7,
+        Ending::Repetition => 8,
+        Ending::Lead => 9,
+        Ending::Limit => 10,
+        Ending::Consensus => 11,
+        Ending::NoConsensus => 12,
+        Ending::Resign => 13,
+        Ending::AgreedDraw => 14,
+        Ending::Time => 15,
+        Ending::Crash => 16,
+        Ending::Hang => 17,
+        Ending::Flood => 18,
+        Ending::Illegal => 19,
+        Ending::MaxPlies => 20,
+        Ending::Rules => 21,
     }
 }
 
-fn ending_where(is_meant: impl Fn((u8, &str)) -> bool) -> Result<Ending, Misread> {
-    let mut all = <Ending as clap::ValueEnum>::value_variants().iter().copied();
-    all.find(|&ending| is_meant(stored_as(ending))).ok_or_else(|| Misread("an unknown ending".into()))
-}
-
-pub fn ending_code(ending: Ending) -> u8 {
-    stored_as(ending).0
-}
-
 fn ending_of(code: u8) -> Result<Ending, Misread> {
-    ending_where(|(known, _)| known == code)
+    let found = Ending::ALL.into_iter().find(|&ending| ending_code(ending) == code);
+    found.ok_or_else(|| Misread("an unknown ending".into()))
 }
 
 /// The first side's half points.
@@ -58,17 +48,6 @@ pub fn outcome_code(outcome: Outcome) -> u8 {
 fn outcome_of(code: u8) -> Result<Outcome, Misread> {
     let found = Outcome::ALL.into_iter().find(|&outcome| outcome_code(outcome) == code);
     found.ok_or_else(|| Misread("an unknown result".into()))
-}
-
-impl<T: Stored> Stored for BTreeMap<Ending, T> {
-    fn to_record(&self) -> Value {
-        self.iter().map(|(&ending, value)| (stored_as(ending).1, value.to_record())).collect()
-    }
-
-    fn from_record(record: &Value) -> Result<Self, Misread> {
-        let entry = |key: &String| Ok((ending_where(|(_, known)| known == key)?, field(record, key)?));
-        object(record)?.keys().map(entry).collect()
-    }
 }
 
 /// Both evaluations at the end, the reported scores, and a note.

@@ -1,22 +1,33 @@
-//! Format 2 of a run, written down apart from the types that the program works with.
+//! The format of a run, and the upgrades from earlier ones.
 //!
-//! Every stored key and code is spelt out in this module. A field that is renamed or added fails
-//! to compile here, and cannot change the file by accident. Settings are stored under their
-//! config keys, which are released too. A new key goes under `optional`; any other change needs a
-//! new format, and an upgrade like that in `v1`.
+//! A JSON document is the serde form of a working type, so the names of those types' fields are released
+//! keys. A new field needs a default. Any other change needs a new format, with an upgrade like that in `v2`.
+//! `tests` fails if a key of a released run is no longer read.
 
-mod discovery;
 pub mod game;
-mod job;
-mod plan;
-mod run;
-mod stored;
+#[cfg(test)]
+mod tests;
 pub mod training;
 mod v1;
+mod v2;
 
-pub use job::NETWORK_KEY;
-pub use stored::{Misread, Stored};
-pub use v1::Format1;
+use serde_json::Value;
+use v1::Format1;
+use v2::Format2;
+
+pub const FORMAT_VERSION: i64 = 3;
+
+/// Why a record cannot be read.
+#[derive(Debug)]
+pub struct Misread(pub String);
+
+impl std::fmt::Display for Misread {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Misread {}
 
 /// The JSON documents of a store that differ between formats.
 #[derive(Clone, Copy)]
@@ -25,4 +36,36 @@ pub enum Document {
     Plan,
     State,
     Phase,
+}
+
+/// Brings the documents of one run up to the present format. It works on JSON alone, so no later change
+/// to the program's types can alter what an old run means.
+pub struct Upgrade {
+    from_1: Option<Format1>,
+    from_2: Format2,
+}
+
+impl Upgrade {
+    /// None for a run of the present format.
+    pub fn of(version: i64, mut header: Value) -> Option<Upgrade> {
+        let from_1 = (version == 1).then(|| Format1::of(&header));
+        from_1.iter().for_each(|old| old.upgrade(Document::Header, &mut header));
+        (version < FORMAT_VERSION).then(|| Upgrade { from_1, from_2: Format2::of(&header) })
+    }
+
+    pub fn apply(&self, document: Document, record: &mut Value) {
+        self.from_1.iter().for_each(|old| old.upgrade(document, record));
+        self.from_2.upgrade(document, record);
+    }
+}
+
+/// Null if the key is missing, which reading the record then reports.
+fn take(record: &mut Value, key: &str) -> Value {
+    record.as_object_mut().and_then(|entries| entries.shift_remove(key)).unwrap_or_default()
+}
+
+fn put(record: &mut Value, key: &str, value: Value) {
+    if let Some(entries) = record.as_object_mut() {
+        entries.insert(key.into(), value);
+    }
 }

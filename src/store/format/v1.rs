@@ -1,7 +1,6 @@
-//! Rewrites the documents of format 1 as those of format 2. It works on JSON alone, so no later
-//! change to the program's types can alter what an old run means.
+//! Rewrites the documents of format 1 as those of format 2.
 
-use super::Document;
+use super::{Document, put, take};
 use serde_json::{Value, json};
 
 // Format 1 gave weights and criteria by their place in these lists.
@@ -22,17 +21,6 @@ pub struct Format1 {
     terms: &'static [&'static str],
     kind: String,
     is_ladder: bool,
-}
-
-/// Null if the key is missing, which reading the record then reports.
-fn take(record: &mut Value, key: &str) -> Value {
-    record.as_object_mut().and_then(|entries| entries.shift_remove(key)).unwrap_or_default()
-}
-
-fn put(record: &mut Value, key: &str, value: Value) {
-    if let Some(entries) = record.as_object_mut() {
-        entries.insert(key.into(), value);
-    }
 }
 
 impl Format1 {

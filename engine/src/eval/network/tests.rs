@@ -1,0 +1,99 @@
+use super::*;
+use crate::abalone::Abalone;
+use crate::eval::Leaf;
+use crate::game::testing::{BuiltIn, positions, random_network};
+use crate::game::{AnyGame, Game, any_game};
+use crate::lanes::available;
+use crate::tablut::Tablut;
+use sha2::{Digest, Sha256};
+
+/// The formula of the manual, one unit at a time.
+fn oracle<G: BuiltIn>(layers: &Layers, node: &G::Node) -> Score {
+    let units = layers.biases.len();
+    let inputs = <G as Inputs<_>>::inputs(node);
+    let on: Vec<usize> =
+        (0..64 * G::WORDS.unwrap()).filter(|input| inputs[input / 64] >> (input % 64) & 1 == 1).collect();
+    let unit = |unit: usize| {
+        let sum =
+            on.iter().fold(layers.biases[unit], |sum, input| sum.wrapping_add(layers.inputs[input * units + unit]));
+        let active = i64::from(sum).clamp(0, 1024);
+        active * ((active * i64::from(layers.heads[G::head(node) * units + unit]) + 16384) >> 15)
+    };
+    4 * (0..units).map(unit).sum::<i64>() + i64::from(layers.head_biases[G::head(node)])
+}
+
+fn check_against_oracle<G: BuiltIn>() {
+    for (units, reach) in SIZES.into_iter().flat_map(|units| [(units, 300), (units, i16::MAX)]) {
+        let evaluation = random_network::<G>(units, reach, units as u64);
+        let layers = evaluation.network().unwrap().layers();
+        let accumulators: Vec<_> =
+            available().into_iter().map(|path| (path, Accumulator::of(&evaluation).unwrap())).collect();
+        // Families of all sizes, so that the base is carried between like and unlike batches.
+        for (index, position) in positions::<G>(24, 5).iter().enumerate() {
+            let children = G::legal_moves(position).into_iter().map(|next| G::node(&G::play(position, next)));
+            let nodes: Vec<G::Node> = children.take(index * index / 4).collect();
+            let expected: Vec<Leaf> =
+                nodes.iter().map(|node| Leaf::new(7 + oracle::<G>(&layers, node), true)).collect();
+            for (path, accumulator) in &accumulators {
+                let mut leaves = vec![Leaf::new(7, true); nodes.len()];
+                accumulator.add::<G, _>(*path, index % 3 == 0, &nodes, &mut leaves);
+                assert_eq!(leaves, expected, "{units} units on {}", path.name());
+            }
+        }
+    }
+}
+
+#[test]
+fn every_code_path_scores_as_the_formula_does_whatever_came_before() {
+    check_against_oracle::<Abalone>();
+    check_against_oracle::<Tablut>();
+}
+
+#[test]
+fn tablut_gives_each_piece_on_each_square_an_input_of_its_own() {
+    for position in positions::<Tablut>(300, 2) {
+        let pieces = Tablut::pieces(&position).chars().filter(|&letter| letter != '.').count() as u32;
+        assert_eq!(
+            <Tablut as Inputs<_>>::inputs(&position).iter().map(|word| word.count_ones()).sum::<u32>(),
+            pieces + 1
+        );
+    }
+}
+
+#[test]
+fn a_file_reads_back_and_any_damage_is_named() {
+    let evaluation = random_network::<Abalone>(64, 300, 1);
+    let file = evaluation.network().unwrap().to_file(&evaluation.weights().terms);
+    let read = |bytes: &[u8]| any_game::<Abalone>().read_network(bytes);
+    assert_eq!(read(&file).unwrap(), evaluation);
+    for length in (1..60).chain((60..file.len()).step_by(997)).chain([file.len() - 1]) {
+        assert!(read(&file[..length]).unwrap_err().contains("truncated"), "{length}");
+    }
+    for place in (18..file.len()).step_by(499) {
+        let mut flipped = file.clone();
+        flipped[place] ^= 4;
+        assert!(read(&flipped).unwrap_err().contains("checksum"), "{place}");
+    }
+    assert!(read(b"PK\x03\x04").unwrap_err().contains("not a pentalab network"));
+    assert!(read(&[&file[..17], &[2]].concat()).unwrap_err().contains("version 2"));
+    assert!(any_game::<Tablut>().read_network(&file).unwrap_err().contains("for abalone, not for tablut"));
+}
+
+#[test]
+fn a_sound_checksum_does_not_pass_wrong_contents() {
+    let layers = random_network::<Abalone>(64, 300, 1).network().unwrap().layers();
+    let refusal = |game: &'static dyn AnyGame, weight: (&str, f64), layers: &Layers| {
+        let mut bytes = file::body(game.info().name, &[(weight.0.into(), weight.1)], layers);
+        bytes.extend(Sha256::digest(&bytes));
+        game.read_network(&bytes).unwrap_err()
+    };
+    for weight in [("centre", 1.0), ("center", 1e9), ("center", f64::NAN)] {
+        assert!(refusal(any_game::<Abalone>(), weight, &layers).contains("weights"));
+    }
+    let short = Layers { heads: layers.heads[1..].into(), ..layers.clone() };
+    for (game, layers) in
+        [(any_game::<Abalone>(), &short), (any_game::<Tablut>(), &layers), (any_game::<Tablut>(), &Layers::default())]
+    {
+        assert!(refusal(game, ("center", 1.0), layers).contains("layers"));
+    }
+}

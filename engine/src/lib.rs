@@ -1,0 +1,18 @@
+//! The engine of pentalab: rules, criteria, evaluations and the search.
+//!
+//! It reads no file, starts no thread and has no clock, so it builds for WebAssembly too. Its caller
+//! passes in a way to stop a search. Programs of your own depend on `pentalab`, which exports what is
+//! stable here. Each module uses only those listed before it:
+//!
+//! `text`, `moves`, `lanes`, `hex`, `criteria`, `eval`, `search`, `game`, `abalone`, `tablut`.
+
+pub mod abalone;
+pub mod criteria;
+pub mod eval;
+pub mod game;
+pub mod hex;
+pub mod lanes;
+pub mod moves;
+pub mod search;
+pub mod tablut;
+pub mod text;

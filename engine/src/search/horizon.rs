@@ -1,0 +1,106 @@
+//! The captures past the horizon. Values are exact inside the window, and bounds outside.
+//!
+//! A static score is wrong by a whole piece while a capture is pending. So the mover of such a leaf may
+//! take, or stand pat, as it has quiet moves that keep about the score that it has.
+
+use super::{INFINITY, NodeBatch, Searchable, Searcher, end_value};
+use crate::eval::{Leaf, Score};
+use crate::moves::{BATCH, SLACK};
+
+/// How many captures in a row are played past the horizon.
+pub(super) const CAPTURE_PLIES: u32 = 4;
+
+impl<G: Searchable> Searcher<G> {
+    pub(super) fn quiescence(&mut self, node: &G::Node, alpha: Score, beta: Score, ply: usize) -> Score {
+        let mut batch = self.batch();
+        batch.push(node.clone(), 0);
+        self.score_and_settle(&mut batch, alpha, beta, ply);
+        let value = batch.leaves[0].score();
+        self.spare.push(batch);
+        value
+    }
+
+    /// Leaves each node's value in its leaf.
+    pub(super) fn score_and_settle(&mut self, batch: &mut NodeBatch<G::Node>, alpha: Score, beta: Score, ply: usize) {
+        self.score(batch, 0, batch.len, ply);
+        self.settle(batch, alpha, beta, ply, CAPTURE_PLIES);
+    }
+
+    /// Lets the mover of each scored node stand pat or capture, one ply for all nodes at a time.
+    pub(super) fn settle(
+        &mut self,
+        batch: &mut NodeBatch<G::Node>,
+        alpha: Score,
+        beta: Score,
+        ply: usize,
+        plies_left: u32,
+    ) {
+        let mut count = 0;
+        for (index, leaf) in batch.leaves[..batch.len].iter().enumerate() {
+            batch.waiting[count] = index as u16;
+            count += usize::from(leaf.is_unsettled() & (leaf.score() < beta));
+        }
+        if count == 0 {
+            return;
+        }
+        let mut next = self.batch();
+        for slot in 0..count {
+            let index = usize::from(batch.waiting[slot]);
+            if G::is_over(&batch.nodes[index]) {
+                batch.leaves[index] = Leaf::new(end_value::<G>(&batch.nodes[index], ply), false);
+            } else if plies_left > 0 {
+                G::captures(&batch.nodes[index], &mut next.moves);
+                if next.len + next.moves.len() > BATCH - SLACK {
+                    self.back_up(batch, &mut next, alpha, beta, ply, plies_left);
+                }
+                for capture in 0..next.moves.len() {
+                    next.push(G::child(&batch.nodes[index], next.moves[capture]), index);
+                }
+            }
+        }
+        if next.len > 0 {
+            self.back_up(batch, &mut next, alpha, beta, ply, plies_left);
+        }
+        self.spare.push(next);
+    }
+
+    /// Settles the captures in `next`, credits them to their parents and empties it.
+    fn back_up(
+        &mut self,
+        parents: &mut NodeBatch<G::Node>,
+        next: &mut NodeBatch<G::Node>,
+        alpha: Score,
+        beta: Score,
+        ply: usize,
+        plies_left: u32,
+    ) {
+        self.score(next, 0, next.len, ply + 1);
+        if next.credit::<false>(parents) {
+            // A recapture can only make a capture worse than it looks.
+            for (leaf, &parent) in next.leaves[..next.len].iter_mut().zip(&next.origins) {
+                let so_far = parents.leaves[usize::from(parent)].score();
+                let matters = leaf.is_unsettled() & (-leaf.score() > so_far) & (so_far < beta);
+                *leaf = if matters { *leaf } else { Leaf::new(INFINITY, false) };
+            }
+            self.settle(next, -beta, -alpha, ply + 1, plies_left - 1);
+            next.credit::<true>(parents);
+        }
+        next.len = 0;
+    }
+}
+
+impl<Node> NodeBatch<Node> {
+    /// Raises each parent to the values of its captures: all, or only the settled ones.
+    /// Tells whether any was left out.
+    #[inline(always)]
+    fn credit<const ALL: bool>(&self, parents: &mut NodeBatch<Node>) -> bool {
+        let mut any_left = false;
+        for (leaf, &parent) in self.leaves[..self.len].iter().zip(&self.origins) {
+            let parent = &mut parents.leaves[usize::from(parent)];
+            let waits = !ALL && leaf.is_unsettled();
+            *parent = Leaf::new(parent.score().max(if waits { -INFINITY } else { -leaf.score() }), false);
+            any_left |= waits;
+        }
+        any_left
+    }
+}

@@ -1,0 +1,110 @@
+//! The last ply before the horizon. Values are exact inside the window, and bounds outside.
+
+use super::best::Best;
+use super::horizon::CAPTURE_PLIES;
+use super::{INFINITY, NodeBatch, Searchable, Searcher, end_value, loss_at, pack, unpack};
+use crate::eval::{Leaf, Score};
+use crate::moves::SLACK;
+
+/// Children are scored this many at a time, so that a refutation saves the rest.
+const SLICE: usize = 16;
+
+/// How many unsettled children are settled ahead of the rest.
+const SCOUTS: usize = 4;
+
+/// Added to a packed score, so that an unsettled child is never the least.
+const OUT_OF_THE_RUNNING: Score = 1 << 60;
+
+impl<G: Searchable> Searcher<G> {
+    pub(super) fn one_ply_after_killer(&mut self, node: &G::Node, alpha: Score, beta: Score, ply: usize) -> Score {
+        if beta < INFINITY
+            && let Some(killer) = self.killer(node, ply)
+        {
+            let value = -self.quiescence(&G::child(node, killer), -beta, 1 - beta, ply + 1);
+            if value >= beta {
+                return value;
+            }
+        }
+        self.one_ply(node, alpha, beta, ply)
+    }
+
+    /// The best move becomes the killer of its ply.
+    pub(super) fn one_ply(&mut self, node: &G::Node, alpha: Score, beta: Score, ply: usize) -> Score {
+        let mut batch = self.expand(node);
+        let value = if batch.len == 0 { end_value::<G>(node, ply) } else { loss_at(ply) };
+        let mut best = Best { value, index: 0 };
+        let mut end = batch.len;
+        let mut any_unsettled = false;
+        // Abalone lists its pushes last, and they refute most often.
+        while end > 0 && best.value < beta {
+            let first = if beta < INFINITY { end.saturating_sub(SLICE) } else { 0 };
+            self.score_slice(&mut batch, first, end, ply + 1);
+            let mut least = Score::MAX;
+            for (index, leaf) in batch.leaves[first..end].iter().enumerate() {
+                any_unsettled |= leaf.is_unsettled();
+                least = least
+                    .min(pack(leaf.score(), first + index) + Score::from(leaf.is_unsettled()) * OUT_OF_THE_RUNNING);
+            }
+            let (score, index) = unpack(least);
+            if -score > best.value {
+                best = Best { value: -score, index };
+            }
+            end = first;
+        }
+        if any_unsettled && best.value < beta {
+            self.settle_children(&mut batch, &mut best, alpha, beta, ply);
+        }
+        if best.value > alpha && batch.len > 0 {
+            self.remember(batch.moves[best.index], ply);
+        }
+        self.spare.push(batch);
+        best.value
+    }
+
+    /// A vector's spare lanes spoil the leaves after a short slice, and those are already scored.
+    #[inline(always)]
+    fn score_slice(&mut self, batch: &mut NodeBatch<G::Node>, first: usize, end: usize, ply: usize) {
+        let after: [Leaf; SLACK] = std::array::from_fn(|lane| batch.leaves[end + lane]);
+        self.score(batch, first, end - first, ply);
+        batch.leaves[end..end + SLACK].copy_from_slice(&after);
+    }
+
+    /// Raises `best` by the unsettled children. A capture in reply can only make a child worse than
+    /// it looks, so a few that look best go first, and often leave nothing to do for the rest.
+    fn settle_children(
+        &mut self,
+        batch: &mut NodeBatch<G::Node>,
+        best: &mut Best,
+        alpha: Score,
+        beta: Score,
+        ply: usize,
+    ) {
+        let mut count = 0;
+        for (index, &leaf) in batch.leaves[..batch.len].iter().enumerate() {
+            batch.ranks[count] = pack(leaf.score(), index);
+            count += usize::from(leaf.is_unsettled() & (-leaf.score() > best.value));
+        }
+        let ranks = &mut batch.ranks[..count];
+        for slot in SCOUTS..count {
+            let scout = ranks[slot % SCOUTS];
+            let other = ranks[slot];
+            (ranks[slot % SCOUTS], ranks[slot]) = (scout.min(other), scout.max(other));
+        }
+        let mut open = self.batch();
+        for round in <[_; 2]>::from(ranks.split_at(SCOUTS.min(count))) {
+            open.len = 0;
+            let ranked = round.iter().map(|&rank| unpack(rank));
+            for (_, index) in ranked.filter(|&(score, _)| -score > best.value && best.value < beta) {
+                open.leaves[open.len] = batch.leaves[index];
+                open.push(batch.nodes[index].clone(), index);
+            }
+            self.settle(&mut open, -beta, -alpha.max(best.value), ply + 1, CAPTURE_PLIES);
+            for (leaf, &index) in open.leaves[..open.len].iter().zip(&open.origins) {
+                if -leaf.score() > best.value {
+                    *best = Best { value: -leaf.score(), index: usize::from(index) };
+                }
+            }
+        }
+        self.spare.push(open);
+    }
+}

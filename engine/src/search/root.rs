@@ -1,0 +1,177 @@
+//! Choosing a move: repetitions, iterative deepening and the rule for ties.
+//!
+//! Each depth costs several times the last, so the shallow ones are nearly free. They supply a move
+//! whenever the limit falls, and the order that makes the next depth cheap.
+
+use super::best::{Best, handicapped};
+use super::horizon::CAPTURE_PLIES;
+use super::{Algorithm, Bounds, INFINITY, MAX_DEPTH, NodeBatch, Searchable, Searcher, is_decisive, pack, unpack};
+use crate::eval::{POINT, Score};
+use crate::moves::{BATCH, Move};
+
+/// How far back a repetition is penalised, in plies.
+const MEMORY: usize = 60;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Choice {
+    pub best: Move,
+    pub value: Score,
+    /// The last depth that was finished.
+    pub depth: u32,
+    pub nodes: u64,
+}
+
+impl<G: Searchable> Searcher<G> {
+    /// The best of the `allowed` moves, or of all if none is given. `keys` has the hash of each position
+    /// of the game, this one last. None if there is no move.
+    pub fn choose(&mut self, root: &G::Node, keys: &[u64], allowed: &[Move], bounds: &Bounds) -> Option<Choice> {
+        self.counter.start(bounds);
+        if self.algorithm == Algorithm::Selective {
+            self.measure_stride(root);
+        }
+        let mut batch = self.expand(root);
+        if !allowed.is_empty() {
+            for index in (0..batch.len).rev() {
+                if !allowed.contains(&batch.moves[index]) {
+                    batch.remove(index);
+                }
+            }
+        }
+        let drawing = self.weigh_repetitions(&mut batch, keys);
+        let mut choice = (batch.len > 0).then(|| {
+            let (best, depth) = self.deepen(&mut batch, bounds);
+            Choice { best: batch.moves[best.index], value: best.value, depth, nodes: self.counter.nodes }
+        });
+        if let Some(best) = drawing.filter(|_| choice.is_none_or(|choice| choice.value < 0)) {
+            choice = Some(Choice {
+                best,
+                value: 0,
+                depth: choice.map_or(1, |choice| choice.depth),
+                nodes: self.counter.nodes,
+            });
+        }
+        self.spare.push(batch);
+        choice
+    }
+
+    /// Sets the handicaps, takes out the moves that draw by the rules, and returns one of those.
+    fn weigh_repetitions(&mut self, batch: &mut NodeBatch<G::Node>, keys: &[u64]) -> Option<Move> {
+        self.handicaps[..batch.len].fill(0);
+        let memory = if G::DRAWING_REPETITION.is_some() { keys.len() } else { MEMORY };
+        let earlier = || keys.iter().rev().take(memory).skip(1).step_by(2);
+        let mut filter = [0u64; 64];
+        earlier().for_each(|key| filter[(key >> 58) as usize] |= 1 << (key % 64));
+        let mut drawing = None;
+        for index in (0..batch.len).rev() {
+            let key = G::hash(&batch.nodes[index]);
+            if filter[(key >> 58) as usize] & 1 << (key % 64) == 0 {
+                continue;
+            }
+            let seen = earlier().filter(|&&other| other == key).count();
+            self.handicaps[index] = self.knobs.repetition * POINT * (seen * seen) as Score;
+            if G::DRAWING_REPETITION.is_some_and(|limit| seen + 1 >= limit) {
+                self.handicaps.copy_within(index + 1..batch.len, index);
+                drawing = Some(batch.remove(index));
+            }
+        }
+        drawing
+    }
+
+    fn deepen(&mut self, batch: &mut NodeBatch<G::Node>, bounds: &Bounds) -> (Best, u32) {
+        let goal = bounds.depth.unwrap_or(MAX_DEPTH);
+        let is_fixed = self.algorithm == Algorithm::Plain && bounds.nodes.is_none() && !bounds.is_timed;
+        if is_fixed && goal == 1 {
+            return (self.best_by_one_ply(batch), 1);
+        }
+        if is_fixed && goal == 2 {
+            return (self.best_child::<true>(batch, -INFINITY, INFINITY, 0), 2);
+        }
+        let mut order = self.order_by_one_ply(batch);
+        let mut best = Best { value: batch.estimates[order[0]], index: order[0] };
+        let mut finished = 1;
+        // Towards a fixed depth, shallower searches only find a good first move.
+        for depth in (2..=goal).filter(|depth| !is_fixed || (goal - depth).is_multiple_of(2)) {
+            if self.counter.stopped || (is_decisive(best.value) && !is_fixed) {
+                break;
+            }
+            if depth == 2 {
+                let found = self.best_child::<true>(batch, -INFINITY, INFINITY, 0);
+                if !self.counter.stopped {
+                    best = found;
+                }
+            } else {
+                let place = order.iter().position(|&index| index == best.index).unwrap_or(0);
+                order[..=place].rotate_right(1);
+                best = self.search_root(batch, &order, depth as i32).unwrap_or(best);
+            }
+            if !self.counter.stopped {
+                finished = depth;
+            }
+        }
+        (best, finished)
+    }
+
+    /// The first of `order_by_one_ply`, at half the cost. A capture in reply can only make a move
+    /// worse than it looks, so only those that look better than the best so far are settled.
+    fn best_by_one_ply(&mut self, batch: &mut NodeBatch<G::Node>) -> Best {
+        let count = batch.len;
+        self.score(batch, 0, count, 1);
+        // Ranks are packed so that the greatest is the best move, and the first among equals.
+        let mut best = pack(-INFINITY, 0);
+        let mut best_looking = best;
+        for index in 0..count {
+            let leaf = batch.leaves[index];
+            let rank = pack(handicapped(-leaf.score(), self.handicaps[index]), BATCH - index);
+            batch.ranks[index] = rank;
+            best_looking = best_looking.max(rank);
+            best = best.max(if leaf.is_unsettled() { Score::MIN } else { rank });
+        }
+        let mut open = self.batch();
+        for round in [best_looking..=best_looking, Score::MIN..=best_looking - 1] {
+            if best == best_looking {
+                break;
+            }
+            open.len = 0;
+            for index in (0..count).filter(|&index| batch.ranks[index] > best && round.contains(&batch.ranks[index])) {
+                open.leaves[open.len] = batch.leaves[index];
+                open.push(batch.nodes[index].clone(), index);
+            }
+            self.settle(&mut open, -INFINITY, 1 - unpack(best).0, 1, CAPTURE_PLIES);
+            for (leaf, &index) in open.leaves[..open.len].iter().zip(&open.origins) {
+                let index = usize::from(index);
+                best = best.max(pack(handicapped(-leaf.score(), self.handicaps[index]), BATCH - index));
+            }
+        }
+        self.spare.push(open);
+        let (value, place) = unpack(best);
+        Best { value, index: BATCH - place }
+    }
+
+    /// The moves, best first. Their values are left in the batch.
+    pub(super) fn order_by_one_ply(&mut self, batch: &mut NodeBatch<G::Node>) -> Vec<usize> {
+        self.score_and_settle(batch, -INFINITY, INFINITY, 1);
+        for index in 0..batch.len {
+            batch.estimates[index] = handicapped(-batch.leaves[index].score(), self.handicaps[index]);
+        }
+        let mut order: Vec<usize> = (0..batch.len).collect();
+        order.sort_unstable_by_key(|&index| (-batch.estimates[index], index));
+        order
+    }
+
+    /// The best of the moves that were searched to the end, if any was.
+    fn search_root(&mut self, batch: &NodeBatch<G::Node>, order: &[usize], depth: i32) -> Option<Best> {
+        let mut best = Best::NONE;
+        for (place, &index) in order.iter().enumerate() {
+            let threshold = best.threshold(index, self.handicaps[index]);
+            let place = if self.algorithm == Algorithm::Plain { 0 } else { place };
+            let value = self.search_move(&batch.nodes[index], depth, place, threshold, INFINITY, 0);
+            if self.counter.stopped {
+                break;
+            }
+            if value > threshold {
+                best = Best { value: handicapped(value, self.handicaps[index]), index };
+            }
+        }
+        (best.value > -INFINITY).then_some(best)
+    }
+}

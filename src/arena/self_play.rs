@@ -1,0 +1,39 @@
+//! A sample of the positions that a player really meets.
+
+use crate::eval::Evaluation;
+use crate::games::{GameKind, History, Position};
+use crate::search::{Algorithm, Bounds, Knobs};
+use rand::SeedableRng;
+use rand::seq::IndexedRandom;
+use rand_chacha::ChaCha8Rng;
+
+/// A game that has no such layout starts from its first.
+const USUAL_LAYOUT: &str = "belgian";
+const OPENING_PLIES: usize = 6;
+
+/// The positions of seeded games that a player plays against itself at depth 2.
+pub fn real_positions(kind: GameKind, evaluation: &Evaluation, games: u64) -> Vec<Position> {
+    let Some(players) = kind.players() else { return Vec::new() };
+    let bounds = Bounds::to_depth(2);
+    let mut searcher = players.searcher(evaluation, Algorithm::Plain, Knobs::default(), &bounds);
+    let start = kind.layout(USUAL_LAYOUT).pop().unwrap_or_else(|| kind.start());
+    let mut positions = Vec::new();
+    for seed in 0..games {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let mut game = History::new(start.clone());
+        while game.position.result().is_none()
+            && game.occurrences() < 3
+            && game.moves.len() < kind.info().full_game_plies as usize
+        {
+            let next = if game.moves.len() < OPENING_PLIES {
+                game.position.legal_moves().choose(&mut rng).copied()
+            } else {
+                positions.push(game.position.clone());
+                searcher.choose(&game.position, &game.keys, &bounds).map(|choice| choice.best)
+            };
+            let Some(next) = next else { break };
+            game.play(next);
+        }
+    }
+    positions
+}

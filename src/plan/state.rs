@@ -1,0 +1,323 @@
+//! A plan: its budget, its program, and the phase that is open.
+
+use super::audit::Auditor;
+use super::context::{Context, Output};
+use super::discovery::Discovery;
+use super::meter::Meter;
+use super::phase::{Phase, REQUESTED_EPOCHS, Role, Stop, Tally};
+use super::programs::AnyProgram;
+use super::proposers::AnyProposer;
+use crate::arena::{EndingRules, Job, Opening, PairResult};
+use crate::config::{Budget, Setup};
+use crate::discover::{Fitted, Search};
+use crate::event::EventKind;
+use crate::learn::{Trained, TrainingStep};
+use crate::player::Player;
+use serde::{Deserialize, Serialize};
+use std::collections::VecDeque;
+
+/// Whatever steers a plan besides results. Stored, so that a run can be repeated.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Decision {
+    /// The seconds that the run has used.
+    Clock(f64),
+    Budget(Budget),
+    /// Holds from the next phase on.
+    Lag(u64),
+    /// The engine has changed, so the open test or match starts afresh.
+    Restart,
+    /// The engine is back that played the phase of this epoch, so that goes on in place of the open one.
+    Reinstate(u64),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Plan {
+    pub meter: Meter,
+    pub lag: u64,
+    /// All the results taken, in the run's own phases and in all.
+    pub own_pairs: u64,
+    pub all_pairs: u64,
+    pub epochs: u64,
+    pub requests: u64,
+    pub program: AnyProgram,
+    pub open: Option<Phase>,
+    /// Of the open phase.
+    pub auditor: Option<Auditor>,
+    /// Earlier attempts at the open phase, by engines that may come back.
+    #[serde(default)]
+    pub set_aside: Vec<(Phase, Option<Auditor>)>,
+    /// Measurements on request, which go before the run's own phase.
+    pub requested: VecDeque<Phase>,
+    #[serde(skip)]
+    pub outbox: Vec<Output>,
+}
+
+impl Plan {
+    pub fn new(setup: &Setup) -> Plan {
+        let mut plan = Plan {
+            meter: Meter { budget: setup.settings.budget, ..Meter::default() },
+            lag: setup.settings.spsa.lag,
+            own_pairs: 0,
+            all_pairs: 0,
+            epochs: 0,
+            requests: 0,
+            program: AnyProgram::new(setup.kind, setup),
+            open: None,
+            auditor: None,
+            set_aside: Vec::new(),
+            requested: VecDeque::new(),
+            outbox: Vec::new(),
+        };
+        plan.open_next(setup, None);
+        plan.advance(setup);
+        plan
+    }
+
+    /// The phase in play. None once the run is finished.
+    pub fn phase(&self) -> Option<&Phase> {
+        self.requested.front().or(self.open.as_ref().filter(|_| !self.meter.is_spent()))
+    }
+
+    /// Phases that are not closed. A match or test that spent its budget stays open for a larger one.
+    pub fn open_phases(&self) -> impl Iterator<Item = &Phase> {
+        self.open.iter().chain(&self.requested)
+    }
+
+    pub fn has_requests(&self) -> bool {
+        !self.requested.is_empty()
+    }
+
+    pub fn champion(&self) -> Option<&Player> {
+        self.program.get().champion()
+    }
+
+    /// Jobs of the phase in play with numbers below this one can be made now.
+    pub fn horizon(&mut self) -> u64 {
+        let Some(phase) = self.phase() else { return 0 };
+        let played = phase.pairs();
+        let is_tuning = phase.role == Role::Tuning;
+        let allowed = if self.has_requests() { u64::MAX } else { played.saturating_add(self.meter.pairs_left()) };
+        let ruled = self.auditor.as_ref().filter(|_| !self.has_requests()).map_or(u64::MAX, Auditor::horizon);
+        let wanted = phase.most_pairs().min(allowed).min(ruled);
+        self.program
+            .get_mut()
+            .tuning()
+            .filter(|_| is_tuning)
+            .map_or(wanted, |tuning| wanted.min(played + tuning.in_flight()))
+    }
+
+    /// `number` lies between the pairs that the phase has taken and the horizon.
+    pub fn job(&mut self, setup: &Setup, number: u64, opening: Opening) -> Option<Job> {
+        let phase = self.phase()?;
+        let ahead = number - phase.pairs();
+        let is_tuning = phase.role == Role::Tuning;
+        let mut job = Job::new(phase.epoch, number, phase.matchup.clone(), opening);
+        if let Some(auditor) = self.auditor.as_ref().filter(|_| !self.has_requests()) {
+            job.oversight = auditor.oversight(setup.settings.seed, phase, number);
+        }
+        if is_tuning {
+            job.probe = self.program.get_mut().tuning()?.probe(setup, ahead as usize, (job.epoch, number));
+        }
+        Some(job)
+    }
+
+    /// Takes the result of the next job of the phase in play.
+    pub fn accept(&mut self, setup: &Setup, job: &Job, result: &PairResult) {
+        self.all_pairs += 1;
+        if let Some(phase) = self.requested.front_mut() {
+            phase.record(setup, job, result, self.all_pairs);
+        } else if let Some(phase) = &mut self.open {
+            self.own_pairs += 1;
+            self.meter.pairs += 1;
+            if let Some(tuning) = self.program.get_mut().tuning().filter(|_| phase.role == Role::Tuning) {
+                let mut context = Context { setup, meter: &self.meter, lag: self.lag, outbox: &mut self.outbox };
+                tuning.learn(&mut context, result, (phase.epoch, phase.pairs()));
+            }
+            phase.record(setup, job, result, self.all_pairs);
+            if let Some(auditor) = &mut self.auditor {
+                auditor.learn(phase, result, &mut self.outbox);
+            }
+        }
+        self.advance(setup);
+    }
+
+    /// The training that is due, now that a round's games are in. Until `take_trained` has its
+    /// result, the plan takes nothing else.
+    pub fn training_due(&mut self, setup: &Setup) -> Option<TrainingStep> {
+        let round = self.open.as_ref().filter(|phase| phase.role == Role::Training && phase.stop.is_some())?;
+        Some(self.program.get_mut().learner()?.step(setup, &self.meter, round.epoch))
+    }
+
+    pub fn take_trained(&mut self, setup: &Setup, trained: &Trained) {
+        self.program.get_mut().learner().into_iter().for_each(|learner| learner.take(trained));
+        self.close(setup);
+        self.advance(setup);
+    }
+
+    /// The search that is due, now that a sample's games are in, and that sample's epoch. Until
+    /// `take_fitted` has its result, the plan takes nothing else.
+    pub fn search_due(&self, setup: &Setup) -> Option<(u64, Search)> {
+        let sample = self.open.as_ref().filter(|phase| phase.role == Role::Sample && phase.stop.is_some())?;
+        Some((sample.epoch, self.discovery()?.search(setup, sample)))
+    }
+
+    /// None if the positions were too few.
+    pub fn take_fitted(&mut self, setup: &Setup, fitted: Option<Fitted>) {
+        if let AnyProgram::Discover(campaign) = &mut self.program
+            && let AnyProposer::Discover(discovery) = &mut campaign.proposer
+        {
+            let mut context = Context { setup, meter: &self.meter, lag: self.lag, outbox: &mut self.outbox };
+            discovery.take(&mut context, &campaign.champion, fitted);
+        }
+        self.close(setup);
+        self.advance(setup);
+    }
+
+    pub fn discovery(&self) -> Option<&Discovery> {
+        let AnyProgram::Discover(campaign) = &self.program else { return None };
+        if let AnyProposer::Discover(discovery) = &campaign.proposer { Some(discovery) } else { None }
+    }
+
+    pub fn decide(&mut self, setup: &Setup, decision: Decision) {
+        match decision {
+            Decision::Clock(seconds) => {
+                self.meter.seconds = seconds;
+                self.program.get_mut().hear_clock(setup, &self.meter);
+            }
+            Decision::Lag(lag) => self.lag = lag,
+            Decision::Budget(budget) => self.rebudget(setup, budget),
+            Decision::Restart => self.restart(),
+            Decision::Reinstate(epoch) => self.reinstate(epoch),
+        }
+        self.advance(setup);
+    }
+
+    /// Work under way keeps its part of what is left, and a tuning run that was closing opens again.
+    fn rebudget(&mut self, setup: &Setup, budget: Budget) {
+        let old = self.meter;
+        self.meter.budget = budget;
+        let new = self.meter;
+        if let Some(phase) = self.open.as_mut().filter(|phase| phase.allowance.until < f64::MAX) {
+            let rest = new.allow(new.carried_over(&old, phase.allowance.until) - new.share());
+            phase.allowance.until = rest.until;
+            if let Some(pairs) = rest.pairs.filter(|_| phase.role != Role::Tuning) {
+                phase.allowance = phase.allowance.at_most(phase.pairs() + pairs.max(1));
+            }
+        }
+        if let Some(tuning) = self.program.get_mut().tuning() {
+            tuning.rebudget(&old, &new);
+        }
+        let can_go_on = self.program.get_mut().rebudget(&old, &new);
+        if can_go_on && self.open.is_none() {
+            self.open_next(setup, None);
+        }
+    }
+
+    fn restart(&mut self) {
+        let Some(phase) = self.open.take_if(|phase| phase.role != Role::Tuning && phase.pairs() > 0) else { return };
+        self.meter.pairs -= phase.pairs();
+        if phase.role.is_contest() {
+            self.set_aside.push((phase.clone(), self.auditor.take()));
+        }
+        self.start(Phase { tally: Tally::default(), ..phase.clone() });
+        self.abandon(phase, Stop::EngineChanged);
+    }
+
+    /// Follows a restart, so the open phase has no games.
+    fn reinstate(&mut self, epoch: u64) {
+        let Some((phase, auditor)) = self.set_aside.extract_if(.., |(phase, _)| phase.epoch == epoch).next() else {
+            return;
+        };
+        let Some(fresh) = self.open.take() else { return };
+        self.meter.pairs += phase.pairs();
+        self.auditor = auditor;
+        // The budget may have changed meanwhile.
+        self.open = Some(Phase { allowance: fresh.allowance, ..phase });
+        self.abandon(fresh, Stop::EngineChanged);
+    }
+
+    fn abandon(&mut self, phase: Phase, stop: Stop) {
+        self.outbox.push(Output::Closed(Box::new(Phase { stop: Some(stop), ..phase })));
+    }
+
+    /// What the measurements on request have played stands, and the rest is no longer wanted.
+    pub fn drop_requests(&mut self) {
+        while let Some(phase) = self.requested.pop_front() {
+            self.abandon(phase, Stop::Budget);
+        }
+    }
+
+    /// Ends the phase in play, whose openings have run out.
+    pub fn exhaust(&mut self, setup: &Setup) {
+        if let Some(phase) = self.requested.front_mut().or(self.open.as_mut()) {
+            phase.stop = Some(Stop::Openings);
+            let text = format!(
+                "{}: the distinct openings ran out after {} pairs, and repeats would add no information; {}",
+                phase.label,
+                phase.pairs(),
+                setup.more_openings_advice()
+            );
+            self.outbox.push(Output::Note { kind: EventKind::Warning, text });
+        }
+        self.advance(setup);
+    }
+
+    /// The champion alone, with no phase or game of its run, for measuring beside a live run.
+    pub fn detached(&self) -> Plan {
+        // Its requests get epochs, and so openings, that the run's own do not.
+        let requests = REQUESTED_EPOCHS + self.all_pairs;
+        Plan { all_pairs: 0, open: None, set_aside: Vec::new(), requested: VecDeque::new(), requests, ..self.clone() }
+    }
+
+    /// Measures the champion now, outside the budget.
+    pub fn request_measurements(&mut self, setup: &Setup, opponents: &[Player], pairs: u64, ending: EndingRules) {
+        for opponent in opponents {
+            let epoch = REQUESTED_EPOCHS + self.requests;
+            let Some(mut phase) = self.program.get().measurement(setup, opponent, pairs) else { break };
+            std::sync::Arc::make_mut(&mut phase.matchup).ending = ending.for_measuring();
+            self.requested.push_back(Phase { epoch, opening_epoch: Some(epoch), began_at: self.own_pairs, ..phase });
+            self.requests += 1;
+        }
+    }
+
+    /// Closes phases that have ended, and opens those that follow.
+    fn advance(&mut self, setup: &Setup) {
+        if self.requested.front().is_some_and(|phase| phase.stop.is_some()) {
+            self.outbox.extend(self.requested.pop_front().map(|phase| Output::Closed(Box::new(phase))));
+        }
+        while let Some(phase) = &mut self.open {
+            let is_out_of_budget = self.meter.is_spent() && !self.program.get().waits_for_budget();
+            let is_drained = phase.role == Role::Tuning
+                && self.program.get_mut().tuning().is_none_or(|tuning| tuning.in_flight() == 0);
+            let is_cut = phase.allowance.is_over(self.meter.clock_share(), phase.pairs()) || is_out_of_budget;
+            phase.stop = phase.stop.or(is_drained.then_some(Stop::Done)).or(is_cut.then_some(Stop::Budget));
+            let awaits_work = phase.role == Role::Training || (phase.role == Role::Sample && !is_out_of_budget);
+            if phase.stop.is_none() || awaits_work {
+                break;
+            }
+            self.close(setup);
+        }
+    }
+
+    fn close(&mut self, setup: &Setup) {
+        let Some(closed) = self.open.take() else { return };
+        self.set_aside.clear();
+        self.outbox.push(Output::Closed(Box::new(closed.clone())));
+        self.open_next(setup, Some(&closed));
+    }
+
+    fn open_next(&mut self, setup: &Setup, closed: Option<&Phase>) {
+        let mut context = Context { setup, meter: &self.meter, lag: self.lag, outbox: &mut self.outbox };
+        if let Some(phase) = self.program.get_mut().next(&mut context, closed) {
+            self.start(phase);
+        }
+    }
+
+    fn start(&mut self, phase: Phase) {
+        self.auditor = Auditor::of(&phase, self.lag);
+        let opening_epoch = phase.opening_epoch.or(Some(self.epochs));
+        self.open = Some(Phase { epoch: self.epochs, opening_epoch, began_at: self.own_pairs, ..phase });
+        self.epochs += 1;
+    }
+}

@@ -1,0 +1,120 @@
+//! Each thing that a report can warn of, and its words.
+
+use crate::event::EventKind;
+use crate::stats::Elo;
+use crate::store::RunFolder;
+use crate::text::count_of;
+
+pub enum Warning {
+    /// The store was copied without its write-ahead log.
+    LacksLog,
+    /// The run noted it as it went.
+    Noted(String),
+    Events {
+        kind: EventKind,
+        count: u64,
+        last: String,
+    },
+    /// An external engine overran its limit or forfeited too often.
+    Engine(String),
+    /// Results that the ratings do not explain.
+    Misfits {
+        results: Vec<String>,
+        has_upset: bool,
+    },
+    CurveFell {
+        opponent: String,
+        generation: u64,
+        from: Elo,
+        to: Elo,
+    },
+    /// So many checks in a row adopted under so much Elo.
+    Plateau {
+        checks: usize,
+        elo: f64,
+    },
+    ManyDraws {
+        percent: u64,
+        are_short: bool,
+    },
+    BudgetEndedTest,
+    TestUndecided,
+    ShortMatch {
+        pairs: u64,
+    },
+    NothingAdopted,
+    ShortMeasurement,
+    /// The conditions of the transfer table under which the champion showed no gain.
+    NoTransfer(Vec<String>),
+}
+
+const MOST_NAMED_MISFITS: usize = 10;
+
+impl Warning {
+    /// With the commands that would help.
+    pub fn text(&self, folder: &RunFolder) -> String {
+        let resume = folder.command("resume");
+        match self {
+            Warning::LacksLog => {
+                "This store was copied from a live run without run.sqlite-wal, so its latest games are \
+                missing. Copy both files to have them all."
+                    .into()
+            }
+            Warning::Noted(text) | Warning::Engine(text) => text.clone(),
+            Warning::Events { kind, count, last } => {
+                let what = match kind {
+                    EventKind::Engine => "engine faults",
+                    EventKind::Watchdog => "replaced workers",
+                    EventKind::Cluster => "cluster faults",
+                    _ => "rules that the audit tightened",
+                };
+                format!("{what}: {count}. The last: {last}")
+            }
+            Warning::Misfits { results, has_upset } => {
+                let meaning = match has_upset {
+                    true => "strength here depends on the opponent, and the margins are too narrow",
+                    false => "the order holds, but the gaps do not add up as Elo assumes",
+                };
+                let named = results[..results.len().min(MOST_NAMED_MISFITS)].join("; ");
+                format!(
+                    "The ratings do not explain {}, so {meaning}: {named}.",
+                    count_of(results.len() as u64, "result")
+                )
+            }
+            Warning::CurveFell { opponent, generation, from, to } => format!(
+                "The curve against {opponent} has fallen, from {from} for champion {generation} to {to}. The champion may \
+                 have grown drawish, or be weak against that style."
+            ),
+            Warning::Plateau { checks, elo } => format!(
+                "The weights have stopped gaining: the last {checks} checks adopted under {elo} Elo in all. New criteria \
+                 would use the time better: `{}`.",
+                folder.command("discover --for 8h --weights")
+            ),
+            Warning::ManyDraws { percent, are_short } => {
+                let longer = if *are_short { "more --plies or " } else { "" };
+                format!("{percent}% of the games were drawn, so each tells little. Try {longer}another --layout.")
+            }
+            Warning::BudgetEndedTest => {
+                format!("The budget ran out before a verdict. Go on with `{resume} --max-pairs N` or `--for TIME`.")
+            }
+            Warning::TestUndecided => {
+                "The test reached test.max_pairs undecided. Raise that, or widen the bounds.".into()
+            }
+            Warning::ShortMatch { pairs } => {
+                format!("The match has only {}. Play more with `{resume} --max-pairs N`.", count_of(*pairs, "pair"))
+            }
+            Warning::NothingAdopted => {
+                format!("Nothing was adopted. Try a larger budget: `{resume} --max-pairs N` or `--for TIME`.")
+            }
+            Warning::ShortMeasurement => {
+                format!(
+                    "The champion's measurement has few pairs. Add more with `{} --pairs 500`.",
+                    folder.command("measure")
+                )
+            }
+            Warning::NoTransfer(conditions) => {
+                format!("The gain is not proven {}. If that matters, tune there too.", conditions.join(", nor "))
+            }
+        }
+    }
+}
