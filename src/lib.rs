@@ -65,6 +65,7 @@
 
 mod arena;
 mod book;
+mod browser;
 mod cli;
 mod config;
 mod discover;
@@ -85,7 +86,7 @@ mod stats;
 mod store;
 mod text;
 
-use pentalab_engine::{abalone, criteria, eval, hex, lanes, search};
+use pentalab_engine::{abalone, criteria, eval, hex, lanes, pgn, search};
 use std::process::ExitCode;
 
 pub use pentalab_engine::eval::Term;

@@ -141,7 +141,7 @@ impl Analyze {
         let notation = self.notation.for_game(self.game.game)?;
         require!(position.result().is_none(), "the game is over in this position, so there is no move to find");
         let limit = player.limit_under(self.limit.given())?.unwrap_or(Limit { movetime: 1000, ..Limit::default() });
-        let algorithm = own.algorithm(&limit);
+        let algorithm = own.algorithm(&limit.as_bounds());
         let bounds = limit.bounds(limit.tc, &Heartbeat::default());
         let request = Analysis {
             evaluation: &own.evaluation,
@@ -153,7 +153,7 @@ impl Analyze {
             run_all,
         };
         let found = players.analyze(&position, &request);
-        let explainer = Explainer::new(game, &own.evaluation);
+        let explainer = Explainer::new(*game, &own.evaluation);
         let lines: Vec<Explained> =
             found.lines.iter().map(|line| Explained::of(&position, line, &explainer, notation)).collect();
         let rows: Vec<_> = lines.iter().map(|line| row![line.first, line.score_text(), line.line.join(" ")]).collect();

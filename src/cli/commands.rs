@@ -104,8 +104,11 @@ pub enum Command {
     #[command(after_help = examples!("audit results/night --games 500"))]
     Audit(audit::Audit),
     /// Print a player, ready for another program
-    #[command(after_help = examples!("weights results/night --format json", "weights texel,compac=90 > mine.toml", "weights kaah-full --format js"))]
+    #[command(after_help = examples!("weights results/night --format json", "weights texel,compac=90 > mine.toml", "weights learned --format engine > engine.js"))]
     Weights(weights::Weights),
+    /// Write a page on which a person plays against a player
+    #[command(after_help = examples!("play results/night --out play.html", "play origin --game tablut"))]
+    Play(weights::Play),
     /// Show a position's terms and score
     #[command(after_help = examples!("eval belgian --weights kaah"))]
     Eval(position::Eval),
@@ -183,6 +186,7 @@ impl Command {
             Command::Verify(command) => command.run(printer),
             Command::Audit(command) => command.run(printer),
             Command::Weights(command) => command.run(printer),
+            Command::Play(command) => command.run(printer),
             Command::Eval(command) => command.run(printer),
             Command::Analyze(command) => command.run(printer),
             Command::Perft(command) => command.run(printer),

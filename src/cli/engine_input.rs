@@ -6,7 +6,7 @@ use std::io::BufRead;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-const KNOWN: [&str; 12] = [
+const KNOWN: [&str; 13] = [
     "uci",
     "debug",
     "isready",
@@ -19,6 +19,7 @@ const KNOWN: [&str; 12] = [
     "ponderhit",
     "quit",
     "eval",
+    "board",
 ];
 
 #[derive(Clone)]

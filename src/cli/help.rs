@@ -32,7 +32,8 @@ fn for_own_game(command: Command, game: GameKind) -> Command {
         game.info().layouts[0]
     );
     let fit = |command: Command| {
-        let is_hidden = command.is_hide_set() || CRITERIA_COMMANDS.contains(&command.get_name());
+        let is_hidden =
+            command.is_hide_set() || CRITERIA_COMMANDS.contains(&command.get_name()) || command.get_name() == "play";
         command.after_help(None).hide(is_hidden)
     };
     command.bin_name(program()).about(about).long_about(None).mut_subcommands(fit)

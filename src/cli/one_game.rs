@@ -64,9 +64,18 @@ impl GameChoice<'_> {
 
 /// Such a page may be written again. Any other file is the user's, or a run's.
 pub fn write_page(path: &Path, game: GameKind, replays: Vec<Replay>) -> Result<()> {
-    let page = replay_page(game, &replays)?;
-    if std::fs::read_to_string(path).is_ok_and(|old| is_replay_page(&old)) {
+    replace_page(path, &replay_page(game, &replays)?, is_replay_page)
+}
+
+#[derive(serde::Serialize)]
+pub struct WrittenPage<'a> {
+    pub page: &'a str,
+}
+
+/// It replaces only a page of the same kind.
+pub fn replace_page(path: &Path, page: &str, is_same_kind: fn(&str) -> bool) -> Result<()> {
+    if std::fs::read_to_string(path).is_ok_and(|old| is_same_kind(&old)) {
         std::fs::remove_file(path)?;
     }
-    write_new(path, &page)
+    write_new(path, page)
 }

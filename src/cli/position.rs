@@ -3,7 +3,7 @@
 use super::Printer;
 use super::flags::{CriteriaFlag, GameFlag, scoring_player};
 use crate::criteria::Criterion;
-use crate::error::{bad, require};
+use crate::error::bad;
 use crate::eval::Evaluation;
 use crate::games::{GameKind, Position};
 use crate::player::criteria::offered;
@@ -53,9 +53,7 @@ struct NodeCount {
 }
 
 pub fn position_named(game: GameKind, text: &str) -> Result<Position> {
-    let mut starts = game.starts_of(text).map_err(|cause| bad!("{cause}"))?;
-    require!(starts.len() == 1, "\"{text}\" stands for {} positions; name one", starts.len());
-    Ok(starts.remove(0))
+    game.position_named(text).map_err(|cause| bad!("{cause}"))
 }
 
 impl Eval {
@@ -86,7 +84,7 @@ fn eval(
     let (_, material) = game.breakdown(position, side);
     let counts = game.criteria_counter(counted)(position, side).into_iter().map(|counts| counts.map(count_as_json));
     let counts = ByName(counted.iter().map(|criterion| criterion.name.clone()).zip(counts).collect());
-    let parts = Explainer::new(game, evaluation).parts(position, side);
+    let parts = Explainer::new(*game, evaluation).parts(position, side);
     let score: f64 = parts.iter().map(|part| part.1).sum();
     let mut rows = vec![row!["term", "value", "weight", "points"], row!["material", "", "", material]];
     for ((term, (_, weight)), (name, points)) in terms.iter().zip(evaluation.weights().iter()).zip(&parts[1..]) {

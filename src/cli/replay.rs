@@ -3,7 +3,7 @@
 use super::Printer;
 use super::flags::{CriteriaFlag, scoring_player};
 use super::games::NotationFlag;
-use super::one_game::{GameChoice, write_page};
+use super::one_game::{GameChoice, WrittenPage, write_page};
 use crate::arena::Arena;
 use crate::error::{bad, require};
 use crate::games::GameKind;
@@ -42,11 +42,6 @@ pub struct ReplayGame {
     game: Option<GameKind>,
     #[command(flatten)]
     notation: NotationFlag,
-}
-
-#[derive(Serialize)]
-struct WrittenPage<'a> {
-    page: &'a str,
 }
 
 #[derive(Serialize)]

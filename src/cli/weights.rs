@@ -1,16 +1,18 @@
-//! Printing a player for another program.
+//! Printing a player for another program, or as a page to play it on.
 
 use super::Printer;
 use super::flags::CriteriaFlag;
-use crate::error::bad;
+use super::one_game::{WrittenPage, replace_page};
+use crate::browser;
 use crate::games::GameKind;
 use crate::lab::roster;
-use crate::player::abalassembly;
+use crate::player::{Player, Roster, abalassembly};
+use crate::report::{is_play_page, play_page};
 use crate::store::RunFolder;
 use crate::text::note;
 use anyhow::Result;
 use clap::{Args, ValueEnum};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Format {
@@ -18,16 +20,19 @@ enum Format {
     Toml,
     /// A flat object, as Abalassembly loads it
     Json,
-    /// One JavaScript function that scores an Abalone position
+    /// JavaScript that scores an Abalone position, for your own search
     Js,
+    /// One JavaScript file with the rules, the search and the player
+    Engine,
+    /// The TypeScript declarations of that file
+    Types,
 }
 
+/// A player, and what it takes to read its name.
 #[derive(Args)]
-pub struct Weights {
+struct NamedPlayer {
     /// A preset, a weights file or a run, with any changes
     player: String,
-    #[arg(long, value_enum, ignore_case = true, default_value = "toml")]
-    format: Format,
     /// The game [default: a run's own, or the first of these]
     #[arg(long, value_enum, ignore_case = true)]
     game: Option<GameKind>,
@@ -35,24 +40,66 @@ pub struct Weights {
     criteria: CriteriaFlag,
 }
 
-impl Weights {
-    pub(super) fn run(self, printer: Printer) -> Result<()> {
+impl NamedPlayer {
+    fn read(&self, how: impl FnOnce(&Roster, &str) -> Result<Player>) -> Result<(Player, GameKind)> {
         let of_run = || RunFolder::existing(Path::new(&self.player)).and_then(|run| run.read()).ok();
         let of_run = || of_run().map(|(_, snapshot)| snapshot.header.setup.settings.game);
         let game = self.game.or_else(of_run).unwrap_or_default();
         let criteria = self.criteria.read(game)?;
-        let engines = Default::default();
-        let roster = roster(game, &engines, &criteria);
-        if self.format == Format::Js {
-            printer.refuse_json("--format js")?;
-            let function = roster.scorer(&self.player, "--format js")?.javascript(game);
-            return printer.print(function.ok_or_else(|| bad!("--format js is for built-in abalone players"))?, ());
+        Ok((how(&roster(game, &Default::default(), &criteria), &self.player)?, game))
+    }
+}
+
+#[derive(Args)]
+pub struct Weights {
+    #[arg(long, value_enum, ignore_case = true, default_value = "toml")]
+    format: Format,
+    #[command(flatten)]
+    named: NamedPlayer,
+}
+
+impl Weights {
+    pub(super) fn run(self, printer: Printer) -> Result<()> {
+        if ![Format::Toml, Format::Json].contains(&self.format) {
+            printer.refuse_json("a JavaScript format")?;
         }
-        let player = roster.player(&self.player)?;
-        if let Some(warning) = abalassembly::warning(&player, game) {
-            note!("warning: {warning}");
-        }
-        let is_json = printer.json || self.format == Format::Json;
-        Printer { json: false }.print(if is_json { player.to_json(game)? } else { player.to_toml(game)? }, ())
+        let (player, game) = self.named.read(|roster, name| match self.format {
+            Format::Js => roster.scorer(name, "--format js"),
+            _ => roster.player(name),
+        })?;
+        let text = match self.format {
+            Format::Js => browser::evaluate_file(&player, game)?,
+            Format::Engine => browser::engine_file(&player, game)?,
+            Format::Types => browser::ENGINE_TYPES.into(),
+            Format::Toml | Format::Json => {
+                if let Some(warning) = abalassembly::warning(&player, game) {
+                    note!("warning: {warning}");
+                }
+                if printer.json || self.format == Format::Json {
+                    player.to_json(game)?
+                } else {
+                    player.to_toml(game)?
+                }
+            }
+        };
+        Printer { json: false }.print(text, ())
+    }
+}
+
+#[derive(Args)]
+pub struct Play {
+    /// The page to write. An earlier such page is replaced, and no other file
+    #[arg(long, value_name = "FILE", default_value = "play.html")]
+    out: PathBuf,
+    #[command(flatten)]
+    named: NamedPlayer,
+}
+
+impl Play {
+    pub(super) fn run(self, printer: Printer) -> Result<()> {
+        self.named.game.map_or(Ok(()), browser::require_playable)?;
+        let (player, game) = self.named.read(|roster, name| roster.player(name))?;
+        replace_page(&self.out, &play_page(&player, game)?, is_play_page)?;
+        printer.print(self.out.display(), WrittenPage { page: &self.out.to_string_lossy() })
     }
 }

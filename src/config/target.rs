@@ -43,7 +43,7 @@ pub fn admit(settings: &Settings, mut start: Player) -> Result<Player> {
         "{} has a network, which Abalassembly lacks; leave out --target",
         start.name
     );
-    if own.algorithm(&limit) != Algorithm::Plain {
+    if own.algorithm(&limit.as_bounds()) != Algorithm::Plain {
         own.search = Some(Algorithm::Plain);
         start.name += ",search=plain";
     }

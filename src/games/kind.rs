@@ -44,6 +44,11 @@ impl GameKind {
         found.map(|index| GameKind::all()[index]).ok_or_else(|| unknown("game", name, names))
     }
 
+    /// The WebAssembly module has its rules and its search.
+    pub fn runs_in_browsers(self) -> bool {
+        OWN.get().is_none() && self.has_built_in_players()
+    }
+
     pub fn is_chess(self) -> bool {
         [GameKind::CHESS, GameKind::CHESS_960].contains(&self)
     }

@@ -154,7 +154,7 @@ pub fn checked_player(setup: &Setup, name: &str) -> Result<(Player, Option<Profi
 
 fn check_knobs(setup: &Setup, player: &Player, is_tuned: impl Fn(&str) -> bool) -> Result<()> {
     let Some(own) = player.as_built_in() else { return Ok(()) };
-    let algorithm = own.algorithm(&player.limit.unwrap_or(setup.settings.limit));
+    let algorithm = own.algorithm(&player.limit.unwrap_or(setup.settings.limit).as_bounds());
     for knob in KNOBS.iter().filter(|knob| !knob.acts_in(algorithm)) {
         let is_set = own.knobs.get(knob.name) != Knobs::default().get(knob.name) || is_tuned(knob.name);
         require!(

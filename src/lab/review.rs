@@ -133,7 +133,7 @@ impl Reviewer<'_> {
 pub fn review(transcript: &Transcript, player: &Player, limit: Limit, notation: Notation) -> Result<Review> {
     let mut slot = EngineSlot::default();
     let mover = mover(transcript.game, &mut slot, player, limit, ENGINE_TIMEOUT).map_err(|fault| anyhow!("{fault}"))?;
-    let explainer = player.as_built_in().map(|own| Explainer::new(transcript.game, &own.evaluation));
+    let explainer = player.as_built_in().map(|own| Explainer::new(*transcript.game, &own.evaluation));
     let moves = Reviewer { mover, clocks: Clocks::new([limit.tc; 2], Default::default()), explainer }
         .moves(transcript, notation)?;
     let winner = transcript.outcome.and_then(Outcome::winner);

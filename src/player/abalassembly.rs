@@ -32,10 +32,10 @@ pub fn warning(player: &Player, game: GameKind) -> Option<String> {
     }
     let criteria = own.evaluation.weights().in_use().criteria.len();
     if criteria > 0 {
-        changes.push(format!("has none of its further criteria ({criteria}), which `--format js` takes along"));
+        changes.push(format!("has none of its further criteria ({criteria}), which `--format engine` takes along"));
     }
     if own.evaluation.network().is_some() {
-        changes.push("lacks its network, which `--format js` takes along".into());
+        changes.push("lacks its network, which `--format engine` takes along".into());
     }
     if own.search == Some(Algorithm::Selective) || own.knobs != Knobs::default() {
         changes.push("ignores the settings of the search".into());

@@ -9,17 +9,9 @@ pub struct SearchMover {
     limit: Limit,
 }
 
-impl BuiltIn {
-    /// None in a game without built-in players.
-    pub fn searcher(&self, game: GameKind, limit: &Limit) -> Option<Box<dyn AnySearcher>> {
-        let bounds = limit.bounds(limit.tc, &Heartbeat::default());
-        Some(game.players()?.searcher(&self.evaluation, self.algorithm(limit), self.knobs, &bounds))
-    }
-}
-
 impl SearchMover {
     pub fn new(game: GameKind, player: &BuiltIn, limit: Limit) -> Option<SearchMover> {
-        Some(SearchMover { searcher: player.searcher(game, &limit)?, limit })
+        Some(SearchMover { searcher: player.searcher(*game, &limit.as_bounds())?, limit })
     }
 }
 

@@ -2,11 +2,10 @@
 
 use crate::games::Side;
 use crate::text::{Decimals, parse_number};
+use pentalab_engine::protocol::share_of_a_move;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
-/// The moves that a clock without a next period is made to last.
-const MOVES_EXPECTED: u32 = 25;
 const MOST_SECONDS: f64 = 1e6;
 
 /// A clock, written `MOVES/TIME+INCREMENT` in seconds. Only the time is needed, and it may be `MINUTES:SECONDS`.
@@ -31,9 +30,7 @@ impl TimeControl {
 
     /// What the built-in search spends, with its clock standing so.
     pub fn share_of_a_move(&self) -> Duration {
-        let moves = if self.moves == 0 { MOVES_EXPECTED } else { self.moves.saturating_add(1) };
-        let left = if self.base.is_zero() { self.increment } else { self.base };
-        (left / moves + self.increment * 3 / 4).min(left / 2)
+        share_of_a_move(self.base, self.increment, self.moves)
     }
 
     /// The value of PGN's `TimeControl` tag.

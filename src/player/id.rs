@@ -16,7 +16,7 @@ impl PlayerId {
         let mut facts = vec![limit.to_string()];
         match engine {
             Engine::BuiltIn(own) => {
-                facts.push(variant_name(&own.algorithm(&limit)));
+                facts.push(variant_name(&own.algorithm(&limit.as_bounds())));
                 let used = own.evaluation.weights().iter().filter(|&(_, weight)| weight != 0.0);
                 facts.extend(used.map(|(name, weight)| format!("{name}={weight}")));
                 facts.extend(own.evaluation.weights().in_use().definitions().map(|criterion| criterion.source.clone()));

@@ -41,6 +41,11 @@ impl Limit {
         }
     }
 
+    /// Enough to choose a search and size its table.
+    pub fn as_bounds(&self) -> Bounds {
+        self.bounds(self.tc, &Heartbeat::default())
+    }
+
     /// For a built-in search that begins now, with the mover's clock as it stands.
     pub fn bounds(&self, clock: TimeControl, heartbeat: &Heartbeat) -> Bounds {
         let from_clock = clock.is_set().then(|| clock.share_of_a_move());

@@ -20,11 +20,12 @@ pub use heartbeat::Heartbeat;
 pub use id::PlayerId;
 pub use limit::Limit;
 pub use parse::{PRESET_PREFIX, Roster};
+pub use pentalab_engine::player::BuiltIn;
 
 use crate::eval::{Evaluation, Network};
 use crate::eval::{MAX_WEIGHT, Score};
-use crate::games::{Ending, GameKind, History, Move, Side};
-use crate::search::{Algorithm, Knob, Knobs};
+use crate::games::{Ending, History, Move, Side};
+use crate::search::{Knob, Knobs};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -41,21 +42,6 @@ pub struct Player {
 pub enum Engine {
     BuiltIn(BuiltIn),
     External(External),
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct BuiltIn {
-    pub evaluation: Evaluation,
-    /// None leaves the choice to the limit.
-    pub search: Option<Algorithm>,
-    pub knobs: Knobs,
-}
-
-impl BuiltIn {
-    pub fn algorithm(&self, limit: &Limit) -> Algorithm {
-        let is_depth_alone = *limit == Limit { depth: limit.depth, ..Limit::default() };
-        self.search.unwrap_or(if is_depth_alone { Algorithm::Plain } else { Algorithm::Selective })
-    }
 }
 
 /// A program that speaks UCI.
@@ -107,11 +93,6 @@ impl Player {
 
     pub fn network(&self) -> Option<&Arc<Network>> {
         self.as_built_in()?.evaluation.network()
-    }
-
-    /// One function that scores a position as it does, if its game has that export.
-    pub fn javascript(&self, game: GameKind) -> Option<String> {
-        game.players()?.javascript(&self.as_built_in()?.evaluation)
     }
 
     pub fn as_external(&self) -> Option<&External> {

@@ -3,10 +3,8 @@
 use super::{Engine, External, Limit, Player, TimeControl, criteria, network_file, weights_file};
 use crate::criteria::Criterion;
 use crate::error::{bad, require};
-use crate::eval::MAX_WEIGHT;
 use crate::games::GameKind;
-use crate::search::{Algorithm, KNOBS, Knob};
-use crate::text::{Decimals, note, parse_count, parse_number, unknown};
+use crate::text::{Decimals, note, parse_count, unknown};
 use anyhow::{Context, Result};
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -141,11 +139,11 @@ impl Player {
     /// Sets a weight, a setting of the search, a limit or an engine's option from text. A
     /// weight may be that of a criterion in the game's library or in `given`.
     pub fn change(&mut self, game: GameKind, given: &[Criterion], key: &str, value: &str) -> Result<(), String> {
-        let in_key = |cause: String| format!("{key}: {cause}");
         // An engine may have an option called Depth or Nodes, so only small letters name its limit.
         let lower = if self.as_external().is_some() { key.to_owned() } else { key.to_ascii_lowercase() };
         if LIMIT_KEYS.contains(&lower.as_str()) {
-            return change_limit(self.limit.get_or_insert_default(), &lower, value).map_err(in_key);
+            return change_limit(self.limit.get_or_insert_default(), &lower, value)
+                .map_err(|cause| format!("{key}: {cause}"));
         }
         if let Some(criterion) = criteria::find(game, given, key) {
             self.add_criterion(criterion)?;
@@ -162,35 +160,8 @@ impl Player {
                 return Ok(());
             }
         };
-        if let Some(weight) = own.evaluation.weights_mut().get_mut(key) {
-            *weight = parse_number(value).map_err(in_key)?;
-            if weight.abs() > MAX_WEIGHT {
-                return Err(in_key(format!(
-                    "{value} would overflow the score; expected -{MAX_WEIGHT} to {MAX_WEIGHT}"
-                )));
-            }
-        } else if let Some(knob) = Knob::find(key) {
-            let number = match value.to_ascii_lowercase().as_str() {
-                "on" | "true" if knob.is_switch() => Some(1),
-                "off" | "false" if knob.is_switch() => Some(0),
-                _ => parse_count(value).ok().map(|count| count as i64),
-            };
-            let number = number.filter(|number| (knob.min..=knob.max).contains(number));
-            let expected = if knob.is_switch() { "on or off".into() } else { format!("{} to {}", knob.min, knob.max) };
-            own.knobs.set(knob, number.ok_or_else(|| in_key(format!("expected {expected}, found \"{value}\"")))?);
-        } else if lower == "search" {
-            own.search = match value.to_ascii_lowercase().as_str() {
-                "plain" => Some(Algorithm::Plain),
-                "selective" => Some(Algorithm::Selective),
-                "auto" => None,
-                _ => return Err(unknown("search", value, ["plain", "selective", "auto"])),
-            };
-        } else {
-            let names = own.evaluation.weights().names().chain(KNOBS.iter().map(|knob| knob.name));
-            let names = names.chain(criteria::offered(game, given).map(|criterion| criterion.name.as_str()));
-            return Err(unknown("weight or setting", key, names.chain(["search"]).chain(LIMIT_KEYS)));
-        }
-        Ok(())
+        let offered = criteria::offered(game, given).map(|criterion| criterion.name.as_str());
+        own.change(key, value, &offered.chain(LIMIT_KEYS).collect::<Vec<_>>())
     }
 }
 

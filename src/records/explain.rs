@@ -1,37 +1,7 @@
-//! A score taken apart by the evaluation that the search uses, so that the parts add up exactly.
+//! Scores and their parts, in words.
 
-use crate::eval::Evaluation;
-use crate::eval::POINT;
-use crate::games::{GameKind, Judge, Position, Side};
+use crate::games::Part;
 use crate::player::uci::MATE_POINTS;
-
-/// A term's name, and its share of a score in points.
-pub type Part = (String, f64);
-
-pub struct Explainer {
-    material: Judge,
-    /// Each has one weight alone, or the network.
-    terms: Vec<(String, Judge)>,
-}
-
-impl Explainer {
-    pub fn new(game: GameKind, evaluation: &Evaluation) -> Self {
-        let weights = evaluation.weights();
-        let with_only = |kept: Option<&str>| game.judge(&Evaluation::new(weights.only(kept), None));
-        let terms = weights.names().map(|name| (name.into(), with_only(Some(name))));
-        let alone = evaluation.network().map(|network| Evaluation::new(weights.only(None), Some(network.clone())));
-        let network = alone.map(|alone| ("network".into(), game.judge(&alone)));
-        Explainer { material: with_only(None), terms: terms.chain(network).collect() }
-    }
-
-    /// Material and then each term, for `side`.
-    pub fn parts(&self, position: &Position, side: Side) -> Vec<Part> {
-        let material = (self.material)(position, side);
-        let terms = self.terms.iter().map(|(name, judge)| (name.clone(), judge(position, side) - material));
-        let all = std::iter::once(("material".into(), material)).chain(terms);
-        all.map(|(name, score)| (name, score as f64 / POINT as f64)).collect()
-    }
-}
 
 /// A score in points, as people are shown it. A forced end has a huge one, which is no evaluation.
 pub fn points_text(points: Option<f64>) -> String {

@@ -2,12 +2,12 @@
 
 use super::Transcript;
 use super::abalassembly;
-use super::game_text::GameText;
 use super::kaah::{self, SavedGame};
-use super::pgn_read::{self, Span};
-use super::untagged::{Starts, is_untagged};
 use crate::error::require;
 use crate::games::{GameKind, History};
+use crate::pgn::GameText;
+use crate::pgn::{self, Span};
+use crate::pgn::{Starts, is_untagged};
 use crate::text::{GAMES_LIMIT, excerpt, note_passed_over, read_text};
 use anyhow::Result;
 use rayon::prelude::*;
@@ -80,7 +80,7 @@ impl GameFile {
         } else if let Some((games, titles)) = kaah::game_list(&text) {
             (Source::List(games), titles)
         } else {
-            let (games, titles) = pgn_read::find_games(&text);
+            let (games, titles) = pgn::find_games(&text);
             (Source::Pgn(games), titles)
         };
         let mut file = GameFile { game: GameKind::default(), text, source, titles, starts: OnceLock::new() };
@@ -139,7 +139,7 @@ impl GameFile {
             let may_be_reply = !std::mem::take(&mut last_has_reply) && span.may_be_reply;
             if let Some(last) = joined.last_mut().filter(|_| may_be_reply) {
                 let both = Span { bytes: last.bytes.start..span.bytes.end, ..*last };
-                if pgn_read::game_text(&self.text, &both).is_ok_and(|text| self.legal_plies(self.game, text) > 1) {
+                if pgn::game_text(&self.text, &both).is_ok_and(|text| self.legal_plies(self.game, text) > 1) {
                     *last = both;
                     last_has_reply = true;
                     continue;
@@ -174,7 +174,7 @@ impl GameFile {
 
     fn game_text(&self, index: usize) -> Result<GameText<'_>, (usize, String)> {
         match &self.source {
-            Source::Pgn(games) => pgn_read::game_text(&self.text, &games[index]),
+            Source::Pgn(games) => pgn::game_text(&self.text, &games[index]),
             _ if self.game != GameKind::ABALONE => {
                 Err((1, format!("this file's games are of abalone, not of {}", self.game)))
             }
@@ -238,7 +238,7 @@ impl GameFile {
             break;
         }
         let result_fault =
-            text.contradiction(self.game, &game).map(|cause| fault(text.last_line, game.moves.len(), cause));
+            text.contradiction(*self.game, &game).map(|cause| fault(text.last_line, game.moves.len(), cause));
         let is_over = game.position.result().is_some();
         let or_unknown = |name: &str| tag(name).unwrap_or("?".into());
         let transcript = Transcript {
@@ -248,7 +248,7 @@ impl GameFile {
             players: self.game.info().sides.map(or_unknown),
             start: game.start.text(),
             moves: game.moves,
-            outcome: text.outcome(self.game),
+            outcome: text.outcome(*self.game),
             termination: tag("Ending").or(tag("Termination")).unwrap_or_default(),
             lab: None,
         };

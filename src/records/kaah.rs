@@ -1,8 +1,8 @@
 //! KAAH's own files: its lists of games, and its saved games.
 
-use super::game_text::GameText;
 use crate::abalone::Abalone;
 use crate::games::Outcome;
+use crate::pgn::GameText;
 use crate::text::{excerpt, rows};
 use serde::Deserialize;
 

@@ -3,19 +3,15 @@
 mod abalassembly;
 mod explain;
 mod game_file;
-mod game_text;
 mod kaah;
-mod pgn_read;
-mod pgn_tokens;
 mod pgn_write;
 mod positions;
 mod replay;
-mod result_text;
 #[cfg(test)]
 mod tests;
-mod untagged;
 
-pub use explain::{Explainer, largest_changes, points_text};
+pub use crate::games::Explainer;
+pub use explain::{largest_changes, points_text};
 pub use game_file::{GameFile, ReadGame};
 pub use kaah::is_pos_ref;
 pub use pgn_write::{PgnStyle, to_pgn};

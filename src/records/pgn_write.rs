@@ -1,13 +1,10 @@
 //! Writes APGN and PGN.
 
-use super::result_text::{WHITE_FIRST_TAG, has_black_first};
 use super::{LabNotes, Transcript};
 use crate::games::{Ending, GameKind, History, Notation, Position, Side};
+use crate::pgn::{WHITE_FIRST_TAG, Writer, has_black_first};
 use crate::text::one_line;
 use std::collections::HashSet;
-use std::fmt::Write;
-
-const WIDTH: usize = 79;
 
 pub struct PgnStyle {
     pub notation: Notation,
@@ -25,7 +22,7 @@ impl PgnStyle {
     }
 
     fn reverses_results(&self, game: GameKind) -> bool {
-        self.is_standard && has_black_first(game)
+        self.is_standard && has_black_first(*game)
     }
 
     fn result(&self, transcript: &Transcript) -> &'static str {
@@ -124,44 +121,18 @@ fn move_comment(lab: &LabNotes, ply: usize, mover: Side) -> Option<String> {
 /// Fails on an illegal move, which only a damaged store can hold.
 pub fn to_pgn(transcript: &Transcript, style: &PgnStyle) -> Result<String, String> {
     let mut game = History::new(transcript.game.parse_position(&transcript.start)?);
-    let mut text = String::with_capacity(1024);
-    for (name, value) in tags(transcript, &game.start, style).iter().filter(|(_, value)| !value.is_empty()) {
-        let _ = writeln!(text, "[{name} \"{}\"]", one_line(value).replace('\\', "\\\\").replace('"', "\\\""));
-    }
-    text.push('\n');
-    let mut line_start = text.len();
-    let mut add = |word: &str| {
-        // A line that opened with one of these would be read as a tag or a remark.
-        if text.len() - line_start + word.len() >= WIDTH && !word.starts_with(['[', '%', ';']) {
-            text.push('\n');
-            line_start = text.len();
-        } else if text.len() > line_start {
-            text.push(' ');
-        }
-        text += word;
-    };
-    let mut number = game.start.move_number();
+    game.try_play(&transcript.moves)?;
+    let mut writer = Writer::new(tags(transcript, &game.start, style), game.start, style.notation);
     let commented = transcript.lab.as_ref().filter(|_| style.has_comments);
-    // The second side's move needs its number only where no move comes straight before it.
-    let mut follows_move = false;
     for (ply, &next) in transcript.moves.iter().enumerate() {
-        let side = game.turn();
-        let before = game.position.clone();
-        game.try_play(&[next])?;
-        let spelt = before.format_move(next, style.notation);
-        match side {
-            Side::First => add(&format!("{number}. {spelt}")),
-            Side::Second if !follows_move => add(&format!("{number}... {spelt}")),
-            Side::Second => add(&spelt),
+        let side = writer.play(next);
+        if let Some(comment) = commented.and_then(|lab| move_comment(lab, ply, side)) {
+            writer.add(&comment);
         }
-        let comment = commented.and_then(|lab| move_comment(lab, ply, side));
-        follows_move = comment.is_none();
-        comment.iter().for_each(|comment| add(comment));
-        number += side as u32;
     }
     if let Some(lab) = transcript.lab.as_ref().filter(|lab| lab.ending.is_adjudication() || lab.ending.is_forfeit()) {
-        format!("{{{}}}", one_line(&lab.verdict).replace('{', "(").replace('}', ")")).split(' ').for_each(&mut add);
+        let comment = format!("{{{}}}", one_line(&lab.verdict).replace('{', "(").replace('}', ")"));
+        comment.split(' ').for_each(|word| writer.add(word));
     }
-    add(style.result(transcript));
-    Ok(text + "\n\n")
+    Ok(writer.finish(style.result(transcript)))
 }

@@ -152,7 +152,7 @@ impl Replay {
 fn frames(transcript: &Transcript, judge: Option<&Evaluation>, notation: Notation) -> Result<Vec<Frame>, String> {
     let lab = transcript.lab.as_ref();
     let explainers = [0, 1].map(|side| {
-        lab.map_or(judge, |lab| lab.evaluations[side].as_ref()).map(|own| Explainer::new(transcript.game, own))
+        lab.map_or(judge, |lab| lab.evaluations[side].as_ref()).map(|own| Explainer::new(*transcript.game, own))
     });
     let mut game = History::new(transcript.game.parse_position(&transcript.start)?);
     let mut frames = Vec::new();

@@ -150,7 +150,7 @@ fn a_bad_game_is_named_by_line_and_ply_and_spoils_no_other() {
 fn the_parts_of_a_score_add_up_to_it_exactly() {
     let game = GameKind::ABALONE;
     let weights = &GameKind::ABALONE.catalogue().preset("texel").unwrap();
-    let (explainer, judge) = (Explainer::new(game, weights), game.judge(weights));
+    let (explainer, judge) = (Explainer::new(*game, weights), game.judge(weights));
     for position in crate::games::random_positions(*game, 200, 3) {
         for side in Side::BOTH {
             assert_eq!(

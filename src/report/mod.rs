@@ -11,6 +11,7 @@ mod json;
 mod listing;
 mod measurements;
 mod page;
+mod play;
 mod ratings;
 mod selection;
 mod study;
@@ -23,6 +24,7 @@ mod warnings;
 pub use json::{ListedMatch, Summary};
 pub use listing::{HEADINGS as RUN_HEADINGS, ListedRun, list_runs};
 pub use page::{is_replay_page, replay_page, write_page};
+pub use play::{is_play_page, play_page};
 pub use summary::{describe, summary_text};
 pub use tables::write_tables;
 pub use training::training_line;
@@ -41,6 +43,9 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
     // These are not templates, so their braces mean nothing.
     for (name, text) in [
         ("page_css", include_str!("templates/page.css")),
+        ("board_js", include_str!("templates/board.js")),
+        ("taps_js", include_str!("templates/taps.js")),
+        ("play_js", include_str!("templates/play.js")),
         ("replay_js", include_str!("templates/replay.js")),
         ("findings_js", include_str!("templates/findings.js")),
     ] {
@@ -51,6 +56,7 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
             "page.html" => include_str!("templates/page.html"),
             "findings.html" => include_str!("templates/findings.html"),
             "replay.html" => include_str!("templates/replay.html"),
+            "play.html" => include_str!("templates/play.html"),
             "discovered.html" => include_str!("templates/discovered.html"),
             "chart.svg" => include_str!("templates/chart.svg"),
             "forest.html" => include_str!("templates/forest.html"),

@@ -69,11 +69,7 @@ pub fn is_replay_page(text: &str) -> bool {
 
 /// The champion in each format, as `weights` prints it.
 fn exports(champion: &Player, game: GameKind) -> Vec<Value> {
-    let texts = [
-        ("toml", "TOML", champion.to_toml(game).ok()),
-        ("json", "JSON", champion.to_json(game).ok()),
-        ("js", "JavaScript", champion.javascript(game)),
-    ];
+    let texts = [("toml", "TOML", champion.to_toml(game).ok()), ("json", "JSON", champion.to_json(game).ok())];
     texts
         .into_iter()
         .filter_map(|(format, name, text)| Some(json!({"format": format, "name": name, "text": text?})))
@@ -162,6 +158,7 @@ pub fn write_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Res
         "events": snapshot.events.iter().map(|event| row![event.pairs, event.kind, excerpt(&event.text)]).collect::<Vec<_>>(),
         "champion": champion_rows(snapshot),
         "exports": champion.map(|champion| exports(champion, setup.settings.game)),
+        "ways_home": super::play::ways_home(folder, snapshot),
         "weights": folder.command("weights"),
         "replay": folder.command("replay"),
         "games": folder.command("games"),

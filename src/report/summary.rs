@@ -255,5 +255,8 @@ pub fn summary_text(folder: &RunFolder, snapshot: &Snapshot) -> String {
     for warning in warnings(folder, snapshot) {
         let _ = writeln!(text, "note: {}", one_line(&warning));
     }
+    if let Some([play, engine]) = super::play::ways_home(folder, snapshot).filter(|_| !is_running) {
+        let _ = writeln!(text, "play the champion: {}\ntake it to your page: {}", one_line(&play), one_line(&engine));
+    }
     text + &format!("report: {}\n", folder.path().join("report.html").display())
 }

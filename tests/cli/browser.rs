@@ -1,21 +1,25 @@
 //! The pages in Chromium, at desktop and phone width. `drive-page.js` has the checks that hold for every page.
 
-use crate::lab::{Lab, assert_has, project_file};
+use crate::lab::{Lab, PROGRAM, assert_has, project_file};
 use serde_json::Value;
 use std::process::Command;
 
-/// What each page held.
-fn drive<const N: usize>(lab: &Lab, pages: [&str; N]) -> [Value; N] {
+fn run_driver(lab: &Lab, script: &str, pages: &[&str]) -> Value {
     let output = Command::new("node")
         .env("NODE_PATH", project_file(".ci/web/node_modules"))
-        .arg(project_file("tests/cli/drive-page.js"))
+        .arg(project_file(&format!("tests/cli/{script}")))
         .arg(which::which("chromium").unwrap())
-        .args(pages.map(|page| lab.path(page)))
+        .args(pages.iter().map(|page| lab.path(page)))
         .output()
         .unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     pages.iter().for_each(|page| assert!(lab.read(page).len() < 5_000_000));
-    serde_json::from_slice::<Vec<Value>>(&output.stdout).unwrap().try_into().unwrap()
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+/// What each page held.
+fn drive<const N: usize>(lab: &Lab, pages: [&str; N]) -> [Value; N] {
+    run_driver(lab, "drive-page.js", &pages).as_array().unwrap().clone().try_into().unwrap()
 }
 
 #[test]
@@ -30,7 +34,7 @@ fn each_kind_of_report_fits_and_works() {
         drive(&lab, ["tune/report.html", "study/report.html", "discover/report.html", "rate/report.html"]);
 
     for (run, held) in [("tune", &tune), ("study", &study), ("discover", &discover)] {
-        for format in ["toml", "json", "js"] {
+        for format in ["toml", "json"] {
             let copied = held["copied"][format!("as-{format}")].as_str().unwrap();
             // A comment in a weights file names the player.
             let [copied, printed] = [copied.to_owned(), lab.run(&format!("weights {run} --format {format}"))]
@@ -60,4 +64,28 @@ fn the_board_shows_each_game_and_a_review() {
     let review = lab.json("review run 1 --depth 2 --html review.html");
     let [_, _, reviewed] = drive(&lab, ["tablut/report.html", "chess.html", "review.html"]);
     assert!(reviewed["opening_ply"] == review["turning_point"] && reviewed["marks"].as_u64() > Some(0), "{reviewed}");
+}
+
+#[test]
+#[ignore = "needs chromium and npm ci --prefix .ci/web"]
+fn a_person_plays_whole_games_and_a_worker_gives_the_labs_move() {
+    let lab = Lab::new();
+    lab.write("odd.criteria", "version 1\ncriterion odd \"</script><img src=x>\" { return count(own & ring1) }");
+    lab.run("play discovered,odd=90 --criteria odd.criteria --out abalone.html");
+    lab.run("play origin --game tablut --out tablut.html");
+    lab.write("engine.js", lab.run("weights learned --format engine"));
+    let held = run_driver(&lab, "play-page.js", &["abalone.html", "tablut.html"]);
+    for (game, ending) in held["games"].as_array().unwrap().iter().zip(["six marbles", "king"].repeat(2)) {
+        assert_has(game["status"].as_str().unwrap(), ending);
+        assert_eq!(lab.json(&format!("verify {}", game["saved"].as_str().unwrap()))["games"], 1);
+    }
+    let native = crate::exports::talk(
+        &lab,
+        PROGRAM,
+        "engine --weights learned",
+        "position fen belgian moves a1b2\ngo nodes 20000\n",
+    );
+    for found in held["searches"].as_array().unwrap() {
+        assert_has(&native, &format!("nodes {} pv {}\n", found["nodes"], found["best"].as_str().unwrap()));
+    }
 }

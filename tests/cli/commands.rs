@@ -101,7 +101,7 @@ fn init_writes_a_config_that_tunes_and_every_command_has_examples() {
         .filter_map(|line| line.split_whitespace().next())
         .filter(|&name| name != "help")
         .collect();
-    assert_eq!(commands.len(), 33);
+    assert_eq!(commands.len(), 34);
     commands
         .iter()
         .for_each(|command| assert_has(&lab.run(&format!("{command} --help")), &format!("  pentalab {command}")));

@@ -1,6 +1,5 @@
 use crate::lab::{Lab, assert_has};
-use serde_json::{Value, json};
-use std::process::Command;
+use serde_json::json;
 
 const POSITION: &str = "3a5b45c257d3f4g45h5_1a1b23c4d24e56h6i5678";
 const SENTENCE: &str = "=</script><img src=x> \\\"''' */ ${1}";
@@ -148,30 +147,4 @@ fn a_study_finds_a_missing_term_and_needs_no_games_for_a_repeat() {
     assert_has(&lab.read("run/study.csv"), "\ncompac,helps,");
     assert_has(&lab.read("run/report.html"), "adds nothing");
     lab.run("verify run");
-}
-
-#[test]
-#[ignore = "needs node"]
-fn the_exported_function_scores_as_the_lab_does() {
-    let lab = lab_with_ideas();
-    let player = "kaah-full,center=6.1,cohesion=4,edge=8,mob=2,iso=18,dng=14,chain=10,fortress=20,cases=3,sumito=7,scPerte=90,\
-        caseE5=31,caseD4=17,caseC3=9,caseC4=5,etendueCentre=13,myIdea=15 --criteria ideas.criteria";
-    assert!(lab.json(&format!("weights {player}")).as_object().unwrap().values().all(|weight| *weight != 0.0));
-    let function = lab.run(&format!("weights {player} --format js"));
-    assert!(function.contains("img src=x") && !function.contains("</script"));
-    let positions: Vec<&str> = kaah_rows()[1..].iter().map(|row| row[0]).collect();
-    let as_objects = json!([{"lost": 2, "cells": ["a1", "A2"]}, {"lost": 0, "cells": ["a3"]}]);
-    let inputs = format!("[...{positions:?}, {as_objects}]");
-    lab.write("score.js", format!("'use strict'; console.log(JSON.stringify({inputs}.map({function})))"));
-    let output = Command::new("node").arg(lab.path("score.js")).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    let scores: Vec<Value> = serde_json::from_slice(&output.stdout).unwrap();
-    assert_eq!(scores.len(), 501);
-    let gaps = positions.iter().chain(&["2a12_0a3"]).zip(scores).map(|(position, score)| {
-        let expected = lab.json(&format!("eval {position} --weights {player}"));
-        (score.as_f64().unwrap() - expected["score"].as_f64().unwrap()).abs()
-    });
-    let widest = gaps.fold(0.0, f64::max);
-    assert!(widest < 2.0, "{widest}");
-    println!("the widest gap is {widest} points");
 }

@@ -7,15 +7,8 @@
 
 const assert = require("node:assert/strict");
 const { pathToFileURL } = require("node:url");
-const puppeteer = require("puppeteer-core");
+const { VIEWS, text, count, launch, watchedPage } = require("./chromium.js");
 
-const VIEWS = [
-  { name: "desktop", scheme: "light", viewport: { width: 1200, height: 900 } },
-  { name: "phone", scheme: "dark", viewport: { width: 390, height: 800, hasTouch: true, isMobile: true } },
-];
-
-const text = (page, selector) => page.$eval(selector, (element) => element.textContent);
-const count = (page, selector) => page.$$eval(selector, (all) => all.length);
 const shownPly = async (page) => Number((await text(page, "#ply")).match(/^Ply (\d+)/)?.[1] ?? 0);
 const shownGame = (page) => page.$eval("#game", (list) => Number(list.value));
 
@@ -115,12 +108,7 @@ async function checkFindings(page, view) {
 }
 
 async function drive(browser, path, view) {
-  const page = await browser.newPage();
-  const complaints = [];
-  page.on("console", (message) => complaints.push(message.text()));
-  page.on("pageerror", (error) => complaints.push(error.message));
-  page.on("request", (request) => /^(file|data):/.test(request.url()) || complaints.push(request.url()));
-  await page.setViewport(view.viewport);
+  const { page, complaints } = await watchedPage(browser, view);
   await page.goto(pathToFileURL(path).href);
   const { games } = JSON.parse(await text(page, "#games"));
   const openingPly = await shownPly(page);
@@ -148,8 +136,7 @@ async function drive(browser, path, view) {
 }
 
 async function main([executablePath, ...paths]) {
-  const args = ["--disable-quic", "--disable-component-update", ...(process.getuid() === 0 ? ["--no-sandbox"] : [])];
-  const browser = await puppeteer.launch({ executablePath, args, pipe: true });
+  const browser = await launch(executablePath);
   try {
     const session = await browser.target().createCDPSession();
     await session.send("Browser.grantPermissions", { permissions: ["clipboardReadWrite", "clipboardSanitizedWrite"] });

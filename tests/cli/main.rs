@@ -18,6 +18,8 @@ mod discovery;
 #[cfg(unix)]
 mod engines;
 #[cfg(unix)]
+mod exports;
+#[cfg(unix)]
 mod faults;
 mod figures;
 mod fitting;

@@ -36,6 +36,10 @@ fn drawn_cells() -> impl Iterator<Item = Cell> {
     (0..9).rev().flat_map(Cell::in_row)
 }
 
+fn drawn_index(cell: Cell) -> Option<usize> {
+    drawn_cells().position(|drawn| drawn == cell)
+}
+
 /// The side that has lost six marbles.
 fn beaten(position: &Position) -> Option<Side> {
     Side::BOTH.into_iter().find(|&side| lost(position.words()[side as usize]) == LOSING_COUNT)
@@ -218,9 +222,15 @@ impl Game for Abalone {
     fn marks(_position: &Position, legal: Move) -> [Vec<usize>; 2] {
         let shape = Shape::of(legal);
         let needs = shapes::needs(legal);
-        let index = |cell: Cell| drawn_cells().position(|drawn| drawn == cell);
         let ejected = needs.enemy.cells().filter(|&cell| cell.step(shape.direction, 1).is_none());
-        [needs.own.cells().filter_map(|cell| index(shape.ahead(cell))).collect(), ejected.filter_map(index).collect()]
+        [
+            needs.own.cells().filter_map(|cell| drawn_index(shape.ahead(cell))).collect(),
+            ejected.filter_map(drawn_index).collect(),
+        ]
+    }
+
+    fn origins(_position: &Position, legal: Move) -> Vec<usize> {
+        shapes::needs(legal).own.cells().filter_map(drawn_index).collect()
     }
 
     /// In a KAA move base, the mover is whoever owns the move's first cell.

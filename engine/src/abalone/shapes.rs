@@ -113,7 +113,15 @@ const fn build(code: usize) -> Option<(Needs, Node)> {
 }
 
 /// The needs of each code, and what it adds to a node whose sides have been swapped.
-static TABLES: ([Needs; CODES], [Node; CODES]) = {
+type Tables = ([Needs; CODES], [Node; CODES]);
+
+#[cfg(not(target_family = "wasm"))]
+static TABLES: Tables = tables();
+/// A browser works them out faster than it downloads them.
+#[cfg(target_family = "wasm")]
+static TABLES: std::sync::LazyLock<Box<Tables>> = std::sync::LazyLock::new(|| Box::new(tables()));
+
+const fn tables() -> Tables {
     let mut tables = ([IMPOSSIBLE; CODES], [Node::EMPTY; CODES]);
     let mut code = 0;
     while code < CODES {
@@ -123,7 +131,7 @@ static TABLES: ([Needs; CODES], [Node; CODES]) = {
         code += 1;
     }
     tables
-};
+}
 
 #[inline(always)]
 pub fn needs(candidate: Move) -> &'static Needs {

@@ -10,7 +10,7 @@ fn built_in(text: &str) -> Vec<Criterion> {
 /// KAAH's criteria beyond the eight that are compiled in.
 pub static KAAH: LazyLock<Vec<Criterion>> = LazyLock::new(|| built_in(include_str!("kaah.criteria")));
 
-/// The compiled terms as the language would put them, for showing and exporting. It cannot say `compac`.
+/// The compiled terms as the language would put them, for showing. It cannot say `compac`.
 pub static TERMS: LazyLock<Vec<Criterion>> = LazyLock::new(|| built_in(include_str!("terms.criteria")));
 
 /// Those that `discover` invented for the preset `discovered`. Other runs may use their names for other criteria.

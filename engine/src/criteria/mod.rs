@@ -1,9 +1,8 @@
 //! The language of Abalone criteria, which `docs/criteria.md` teaches. Text is parsed (`syntax`)
-//! and checked (`check`) into a `tree`, which `eval` compiles and `javascript` prints.
+//! and checked (`check`) into a `tree`, which `abalone` compiles.
 
 mod check;
 mod fault;
-pub mod javascript;
 pub mod library;
 #[cfg(any(test, feature = "testing"))]
 pub mod oracle;

@@ -104,6 +104,14 @@ impl dyn AnyGame {
         })
     }
 
+    /// The same where only one will do.
+    pub fn position_named(&self, text: &str) -> Result<Position, String> {
+        match &self.starts_of(text)?[..] {
+            [only] => Ok(only.clone()),
+            starts => Err(format!("\"{text}\" stands for {} positions; name one", starts.len())),
+        }
+    }
+
     pub fn judge(&self, evaluation: &Evaluation) -> Judge {
         match self.players() {
             Some(players) => players.judge(evaluation),

@@ -1,6 +1,7 @@
 //! A game so far.
 
-use super::{Move, Position, Side};
+use super::{Ending, Move, Notation, Outcome, Position, Side};
+use crate::text::excerpt;
 
 #[derive(Clone)]
 pub struct History {
@@ -33,6 +34,26 @@ impl History {
             self.play(next);
         }
         Ok(())
+    }
+
+    /// Plays moves as engines write them, or names the first illegal one.
+    pub fn play_words<'a>(&mut self, words: impl IntoIterator<Item = &'a str>) -> Result<(), String> {
+        for word in words {
+            let illegal = || format!("illegal move {} at ply {}", excerpt(word), self.moves.len() + 1);
+            self.play(self.position.parse_move(word, Notation::Protocol).ok_or_else(illegal)?);
+        }
+        Ok(())
+    }
+
+    /// By the game's own rules, including any on repetition.
+    pub fn result(&self) -> Option<(Outcome, Ending)> {
+        let is_drawn = self.position.game().info().drawing_repetition.is_some_and(|limit| self.occurrences() >= limit);
+        self.position.result().or(is_drawn.then_some((Outcome::Draw, Ending::Repetition)))
+    }
+
+    /// None once the game is over.
+    pub fn legal_moves(&self) -> Vec<Move> {
+        if self.result().is_some() { Vec::new() } else { self.position.legal_moves() }
     }
 
     pub fn turn(&self) -> Side {

@@ -4,6 +4,8 @@
 //! types. So the lab is compiled once, and only the search is compiled for each game.
 
 mod any_game;
+mod board;
+mod explain;
 mod history;
 mod info;
 mod laws;
@@ -18,6 +20,8 @@ pub mod testing;
 
 pub use crate::moves::Move;
 pub use any_game::{AnyGame, any_game};
+pub use board::Board;
+pub use explain::{Explainer, Part};
 pub use history::History;
 pub use info::{GameInfo, Shade, Square};
 pub use laws::{BrokenLaw, check_laws};

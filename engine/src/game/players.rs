@@ -46,11 +46,6 @@ pub trait Played: Searchable + Inputs<Self::Node> {
         1.0
     }
 
-    /// One function that scores a position as `appraise` does, if the game has that export.
-    fn javascript(_evaluation: &Evaluation) -> Option<String> {
-        None
-    }
-
     /// The instruction set in use.
     fn code_path() -> &'static str {
         "portable"
@@ -63,7 +58,6 @@ pub trait Players: Sync {
     fn network_shape(&self) -> Option<Shape>;
     fn code_path(&self) -> &'static str;
     fn modelled_time(&self, evaluation: &Evaluation) -> f64;
-    fn javascript(&self, evaluation: &Evaluation) -> Option<String>;
     /// The bounds only size the transposition table.
     fn searcher(
         &self,
@@ -88,6 +82,8 @@ pub trait AnySearcher: Send {
     /// The best of the `allowed` moves, or of all if none is given. `keys` has the key of each position
     /// of the game, this one last. None if there is no move.
     fn choose_among(&mut self, allowed: &[Move], position: &Position, keys: &[u64], bounds: &Bounds) -> Option<Choice>;
+    /// The moves that it expects from a `choice` that it has just made. Its later choices stay as they would be.
+    fn expected_line(&mut self, position: &Position, choice: &Choice, bounds: &Bounds) -> Vec<Move>;
     /// The static score for `side`.
     fn appraise(&self, position: &Position, side: Side) -> Score;
 
@@ -137,10 +133,6 @@ impl<P: Played> Players for PlayersOf<P> {
 
     fn modelled_time(&self, evaluation: &Evaluation) -> f64 {
         P::modelled_time(evaluation)
-    }
-
-    fn javascript(&self, evaluation: &Evaluation) -> Option<String> {
-        P::javascript(evaluation)
     }
 
     fn searcher(
@@ -204,6 +196,10 @@ impl<P: Played> AnySearcher for Searcher<P> {
 
     fn choose_among(&mut self, allowed: &[Move], position: &Position, keys: &[u64], bounds: &Bounds) -> Option<Choice> {
         Searcher::choose(self, &node_of::<P>(position), keys, allowed, bounds)
+    }
+
+    fn expected_line(&mut self, position: &Position, choice: &Choice, bounds: &Bounds) -> Vec<Move> {
+        Searcher::expected_line(self, &node_of::<P>(position), choice, bounds)
     }
 
     fn appraise(&self, position: &Position, side: Side) -> Score {

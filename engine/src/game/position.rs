@@ -29,6 +29,7 @@ pub trait AnyPosition: Any + Send + Sync {
     fn move_number(&self) -> u32;
     fn pieces(&self) -> String;
     fn marks(&self, legal: Move) -> [Vec<usize>; 2];
+    fn origins(&self, legal: Move) -> Vec<usize>;
     fn game(&self) -> &'static dyn AnyGame;
 }
 
@@ -128,6 +129,10 @@ impl<G: Game> AnyPosition for Of<G> {
 
     fn marks(&self, legal: Move) -> [Vec<usize>; 2] {
         G::marks(&self.0, legal)
+    }
+
+    fn origins(&self, legal: Move) -> Vec<usize> {
+        G::origins(&self.0, legal)
     }
 
     fn game(&self) -> &'static dyn AnyGame {

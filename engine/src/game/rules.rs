@@ -166,6 +166,15 @@ pub trait Game: Sized + 'static {
         Some(players_of::<Plain<Self>>())
     }
 
+    /// Indices into `squares` of the pieces that move, in the order of where `marks` has them land.
+    #[doc(hidden)]
+    fn origins(position: &Self::Position, legal: Move) -> Vec<usize> {
+        let [_, removed] = Self::marks(position, legal);
+        let [before, after] = [Self::pieces(position), Self::pieces(&Self::play(position, legal))];
+        let emptied = before.chars().zip(after.chars()).enumerate().filter(|(_, (old, new))| old != new && *new == '.');
+        emptied.map(|(index, _)| index).filter(|index| !removed.contains(index)).collect()
+    }
+
     /// Why a game that is over has ended.
     #[doc(hidden)]
     fn ending(_position: &Self::Position) -> Ending {

@@ -7,8 +7,13 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod avx512;
+mod long_word;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+#[allow(unsafe_code)]
+mod simd128;
 mod units;
 
+pub use long_word::LongWord;
 pub use units::{BLOCK_UNITS, Block, FULL_ACTIVATION, Units};
 
 use crate::moves::{Move, SLACK};
@@ -61,6 +66,8 @@ pub const MOST_LANES: usize = SLACK;
 
 pub trait Lanes: Copy {
     const WIDTH: usize;
+    /// False if it is faster to count bits and multiply for one board at a time.
+    const IS_GOOD_AT_NUMBERS: bool = true;
     /// The same instruction set, for a network's sums.
     type Units: Units;
 
@@ -80,7 +87,7 @@ pub trait Lanes: Copy {
     fn sub(self, other: Self) -> Self;
     fn shift_left(self, bits: u32) -> Self;
     fn shift_right(self, bits: u32) -> Self;
-    /// Each lane by its own count, which is below 64.
+    /// By a count that is in every lane, and below 64.
     fn shift_each_left(self, bits: Self) -> Self;
     fn shift_each_right(self, bits: Self) -> Self;
     /// Of signed numbers.
@@ -97,6 +104,17 @@ pub trait Lanes: Copy {
 
     #[inline(always)]
     fn total(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn from_bytes(bytes: &[u8; 8 * MOST_LANES]) -> Self {
+        Self::from_words(&std::array::from_fn(|lane| u64::from_ne_bytes(bytes.as_chunks().0[lane])))
+    }
+
+    /// The same value, worked out here and not later. V8 would put off all that it can, and run out of registers.
+    #[inline(always)]
+    fn pinned(self) -> Self {
         self
     }
 
@@ -199,6 +217,12 @@ pub trait Kernel<In, Out> {
     fn run<L: Lanes>(self, input: In, output: Out);
 }
 
+/// WebAssembly cannot choose its instructions as it runs, so its vectors take the portable form's place.
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+type Portable = simd128::Simd128;
+#[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+type Portable = u64;
+
 /// An instruction set that this processor has.
 #[derive(Clone, Copy)]
 pub enum CodePath {
@@ -241,7 +265,7 @@ impl CodePath {
     pub fn run<In, Out>(self, kernel: impl Kernel<In, Out>, input: In, output: Out) {
         #[inline(never)]
         fn portable<In, Out>(kernel: impl Kernel<In, Out>, input: In, output: Out) {
-            kernel.run::<u64>(input, output);
+            kernel.run::<Portable>(input, output);
         }
         match self {
             CodePath::Portable => portable(kernel, input, output),

@@ -11,12 +11,30 @@ pub const FULL_ACTIVATION: i16 = 1024;
 pub struct Block(pub [i16; BLOCK_UNITS]);
 
 pub trait Units: Copy {
+    /// The registers hold too few sums, so `shifted_output` is the faster way.
+    const STREAMS: bool = false;
+
     fn read(block: &Block) -> Self;
     fn block(self) -> Block;
     /// Adds one block and subtracts another.
     fn shifted(self, added: &Block, removed: &Block) -> Self;
     /// With each sum clipped to a, from 0 to `FULL_ACTIVATION`: the total of a · round(a · weight / 2¹⁵).
     fn output<const BLOCKS: usize>(sums: &[Self; BLOCKS], weights: &[Block; BLOCKS]) -> i32;
+
+    /// The `output` of `base`, once it is `shifted` by each pair of `changes`.
+    #[inline(always)]
+    fn shifted_output<const BLOCKS: usize, const CHANGES: usize>(
+        base: &[Block; BLOCKS],
+        changes: [[&[Block; BLOCKS]; 2]; CHANGES],
+        weights: &[Block; BLOCKS],
+    ) -> i32 {
+        let shift = |block: usize| {
+            changes
+                .iter()
+                .fold(Self::read(&base[block]), |sums, [added, removed]| sums.shifted(&added[block], &removed[block]))
+        };
+        Self::output(&std::array::from_fn(shift), weights)
+    }
 }
 
 impl Units for Block {

@@ -1,6 +1,7 @@
 //! The best few moves of a position. Threads take root moves from one queue and share one
 //! transposition table, and no root move is reduced, so the scores can be compared.
 
+use super::line::SHORT_REACH;
 use super::{Algorithm, Bounds, INFINITY, Knobs, MAX_DEPTH, Searchable, Searcher, TranspositionTable, is_decisive};
 use crate::eval::Evaluation;
 use crate::eval::Score;
@@ -68,30 +69,6 @@ impl<G: Searchable> Searcher<G> {
             rated.sort_by_key(|&(index, value)| (-value, index));
         }
     }
-
-    /// Follows the table as far as it knows, and searches for the rest.
-    fn principal_line(&mut self, root: &G::Node, first: Move, depth: u32) -> Vec<Move> {
-        let mut line = vec![first];
-        let mut node = G::child(root, first);
-        for ply in 1..depth as usize {
-            if G::is_over(&node) {
-                break;
-            }
-            let known = self.table.probe(G::hash(&node), ply).filter(|entry| entry.is_lower_bound);
-            let next = known.map(|entry| entry.best).filter(|&best| G::allows(&node, best)).unwrap_or_else(|| {
-                let left = (depth as usize - ply) as i32;
-                let left = if self.algorithm == Algorithm::Plain { left } else { left.min(2) };
-                self.search(&node, left, -INFINITY, INFINITY, ply);
-                self.killers[ply][0]
-            });
-            if !G::allows(&node, next) {
-                break;
-            }
-            line.push(next);
-            node = G::child(&node, next);
-        }
-        line
-    }
 }
 
 /// The position must have a legal move.
@@ -137,9 +114,10 @@ pub fn analyze<G: Searchable>(root: &G::Node, request: &Analysis) -> AnalysisRes
 
     let nodes = searchers.iter().map(|searcher| searcher.counter.nodes).sum();
     searchers[0].counter.start(&Bounds::default());
+    let reach = if request.algorithm == Algorithm::Plain { MAX_DEPTH } else { SHORT_REACH };
     let line = |&(index, value): &Rated| Variation {
         value,
-        moves: searchers[0].principal_line(root, batch.moves[index], finished),
+        moves: searchers[0].principal_line(root, batch.moves[index], finished, reach),
     };
     AnalysisResult { lines: order[..lines].iter().map(line).collect(), depth: finished, nodes, covered }
 }

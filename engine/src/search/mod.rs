@@ -7,6 +7,7 @@ mod analysis;
 mod best;
 mod counter;
 mod horizon;
+mod line;
 mod one_ply;
 mod plain;
 mod root;
@@ -57,6 +58,11 @@ pub fn plies_to_end(score: Score) -> Option<i64> {
     is_decisive(score).then(|| score.signum() * (WIN - score.abs()))
 }
 
+/// The size of a `Searcher`'s transposition table.
+pub fn table_entries(algorithm: Algorithm, bounds: &Bounds) -> usize {
+    if algorithm == Algorithm::Selective { TranspositionTable::entries_for_games(bounds) } else { 1 }
+}
+
 /// Nodes that are scored together, and room for what each stage notes about them.
 struct NodeBatch<Node> {
     nodes: [Node; BATCH],
@@ -99,7 +105,7 @@ pub struct Searcher<G: Searchable> {
 impl<G: Searchable> Searcher<G> {
     /// The bounds only size the transposition table.
     pub fn new(evaluation: &Evaluation, algorithm: Algorithm, knobs: Knobs, bounds: &Bounds) -> Self {
-        let entries = if algorithm == Algorithm::Selective { TranspositionTable::entries_for_games(bounds) } else { 1 };
+        let entries = table_entries(algorithm, bounds);
         Self::sharing(evaluation, algorithm, knobs, Arc::new(TranspositionTable::new(entries)))
     }
 

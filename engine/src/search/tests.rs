@@ -118,6 +118,23 @@ fn a_node_limit_is_kept_and_a_new_game_forgets_the_last() {
 }
 
 #[test]
+fn asking_for_the_line_changes_no_later_move() {
+    for (algorithm, bounds) in [(Algorithm::Selective, Bounds::to_nodes(5000)), (Algorithm::Plain, Bounds::to_depth(3))]
+    {
+        let [mut asked, mut other] =
+            [(); 2].map(|()| Searcher::<Abalone>::new(&preset_of::<Abalone>(2), algorithm, Knobs::default(), &bounds));
+        for position in positions::<Abalone>(100, 3) {
+            let choice = choose(&mut asked, &position, &[], &bounds);
+            assert_eq!(choice, choose(&mut other, &position, &[], &bounds));
+            let line = asked.expected_line(&Abalone::node(&position), &choice, &bounds);
+            assert!(line[0] == choice.best && (line.len() == choice.depth as usize || is_decisive(choice.value)));
+            let play = |at, &next| Abalone::is_legal(&at, next).then(|| Abalone::play(&at, next));
+            assert!(line.iter().try_fold(position, play).is_some());
+        }
+    }
+}
+
+#[test]
 fn a_cancelled_search_comes_back_with_a_legal_move() {
     let start = Abalone::layout("belgian")[0];
     let bounds = Bounds { stop: Some(Arc::new(|| true)), ..Bounds::to_depth(40) };

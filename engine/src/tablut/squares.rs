@@ -1,6 +1,14 @@
 //! Sets of squares. Square (row, column) is bit 10·row + column: the spare bit after each row
 //! stops a shift from wrapping.
 
+#![allow(
+    clippy::useless_conversion,
+    clippy::assign_op_pattern,
+    reason = "a `LongWord` is a `u128` only on some processors"
+)]
+
+use crate::lanes::LongWord;
+
 pub type Squares = u128;
 
 pub const STRIDE: usize = 10;
@@ -42,22 +50,30 @@ pub const fn beside(squares: Squares) -> Squares {
     (shift(squares, 0) | shift(squares, 1) | shift(squares, 2) | shift(squares, 3)) & BOARD
 }
 
-/// Where pieces get by sliding over `open` squares in one direction.
 #[inline(always)]
-pub fn slide(pieces: Squares, open: Squares, direction: usize) -> Squares {
-    let far = |squares: Squares, steps: usize| (0..steps).fold(squares, |moved, _| shift(moved, direction));
-    let mut reached = shift(pieces, direction) & open;
-    let mut open = open;
+fn slide_long(pieces: LongWord, mut open: LongWord, direction: usize) -> LongWord {
+    let step = [1, STRIDE as u32][direction % 2];
+    let far = |squares: LongWord, steps: u32| {
+        if direction % 4 < 2 { squares << (steps * step) } else { squares >> (steps * step) }
+    };
+    let mut reached = far(pieces, 1) & open;
     for steps in [1, 2, 4] {
-        reached |= open & far(reached, steps);
-        open &= far(open, steps);
+        reached = reached | (open & far(reached, steps));
+        open = open & far(open, steps);
     }
     reached
 }
 
+/// Where pieces get by sliding over `open` squares in one direction.
+#[inline(always)]
+pub fn slide(pieces: Squares, open: Squares, direction: usize) -> Squares {
+    slide_long(pieces.into(), open.into(), direction).into()
+}
+
 #[inline(always)]
 pub fn slide_anywhere(pieces: Squares, open: Squares) -> Squares {
-    slide(pieces, open, 0) | slide(pieces, open, 1) | slide(pieces, open, 2) | slide(pieces, open, 3)
+    let along = |direction: usize| slide_long(pieces.into(), open.into(), direction);
+    (along(0) | along(1) | along(2) | along(3)).into()
 }
 
 pub fn each(mut squares: Squares) -> impl Iterator<Item = usize> {

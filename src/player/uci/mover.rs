@@ -5,7 +5,7 @@ use super::output::{Info, Message};
 use super::process::{Patience, Process};
 use super::{OptionKind, Profile};
 use crate::eval::Score;
-use crate::games::{Ending, GameKind, History, Notation, Side};
+use crate::games::{Board, Ending, GameKind, History, Notation, Side};
 use crate::player::Heartbeat;
 use crate::player::{Clocks, External, Fault, Limit, Mover, Options, Reply};
 use crate::text::excerpt;
@@ -184,7 +184,9 @@ impl Mover for UciMover<'_> {
         self.wait_until_ready("", heartbeat)?;
         self.take_frozen();
         let off_the_clock = began.elapsed();
-        let lines = self.position_line(game)? + &self.go_line(clocks, game.turn());
+        let wants_board = self.seat.0.as_ref().is_some_and(|(process, _)| process.profile.wants_board);
+        let board = if wants_board { Board::of(game, self.notation).line() } else { String::new() };
+        let lines = self.position_line(game)? + &board + &self.go_line(clocks, game.turn());
         let patience = if self.limit.tc.is_set() {
             Patience::of(clocks.of(game.turn()).base + clocks.margin + self.timeout.min(Duration::from_secs(1)))
         } else if self.limit.movetime > 0 {

@@ -78,12 +78,15 @@ pub struct Profile {
     pub options: Vec<EngineOption>,
     /// The engine answers `eval`.
     pub evaluates: bool,
+    /// It is sent the board before each search.
+    pub wants_board: bool,
 }
 
 impl Profile {
     pub(super) fn declare(&mut self, line: &str) {
         let words: Vec<&str> = line.split_whitespace().collect();
         self.evaluates |= words == ["feature", "eval"];
+        self.wants_board |= words == ["feature", "board"];
         if let ["id", "name", name @ ..] = &words[..] {
             self.name = excerpt(&name.join(" "));
         }

@@ -1,5 +1,6 @@
 // Steps through positions that the Rust rules have worked out. It knows no rules itself.
 "use strict";
+/* global byId, draw, drawBoard */
 
 /**
  * @typedef {object} Frame
@@ -31,80 +32,19 @@
  * @property {number} first_ply
  * @property {Frame[]} frames
  *
- * @typedef {object} Square
- * @property {string} name
- * @property {number} x
- * @property {number} y
- * @property {string} shade
- *
  * @typedef {object} Data
- * @property {Square[]} squares
- * @property {boolean} hexagonal
- * @property {Record<string, string>} glyphs
  * @property {string[]} sides
  * @property {string | null} command
  * @property {Game[]} games
  */
 
-/** @param {string} id */
-const byId = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
-
-/** @type {Data} */
+/** @type {Data & Geometry} */
 const data = JSON.parse(byId("games").textContent ?? "");
 /** A score of this size stands for a forced end. */
 const DECIDED = 1e6;
-const CELL = 44;
-const ROW = data.hexagonal ? CELL * 0.866 : CELL;
-const MARGIN = data.hexagonal ? CELL * 0.85 : CELL / 2;
-const centres = data.squares.map(({ x, y }) => [MARGIN + (x * CELL) / 2, MARGIN + y * ROW]);
-const [width, height] = [0, 1].map((axis) => Math.max(...centres.map((centre) => centre[axis])) + MARGIN);
 let game = data.games[0];
 let index = 0;
 let pendingAddress = 0;
-
-/**
- * @param {Element} parent
- * @param {string} tag
- * @param {string} kind
- * @param {Record<string, string | number>} attributes
- */
-function draw(parent, tag, kind, attributes, text = "") {
-  const element = document.createElementNS(parent.namespaceURI, tag);
-  for (const [name, value] of Object.entries({ class: kind, ...attributes })) {
-    element.setAttribute(name, String(value));
-  }
-  element.textContent = text;
-  parent.append(element);
-}
-
-/** @param {Frame} frame */
-function drawBoard(frame) {
-  const board = byId("board");
-  board.replaceChildren();
-  // A game that draws no board is shown by its positions' text alone.
-  if (data.squares.length === 0) return;
-  board.setAttribute("viewBox", `0 0 ${width} ${height}`);
-  if (data.hexagonal) {
-    const corners = [[0.26, 0.01], [0.74, 0.01], [1, 0.5], [0.74, 0.99], [0.26, 0.99], [0, 0.5]];
-    draw(board, "polygon", "frame", { points: corners.map(([x, y]) => [x * width, y * height]).join(" ") });
-  }
-  data.squares.forEach(({ name, shade }, cell) => {
-    const [x, y] = centres[cell];
-    const piece = frame.pieces[cell];
-    if (data.hexagonal) draw(board, "circle", "hole", { cx: x, cy: y, r: 17 });
-    else draw(board, "rect", shade, { x: x - CELL / 2, y: y - CELL / 2, width: CELL, height: CELL });
-    if (piece === ".") {
-      draw(board, "text", "name", { x, y }, name);
-    } else {
-      const glyph = data.glyphs[piece];
-      const colour = piece === "b" && !glyph ? "black" : "white";
-      draw(board, "circle", colour, { cx: x, cy: y, r: 19, "data-cell": name, "data-piece": piece });
-      if (glyph) draw(board, "text", "glyph", { x, y }, `${glyph}\ufe0e`);
-    }
-    if (frame.landed.includes(cell)) draw(board, "circle", "landed", { cx: x, cy: y, r: 19 });
-    if (frame.removed.includes(cell)) draw(board, "path", "removed", { d: `M${x - 10} ${y - 10}l20 20m0 -20l-20 20` });
-  });
-}
 
 /** @param {number | null} value */
 function signed(value) {
@@ -198,7 +138,7 @@ function describe(frame) {
 function show(wanted) {
   index = Math.max(0, Math.min(game.frames.length - 1, wanted));
   const frame = game.frames[index];
-  drawBoard(frame);
+  drawBoard(data, frame);
   drawGraph();
   byId("ply").textContent = describe(frame);
   byId("position").textContent = frame.position;

@@ -27,11 +27,16 @@ impl<L: Lanes> Army<L> {
         Army { marbles: word.within(CellSet::ALL), size, lost: word.shift_right(CELLS as u32), cuts, tallies }
     }
 
+    /// What `spread` would be if the side had all its marbles.
+    #[inline(always)]
+    pub fn spread_if_full(&self) -> L {
+        self.cuts.sum_by_nibble(self.tallies.shift_right(THIRD_AXIS), &PAIRS_ACROSS)
+    }
+
     /// Twice the sum of the distances between all pairs of marbles. Two cells at distance d lie on
     /// opposite sides of 2d cuts, so this is the sum over the cuts of k·(size − k), for k behind.
     #[inline(always)]
-    pub fn spread(&self) -> L {
-        let if_full = self.cuts.sum_by_nibble(self.tallies.shift_right(THIRD_AXIS), &PAIRS_ACROSS);
+    pub fn spread(&self, if_full: L) -> L {
         let missing = L::splat(MAX_MARBLES.into()).sub(self.size);
         if_full.sub(missing.product(self.size).times(CUTS_PER_MARBLE))
     }

@@ -135,12 +135,12 @@ pub fn contacts<L: Lanes>(own: L, enemy: L) -> Contacts<L> {
             allied: [look!(allied, D, -1), look!(allied, D, -2)],
         };
         let (there, back) = (thrust::<L, D>(occupied, &ahead, &behind), thrust::<L, { D + 3 }>(occupied, &behind, &ahead));
-        forward[D] = allied;
-        backward[D] = behind.allied[0];
+        forward[D] = allied.pinned();
+        backward[D] = behind.allied[0].pinned();
         // No marble pushes both ways along one line.
-        pushes[D] = there.pushes.or(back.pushes);
-        ejections[D] = there.ejections.or(back.ejections);
-        retreats = retreats.or(there.retreats).or(back.retreats);
+        pushes[D] = there.pushes.or(back.pushes).pinned();
+        ejections[D] = there.ejections.or(back.ejections).pinned();
+        retreats = retreats.or(there.retreats).or(back.retreats).pinned();
         thrusts[D] = there;
         thrusts[D + 3] = back;
     }; 0 1 2);

@@ -2,7 +2,7 @@
 //! raw counts, which several terms share.
 
 use super::armies::{Armies, Army};
-use super::contacts::{Contacts, contacts};
+use super::contacts::{Contacts, TwoBits, contacts};
 use crate::abalone::node::{CENTRALITY, MARBLES, Node, ON_CORNERS, ON_RING_3, ON_RING_4};
 use crate::eval::{Leaf, POINT, to_fixed};
 use crate::lanes::{Kernel, Lanes};
@@ -30,6 +30,44 @@ pub struct Factors {
     fork: i64,
     trapped: i64,
     has_costly_terms: bool,
+}
+
+/// All that the terms need beyond a node's own sums. `Contacts` says what each is.
+struct Findings<L> {
+    links: TwoBits<L>,
+    isolated: L,
+    endangered: L,
+    fortified: L,
+    pushes: TwoBits<L>,
+    ejections: TwoBits<L>,
+    trapped: L,
+    /// For the mover, and for the waiting side.
+    full_spreads: [L; 2],
+}
+
+impl<L: Lanes> Findings<L> {
+    #[inline(always)]
+    fn of(armies: &Armies<L>, contacts: &Contacts<L>) -> Self {
+        let &Contacts { links, isolated, endangered, fortified, pushes, ejections, trapped, .. } = contacts;
+        let full_spreads = [armies.own.spread_if_full(), armies.enemy.spread_if_full()];
+        Findings { links, isolated, endangered, fortified, pushes, ejections, trapped, full_spreads }
+    }
+
+    #[inline(always)]
+    fn lane(&self, lane: usize) -> Findings<u64> {
+        let word = |lanes: L| lanes.words()[lane];
+        let two_bits = |bits: TwoBits<L>| TwoBits { ones: word(bits.ones), twos: word(bits.twos) };
+        Findings {
+            links: two_bits(self.links),
+            isolated: word(self.isolated),
+            endangered: word(self.endangered),
+            fortified: word(self.fortified),
+            pushes: two_bits(self.pushes),
+            ejections: two_bits(self.ejections),
+            trapped: word(self.trapped),
+            full_spreads: [word(self.full_spreads[0]), word(self.full_spreads[1])],
+        }
+    }
 }
 
 impl Factors {
@@ -72,7 +110,7 @@ impl Factors {
     }
 
     #[inline(always)]
-    fn cheap_terms<L: Lanes>(&self, armies: &Armies<L>, contacts: &Contacts<L>) -> L {
+    fn cheap_terms<L: Lanes>(&self, armies: &Armies<L>, found: &Findings<L>) -> L {
         let made = armies.enemy.lost.look_up(&self.losses[1]).times(1);
         made.sub(armies.own.lost.look_up(&self.losses[0]).times(1))
             .add(armies.tally(MARBLES).times(self.marble))
@@ -80,41 +118,60 @@ impl Factors {
             .add(armies.tally(ON_RING_3).times(self.ring_3))
             .add(armies.tally(ON_RING_4).times(self.ring_4))
             .add(armies.tally(ON_CORNERS).times(self.corner))
-            .add(armies.sum(contacts.links).times(self.link))
-            .add(armies.count(contacts.isolated).times(self.isolated))
-            .add(armies.count(contacts.endangered).times(self.endangered))
-            .add(armies.count(contacts.fortified).times(self.fortified))
+            .add(armies.sum(found.links).times(self.link))
+            .add(armies.count(found.isolated).times(self.isolated))
+            .add(armies.count(found.endangered).times(self.endangered))
+            .add(armies.count(found.fortified).times(self.fortified))
     }
 
     #[inline(always)]
-    fn costly_terms<L: Lanes>(&self, armies: &Armies<L>, contacts: &Contacts<L>) -> L {
+    fn costly_terms<L: Lanes>(&self, armies: &Armies<L>, found: &Findings<L>) -> L {
         let own = &armies.own;
         let enemy = &armies.enemy;
-        own.spread()
+        own.spread(found.full_spreads[0])
             .product(own.size.look_up(&self.spread))
-            .sub(enemy.spread().product(enemy.size.look_up(&self.spread)))
+            .sub(enemy.spread(found.full_spreads[1]).product(enemy.size.look_up(&self.spread)))
             // Every push but a side's first is a fork.
-            .add(armies.sum(contacts.pushes).times(self.push + self.fork))
-            .sub(armies.presence(contacts.pushes.any()).times(self.fork))
-            .add(armies.sum(contacts.ejections).times(self.ejection))
-            .add(armies.count(contacts.trapped).times(self.trapped))
+            .add(armies.sum(found.pushes).times(self.push + self.fork))
+            .sub(armies.presence(found.pushes.any()).times(self.fork))
+            .add(armies.sum(found.ejections).times(self.ejection))
+            .add(armies.count(found.trapped).times(self.trapped))
     }
 
     #[inline(always)]
-    pub fn leaves<L: Lanes, const COSTLY: bool>(&self, armies: &Armies<L>, contacts: &Contacts<L>) -> L {
-        let mut score = self.cheap_terms(armies, contacts);
+    fn leaves<L: Lanes, const COSTLY: bool>(&self, armies: &Armies<L>, found: &Findings<L>) -> L {
+        let mut score = self.cheap_terms(armies, found);
         if COSTLY {
-            score = score.add(self.costly_terms(armies, contacts));
+            score = score.add(self.costly_terms(armies, found));
         }
         let is_lost = armies.own.lost.add(L::splat(2)).shift_right(3);
-        let is_unsettled = contacts.ejections.any().and(armies.own.marbles).or(is_lost).at_most_one();
+        let is_unsettled = found.ejections.any().and(armies.own.marbles).or(is_lost).at_most_one();
         score.sub(is_lost.shift_left(Leaf::LOST_SHIFT)).shift_left(1).or(is_unsettled)
     }
 
     #[inline(always)]
-    fn leaves_of<L: Lanes, const COSTLY: bool>(&self, nodes: &[Node]) -> L {
+    pub fn store_leaves<L: Lanes, const COSTLY: bool>(
+        &self,
+        nodes: &[Node],
+        armies: &Armies<L>,
+        contacts: &Contacts<L>,
+        leaves: &mut [Leaf],
+    ) {
+        let found = Findings::of(armies, contacts);
+        if L::IS_GOOD_AT_NUMBERS {
+            let words = self.leaves::<L, COSTLY>(armies, &found).words();
+            leaves[..L::WIDTH].copy_from_slice(&words.map(|word| Leaf(word as i64))[..L::WIDTH]);
+        } else {
+            for lane in 0..L::WIDTH {
+                leaves[lane] = Leaf(self.leaves::<u64, COSTLY>(&Armies::of(&nodes[lane..]), &found.lane(lane)) as i64);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn score<L: Lanes, const COSTLY: bool>(&self, nodes: &[Node], leaves: &mut [Leaf]) {
         let armies = Armies::<L>::of(nodes);
-        self.leaves::<L, COSTLY>(&armies, &contacts(armies.own.marbles, armies.enemy.marbles))
+        self.store_leaves::<L, COSTLY>(nodes, &armies, &contacts(armies.own.marbles, armies.enemy.marbles), leaves);
     }
 }
 
@@ -126,19 +183,14 @@ impl Kernel<(&[Node], usize), &mut [Leaf]> for &Factors {
         let batches = nodes[..padded].chunks_exact(L::WIDTH).zip(leaves[..padded].chunks_exact_mut(L::WIDTH));
         if self.has_costly_terms {
             for (nodes, leaves) in batches {
-                store(self.leaves_of::<L, true>(nodes), leaves);
+                self.score::<L, true>(nodes, leaves);
             }
         } else {
             for (nodes, leaves) in batches {
-                store(self.leaves_of::<L, false>(nodes), leaves);
+                self.score::<L, false>(nodes, leaves);
             }
         }
     }
-}
-
-#[inline(always)]
-pub fn store<L: Lanes>(lanes: L, leaves: &mut [Leaf]) {
-    leaves[..L::WIDTH].copy_from_slice(&lanes.words().map(|word| Leaf(word as i64))[..L::WIDTH]);
 }
 
 /// The unweighted terms for the mover, in the order of `TERMS`.
@@ -152,8 +204,9 @@ pub fn unweighted(node: &Node) -> Vec<f64> {
         [contacts.links, contacts.pushes, contacts.ejections].map(|numbers| signed(armies.sum(numbers)));
     let count = |marbles: u64| signed(armies.count(marbles));
     let pairs_lost = |army: &Army<u64>| (0..army.lost).sum::<u64>() as f64;
-    let mean_distance =
-        |army: &Army<u64>| army.spread() as f64 / (army.size * army.size.saturating_sub(1)).max(1) as f64;
+    let mean_distance = |army: &Army<u64>| {
+        army.spread(army.spread_if_full()) as f64 / (army.size * army.size.saturating_sub(1)).max(1) as f64
+    };
     let terms = [
         centrality,
         2.0 * links,

@@ -17,10 +17,10 @@ use super::board::{LOSING_COUNT, Position};
 use super::movegen::{AllMoves, Ejections};
 use super::node::Node;
 use super::{Abalone, shapes};
-use crate::criteria::{Criterion, javascript, library};
+use crate::criteria::{Criterion, library};
 use crate::eval::Mutation::{Add, Scale};
 use crate::eval::network::{Accumulator, Shape};
-use crate::eval::{Catalogue, Evaluation, Leaf, MOST_CRITERIA_POINTS, POINT, Term};
+use crate::eval::{Catalogue, Evaluation, Leaf, Term};
 use crate::game::{Game, NodeCounter, Played, mix};
 use crate::lanes::CHOSEN;
 use crate::moves::{Move, MoveList};
@@ -60,12 +60,17 @@ impl Played for Abalone {
     const CATALOGUE: &'static Catalogue = &Catalogue {
         terms: &TERMS,
         other_presets: &presets::PRESETS,
-        further_presets: &[
-            ("best16", presets::best16),
-            ("kaah-full", presets::kaah_full),
-            ("discovered", presets::discovered),
-            ("learned", presets::learned),
-        ],
+        // A browser is given its player, and need not download these.
+        further_presets: if cfg!(target_family = "wasm") {
+            &[]
+        } else {
+            &[
+                ("best16", presets::best16),
+                ("kaah-full", presets::kaah_full),
+                ("discovered", presets::discovered),
+                ("learned", presets::learned),
+            ]
+        },
         library: || &library::KAAH,
         mutations: &[
             ("cohesion", Add(1.0)),
@@ -99,14 +104,6 @@ impl Played for Abalone {
 
     fn modelled_time(evaluation: &Evaluation) -> f64 {
         TimeModel::of(evaluation.weights().in_use().definitions()).time()
-    }
-
-    fn javascript(evaluation: &Evaluation) -> Option<String> {
-        let weights = evaluation.weights();
-        let scale =
-            javascript::Scale { material: MATERIAL, resolution: POINT, most_criteria_points: MOST_CRITERIA_POINTS };
-        let network = evaluation.network().map(|network| network::javascript_table(network));
-        Some(javascript::function(&weights.terms, &weights.criteria, network, scale))
     }
 
     fn node_terms(node: &Node) -> Vec<f64> {

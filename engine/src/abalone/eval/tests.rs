@@ -1,7 +1,7 @@
 use super::*;
 use crate::abalone::oracle::Oracle;
 use crate::abalone::testing::{at, boards};
-use crate::eval::MAX_WEIGHT;
+use crate::eval::{MAX_WEIGHT, POINT};
 use crate::game::perft;
 use crate::game::testing::table;
 use crate::lanes;

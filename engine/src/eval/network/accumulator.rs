@@ -92,6 +92,38 @@ fn shift<U: Units, const BLOCKS: usize>(
     }
 }
 
+/// The output for the inputs `to`, without ever holding all sums. None if many inputs differ.
+#[inline(always)]
+fn stream<U: Units, const BLOCKS: usize>(
+    base: &[Block],
+    words: &[[[Block; BLOCKS]; ROWS_PER_WORD]],
+    from: &InputWords,
+    to: &InputWords,
+    weights: &[Block; BLOCKS],
+) -> Option<i32> {
+    let zeros = &words[0][ROWS_PER_WORD - 1];
+    let mut changes = [[zeros; 2]; 4];
+    let mut count = 0;
+    for (word, rows) in words.iter().enumerate() {
+        let mut added = to[word] & !from[word];
+        let mut removed = from[word] & !to[word];
+        while added | removed != 0 {
+            *changes.get_mut(count)? = [added, removed].map(|bits| &rows[bits.trailing_zeros() as usize]);
+            count += 1;
+            added &= added.wrapping_sub(1);
+            removed &= removed.wrapping_sub(1);
+        }
+    }
+    let base = base.first_chunk()?;
+    let [first, second, third, _] = changes;
+    Some(match count {
+        ..=1 => U::shifted_output(base, [first], weights),
+        2 => U::shifted_output(base, [first, second], weights),
+        3 => U::shifted_output(base, [first, second, third], weights),
+        _ => U::shifted_output(base, changes, weights),
+    })
+}
+
 impl<G: Inputs<Node>, Node, const BLOCKS: usize> Kernel<&[Node], &mut [Leaf]> for Pass<'_, G, BLOCKS> {
     #[inline(always)]
     fn run<L: Lanes>(self, nodes: &[Node], leaves: &mut [Leaf]) {
@@ -113,10 +145,21 @@ impl<G: Inputs<Node>, Node, const BLOCKS: usize> Kernel<&[Node], &mut [Leaf]> fo
         }
 
         for (node, leaf) in nodes.iter().zip(leaves) {
-            let mut sums = base_sums;
-            shift(&mut sums, words, &base_inputs, &G::inputs(node));
+            let inputs = G::inputs(node);
             let head = G::head(node);
-            let output = L::Units::output(&sums, &heads[head]);
+            let streamed = if L::Units::STREAMS {
+                stream::<L::Units, _>(kept, words, &base_inputs, &inputs, &heads[head])
+            } else {
+                None
+            };
+            let output = match streamed {
+                Some(output) => output,
+                None => {
+                    let mut sums = base_sums;
+                    shift(&mut sums, words, &base_inputs, &inputs);
+                    L::Units::output(&sums, &heads[head])
+                }
+            };
             *leaf = leaf.plus(Score::from(output) * SCORE_PER_OUTPUT + Score::from(head_biases[head]));
         }
     }

@@ -2,13 +2,13 @@
 //! have found out.
 
 use super::compile::Compiler;
-use super::patterns::Words;
 use super::program::{Program, Register};
 use super::scoring::Scoring;
-use super::slots::{Memory, Slot};
+use super::slots::Memory;
+use super::words::Words;
 use crate::abalone::eval::armies::Armies;
 use crate::abalone::eval::contacts::contacts;
-use crate::abalone::eval::fused::{Factors, store};
+use crate::abalone::eval::fused::Factors;
 use crate::abalone::node::Node;
 use crate::criteria::Criterion;
 use crate::eval::{Leaf, Score};
@@ -34,7 +34,7 @@ impl Machine {
     }
 
     fn of(program: Program, scoring: Scoring) -> Machine {
-        let words = Box::new([Slot::default(); _]).into();
+        let words = Words::new().into();
         Machine { memory: Memory::new(&program).into(), words, program, scoring }
     }
 
@@ -76,7 +76,7 @@ impl Kernel<(&[Node], usize), &mut [Leaf]> for &Pass<'_> {
             let contacts = contacts(armies.own.marbles, armies.enemy.marbles);
             slots.fill_given(program, &armies, &contacts, count - done);
             // Storing this now frees the processor's registers for the criteria.
-            store(self.factors.leaves::<L, true>(&armies, &contacts), &mut leaves[done..]);
+            self.factors.store_leaves::<L, true>(&nodes[done..], &armies, &contacts, &mut leaves[done..]);
             for (operation, first) in &program.operations {
                 slots.run::<L>(operation, *first);
             }

@@ -13,6 +13,7 @@ mod scoring;
 mod slots;
 #[cfg(test)]
 mod tests;
+mod words;
 
 pub use cost::TimeModel;
 pub use machine::{Counter, Machine};

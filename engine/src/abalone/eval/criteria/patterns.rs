@@ -1,38 +1,36 @@
 //! Scores the marbles that pass lookups, as those of shapes do.
 //!
-//! No cell holds marbles of both sides, so one word can say for every marble whether a lookup from
-//! its own side passes. Each such word is made once, and an orientation of a shape only joins a few.
+//! Each lookup's word is made once, and an orientation of a shape only joins a few.
 //! The orientations are then added as binary digits, so twelve take four counts.
 
 use super::compile::Compiler;
 use super::cost;
-use super::program::{Conjunction, Lookup};
-use super::slots::{Slot, Slots};
+use super::program::Conjunction;
+use super::slots::Slots;
+use super::words::{MOST_LOOKUPS, Place, Wanted, Words};
 use crate::abalone::eval::armies::Armies;
 use crate::abalone::eval::contacts::TwoBits;
 use crate::hex::cell::CellSet;
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, MOST_LANES};
 
 /// A pattern joins at most this many words, and a group has at most as many patterns as four digits can count.
 const MOST_JOINED: usize = 4;
 const MOST_IN_GROUP: usize = 14;
-/// Any byte is an index, so none is checked. The first word holds all marbles.
-pub type Words = [Slot; 256];
 
 #[derive(Clone, Copy)]
 struct Pattern {
     mask: CellSet,
-    words: [u8; MOST_JOINED],
+    words: [Place; MOST_JOINED],
 }
 
 impl Pattern {
-    const NOTHING: Pattern = Pattern { mask: CellSet::EMPTY, words: [0; MOST_JOINED] };
+    const NOTHING: Pattern = Pattern { mask: CellSet::EMPTY, words: [Place::ALL_MARBLES; MOST_JOINED] };
 
     #[inline(always)]
     fn marbles<L: Lanes, const JOINED: usize>(&self, words: &Words) -> L {
         let mut kept = L::splat(self.mask.bits());
         for index in 0..JOINED {
-            kept = kept.and(words[usize::from(self.words[index])].lanes());
+            kept = kept.and(words.get(self.words[index]));
         }
         kept
     }
@@ -77,13 +75,17 @@ impl Group {
     }
 
     #[inline(always)]
-    fn count<L: Lanes>(&self, words: &Words, armies: &Armies<L>) -> L {
-        let [ones, twos, fours, eights] = match self.joined {
+    fn digits_of<L: Lanes>(&self, words: &Words) -> [L; 4] {
+        match self.joined {
             ..=1 => self.sum::<L, 1>(words),
             2 => self.sum::<L, 2>(words),
             3 => self.sum::<L, 3>(words),
             _ => self.sum::<L, MOST_JOINED>(words),
-        };
+        }
+    }
+
+    #[inline(always)]
+    fn count<L: Lanes>(&self, [ones, twos, fours, eights]: [L; 4], armies: &Armies<L>) -> L {
         match self.digits() {
             1 => armies.count(ones),
             2 => armies.sum_digits([twos, ones]),
@@ -95,15 +97,14 @@ impl Group {
 
 #[derive(Clone, Default)]
 pub struct Patterns {
-    /// Those of the words after the first.
-    lookups: Vec<Lookup>,
+    wanted: Wanted,
     groups: Vec<Group>,
 }
 
 impl Patterns {
     /// Adds the side's marbles among some cells. False if there is no room for their words.
     pub fn add(&mut self, compiler: &mut Compiler, mut cells: Conjunction, factor: i64) -> bool {
-        if self.lookups.len() + MOST_JOINED > usize::from(u8::MAX) {
+        if self.wanted.count() + MOST_JOINED > MOST_LOOKUPS {
             return false;
         }
         if cells.lookups.len() > MOST_JOINED {
@@ -112,9 +113,7 @@ impl Patterns {
         }
         let mut pattern = Pattern { mask: cells.mask, ..Pattern::NOTHING };
         for (word, lookup) in pattern.words.iter_mut().zip(&cells.lookups) {
-            let known = self.lookups.iter().position(|other| other == lookup);
-            self.lookups.extend(known.is_none().then_some(*lookup));
-            *word = known.map_or(self.lookups.len(), |index| index + 1) as u8;
+            *word = self.wanted.add(*lookup);
         }
         let has_room = |group: &Group| group.factor == factor && group.size < MOST_IN_GROUP;
         let index = self.groups.iter().position(has_room).unwrap_or(self.groups.len());
@@ -128,22 +127,30 @@ impl Patterns {
             let pair = cost::PATTERN_PAIR + 2.0 * cost::JOIN * group.joined as f64;
             cost::COUNT + cost::DIGIT * f64::from(group.digits()) + pair * group.pairs.len() as f64
         };
-        cost::WORD * self.lookups.len() as f64 + self.groups.iter().map(of_group).sum::<f64>()
+        cost::WORD * self.wanted.count() as f64 + self.groups.iter().map(of_group).sum::<f64>()
     }
 
     /// For the mover.
     #[inline(always)]
     pub fn total<L: Lanes>(&self, slots: &Slots, armies: &Armies<L>, words: &mut Words) -> L {
-        let marbles = [armies.own.marbles, armies.enemy.marbles];
-        words[0].store(marbles[0].or(marbles[1]));
-        for (word, lookup) in words[1..].iter_mut().zip(&self.lookups) {
-            let [own, enemy] = slots.narrow(marbles, lookup);
-            word.store(own.or(enemy));
-        }
+        self.wanted.fill(words, slots, armies);
         let mut total = L::splat(0);
+        let mut by_lane = [0; MOST_LANES];
+        let enemies = armies.enemy.marbles.words();
         for group in &self.groups {
-            total = total.add(group.count(words, armies).times(group.factor));
+            let digits = group.digits_of::<L>(words);
+            if L::IS_GOOD_AT_NUMBERS {
+                total = total.add(group.count(digits, armies).times(group.factor));
+                continue;
+            }
+            for lane in 0..L::WIDTH {
+                let count = |digit: &L| {
+                    (digit.words()[lane] ^ enemies[lane]).count_ones() as i64 - enemies[lane].count_ones() as i64
+                };
+                let count = digits.iter().rev().fold(0, |sum, digit| 2 * sum + count(digit));
+                by_lane[lane] += count * group.factor;
+            }
         }
-        total
+        total.add(L::from_words(&by_lane.map(|points| points as u64)))
     }
 }

@@ -5,9 +5,10 @@
 
 use super::compile::Compiler;
 use super::cost;
-use super::patterns::{Patterns, Words};
+use super::patterns::Patterns;
 use super::program::{Conjunction, Lookup, Register, Sum, given};
 use super::slots::{GIVEN_ROOM, Slots};
+use super::words::Words;
 use crate::abalone::eval::armies::Armies;
 use crate::criteria::Criterion;
 use crate::eval::{MOST_CRITERIA_POINTS, POINT, to_fixed};

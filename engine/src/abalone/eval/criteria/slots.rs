@@ -45,7 +45,7 @@ impl Slot {
 }
 
 #[inline(always)]
-fn rotated<L: Lanes>(cells: L, right: L, left: L) -> L {
+pub fn rotated<L: Lanes>(cells: L, right: L, left: L) -> L {
     cells.shift_each_right(right).or(cells.shift_each_left(left))
 }
 

@@ -3,10 +3,11 @@
 //! A word that is a legal move in both notations is the same move in both, so only the layout can be in doubt.
 
 use super::game_text::GameText;
-use crate::games::{GameKind, Notation, Position};
+use crate::abalone::Abalone;
+use crate::game::{AnyGame, Notation, Position, any_game};
 use std::cmp::Reverse;
 
-const GAME: GameKind = GameKind::ABALONE;
+const GAME: &dyn AnyGame = any_game::<Abalone>();
 
 /// Most games are played from it.
 const USUAL_LAYOUT: &str = "belgian";

@@ -1,6 +1,6 @@
 //! Results as game files spell them.
 
-use crate::games::{GameKind, Outcome};
+use crate::game::{AnyGame, Outcome};
 
 /// APGN gives Black's score first, and rating programs take the first score for White's. This tag
 /// marks a game that is written for them.
@@ -8,7 +8,7 @@ pub const WHITE_FIRST_TAG: (&str, &str) = ("ResultOrder", "White-Black");
 const DASHES: [char; 6] = ['-', '‑', '–', '—', '−', ':'];
 
 /// Whether the game's own results give Black's score first.
-pub fn has_black_first(game: GameKind) -> bool {
+pub fn has_black_first(game: &dyn AnyGame) -> bool {
     game.info().sides[1] == "White"
 }
 

@@ -1,8 +1,8 @@
 //! A game as any format gives it, before its moves are played.
 
-use super::pgn_tokens::{Token, Tokens};
 use super::result_text::{WHITE_FIRST_TAG, has_black_first, parse_result};
-use crate::games::{GameKind, History, Notation, Outcome, Position};
+use super::tokens::{Token, Tokens};
+use crate::game::{AnyGame, History, Notation, Outcome, Position};
 use crate::text::excerpt;
 
 /// What files put in a tag whose value they lack.
@@ -53,19 +53,19 @@ impl<'a> GameText<'a> {
     }
 
     /// Turns a result as this text spells it into the game's own, and back.
-    fn oriented(&self, game: GameKind, outcome: Outcome) -> Outcome {
+    fn oriented(&self, game: &dyn AnyGame, outcome: Outcome) -> Outcome {
         let (name, value) = WHITE_FIRST_TAG;
         let is_white_first = self.tag(name).is_some_and(|order| order.eq_ignore_ascii_case(value));
         if is_white_first && has_black_first(game) { outcome.reversed() } else { outcome }
     }
 
-    pub fn outcome(&self, game: GameKind) -> Option<Outcome> {
+    pub fn outcome(&self, game: &dyn AnyGame) -> Option<Outcome> {
         let spelt = self.result.or_else(|| parse_result(&self.tag("Result")?)).flatten();
         spelt.map(|outcome| self.oriented(game, outcome))
     }
 
     /// What the game says of its end that cannot be read, or that its moves do not bear out.
-    pub fn contradiction(&self, kind: GameKind, game: &History) -> Option<String> {
+    pub fn contradiction(&self, kind: &dyn AnyGame, game: &History) -> Option<String> {
         if let Some(text) = self.tag("Result").filter(|text| !UNKNOWN.contains(&text.as_str())) {
             let says = format!("the Result tag says {}", excerpt(&text));
             let Some(tagged) = parse_result(&text) else {

@@ -1,8 +1,8 @@
 //! Finds the games in APGN or PGN, and takes each apart.
 
-use super::abalassembly;
 use super::game_text::GameText;
-use super::pgn_tokens::{Placed, Token, Tokens, unescape};
+use super::heading::read_heading;
+use super::tokens::{Placed, Token, Tokens, unescape};
 use crate::text::excerpt;
 use std::ops::Range;
 
@@ -127,7 +127,7 @@ pub fn game_text<'a>(file: &'a str, span: &Span) -> Result<GameText<'a>, (usize,
         }
     }
     if game.tags.is_empty() {
-        abalassembly::read_heading(&file[..span.bytes.start], &mut game);
+        read_heading(&file[..span.bytes.start], &mut game);
     }
     Ok(game)
 }

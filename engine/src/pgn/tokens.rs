@@ -1,7 +1,7 @@
 //! The tokens of PGN's import format. Comments, variations and annotations are left out.
 
 use super::result_text::{leading_result, parse_result};
-use crate::games::Outcome;
+use crate::game::Outcome;
 
 const QUOTES: [char; 2] = ['"', '“'];
 /// Alone or after a move, these only assess it.

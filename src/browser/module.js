@@ -1,0 +1,44 @@
+// Starts the WebAssembly module, and passes bytes to and from it.
+/* global PLAYER, NETWORK */
+/* exported hostOf, connect */
+
+/** @param {string} text */
+function fromBase64(text) {
+  const letters = atob(text);
+  const bytes = new Uint8Array(letters.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = letters.charCodeAt(index);
+  return bytes;
+}
+
+/** @param {() => number} cancelled Not zero once a search must stop. */
+function hostOf(cancelled = () => 0) {
+  return { host: { now: () => performance.now(), cancelled } };
+}
+
+/**
+ * Gives a new instance its player.
+ * @param {WebAssembly.Instance} instance
+ */
+function connect(instance) {
+  const inside = /** @type {ModuleExports} */ (/** @type {unknown} */ (instance.exports));
+  const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
+  // Any call may grow the memory, which leaves earlier views of it empty.
+  /** @type {(start: number, length: number) => Uint8Array} */
+  const view = (start, length) => new Uint8Array(inside.memory.buffer, start, length);
+
+  /** @type {(work: () => number, bytes: Uint8Array) => any} */
+  function call(work, bytes) {
+    view(inside.room(bytes.length), bytes.length).set(bytes);
+    const hasWorked = work();
+    const answer = decoder.decode(view(inside.answer_start(), inside.answer_length()));
+    if (!hasWorked) throw new Error(answer);
+    return JSON.parse(answer);
+  }
+
+  if (NETWORK !== null) call(inside.load_network, fromBase64(NETWORK));
+  return {
+    facts: call(inside.load_player, encoder.encode(PLAYER.json)),
+    ask: (/** @type {object} */ request) => call(inside.ask, encoder.encode(JSON.stringify(request))),
+    score: inside.score,
+  };
+}
