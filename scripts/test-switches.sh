@@ -1,14 +1,14 @@
 #!/usr/bin/env bash
-# Tests the selective search against itself with each switch off in turn.
+# Tests the selective search against itself with each switch off in turn, in full games at equal time.
 #
-#     scripts/test-switches.sh [SWITCH...]
+#     [MOVETIME=1] scripts/test-switches.sh [SWITCH...]
 set -euo pipefail
-lab=$(dirname "$0")/../target/release/pentalab
+lab=$("$(dirname "$0")/build-commit.sh")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-(($#)) || set -- table pvs killers history reductions futility late_pruning
+(($#)) || set -- table pvs killers aspiration learned_order reductions futility late_pruning
 for switch; do
-  "$lab" test texel "texel,$switch=off" --nodes 100000 --elo1 20 --seed 2 --out "$work/$switch" 2>/dev/null |
-    grep '^test '
+  "$lab" test learned "learned,$switch=off" --movetime "${MOVETIME:-1}" --adjudicate none --elo1 20 --seed 2 \
+    --out "$work/$switch" 2>/dev/null | grep '^test '
 done

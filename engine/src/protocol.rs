@@ -123,7 +123,7 @@ impl Dialogue {
         let searcher = kept.or_else(|| self.player.searcher(self.rules, &bounds)).ok_or("no built-in search")?;
         let (_, searcher) = self.searcher.insert((algorithm, searcher));
         let goes_on = game.position.result().is_none();
-        let choice = goes_on.then(|| searcher.choose_among(&allowed, &game.position, &game.keys, &bounds));
+        let choice = goes_on.then(|| searcher.choose_among(&allowed, &game.position, game.past(), &bounds));
         let choice = choice.flatten().ok_or("the game is over")?;
         let score = match plies_to_end(choice.value) {
             Some(plies) => format!("mate {}", (plies + plies.signum()) / 2),

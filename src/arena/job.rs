@@ -3,7 +3,7 @@
 use super::{Effort, EndingRules, MoveNote, Opening, Oversight, Ruling};
 use crate::eval::{POINT, Score};
 use crate::games::{Ending, GameKind, Move, Outcome, Side};
-use crate::player::{Limit, Player, PlayerId};
+use crate::player::{Limit, Player};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
@@ -45,10 +45,6 @@ pub struct Exploration {
 impl Matchup {
     pub fn limit_of(&self, player: usize) -> Limit {
         self.players[player].limit.unwrap_or(self.limit)
-    }
-
-    pub fn id_of(&self, player: usize) -> PlayerId {
-        self.players[player].id(self.limit)
     }
 
     /// The limits that the players really have, the first one's first.

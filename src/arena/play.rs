@@ -106,6 +106,7 @@ impl Pairing<'_> {
     fn play(&mut self, game: usize, played: &[Move], rules: &EndingRules) -> Result<GameRecord, Fault> {
         let mut history = History::new(self.start.clone());
         history.try_play(&self.job.opening.moves).and_then(|()| history.try_play(played)).map_err(Fault::Broken)?;
+        history.drawn_at = rules.drawn_at(&history);
         let given = history.moves.len();
         let is_audited = self.job.oversight.is_audited;
         let trace = is_audited.then(|| Trace { first_seat: Job::seat(game, history.turn()), scores: Vec::new() });

@@ -1,7 +1,7 @@
 //! When a game ends, and who wins it. Playing and checking use this one referee.
 
 use super::forecast::AGREED_MOVES;
-use crate::games::{Ending, History, Outcome, Side};
+use crate::games::{Ending, FULL_GAME_REPETITION, History, Outcome, Side};
 use serde::{Deserialize, Serialize};
 
 /// Who may end a game before its rules do.
@@ -65,14 +65,18 @@ impl EndingRules {
         EndingRules { plies: self.plies.saturating_sub(played as u32), ..self.for_measuring() }
     }
 
+    /// Which occurrence of a position is a draw, if any.
+    pub fn drawn_at(&self, game: &History) -> Option<usize> {
+        let by_the_lab = (self.repetition || self.is_real_game()).then_some(FULL_GAME_REPETITION);
+        game.position.game().info().drawing_repetition.or(by_the_lab)
+    }
+
     /// `played` counts the plies after the opening. A consensus is for the `Adjudicator` to find.
     pub fn call(&self, game: &History, played: usize, scores: &[Option<i32>]) -> Option<Call> {
         if let Some((outcome, ending)) = game.position.result() {
             return Some(Call::Decided(outcome, ending));
         }
-        let repetition =
-            game.position.game().info().drawing_repetition.or((self.repetition || self.is_real_game()).then_some(3));
-        if repetition.is_some_and(|limit| game.occurrences() >= limit) {
+        if self.drawn_at(game).is_some_and(|limit| game.occurrences() >= limit) {
             return Some(Call::Decided(Outcome::Draw, Ending::Repetition));
         }
         if !self.is_real_game() {

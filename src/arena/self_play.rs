@@ -1,7 +1,7 @@
 //! A sample of the positions that a player really meets.
 
 use crate::eval::Evaluation;
-use crate::games::{GameKind, History, Position};
+use crate::games::{FULL_GAME_REPETITION, GameKind, History, Position};
 use crate::search::{Algorithm, Bounds, Knobs};
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
@@ -22,14 +22,14 @@ pub fn real_positions(kind: GameKind, evaluation: &Evaluation, games: u64) -> Ve
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let mut game = History::new(start.clone());
         while game.position.result().is_none()
-            && game.occurrences() < 3
+            && game.occurrences() < FULL_GAME_REPETITION
             && game.moves.len() < kind.info().full_game_plies as usize
         {
             let next = if game.moves.len() < OPENING_PLIES {
                 game.position.legal_moves().choose(&mut rng).copied()
             } else {
                 positions.push(game.position.clone());
-                searcher.choose(&game.position, &game.keys, &bounds).map(|choice| choice.best)
+                searcher.choose(&game.position, game.past(), &bounds).map(|choice| choice.best)
             };
             let Some(next) = next else { break };
             game.play(next);

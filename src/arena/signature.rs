@@ -5,12 +5,9 @@ use crate::eval::Evaluation;
 use crate::games::GameKind;
 use crate::player::Heartbeat;
 use crate::player::{Limit, Player};
-use crate::search::{Algorithm, Bounds, Knobs};
+use crate::search::{Algorithm, Bounds, Knobs, Past, edition};
 use std::hash::Hasher;
 use std::sync::Arc;
-
-/// Raise this for a change of play that the sample below does not show.
-const REVISION: u32 = 1;
 
 /// Deals openings and plays a short pair, with both searches and every term in use. Builds that
 /// play alike share a signature, whatever else differs between them.
@@ -27,7 +24,7 @@ pub fn signature(game: GameKind) -> String {
     };
     let opening = Dealer::random(game, &rules, 0, 0).ok().and_then(|mut dealer| dealer.deal(0)).map(|dealt| dealt.0);
     let mut digest = fnv::FnvHasher::default();
-    digest.write(&postcard::to_stdvec(&(REVISION, &opening, catalogue.presets())).unwrap_or_default());
+    digest.write(&postcard::to_stdvec(&(edition(), &opening, catalogue.presets())).unwrap_or_default());
     if let Some(opening) = opening.filter(|_| game.has_built_in_players()) {
         let weights: Vec<f64> = catalogue.terms.iter().map(|term| term.range.1 / 3.0).collect();
         let evaluation = catalogue.evaluation(&weights);
@@ -70,7 +67,7 @@ fn sample_nodes(game: GameKind, evaluation: &Evaluation) -> u64 {
     let mut nodes = 0;
     for _ in 0..12 {
         let Some(at) = position.filter(|at| at.result().is_none()) else { break };
-        let choice = searcher.choose(&at, &[], &bounds);
+        let choice = searcher.choose(&at, Past::default(), &bounds);
         nodes += choice.map_or(0, |choice| choice.nodes);
         position = choice.map(|choice| at.play(choice.best));
     }

@@ -6,7 +6,7 @@ use super::games::NotationFlag;
 use super::position::position_named;
 use crate::error::{bad, require};
 use crate::eval::POINT;
-use crate::games::{Notation, Position};
+use crate::games::{History, Notation, Position};
 use crate::player::Heartbeat;
 use crate::player::Limit;
 use crate::records::{Explainer, largest_changes};
@@ -143,10 +143,12 @@ impl Analyze {
         let limit = player.limit_under(self.limit.given())?.unwrap_or(Limit { movetime: 1000, ..Limit::default() });
         let algorithm = own.algorithm(&limit.as_bounds());
         let bounds = limit.bounds(limit.tc, &Heartbeat::default());
+        let history = History::new(position.clone());
         let request = Analysis {
             evaluation: &own.evaluation,
             algorithm,
             knobs: own.knobs,
+            past: history.past(),
             bounds,
             lines: self.lines.into(),
             threads: self.threads,

@@ -10,7 +10,7 @@ use crate::lab::prepare;
 use crate::lab::profile::speed_ratio;
 use crate::player::Heartbeat;
 use crate::player::Limit;
-use crate::search::{Algorithm, Bounds, Knobs};
+use crate::search::{Algorithm, Bounds, Knobs, Past};
 use crate::text::{columns, row};
 use anyhow::{Context, Result, anyhow};
 use clap::Args;
@@ -75,14 +75,14 @@ impl Bench {
             Ok(children
                 .iter()
                 .step_by(4)
-                .filter_map(|child| searcher.choose(child, &[], &bounds))
+                .filter_map(|child| searcher.choose(child, Past::default(), &bounds))
                 .map(|choice| choice.nodes)
                 .sum())
         };
         let plain = rate(|| search(Algorithm::Plain, 5))?;
         let selective = rate(|| search(Algorithm::Selective, 10))?;
 
-        // Only Abalone has these players.
+        // Only Abalone has `best16`.
         let evaluation_of = |name: &str| built_in_player(game, &[], Some(name)).ok().map(|(_, own)| own.evaluation);
         let speed_kept = |name: &str| Some(speed_ratio(game, &evaluation_of("best16")?, &evaluation_of(name)?));
 

@@ -16,7 +16,7 @@ use serde::Serialize;
 use std::path::PathBuf;
 
 /// The built-in search stops at one depth, as its scores swing with the side that moves last. The nodes select the selective search.
-const BUILT_IN_DEPTH: u32 = 4;
+const BUILT_IN_DEPTH: u32 = 6;
 const BUILT_IN_NODES: u64 = 200_000;
 const EXTERNAL_NODES: u64 = 20_000;
 /// Where a game has this preset, it reviews. Its terms have names, which a network's have not.

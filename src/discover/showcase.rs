@@ -8,7 +8,7 @@ use crate::criteria::Criterion;
 use crate::eval::{Evaluation, Score};
 use crate::games::{Game, Played, Side, erase};
 use crate::hex::cell::{Cell, CellSet};
-use crate::search::{Bounds, plies_to_end};
+use crate::search::{Bounds, Past, plies_to_end};
 use serde::{Deserialize, Serialize};
 
 /// So many positions are cleared of marbles, and the simplest result is kept.
@@ -73,7 +73,8 @@ pub fn changed_move(with: &Evaluation, without: &Evaluation, positions: &[Positi
     let mut searchers = [with, without].map(plain_searcher);
     let mut choose = |searcher: usize, position: &Position, plies: u32| {
         searchers[searcher].new_game();
-        let choice = searchers[searcher].choose(&erase::<Abalone>(*position), &[], &Bounds::to_depth(plies));
+        let choice =
+            searchers[searcher].choose(&erase::<Abalone>(*position), Past::default(), &Bounds::to_depth(plies));
         choice.filter(|choice| plies_to_end(choice.value).is_none())
     };
     let changed = |position: &Position| -> Option<(Score, ChangedMove)> {

@@ -10,7 +10,7 @@ use crate::abalone::board::Position;
 use crate::abalone::node::Node;
 use crate::eval::{Evaluation, POINT, Score};
 use crate::games::{AnySearcher, Game, Move, Played, Side, erase};
-use crate::search::{Bounds, plies_to_end};
+use crate::search::{Bounds, Past, plies_to_end};
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
@@ -40,7 +40,7 @@ impl OnePly {
     fn best(&mut self, position: &Position) -> Option<(Move, Score)> {
         Abalone::outcome(position).is_none().then_some(())?;
         self.0.new_game();
-        let choice = self.0.choose(&erase::<Abalone>(*position), &[], &Bounds::to_depth(1))?;
+        let choice = self.0.choose(&erase::<Abalone>(*position), Past::default(), &Bounds::to_depth(1))?;
         Some((choice.best, choice.value))
     }
 

@@ -11,7 +11,7 @@ use crate::games::Played;
 use crate::games::{GameKind, random_positions};
 use crate::hex::cell::Cell;
 use crate::player::Player;
-use crate::search::{Algorithm, Bounds, Knobs};
+use crate::search::{Algorithm, Bounds, Knobs, Past};
 use anyhow::Result;
 use std::time::{Duration, Instant};
 
@@ -41,7 +41,7 @@ pub fn speed_ratio(game: GameKind, base: &Evaluation, other: &Evaluation) -> f64
             let side = turn % 2;
             searchers[side].new_game();
             let began = Instant::now();
-            let choice = searchers[side].choose(position, &[], &bounds);
+            let choice = searchers[side].choose(position, Past::default(), &bounds);
             least[side] = least[side].min(began.elapsed());
             nodes[side] += choice.map_or(0.0, |choice| choice.nodes as f64);
         }

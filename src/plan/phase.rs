@@ -6,6 +6,7 @@ use super::meter::Allowance;
 use crate::arena::{Effort, Job, Matchup, PairResult};
 use crate::config::{RunKind, Setup};
 use crate::games::Ending;
+use crate::player::{PlayerId, SearchId};
 use crate::stats::{Elo, Penta, Sprt, Verdict};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -67,6 +68,9 @@ pub struct Phase {
     pub role: Role,
     pub label: String,
     pub matchup: Arc<Matchup>,
+    /// The search that plays its games.
+    #[serde(default)]
+    pub search: SearchId,
     /// Replaces the run's openings.
     pub layout: Option<String>,
     pub sprt: Option<Sprt>,
@@ -149,6 +153,7 @@ impl Phase {
             role,
             label: format!("{} vs {}", matchup.players[0].name, matchup.players[1].name),
             matchup: Arc::new(matchup),
+            search: SearchId::present(),
             layout: None,
             sprt: None,
             allowance: Allowance::UNLIMITED,
@@ -172,6 +177,10 @@ impl Phase {
         phase.label += " at equal time";
         phase.allowance = Allowance { pairs: allowance.pairs.map(|pairs| pairs / TIMED_PAIR_COST), ..allowance };
         phase
+    }
+
+    pub fn id_of(&self, seat: usize) -> PlayerId {
+        self.matchup.players[seat].id_under(&self.search, self.matchup.limit)
     }
 
     pub fn pairs(&self) -> u64 {
@@ -206,11 +215,9 @@ impl Phase {
 
     /// Both measure one champion against one opponent in the same way, so their pairs add up.
     pub fn measures_same(&self, other: &Phase) -> bool {
-        let own = &self.matchup;
-        let theirs = &other.matchup;
-        let is_same_player = |seat: usize| own.id_of(seat) == theirs.id_of(seat);
+        let is_same_player = |seat: usize| self.id_of(seat) == other.id_of(seat);
         (self.role, other.role) == (Role::Measure, Role::Measure)
-            && own.ending == theirs.ending
+            && self.matchup.ending == other.matchup.ending
             && (0..2).all(is_same_player)
     }
 

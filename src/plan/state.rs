@@ -12,7 +12,7 @@ use crate::config::{Budget, Setup};
 use crate::discover::{Fitted, Search};
 use crate::event::EventKind;
 use crate::learn::{Trained, TrainingStep};
-use crate::player::Player;
+use crate::player::{Player, SearchId};
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
@@ -215,7 +215,9 @@ impl Plan {
     }
 
     fn restart(&mut self) {
-        let Some(phase) = self.open.take_if(|phase| phase.role != Role::Tuning && phase.pairs() > 0) else { return };
+        let Some(phase) = self.open.take_if(|phase| phase.role != Role::Tuning && phase.pairs() > 0) else {
+            return self.open.iter_mut().for_each(|phase| phase.search = SearchId::present());
+        };
         self.meter.pairs -= phase.pairs();
         if phase.role.is_contest() {
             self.set_aside.push((phase.clone(), self.auditor.take()));
@@ -317,7 +319,8 @@ impl Plan {
     fn start(&mut self, phase: Phase) {
         self.auditor = Auditor::of(&phase, self.lag);
         let opening_epoch = phase.opening_epoch.or(Some(self.epochs));
-        self.open = Some(Phase { epoch: self.epochs, opening_epoch, began_at: self.own_pairs, ..phase });
+        let search = SearchId::present();
+        self.open = Some(Phase { epoch: self.epochs, opening_epoch, search, began_at: self.own_pairs, ..phase });
         self.epochs += 1;
     }
 }

@@ -23,7 +23,7 @@ impl Mover for SearchMover {
 
     fn think(&mut self, game: &History, clocks: &Clocks, heartbeat: &Heartbeat) -> Result<Reply, Fault> {
         let bounds = self.limit.bounds(clocks.of(game.turn()), heartbeat);
-        let choice = self.searcher.choose(&game.position, &game.keys, &bounds);
+        let choice = self.searcher.choose(&game.position, game.past(), &bounds);
         let choice = choice.ok_or_else(|| Fault::Broken("asked to move in a finished game".into()))?;
         let reply = Reply {
             best: choice.best,

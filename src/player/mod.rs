@@ -17,10 +17,11 @@ mod whole;
 pub use built_in::SearchMover;
 pub use clock::{Clocks, TimeControl};
 pub use heartbeat::Heartbeat;
-pub use id::PlayerId;
+pub use id::{PlayerId, SearchId};
 pub use limit::Limit;
 pub use parse::{PRESET_PREFIX, Roster};
 pub use pentalab_engine::player::BuiltIn;
+pub use weights_file::RETIRED_SETTINGS;
 
 use crate::eval::{Evaluation, Network};
 use crate::eval::{MAX_WEIGHT, Score};
@@ -75,7 +76,12 @@ impl Player {
     /// A hash of all that decides its moves: its evaluation or engine, its search, and its limit,
     /// which is `limit` unless it has its own. Its name is no part of it.
     pub fn id(&self, limit: Limit) -> PlayerId {
-        PlayerId::of(&self.engine, self.limit.unwrap_or(limit))
+        self.id_under(&SearchId::present(), limit)
+    }
+
+    /// The id that it had in games that an earlier search may have played.
+    pub fn id_under(&self, search: &SearchId, limit: Limit) -> PlayerId {
+        PlayerId::of(&self.engine, self.limit.unwrap_or(limit), search)
     }
 
     /// The same player, with a number added to its name if a different one has that name.

@@ -5,12 +5,14 @@ use super::{Engine, External, Limit, Player, network_file};
 use crate::criteria::{Criterion, file_text};
 use crate::error::{bad, require};
 use crate::games::GameKind;
-use crate::search::{KNOBS, Knobs};
-use crate::text::{SETTINGS_LIMIT, decimals_of, parse_document, read_text, variant_name};
+use crate::text::{SETTINGS_LIMIT, decimals_of, note, parse_document, read_text, variant_name};
 use anyhow::Result;
 use std::collections::HashSet;
 use std::path::Path;
 use toml::{Table, Value};
+
+/// Settings that stored players may have, of heuristics that the search no longer has.
+pub const RETIRED_SETTINGS: [&str; 2] = ["history", "history_weight"];
 
 /// A weight that the file leaves out keeps the game's default. A file with a `command`
 /// describes an external engine. Under `criteria` it may carry the text of a criteria file,
@@ -56,6 +58,9 @@ pub(super) fn parse(name: &str, text: &str, game: GameKind, given: &[Criterion])
         require!(seen.insert(key.trim().to_lowercase()), "{name}: {key} is given twice");
         if game.catalogue().term(key.trim()).is_some() || find(game, &known, key.trim()).is_some() {
             decimals.check(&plain_text(value)).map_err(|cause| bad!("{name}: {key}: {cause}"))?;
+        } else if player.as_built_in().is_some() && RETIRED_SETTINGS.contains(&key.trim().to_lowercase().as_str()) {
+            note!("warning: {name}: {key} is left out, as the search no longer has that setting");
+            continue;
         }
         player.change(game, &known, key.trim(), plain_text(value).trim()).map_err(|cause| bad!("{name}: {cause}"))?;
     }
@@ -77,8 +82,7 @@ pub(super) fn weights_table(player: &Player, game: GameKind) -> Table {
         Engine::BuiltIn(own) => {
             table.extend(player.values([]).into_iter().map(|(name, weight)| (name, weight.into())));
             table.extend(own.search.map(|search| ("search".into(), variant_name(&search).into())));
-            let changed = KNOBS.iter().filter(|knob| own.knobs.get(knob.name) != Knobs::default().get(knob.name));
-            table.extend(changed.filter_map(|knob| Some((knob.name.into(), own.knobs.get(knob.name)?.into()))));
+            table.extend(own.knobs.changes().map(|(name, value)| (name.into(), value.into())));
         }
         Engine::External(own) => {
             table = Table::try_from(External { own_name: String::new(), ..own.clone() }).unwrap_or_default();

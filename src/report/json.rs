@@ -198,8 +198,8 @@ impl Contest {
         Contest {
             a: matchup.players[0].name.clone(),
             b: matchup.players[1].name.clone(),
-            a_id: matchup.id_of(0),
-            b_id: matchup.id_of(1),
+            a_id: phase.id_of(0),
+            b_id: phase.id_of(1),
             penta: tally.penta,
             by_side: ByName(sides.into()),
             elo: phase.elo(),
@@ -233,7 +233,7 @@ impl TuningSummary {
         });
         TuningSummary {
             champion: ByName(champion.values(setup.tuned_names())),
-            champion_id: champion.id(setup.settings.limit),
+            champion_id: snapshot.id_of(champion),
             adoptions: snapshot.adoptions(),
             measurements: snapshot.counted(Role::Measure).map(ListedMatch::of).collect(),
             transfer: snapshot.counted(Role::Transfer).map(ListedMatch::of).collect(),

@@ -92,7 +92,7 @@ impl Standings {
             let player = &players[index];
             RatedPlayer {
                 player: player.name.clone(),
-                id: player.id(setup.settings.limit),
+                id: snapshot.id_of(player),
                 rating,
                 pairs: all.pairs(),
                 score: all.score(),

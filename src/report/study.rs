@@ -38,7 +38,7 @@ pub struct MeasuredPlayers {
 impl MeasuredPlayers {
     fn of(phase: &Phase, name: &str) -> MeasuredPlayers {
         let [player, base] = ["with", "without"].map(|word| format!("{PLAYERS_FOLDER}/{word}-{name}.toml"));
-        let [player_id, base_id] = [0, 1].map(|seat| phase.matchup.id_of(seat));
+        let [player_id, base_id] = [0, 1].map(|seat| phase.id_of(seat));
         MeasuredPlayers { player, player_id, base, base_id, both: phase.matchup.players.clone() }
     }
 }

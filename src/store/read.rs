@@ -7,6 +7,7 @@ use crate::arena::Opening;
 use crate::event::EventKind;
 use crate::learn::TrainingLog;
 use crate::plan::{Decision, PathPoint, Phase, Plan, Role, Tally};
+use crate::player::{Player, PlayerId, SearchId};
 use crate::stats::Verdict;
 use anyhow::Result;
 use rusqlite::{Connection, OptionalExtension, Row};
@@ -48,6 +49,13 @@ impl Snapshot {
 
     pub fn counted(&self, role: Role) -> impl DoubleEndedIterator<Item = &Phase> {
         self.phases.iter().filter(move |phase| phase.role == role && phase.counts())
+    }
+
+    /// A player's id under the search that played the run's latest games.
+    pub fn id_of(&self, player: &Player) -> PlayerId {
+        let latest = self.phases.iter().rfind(|phase| !phase.is_requested());
+        let search = latest.map_or_else(SearchId::present, |phase| phase.search.clone());
+        player.id_under(&search, self.header.setup.settings.limit)
     }
 
     pub fn adoptions(&self) -> u64 {

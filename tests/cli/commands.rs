@@ -109,8 +109,7 @@ fn init_writes_a_config_that_tunes_and_every_command_has_examples() {
     assert!(lab.json("simulate --elo 70 --elo1 35 --runs 200")["accepted"].as_f64() > Some(0.95));
 }
 
-/// If this fails because play has changed on purpose, check that the signature has changed too,
-/// and raise its `REVISION` if not.
+/// If this fails because play has changed on purpose, raise the search's `VERSION`, which players' ids hold.
 #[test]
 #[ignore = "slow"]
 fn the_benchmarks_node_count_goes_with_its_signature() {

@@ -36,7 +36,7 @@ fn open_and_resume_each_kind(format: i64) {
             let after = lab.json(&format!("resume {kind}"));
             assert!(after["state"] == "finished" && after["games"].as_u64() > before["games"].as_u64(), "{kind}");
             assert!(lab.games(kind).starts_with(&games));
-            assert_eq!(format_of(&lab, kind), 3);
+            assert_eq!(format_of(&lab, kind), 4);
             lab.run(&format!("verify {kind}"));
         }
     }
@@ -94,16 +94,52 @@ fn a_kaah_run_of_format_2_opens_as_a_study_with_its_findings() {
 }
 
 #[test]
-fn stopped_runs_of_format_2_end_as_their_release_ended_them() {
+fn stopped_runs_of_format_2_go_on_under_the_present_search() {
     let lab = Lab::new();
     for kind in ["discover", "rate"] {
-        let finished = format!("finished-{kind}");
         unpack_fixture(&lab, kind);
-        unpack_fixture(&lab, &finished);
-        assert_eq!(lab.status(kind)["state"], "interrupted");
-        lab.run(&format!("resume {kind}"));
-        lab.assert_same_runs(&finished, kind);
+        let (before, games) = (lab.status(kind), lab.games(kind));
+        assert_eq!(before["state"], "interrupted");
+        let after = lab.json(&format!("resume {kind}"));
+        assert_eq!(after["state"], "finished");
+        assert_has(&after["warnings"].to_string(), "the engine signature changed");
+        assert!(after["games"].as_u64() > before["games"].as_u64());
+        assert!(kind == "discover" || lab.games(kind).starts_with(&games));
+        lab.run(&format!("verify {kind}"));
     }
+}
+
+#[test]
+fn a_players_id_follows_the_search_that_played_its_games() {
+    let lab = Lab::new();
+    copy_fixture(&lab, 2, "match", "old");
+    let before = lab.status("old");
+    let after = lab.json("resume old");
+    let [a, b] = ["a", "b"].map(|seat| before[seat].as_str().unwrap());
+    let depth = before["limit"].as_str().unwrap().trim_start_matches("depth ");
+    let fresh = lab.json(&format!("match {a} {b} --pairs 1 --depth {depth}"));
+    assert!(before["a_id"] != after["a_id"] && after["a_id"] == fresh["a_id"]);
+}
+
+/// A release wrote its own defaults into every stored player.
+#[test]
+fn an_old_champion_takes_the_present_defaults_of_the_search() {
+    let lab = Lab::new();
+    for format in [1, 2] {
+        let run = format!("run{format}");
+        copy_fixture(&lab, format, "tune", &run);
+        let file = lab.run(&format!("weights {run} --format toml"));
+        assert!(file.contains("center") && !file.contains("late_moves") && !file.contains("futility"), "{file}");
+    }
+}
+
+#[test]
+fn weights_with_a_retired_setting_open_without_it() {
+    let lab = Lab::new();
+    lab.write("old.toml", "center = 9\nhistory = 0\nHistory_Weight = 250\nlate_moves = 6");
+    assert_has(&lab.stderr("weights old.toml", 0), "history is left out");
+    let ids = lab.json("match old.toml origin,center=9,late_moves=6 --pairs 1 --nodes 500");
+    assert_eq!(ids["a_id"], ids["b_id"]);
 }
 
 #[test]
@@ -160,9 +196,11 @@ fn learning_of_format_2_resumes_from_the_middle_of_a_round() {
     let lab = Lab::new();
     copy_fixture(&lab, 2, "learn", "run");
     lab.run("verify run");
-    assert_eq!(lab.json("resume run")["state"], "finished");
-    let finished = std::fs::read(project_file("tests/fixtures/v2/small.network")).unwrap();
-    assert!(std::fs::read(lab.path("run/champion.network")).unwrap() == finished);
+    let before = lab.status("run");
+    let after = lab.json("resume run");
+    assert_eq!(after["state"], "finished");
+    assert!(after["training"]["positions"].as_u64() > before["training"]["positions"].as_u64());
+    lab.run("verify run");
 }
 
 #[test]

@@ -57,6 +57,25 @@ fn a_timed_run_repeats_and_grows_in_tablut() {
 }
 
 #[test]
+#[ignore = "slow"]
+fn learning_tablut_gains_on_its_start() {
+    let lab = Lab::new();
+    lab.run("learn --game tablut --max-pairs 4000 --depth 1 --seed 1 --set measure.pairs=10 --out run");
+    let result = lab.json("match run origin --game tablut --depth 1 --pairs 100 --adjudicate none --seed 2");
+    assert!(result["elo_low"].as_f64() > Some(50.0), "{result}");
+}
+
+#[test]
+fn tabluts_preset_beats_origin_with_either_side() {
+    let result =
+        Lab::new().json("match learned origin --game tablut --nodes 3000 --pairs 30 --adjudicate none --seed 1");
+    assert!(result["elo_low"].as_f64() > Some(150.0), "{result}");
+    for side in ["white", "black"] {
+        assert!(result["by_side"][side]["wins"].as_u64() > result["by_side"][side]["losses"].as_u64(), "{result}");
+    }
+}
+
+#[test]
 fn a_network_plays_and_explains_itself_like_any_player() {
     let lab = Lab::new();
     let eval = lab.json("eval german_daisy --weights learned");

@@ -9,7 +9,7 @@ use othello::{Othello, Position};
 use pentalab::{Game, GameInfo, Move, Outcome, ParseError, Side, Term};
 use pentalab_engine::eval::{Evaluation, POINT};
 use pentalab_engine::game::{any_game, check_laws, erase};
-use pentalab_engine::search::{Algorithm, Bounds, Knobs, plies_to_end};
+use pentalab_engine::search::{Algorithm, Bounds, Knobs, Past, plies_to_end};
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
@@ -91,7 +91,10 @@ fn the_search_values_passes_and_drawn_ends_as_minimax_does() {
         for ply in 0.. {
             let Some(&next) = Othello::legal_moves(&position).choose(&mut rng) else { break };
             for depth in (1..=5).filter(|_| ply >= 53) {
-                let value = searcher.choose(&erase::<Othello>(position), &[], &Bounds::to_depth(depth)).unwrap().value;
+                let value = searcher
+                    .choose(&erase::<Othello>(position), Past::default(), &Bounds::to_depth(depth))
+                    .unwrap()
+                    .value;
                 let found = plies_to_end(value).map_or(value / POINT, |plies| plies.signum() * 10_000 - plies);
                 assert_eq!(
                     found,

@@ -44,7 +44,7 @@ impl Seat {
         if !is_next_move {
             searcher.new_game();
         }
-        let choice = searcher.choose(&game.position, &game.keys, bounds).ok_or("there is no legal move")?;
+        let choice = searcher.choose(&game.position, game.past(), bounds).ok_or("there is no legal move")?;
         self.played = Some((kind, game.keys[0], [&game.moves[..], &[choice.best]].concat()));
 
         let mut position = game.position.clone();

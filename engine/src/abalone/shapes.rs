@@ -145,6 +145,21 @@ pub fn allows(board: &Board, candidate: Move) -> bool {
     (needs.own.bits() & !mover) | (needs.enemy.bits() & !waiter) | (needs.empty.bits() & (mover | waiter)) == 0
 }
 
+#[inline(always)]
+pub fn is_push(legal: Move) -> bool {
+    /// A bit for each direction and kind that pushes.
+    const PUSHES: u64 = {
+        let mut groups = 0;
+        let mut group = 0;
+        while group < 6 * MoveKind::ALL.len() {
+            groups |= ((MoveKind::ALL[group % MoveKind::ALL.len()].pushed_marbles() > 0) as u64) << group;
+            group += 1;
+        }
+        groups
+    };
+    PUSHES >> (legal.0 / 64 % 64) & 1 != 0
+}
+
 pub fn is_code(candidate: Move) -> bool {
     usize::from(candidate.0) < CODES
 }

@@ -22,7 +22,8 @@ pub fn to_fixed(points: f64) -> Score {
 pub struct Leaf(pub(crate) i64);
 
 impl Leaf {
-    /// A node in which the game is over is unsettled and scores below any other. The search gives it its value.
+    /// A node in which the game is over, or whose mover cannot stop a loss on the next move, is unsettled
+    /// and scores below any other. The search gives it its value.
     pub const LOST_SHIFT: u32 = 40;
 
     pub fn new(score: Score, unsettled: bool) -> Leaf {
@@ -38,7 +39,12 @@ impl Leaf {
         Leaf(self.0 + (added << 1))
     }
 
-    /// The game is over, or the mover has a capture.
+    #[inline(always)]
+    pub fn is_lost(self) -> bool {
+        self.score() < -(1 << (Self::LOST_SHIFT - 1))
+    }
+
+    /// It is lost, or the mover has a capture.
     pub fn is_unsettled(self) -> bool {
         self.0 & 1 != 0
     }

@@ -1,7 +1,11 @@
 //! A game so far.
 
 use super::{Ending, Move, Notation, Outcome, Position, Side};
+use crate::search::Past;
 use crate::text::excerpt;
+
+/// Where the rules are silent, a full game is drawn by this occurrence of a position.
+pub const FULL_GAME_REPETITION: usize = 3;
 
 #[derive(Clone)]
 pub struct History {
@@ -10,13 +14,20 @@ pub struct History {
     pub moves: Vec<Move>,
     /// The key of every position, the present one last.
     pub keys: Vec<u64>,
+    /// Which occurrence of a position the referee calls a draw, if any.
+    pub drawn_at: Option<usize>,
 }
 
 impl History {
     pub fn new(start: Position) -> Self {
         let mut keys = Vec::with_capacity(128);
         keys.push(start.key());
-        History { position: start.clone(), start, moves: Vec::with_capacity(128), keys }
+        let drawn_at = Some(start.game().info().drawing_repetition.unwrap_or(FULL_GAME_REPETITION));
+        History { position: start.clone(), start, moves: Vec::with_capacity(128), keys, drawn_at }
+    }
+
+    pub fn past(&self) -> Past<'_> {
+        Past { keys: &self.keys, drawn_at: self.drawn_at }
     }
 
     pub fn play(&mut self, legal: Move) {

@@ -22,7 +22,7 @@ pub use crate::moves::Move;
 pub use any_game::{AnyGame, any_game};
 pub use board::Board;
 pub use explain::{Explainer, Part};
-pub use history::History;
+pub use history::{FULL_GAME_REPETITION, History};
 pub use info::{GameInfo, Shade, Square};
 pub use laws::{BrokenLaw, check_laws};
 pub use outcome::{Ending, Outcome, Side};

@@ -29,7 +29,6 @@ impl<G: Game> Searchable for Plain<G> {
     type Evaluator = Evaluator;
 
     const MOVE_BITS: u32 = G::INFO.move_bits;
-    const DRAWING_REPETITION: Option<usize> = G::INFO.drawing_repetition;
 
     fn blank() -> G::Position {
         G::start()
@@ -61,10 +60,6 @@ impl<G: Game> Searchable for Plain<G> {
 
     fn child(position: &G::Position, legal: Move) -> G::Position {
         G::play(position, legal)
-    }
-
-    fn pass(_position: &G::Position) -> Option<G::Position> {
-        None
     }
 
     fn evaluator(evaluation: &Evaluation) -> Evaluator {

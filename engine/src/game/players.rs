@@ -5,7 +5,7 @@ use crate::criteria::Criterion;
 use crate::eval::network::{InputWords, Inputs, Shape};
 use crate::eval::{Catalogue, Evaluation, Leaf, Score};
 use crate::moves::BATCH;
-use crate::search::{Algorithm, Analysis, AnalysisResult, Bounds, Choice, Knobs, Searchable, Searcher, analyze};
+use crate::search::{Algorithm, Analysis, AnalysisResult, Bounds, Choice, Knobs, Past, Searchable, Searcher, analyze};
 use std::hint::black_box;
 use std::marker::PhantomData;
 
@@ -31,6 +31,11 @@ pub trait Played: Searchable + Inputs<Self::Node> {
     fn node_terms(node: &Self::Node) -> Vec<f64>;
     /// None if no network can play the game.
     fn network_shape() -> Option<Shape>;
+
+    /// The same board with the other side to move, if the game can say that.
+    fn pass(_node: &Self::Node) -> Option<Self::Node> {
+        None
+    }
 
     /// The part of the mover's score that no weight changes, in points.
     fn material(_node: &Self::Node) -> i64 {
@@ -79,16 +84,15 @@ pub trait Players: Sync {
 /// One player's search. What it learns from move to move lasts until `new_game`.
 pub trait AnySearcher: Send {
     fn new_game(&mut self);
-    /// The best of the `allowed` moves, or of all if none is given. `keys` has the key of each position
-    /// of the game, this one last. None if there is no move.
-    fn choose_among(&mut self, allowed: &[Move], position: &Position, keys: &[u64], bounds: &Bounds) -> Option<Choice>;
+    /// The best of the `allowed` moves, or of all if none is given. None if there is no move.
+    fn choose_among(&mut self, allowed: &[Move], position: &Position, past: Past, bounds: &Bounds) -> Option<Choice>;
     /// The moves that it expects from a `choice` that it has just made. Its later choices stay as they would be.
     fn expected_line(&mut self, position: &Position, choice: &Choice, bounds: &Bounds) -> Vec<Move>;
     /// The static score for `side`.
     fn appraise(&self, position: &Position, side: Side) -> Score;
 
-    fn choose(&mut self, position: &Position, keys: &[u64], bounds: &Bounds) -> Option<Choice> {
-        self.choose_among(&[], position, keys, bounds)
+    fn choose(&mut self, position: &Position, past: Past, bounds: &Bounds) -> Option<Choice> {
+        self.choose_among(&[], position, past, bounds)
     }
 }
 
@@ -194,8 +198,8 @@ impl<P: Played> AnySearcher for Searcher<P> {
         Searcher::new_game(self);
     }
 
-    fn choose_among(&mut self, allowed: &[Move], position: &Position, keys: &[u64], bounds: &Bounds) -> Option<Choice> {
-        Searcher::choose(self, &node_of::<P>(position), keys, allowed, bounds)
+    fn choose_among(&mut self, allowed: &[Move], position: &Position, past: Past, bounds: &Bounds) -> Option<Choice> {
+        Searcher::choose(self, &node_of::<P>(position), past, allowed, bounds)
     }
 
     fn expected_line(&mut self, position: &Position, choice: &Choice, bounds: &Bounds) -> Vec<Move> {

@@ -7,13 +7,11 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod avx512;
-mod long_word;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 #[allow(unsafe_code)]
 mod simd128;
 mod units;
 
-pub use long_word::LongWord;
 pub use units::{BLOCK_UNITS, Block, FULL_ACTIVATION, Units};
 
 use crate::moves::{Move, SLACK};
@@ -110,6 +108,16 @@ pub trait Lanes: Copy {
     #[inline(always)]
     fn from_bytes(bytes: &[u8; 8 * MOST_LANES]) -> Self {
         Self::from_words(&std::array::from_fn(|lane| u64::from_ne_bytes(bytes.as_chunks().0[lane])))
+    }
+
+    /// The low and the high halves of `WIDTH` long words.
+    #[inline(always)]
+    fn load_long(long: impl Fn(usize) -> u128) -> (Self, Self) {
+        let mut halves = [Words::default(); MOST_LANES];
+        for (lane, words) in halves.iter_mut().enumerate().take(Self::WIDTH) {
+            *words = Words { mover: long(lane) as u64, waiter: (long(lane) >> 64) as u64 };
+        }
+        Self::load(|lane| &halves[lane])
     }
 
     /// The same value, worked out here and not later. V8 would put off all that it can, and run out of registers.

@@ -2,7 +2,9 @@
 //! transposition table, and no root move is reduced, so the scores can be compared.
 
 use super::line::SHORT_REACH;
-use super::{Algorithm, Bounds, INFINITY, Knobs, MAX_DEPTH, Searchable, Searcher, TranspositionTable, is_decisive};
+use super::{
+    Algorithm, Bounds, INFINITY, Knobs, MAX_DEPTH, Past, Searchable, Searcher, TranspositionTable, is_decisive,
+};
 use crate::eval::Evaluation;
 use crate::eval::Score;
 use crate::moves::Move;
@@ -16,6 +18,7 @@ pub struct Analysis<'a> {
     pub evaluation: &'a Evaluation,
     pub algorithm: Algorithm,
     pub knobs: Knobs,
+    pub past: Past<'a>,
     pub bounds: Bounds,
     pub lines: usize,
     pub threads: usize,
@@ -79,8 +82,7 @@ pub fn analyze<G: Searchable>(root: &G::Node, request: &Analysis) -> AnalysisRes
     let share = Bounds { nodes, ..request.bounds.clone() };
     let searcher = |_| {
         let mut searcher = Searcher::<G>::sharing(request.evaluation, request.algorithm, request.knobs, table.clone());
-        searcher.counter.start(&share);
-        searcher.measure_stride(root);
+        searcher.begin(root, request.past, &share);
         searcher
     };
     let mut searchers: Vec<Searcher<G>> = (0..request.threads).map(searcher).collect();

@@ -4,6 +4,7 @@ use super::{INFINITY, is_decisive};
 use crate::eval::Score;
 
 /// The best child so far. At the root, ties go to the move generated first.
+#[derive(Clone, Copy)]
 pub(super) struct Best {
     pub value: Score,
     pub index: usize,
@@ -15,6 +16,12 @@ impl Best {
     /// The value, before its handicap, that a root move must exceed.
     pub fn threshold(&self, index: usize, handicap: Score) -> Score {
         self.value + if is_decisive(self.value) { 0 } else { handicap } - Score::from(index < self.index)
+    }
+
+    /// Moves it to the front of the root's order. The others keep theirs.
+    pub fn put_first(&self, order: &mut [usize]) {
+        let place = order.iter().position(|&index| index == self.index).unwrap_or(0);
+        order[..=place].rotate_right(1);
     }
 }
 

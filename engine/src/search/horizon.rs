@@ -2,8 +2,10 @@
 //!
 //! A static score is wrong by a whole piece while a capture is pending. So the mover of such a leaf may
 //! take, or stand pat, as it has quiet moves that keep about the score that it has.
+//! In Tablut the king's escape counts as a capture, and a leaf in which Black cannot stop it is lost.
 
-use super::{INFINITY, NodeBatch, Searchable, Searcher, end_value};
+use super::batch::NodeBatch;
+use super::{INFINITY, Searchable, Searcher, lost_value};
 use crate::eval::{Leaf, Score};
 use crate::moves::{BATCH, SLACK};
 
@@ -12,9 +14,20 @@ pub(super) const CAPTURE_PLIES: u32 = 4;
 
 impl<G: Searchable> Searcher<G> {
     pub(super) fn quiescence(&mut self, node: &G::Node, alpha: Score, beta: Score, ply: usize) -> Score {
+        let leaf = self.leaf_of(node, ply);
+        self.settled_value(node, leaf, alpha, beta, ply)
+    }
+
+    /// The same for a node that is already scored.
+    #[inline]
+    pub(super) fn settled_value(&mut self, node: &G::Node, leaf: Leaf, alpha: Score, beta: Score, ply: usize) -> Score {
+        if !leaf.is_unsettled() || leaf.score() >= beta {
+            return leaf.score();
+        }
         let mut batch = self.batch();
         batch.push(node.clone(), 0);
-        self.score_and_settle(&mut batch, alpha, beta, ply);
+        batch.leaves[0] = leaf;
+        self.settle(&mut batch, alpha, beta, ply, CAPTURE_PLIES);
         let value = batch.leaves[0].score();
         self.spare.push(batch);
         value
@@ -46,8 +59,8 @@ impl<G: Searchable> Searcher<G> {
         let mut next = self.batch();
         for slot in 0..count {
             let index = usize::from(batch.waiting[slot]);
-            if G::is_over(&batch.nodes[index]) {
-                batch.leaves[index] = Leaf::new(end_value::<G>(&batch.nodes[index], ply), false);
+            if batch.leaves[index].is_lost() {
+                batch.leaves[index] = Leaf::new(lost_value::<G>(&batch.nodes[index], ply), false);
             } else if plies_left > 0 {
                 G::captures(&batch.nodes[index], &mut next.moves);
                 if next.len + next.moves.len() > BATCH - SLACK {
@@ -74,7 +87,7 @@ impl<G: Searchable> Searcher<G> {
         ply: usize,
         plies_left: u32,
     ) {
-        self.score(next, 0, next.len, ply + 1);
+        self.score_new_positions(next, 0, next.len, ply + 1);
         if next.credit::<false>(parents) {
             // A recapture can only make a capture worse than it looks.
             for (leaf, &parent) in next.leaves[..next.len].iter_mut().zip(&next.origins) {

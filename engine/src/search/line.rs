@@ -9,12 +9,11 @@ pub(super) const SHORT_REACH: u32 = 2;
 impl<G: Searchable> Searcher<G> {
     /// It leaves no trace, since the plain search changes only the killers.
     pub fn expected_line(&mut self, root: &G::Node, choice: &Choice, bounds: &Bounds) -> Vec<Move> {
-        let kept = (self.algorithm, self.killers);
+        let killers = self.killers;
         let is_exact = self.algorithm == Algorithm::Plain && !bounds.is_timed;
-        self.algorithm = Algorithm::Plain;
         self.counter.start(&Bounds::default());
         let line = self.principal_line(root, choice.best, choice.depth, if is_exact { MAX_DEPTH } else { SHORT_REACH });
-        (self.algorithm, self.killers) = kept;
+        self.killers = killers;
         line
     }
 
@@ -23,21 +22,23 @@ impl<G: Searchable> Searcher<G> {
         let mut line = vec![first];
         let mut node = G::child(root, first);
         for ply in 1..depth as usize {
-            if G::is_over(&node) {
+            if G::is_over(&node) || self.is_draw(&node, ply) {
                 break;
             }
             let known = self.table.probe(G::hash(&node), ply).filter(|entry| entry.is_lower_bound);
             let next = known.map(|entry| entry.best).filter(|&best| G::allows(&node, best)).unwrap_or_else(|| {
                 let left = (depth - ply as u32).min(reach) as i32;
-                self.search(&node, left, -INFINITY, INFINITY, ply);
+                self.plain(&node, left, -INFINITY, INFINITY, ply);
                 self.killers[ply][0]
             });
             if !G::allows(&node, next) {
                 break;
             }
             line.push(next);
+            self.repetitions.enter(G::hash(&node));
             node = G::child(&node, next);
         }
+        (1..line.len()).for_each(|_| self.repetitions.leave());
         line
     }
 }

@@ -1,19 +1,25 @@
 //! The built-in search, compiled for each game that has one.
 //!
-//! Leaves are scored in batches, so that a game can use vector instructions. `two_ply`,
-//! `one_ply` and `horizon` arrange the last plies for that, and both searches end in them.
+//! Leaves are scored in batches, so that a game can use vector instructions. `two_ply` and
+//! `one_ply` arrange the last plies of the plain search for that, and both searches end in `horizon`.
 
 mod analysis;
+mod aspiration;
+mod batch;
 mod best;
 mod counter;
+mod gains;
 mod horizon;
 mod line;
 mod one_ply;
 mod plain;
+mod reductions;
+mod repetition;
 mod root;
 mod searchable;
 mod selective;
 mod settings;
+mod stride;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -21,14 +27,19 @@ mod two_ply;
 
 pub use analysis::{Analysis, AnalysisResult, Task, Variation, analyze};
 pub use counter::{Bounds, Stop};
+pub use repetition::Past;
 pub use root::Choice;
 pub use searchable::Searchable;
-pub use settings::{Algorithm, KNOBS, Knob, Knobs};
+pub use settings::{Algorithm, KNOBS, Knob, Knobs, edition};
 
 use crate::eval::Evaluation;
 use crate::eval::{Leaf, Score};
-use crate::moves::{BATCH, Move, MoveList};
+use crate::moves::{BATCH, Move};
+use batch::NodeBatch;
 use counter::NodeCounter;
+use gains::Gains;
+use repetition::Repetitions;
+use std::ops::Range;
 use std::sync::Arc;
 use table::TranspositionTable;
 
@@ -53,6 +64,12 @@ fn end_value<G: Searchable>(node: &G::Node, ply: usize) -> Score {
     -G::result_for_mover(node) * loss_at(ply)
 }
 
+/// The value of a node whose leaf is lost.
+#[inline(always)]
+fn lost_value<G: Searchable>(node: &G::Node, ply: usize) -> Score {
+    if G::is_over(node) { end_value::<G>(node, ply) } else { loss_at(ply + 2) }
+}
+
 /// For a forced result, the plies until it: negative for a loss.
 pub fn plies_to_end(score: Score) -> Option<i64> {
     is_decisive(score).then(|| score.signum() * (WIN - score.abs()))
@@ -63,26 +80,6 @@ pub fn table_entries(algorithm: Algorithm, bounds: &Bounds) -> usize {
     if algorithm == Algorithm::Selective { TranspositionTable::entries_for_games(bounds) } else { 1 }
 }
 
-/// Nodes that are scored together, and room for what each stage notes about them.
-struct NodeBatch<Node> {
-    nodes: [Node; BATCH],
-    leaves: [Leaf; BATCH],
-    len: usize,
-    moves: MoveList,
-    /// For each node, its index in the batch that it was copied or reached from.
-    origins: [u16; BATCH],
-    /// How good each move looks for its mover, which orders a search.
-    estimates: [Score; BATCH],
-    /// In `two_ply`: the most that each child can be worth, and the children that may still be best.
-    bounds: [Score; BATCH],
-    open: [u16; BATCH],
-    open_len: usize,
-    /// In `one_ply`: the unsettled children, each packed with its score.
-    ranks: [Score; BATCH],
-    /// The indices of the nodes whose captures are to be searched.
-    waiting: [u16; BATCH],
-}
-
 /// One player's search. What it learns from move to move lasts until `new_game`.
 pub struct Searcher<G: Searchable> {
     evaluator: G::Evaluator,
@@ -91,10 +88,10 @@ pub struct Searcher<G: Searchable> {
     counter: NodeCounter,
     /// By ply, the two moves that were best most lately.
     killers: [[Move; 2]; MAX_PLY],
-    /// By side and move, how often it refuted.
-    history: Vec<i32>,
+    gains: Gains,
+    repetitions: Repetitions,
     table: Arc<TranspositionTable>,
-    /// What one move is worth in this position, to this evaluation. Margins are shares of it.
+    /// Zero until it is first measured.
     stride: Score,
     /// What each root move costs for repeating a position.
     handicaps: [Score; BATCH],
@@ -110,14 +107,15 @@ impl<G: Searchable> Searcher<G> {
     }
 
     fn sharing(evaluation: &Evaluation, algorithm: Algorithm, knobs: Knobs, table: Arc<TranspositionTable>) -> Self {
-        let counters = if algorithm == Algorithm::Selective { 2 << G::MOVE_BITS } else { 0 };
+        let moves = if algorithm == Algorithm::Selective { 1 << G::MOVE_BITS } else { 0 };
         Searcher {
             evaluator: G::evaluator(evaluation),
             algorithm,
             knobs,
             counter: NodeCounter::default(),
             killers: [[Move(0); 2]; MAX_PLY],
-            history: vec![0; counters],
+            gains: Gains::new(moves),
+            repetitions: Repetitions::new(),
             table,
             stride: 0,
             handicaps: [0; BATCH],
@@ -127,7 +125,8 @@ impl<G: Searchable> Searcher<G> {
 
     pub fn new_game(&mut self) {
         self.killers = [[Move(0); 2]; MAX_PLY];
-        self.history.fill(0);
+        self.gains.clear();
+        self.stride = 0;
         self.table.clear();
     }
 
@@ -136,41 +135,25 @@ impl<G: Searchable> Searcher<G> {
     }
 
     fn search(&mut self, node: &G::Node, depth: i32, alpha: Score, beta: Score, ply: usize) -> Score {
-        if G::is_over(node) {
-            return end_value::<G>(node, ply);
+        match self.algorithm {
+            Algorithm::Plain => self.plain(node, depth, alpha, beta, ply),
+            Algorithm::Selective => {
+                let leaf = self.leaf_of(node, ply);
+                self.selective(node, leaf, depth, alpha, beta, ply)
+            }
         }
-        match (depth, self.algorithm) {
-            (..=0, _) => self.quiescence(node, alpha, beta, ply),
-            (1, _) => self.one_ply_after_killer(node, alpha, beta, ply),
-            (2, Algorithm::Plain) => self.two_ply(node, alpha, beta, ply),
-            (_, Algorithm::Plain) => self.plain(node, depth, alpha, beta, ply),
-            (_, Algorithm::Selective) => self.selective(node, depth, alpha, beta, ply),
-        }
+    }
+
+    #[inline(always)]
+    fn is_draw(&self, node: &G::Node, ply: usize) -> bool {
+        self.repetitions.can_draw_at(ply) && self.repetitions.is_draw(G::hash(node), ply)
     }
 
     /// An empty batch, to be pushed back onto `spare` after use.
     fn batch(&mut self) -> Box<NodeBatch<G::Node>> {
-        let mut batch = self.spare.pop().unwrap_or_else(Self::allocate);
+        let mut batch = self.spare.pop().unwrap_or_else(|| NodeBatch::allocate(G::blank));
         batch.len = 0;
         batch
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn allocate() -> Box<NodeBatch<G::Node>> {
-        Box::new(NodeBatch {
-            nodes: std::array::from_fn(|_| G::blank()),
-            leaves: [Leaf::default(); BATCH],
-            len: 0,
-            moves: MoveList::default(),
-            origins: [0; BATCH],
-            estimates: [0; BATCH],
-            bounds: [0; BATCH],
-            open: [0; BATCH],
-            open_len: 0,
-            ranks: [0; BATCH],
-            waiting: [0; BATCH],
-        })
     }
 
     /// A batch with the moves of `node` and the children that they lead to.
@@ -179,20 +162,52 @@ impl<G: Searchable> Searcher<G> {
         let parent = node.clone();
         G::moves(&parent, &mut batch.moves);
         batch.len = batch.moves.len();
-        for (child, &legal) in batch.nodes.iter_mut().zip(batch.moves.iter()) {
-            *child = G::child(&parent, legal);
-        }
+        G::children(&parent, &batch.moves, &mut batch.nodes);
         batch
     }
 
     /// Scores `count` of a batch's nodes, which stand `ply` plies from the root.
     fn score(&mut self, batch: &mut NodeBatch<G::Node>, first: usize, count: usize, ply: usize) {
+        self.score_new_positions(batch, first, count, ply);
+        self.level_draws(batch, first..first + count, ply);
+    }
+
+    /// Gives a score of zero to those of some scored nodes that draw by repetition.
+    #[inline]
+    fn level_draws(&self, batch: &mut NodeBatch<G::Node>, nodes: Range<usize>, ply: usize) {
+        if !self.repetitions.can_draw_at(ply) {
+            return;
+        }
+        // The few that may have stood before are picked out without a branch.
+        let mut count = 0;
+        for (index, node) in nodes.clone().zip(&batch.nodes[nodes]) {
+            batch.waiting[count] = index as u16;
+            count += usize::from(self.repetitions.may_have_stood(G::hash(node), ply));
+        }
+        for index in batch.waiting[..count].iter().map(|&index| usize::from(index)) {
+            if self.is_draw(&batch.nodes[index], ply) {
+                batch.leaves[index] = Leaf::new(0, false);
+            }
+        }
+    }
+
+    /// Takes no notice of repetitions.
+    #[inline(always)]
+    fn score_new_positions(&mut self, batch: &mut NodeBatch<G::Node>, first: usize, count: usize, ply: usize) {
         G::evaluate(&self.evaluator, ply.is_multiple_of(2), &batch.nodes[first..], count, &mut batch.leaves[first..]);
         self.counter.spend(count);
     }
 
-    /// The move to try first for having been best at this ply elsewhere. Sibling positions differ by
-    /// one move, so what refutes one usually refutes the next, and then no moves need listing.
+    fn leaf_of(&mut self, node: &G::Node, ply: usize) -> Leaf {
+        let mut batch = self.batch();
+        batch.push(node.clone(), 0);
+        self.score(&mut batch, 0, 1, ply);
+        let leaf = batch.leaves[0];
+        self.spare.push(batch);
+        leaf
+    }
+
+    /// The move to try first for having been best at this ply elsewhere.
     #[inline(always)]
     fn killer(&self, node: &G::Node, ply: usize) -> Option<Move> {
         Some(self.killers[ply][0]).filter(|&killer| self.knobs.killers != 0 && G::allows(node, killer))
@@ -202,45 +217,5 @@ impl<G: Searchable> Searcher<G> {
         if self.killers[ply][0] != best {
             self.killers[ply] = [best, self.killers[ply][0]];
         }
-    }
-}
-
-/// The bits that `pack` gives to an index into a batch.
-const INDEX_BITS: u32 = 9;
-
-/// A score with an index in its low bits. The least or greatest of these names its node, so a loop
-/// can pick one with `min` or `max` and no branch.
-fn pack(score: Score, index: usize) -> Score {
-    score << INDEX_BITS | index as Score
-}
-
-fn unpack(packed: Score) -> (Score, usize) {
-    (packed >> INDEX_BITS, (packed & ((1 << INDEX_BITS) - 1)) as usize)
-}
-
-impl<Node> NodeBatch<Node> {
-    fn push(&mut self, node: Node, origin: usize) {
-        self.nodes[self.len] = node;
-        self.origins[self.len] = origin as u16;
-        self.len += 1;
-    }
-
-    /// Takes a move and its child out of a batch that `expand` made.
-    fn remove(&mut self, index: usize) -> Move {
-        self.nodes[index..self.len].rotate_left(1);
-        self.len -= 1;
-        self.moves.remove(index)
-    }
-
-    /// The index of the highest value not yet taken, the first among equals.
-    fn take_best(&mut self) -> usize {
-        let mut best = (0, Score::MIN);
-        for (index, &value) in self.estimates[..self.len].iter().enumerate() {
-            if value > best.1 {
-                best = (index, value);
-            }
-        }
-        self.estimates[best.0] = Score::MIN;
-        best.0
     }
 }

@@ -1,10 +1,12 @@
 //! The last ply before the horizon. Values are exact inside the window, and bounds outside.
 
+use super::batch::{NodeBatch, pack, unpack};
 use super::best::Best;
 use super::horizon::CAPTURE_PLIES;
-use super::{INFINITY, NodeBatch, Searchable, Searcher, end_value, loss_at, pack, unpack};
+use super::{INFINITY, Searchable, Searcher, end_value, loss_at};
 use crate::eval::{Leaf, Score};
 use crate::moves::SLACK;
+use std::ops::Range;
 
 /// Children are scored this many at a time, so that a refutation saves the rest.
 const SLICE: usize = 16;
@@ -17,15 +19,14 @@ const OUT_OF_THE_RUNNING: Score = 1 << 60;
 
 impl<G: Searchable> Searcher<G> {
     pub(super) fn one_ply_after_killer(&mut self, node: &G::Node, alpha: Score, beta: Score, ply: usize) -> Score {
-        if beta < INFINITY
-            && let Some(killer) = self.killer(node, ply)
-        {
-            let value = -self.quiescence(&G::child(node, killer), -beta, 1 - beta, ply + 1);
-            if value >= beta {
-                return value;
-            }
-        }
-        self.one_ply(node, alpha, beta, ply)
+        self.refutation_by_killer(node, beta, ply).unwrap_or_else(|| self.one_ply(node, alpha, beta, ply))
+    }
+
+    /// A value of at least `beta`, if the killer has one.
+    #[inline]
+    pub(super) fn refutation_by_killer(&mut self, node: &G::Node, beta: Score, ply: usize) -> Option<Score> {
+        let killer = self.killer(node, ply).filter(|_| beta < INFINITY)?;
+        Some(-self.quiescence(&G::child(node, killer), -beta, 1 - beta, ply + 1)).filter(|&value| value >= beta)
     }
 
     /// The best move becomes the killer of its ply.
@@ -39,16 +40,7 @@ impl<G: Searchable> Searcher<G> {
         while end > 0 && best.value < beta {
             let first = if beta < INFINITY { end.saturating_sub(SLICE) } else { 0 };
             self.score_slice(&mut batch, first, end, ply + 1);
-            let mut least = Score::MAX;
-            for (index, leaf) in batch.leaves[first..end].iter().enumerate() {
-                any_unsettled |= leaf.is_unsettled();
-                least = least
-                    .min(pack(leaf.score(), first + index) + Score::from(leaf.is_unsettled()) * OUT_OF_THE_RUNNING);
-            }
-            let (score, index) = unpack(least);
-            if -score > best.value {
-                best = Best { value: -score, index };
-            }
+            any_unsettled |= batch.take_settled(first..end, &mut best);
             end = first;
         }
         if any_unsettled && best.value < beta {
@@ -71,7 +63,7 @@ impl<G: Searchable> Searcher<G> {
 
     /// Raises `best` by the unsettled children. A capture in reply can only make a child worse than
     /// it looks, so a few that look best go first, and often leave nothing to do for the rest.
-    fn settle_children(
+    pub(super) fn settle_children(
         &mut self,
         batch: &mut NodeBatch<G::Node>,
         best: &mut Best,
@@ -106,5 +98,23 @@ impl<G: Searchable> Searcher<G> {
             }
         }
         self.spare.push(open);
+    }
+}
+
+impl<Node> NodeBatch<Node> {
+    /// Raises `best` by the settled ones of some scored children. Tells whether any is unsettled.
+    #[inline(always)]
+    pub(super) fn take_settled(&self, children: Range<usize>, best: &mut Best) -> bool {
+        let mut least = Score::MAX;
+        let mut any_unsettled = false;
+        for (index, leaf) in children.clone().zip(&self.leaves[children]) {
+            any_unsettled |= leaf.is_unsettled();
+            least = least.min(pack(leaf.score(), index) + Score::from(leaf.is_unsettled()) * OUT_OF_THE_RUNNING);
+        }
+        let (score, index) = unpack(least);
+        if -score > best.value {
+            *best = Best { value: -score, index };
+        }
+        any_unsettled
     }
 }

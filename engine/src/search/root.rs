@@ -3,9 +3,10 @@
 //! Each depth costs several times the last, so the shallow ones are nearly free. They supply a move
 //! whenever the limit falls, and the order that makes the next depth cheap.
 
+use super::batch::{NodeBatch, pack, unpack};
 use super::best::{Best, handicapped};
 use super::horizon::CAPTURE_PLIES;
-use super::{Algorithm, Bounds, INFINITY, MAX_DEPTH, NodeBatch, Searchable, Searcher, is_decisive, pack, unpack};
+use super::{Algorithm, Bounds, INFINITY, MAX_DEPTH, Past, Searchable, Searcher, is_decisive};
 use crate::eval::{POINT, Score};
 use crate::moves::{BATCH, Move};
 
@@ -22,13 +23,9 @@ pub struct Choice {
 }
 
 impl<G: Searchable> Searcher<G> {
-    /// The best of the `allowed` moves, or of all if none is given. `keys` has the hash of each position
-    /// of the game, this one last. None if there is no move.
-    pub fn choose(&mut self, root: &G::Node, keys: &[u64], allowed: &[Move], bounds: &Bounds) -> Option<Choice> {
-        self.counter.start(bounds);
-        if self.algorithm == Algorithm::Selective {
-            self.measure_stride(root);
-        }
+    /// The best of the `allowed` moves, or of all if none is given. None if there is no move.
+    pub fn choose(&mut self, root: &G::Node, past: Past, allowed: &[Move], bounds: &Bounds) -> Option<Choice> {
+        self.begin(root, past, bounds);
         let mut batch = self.expand(root);
         if !allowed.is_empty() {
             for index in (0..batch.len).rev() {
@@ -37,39 +34,37 @@ impl<G: Searchable> Searcher<G> {
                 }
             }
         }
-        let drawing = self.weigh_repetitions(&mut batch, keys);
-        let mut choice = (batch.len > 0).then(|| {
-            let (best, depth) = self.deepen(&mut batch, bounds);
-            Choice { best: batch.moves[best.index], value: best.value, depth, nodes: self.counter.nodes }
-        });
-        if let Some(best) = drawing.filter(|_| choice.is_none_or(|choice| choice.value < 0)) {
-            choice = Some(Choice {
-                best,
-                value: 0,
-                depth: choice.map_or(1, |choice| choice.depth),
-                nodes: self.counter.nodes,
-            });
-        }
+        let drawing = self.weigh_repetitions(&mut batch);
+        let searched = (batch.len > 0).then(|| self.deepen(&mut batch, bounds));
+        let nodes = self.counter.nodes;
+        let choice = match searched {
+            Some((best, depth)) if drawing.is_none() || best.value >= 0 => {
+                // The handicap steers the choice, and is no part of what the position is worth.
+                let value = handicapped(best.value, -self.handicaps[best.index]);
+                Some(Choice { best: batch.moves[best.index], value, depth, nodes })
+            }
+            _ => drawing.map(|best| Choice { best, value: 0, depth: searched.map_or(1, |(_, depth)| depth), nodes }),
+        };
         self.spare.push(batch);
         choice
     }
 
-    /// Sets the handicaps, takes out the moves that draw by the rules, and returns one of those.
-    fn weigh_repetitions(&mut self, batch: &mut NodeBatch<G::Node>, keys: &[u64]) -> Option<Move> {
-        self.handicaps[..batch.len].fill(0);
-        let memory = if G::DRAWING_REPETITION.is_some() { keys.len() } else { MEMORY };
-        let earlier = || keys.iter().rev().take(memory).skip(1).step_by(2);
-        let mut filter = [0u64; 64];
-        earlier().for_each(|key| filter[(key >> 58) as usize] |= 1 << (key % 64));
+    pub(super) fn begin(&mut self, root: &G::Node, past: Past, bounds: &Bounds) {
+        self.counter.start(bounds);
+        self.repetitions.follow(past, G::hash(root));
+        if self.algorithm == Algorithm::Selective {
+            self.measure_stride(root);
+        }
+    }
+
+    /// Sets the handicaps, takes out the moves that draw, and returns one of those.
+    fn weigh_repetitions(&mut self, batch: &mut NodeBatch<G::Node>) -> Option<Move> {
         let mut drawing = None;
         for index in (0..batch.len).rev() {
             let key = G::hash(&batch.nodes[index]);
-            if filter[(key >> 58) as usize] & 1 << (key % 64) == 0 {
-                continue;
-            }
-            let seen = earlier().filter(|&&other| other == key).count();
-            self.handicaps[index] = self.knobs.repetition * POINT * (seen * seen) as Score;
-            if G::DRAWING_REPETITION.is_some_and(|limit| seen + 1 >= limit) {
+            let seen = self.repetitions.lately(key, MEMORY) as Score;
+            self.handicaps[index] = self.knobs.repetition * POINT * seen * seen;
+            if self.repetitions.is_draw(key, 1) {
                 self.handicaps.copy_within(index + 1..batch.len, index);
                 drawing = Some(batch.remove(index));
             }
@@ -89,21 +84,19 @@ impl<G: Searchable> Searcher<G> {
         let mut order = self.order_by_one_ply(batch);
         let mut best = Best { value: batch.estimates[order[0]], index: order[0] };
         let mut finished = 1;
+        if self.algorithm == Algorithm::Selective {
+            // It wants the static scores back, which settling has replaced.
+            self.score(batch, 0, batch.len, 1);
+        }
         // Towards a fixed depth, shallower searches only find a good first move.
         for depth in (2..=goal).filter(|depth| !is_fixed || (goal - depth).is_multiple_of(2)) {
             if self.counter.stopped || (is_decisive(best.value) && !is_fixed) {
                 break;
             }
-            if depth == 2 {
-                let found = self.best_child::<true>(batch, -INFINITY, INFINITY, 0);
-                if !self.counter.stopped {
-                    best = found;
-                }
-            } else {
-                let place = order.iter().position(|&index| index == best.index).unwrap_or(0);
-                order[..=place].rotate_right(1);
-                best = self.search_root(batch, &order, depth as i32).unwrap_or(best);
-            }
+            best = match self.algorithm {
+                Algorithm::Selective => self.selective_root(batch, &mut order, depth as i32, best),
+                Algorithm::Plain => self.plain_root(batch, &mut order, depth as i32, best),
+            };
             if !self.counter.stopped {
                 finished = depth;
             }
@@ -158,13 +151,17 @@ impl<G: Searchable> Searcher<G> {
         order
     }
 
-    /// The best of the moves that were searched to the end, if any was.
-    fn search_root(&mut self, batch: &NodeBatch<G::Node>, order: &[usize], depth: i32) -> Option<Best> {
+    /// The best move at `depth`, or `last` if the search stops before it knows better.
+    fn plain_root(&mut self, batch: &mut NodeBatch<G::Node>, order: &mut [usize], depth: i32, last: Best) -> Best {
+        if depth == 2 {
+            let found = self.best_child::<true>(batch, -INFINITY, INFINITY, 0);
+            return if self.counter.stopped { last } else { found };
+        }
+        last.put_first(order);
         let mut best = Best::NONE;
-        for (place, &index) in order.iter().enumerate() {
+        for &index in &*order {
             let threshold = best.threshold(index, self.handicaps[index]);
-            let place = if self.algorithm == Algorithm::Plain { 0 } else { place };
-            let value = self.search_move(&batch.nodes[index], depth, place, threshold, INFINITY, 0);
+            let value = -self.plain(&batch.nodes[index], depth - 1, -INFINITY, -threshold, 1);
             if self.counter.stopped {
                 break;
             }
@@ -172,6 +169,6 @@ impl<G: Searchable> Searcher<G> {
                 best = Best { value: handicapped(value, self.handicaps[index]), index };
             }
         }
-        (best.value > -INFINITY).then_some(best)
+        if best.value > -INFINITY { best } else { last }
     }
 }

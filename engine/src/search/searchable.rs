@@ -11,8 +11,6 @@ pub trait Searchable: Sized + 'static {
 
     /// Every move's code fits in this many bits.
     const MOVE_BITS: u32;
-    /// Which occurrence of a position the rules call a draw.
-    const DRAWING_REPETITION: Option<usize>;
 
     /// Any node, to fill unused room with.
     fn blank() -> Self::Node;
@@ -34,8 +32,20 @@ pub trait Searchable: Sized + 'static {
     /// Whether a move that is legal somewhere is among the `moves` of this node.
     fn allows(node: &Self::Node, candidate: Move) -> bool;
     fn child(node: &Self::Node, legal: Move) -> Self::Node;
-    /// The same board with the other side to move, if the game can say that.
-    fn pass(node: &Self::Node) -> Option<Self::Node>;
+
+    /// Writes the child of each move into `children`.
+    #[inline(always)]
+    fn children(node: &Self::Node, moves: &[Move], children: &mut [Self::Node]) {
+        for (child, &legal) in children.iter_mut().zip(moves) {
+            *child = Self::child(node, legal);
+        }
+    }
+
+    /// Whether what a move gains here may be far from what it gained in a like position. Such a move is always scored.
+    #[inline(always)]
+    fn is_sharp(_node: &Self::Node, _legal: Move) -> bool {
+        true
+    }
 
     fn evaluator(evaluation: &Evaluation) -> Self::Evaluator;
 
@@ -54,7 +64,7 @@ pub trait Searchable: Sized + 'static {
         let mut leaves = [Leaf::default(); SLACK];
         let nodes: [Self::Node; SLACK] = std::array::from_fn(|_| node.clone());
         Self::evaluate(evaluator, searcher_moves, &nodes, 1, &mut leaves);
-        let score = leaves[0].score() + (i64::from(Self::is_over(node)) << Leaf::LOST_SHIFT);
+        let score = leaves[0].score() + (i64::from(leaves[0].is_lost()) << Leaf::LOST_SHIFT);
         if searcher_moves { score } else { -score }
     }
 }

@@ -1,6 +1,9 @@
 //! The search's switches and numbers, by name.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
+
+/// Raise this whenever a search may choose another move than before. Players' ids and the engine signature hold it.
+const VERSION: u32 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -31,7 +34,7 @@ impl Knob {
 
 macro_rules! knobs {
     ($($(#[$doc:meta])* $name:ident = $default:literal in $min:literal..=$max:literal;)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
         #[serde(default)]
         pub struct Knobs {
             $($(#[$doc])* pub $name: i64,)*
@@ -62,22 +65,70 @@ macro_rules! knobs {
     };
 }
 
+impl Knobs {
+    /// Those that differ from their defaults, with their values.
+    pub fn changes(&self) -> impl Iterator<Item = (&'static str, i64)> {
+        self.values().zip(Knobs::default().values()).filter(|(own, default)| own != default).map(|(own, _)| own)
+    }
+
+    fn values(self) -> impl Iterator<Item = (&'static str, i64)> {
+        KNOBS.iter().filter_map(move |knob| Some((knob.name, self.get(knob.name)?)))
+    }
+}
+
+/// Only the changes are stored, so that a stored player takes the defaults of the search that plays it.
+impl Serialize for Knobs {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.changes())
+    }
+}
+
+/// This search's version and all its defaults, as text.
+pub fn edition() -> String {
+    let defaults = Knobs::default().values().map(|(name, value)| format!(" {name}={value}"));
+    format!("{VERSION}{}", defaults.collect::<String>())
+}
+
 knobs! {
     /// Points that a root move costs, times n², for reaching a position seen n times lately.
     repetition = 140 in 0..=2000;
     table = 1 in 0..=1;
     pvs = 1 in 0..=1;
     killers = 1 in 0..=1;
-    history = 1 in 0..=1;
-    /// The most that a move's history adds to its place in the order, in hundredths of a stride.
-    history_weight = 100 in 0..=600;
+
+    aspiration = 1 in 0..=1;
+    /// Hundredths of a stride on each side of the last depth's value.
+    aspiration_window = 30 in 5..=200;
+
+    learned_order = 1 in 0..=1;
+    /// Hundredths of a stride by which a move's usual gain may fall short, at the last ply.
+    gain_margin = 20 in 0..=150;
+    /// Added to that for each further ply of depth.
+    gain_growth = 14 in 0..=100;
+
     reductions = 1 in 0..=1;
-    /// A reduction is this many hundredths of a ply, times ln(depth) · ln(place in the order).
-    reduction_scale = 50 in 0..=200;
+    /// A reduction is a sum of hundredths of a ply, rounded down. It starts at this.
+    reduction_base = 30 in 0..=200;
+    /// Added, times ln(depth) · ln(place in the order).
+    reduction_scale = 66 in 0..=200;
+    /// Added for each stride by which a move's static score is below the best value so far.
+    reduction_deficit = 285 in 0..=600;
+    /// Added for each stride by which a move lowers its mover's static score.
+    reduction_slip = 50 in 0..=300;
+    /// Taken off on the principal line.
+    principal_relief = 40 in 0..=300;
+    /// Taken off as well at the root.
+    root_relief = 125 in 0..=300;
+
     futility = 1 in 0..=1;
-    /// Hundredths of a stride for each ply of depth left beyond two.
-    futility_margin = 25 in 0..=200;
+    /// Hundredths of a stride by which a side must stand too well, at the last ply.
+    futility_base = 7 in 0..=100;
+    /// Added to that for each further ply of depth.
+    futility_margin = 21 in 0..=200;
+
     late_pruning = 1 in 0..=1;
-    /// Moves searched for each ply of depth left, away from the principal line.
-    late_moves = 4 in 1..=30;
+    /// Moves searched away from the principal line, besides `late_moves`.
+    late_base = 4 in 0..=30;
+    /// Moves searched there for each ply of depth beyond one.
+    late_moves = 2 in 1..=30;
 }

@@ -11,11 +11,12 @@
 //!
 //! The result is the exact minimax value inside the window, and a bound outside it.
 
+use super::batch::{NodeBatch, pack, unpack};
 use super::best::{Best, handicapped};
 use super::horizon::CAPTURE_PLIES;
-use super::{INFINITY, NodeBatch, Searchable, Searcher, loss_at, pack, unpack};
+use super::{INFINITY, Searchable, Searcher, loss_at};
 use crate::eval::Score;
-use crate::moves::Move;
+use crate::moves::{BATCH, Move};
 
 /// The replies to try against all the open children.
 struct Replies {
@@ -58,7 +59,7 @@ impl<G: Searchable> Searcher<G> {
         if beta < INFINITY
             && let Some(killer) = self.killer(node, ply)
         {
-            let value = -self.search(&G::child(node, killer), 1, -beta, 1 - beta, ply + 1);
+            let value = -self.plain(&G::child(node, killer), 1, -beta, 1 - beta, ply + 1);
             if value >= beta {
                 return value;
             }
@@ -85,7 +86,8 @@ impl<G: Searchable> Searcher<G> {
             return Best { value: -loss_at(ply + 1), index };
         }
         batch.open_all();
-        let mut best = Best::NONE;
+        // The root's moves that draw have been taken out.
+        let mut best = if ROOT { Best::NONE } else { self.close_draws(batch, alpha, ply) };
         let mut replies = Replies::from_killers(self.killers[ply + 1]);
         while batch.open_len > 0 && best.value < beta && !self.counter.stopped {
             // What a child must exceed. At the root an equal one may still win the tie.
@@ -113,11 +115,29 @@ impl<G: Searchable> Searcher<G> {
             let index = batch.take_open(place);
             let handicap = if ROOT { self.handicaps[index] } else { 0 };
             let threshold = if ROOT { best.threshold(index, handicap) } else { floor };
-            let value = -self.one_ply(&batch.nodes[index], -beta, -threshold, ply + 1);
+            let child = &batch.nodes[index];
+            let value = if self.is_draw(child, ply + 1) { 0 } else { -self.one_ply(child, -beta, -threshold, ply + 1) };
             if value > if ROOT { threshold } else { best.value } {
                 best = Best { value: handicapped(value, handicap), index };
             }
             replies.offer(self.killers[ply + 1][0]);
+        }
+        best
+    }
+
+    /// Closes the children that draw by repetition, and gives one of them. Where a draw would not exceed
+    /// `alpha`, it is cheaper to suppose that one child draws than to look.
+    fn close_draws(&self, batch: &mut NodeBatch<G::Node>, alpha: Score, ply: usize) -> Best {
+        if alpha >= 0 && (self.repetitions.can_draw_at(ply + 1) || self.repetitions.can_draw_at(ply + 2)) {
+            return Best { value: 0, index: 0 };
+        }
+        let mut best = Best::NONE;
+        if self.repetitions.can_draw_at(ply + 1) {
+            for place in (0..batch.len).rev() {
+                if self.is_draw(&batch.nodes[place], ply + 1) {
+                    best = Best { value: 0, index: batch.take_open(place) };
+                }
+            }
         }
         best
     }
@@ -136,12 +156,14 @@ impl<G: Searchable> Searcher<G> {
             // A child that no reply has touched says nothing for itself.
             let promise = if bound == INFINITY { -INFINITY } else { bound - handicap };
             batch.open[kept] = index as u16;
-            highest = highest.max(if stays { pack(promise, kept) } else { Score::MIN });
+            // Among equals the first goes first, as at the root it then closes the others.
+            highest = highest.max(if stays { pack(pack(promise, BATCH - index), kept) } else { Score::MIN });
             closed_bound = closed_bound.max(if stays { -INFINITY } else { bound });
             kept += usize::from(stays);
         }
         batch.open_len = kept;
-        let (promise, promising) = unpack(highest);
+        let (rank, promising) = unpack(highest);
+        let (promise, _) = unpack(rank);
         Sifting { closed_bound, has_bounds: promise > -INFINITY, promising }
     }
 
@@ -165,7 +187,11 @@ impl<G: Searchable> Searcher<G> {
             *node = G::child(&batch.nodes[usize::from(index)], reply);
         }
         replies.len = count;
-        self.score(&mut replies, 0, count, ply + 2);
+        self.score_new_positions(&mut replies, 0, count, ply + 2);
+        // From zero up, a reply that draws closes its child rightly whatever its static score.
+        if alpha < 0 {
+            self.level_draws(&mut replies, 0..count, ply + 2);
+        }
         // Some child is likely to reach the best static score, so below that a bound will do.
         let guess = || replies.leaves[..count].iter().map(|leaf| leaf.score()).max().unwrap_or(alpha).min(beta - 1);
         let alpha = if alpha == -INFINITY { guess() } else { alpha };

@@ -1,10 +1,16 @@
 //! Ashton Tablut on 128-bit words.
 
 mod eval;
+mod movegen;
+#[cfg(test)]
+mod oracle;
 pub mod position;
+mod rays;
 pub mod squares;
+mod tallies;
 #[cfg(test)]
 mod tests;
+mod wide;
 
 use crate::eval::Term;
 use crate::game::{
@@ -20,7 +26,7 @@ pub struct Tablut;
 const START: &str = "...bbb.../....b..../....w..../b...w...b/bbwwkwwbb/b...w...b/....w..../....b..../...bbb... w";
 
 fn letter(position: &Position, square: usize) -> char {
-    let holders = [(position.black, 'b'), (position.white, 'w'), (position.king, 'k')];
+    let holders = [(position.black, 'b'), (position.king_square(), 'k'), (position.white, 'w')];
     holders.iter().find(|(squares, _)| squares & 1 << square != 0).map_or('.', |&(_, letter)| letter)
 }
 
@@ -77,7 +83,7 @@ impl Game for Tablut {
         if (white | king) & CAMPS != 0 || (black | white) & CASTLE != 0 {
             return Err("only black pawns can stand in a camp, and only the king on the castle".into());
         }
-        Ok(Position { black, white, king, black_moves: turn == "b", king_captured: false })
+        Ok(Position::new(black, white, king, turn == "b"))
     }
 
     fn format_position(position: &Position) -> String {
@@ -93,7 +99,7 @@ impl Game for Tablut {
     fn legal_moves(position: &Position) -> Vec<Move> {
         let mut list = MoveList::default();
         if !position.is_over() {
-            position.moves(&mut list);
+            Self::moves(position, &mut list);
         }
         list.to_vec()
     }
@@ -112,7 +118,7 @@ impl Game for Tablut {
         } else if position.king_escaped() {
             Some(Outcome::FirstWins)
         } else {
-            let is_stuck = position.destinations(position.movers()) == 0;
+            let is_stuck = !movegen::has_move(position);
             is_stuck.then(|| Outcome::win_for(Self::turn(position).other()))
         }
     }
@@ -132,12 +138,13 @@ impl Game for Tablut {
     }
 
     fn losses(position: &Position) -> [u32; 2] {
-        [WHITE_PAWNS - position.white.count_ones(), BLACK_PAWNS - position.black.count_ones()]
+        [WHITE_PAWNS - position.white_pawns().count_ones(), BLACK_PAWNS - position.black.count_ones()]
     }
 
     fn mirror(position: &Position, symmetry: usize) -> Position {
-        let [black, white, king] = [position.black, position.white, position.king].map(|set| mirror(set, symmetry));
-        Position { black, white, king, ..*position }
+        let [black, white, king] =
+            [position.black, position.white_pawns(), position.king_square()].map(|set| mirror(set, symmetry));
+        Position { king_captured: position.king_captured, ..Position::new(black, white, king, position.black_moves) }
     }
 
     fn mirror_move(original: Move, symmetry: usize) -> Move {
@@ -173,8 +180,8 @@ impl Game for Tablut {
         let (from, to) = decode(legal);
         let next = position.play(legal);
         let index = |square: usize| square - square / STRIDE;
-        let king = if next.king_captured { next.king } else { 0 };
-        let taken = (next.empty() & !position.empty() & !(1 << from)) | king;
+        let king = if next.king_captured { next.king_square() } else { 0 };
+        let taken = (position.occupied() & !next.occupied() & !(1 << from)) | king;
         [vec![index(to)], each(taken).map(index).collect()]
     }
 }

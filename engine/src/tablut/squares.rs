@@ -1,17 +1,11 @@
 //! Sets of squares. Square (row, column) is bit 10·row + column: the spare bit after each row
 //! stops a shift from wrapping.
 
-#![allow(
-    clippy::useless_conversion,
-    clippy::assign_op_pattern,
-    reason = "a `LongWord` is a `u128` only on some processors"
-)]
-
-use crate::lanes::LongWord;
-
 pub type Squares = u128;
 
 pub const STRIDE: usize = 10;
+/// One more than the last square's number.
+pub const SQUARES: usize = 9 * STRIDE;
 
 /// The squares that hold `letter` in nine rows of nine letters.
 pub const fn drawn(rows: &str, letter: u8) -> Squares {
@@ -25,13 +19,15 @@ pub const fn drawn(rows: &str, letter: u8) -> Squares {
     squares
 }
 
-const MAP: &str = ".EE000EE./E...0...E/E.......E/1.......2/11..T..22/1.......2/E.......E/E...3...E/.EE333EE.";
+const MAP: &str = ".EECCCEE./E...C...E/E.......E/C.......C/CC..T..CC/C.......C/E.......E/E...C...E/.EECCCEE.";
 
 pub const CASTLE: Squares = drawn(MAP, b'T');
 pub const ESCAPES: Squares = drawn(MAP, b'E');
-pub const EACH_CAMP: [Squares; 4] = [drawn(MAP, b'0'), drawn(MAP, b'1'), drawn(MAP, b'2'), drawn(MAP, b'3')];
-pub const CAMPS: Squares = EACH_CAMP[0] | EACH_CAMP[1] | EACH_CAMP[2] | EACH_CAMP[3];
+pub const CAMPS: Squares = drawn(MAP, b'C');
 pub const BOARD: Squares = CASTLE | ESCAPES | CAMPS | drawn(MAP, b'.');
+/// The first row, and the first column.
+pub const ROW: Squares = 0x1ff;
+pub const COLUMN: Squares = mirror(ROW, 4);
 pub const EDGE: Squares = BOARD & !(shift(BOARD, 0) & shift(BOARD, 1) & shift(BOARD, 2) & shift(BOARD, 3));
 
 /// One step right, down, left or up. The result may hold bits off the board.
@@ -50,31 +46,19 @@ pub const fn beside(squares: Squares) -> Squares {
     (shift(squares, 0) | shift(squares, 1) | shift(squares, 2) | shift(squares, 3)) & BOARD
 }
 
-#[inline(always)]
-fn slide_long(pieces: LongWord, mut open: LongWord, direction: usize) -> LongWord {
-    let step = [1, STRIDE as u32][direction % 2];
-    let far = |squares: LongWord, steps: u32| {
-        if direction % 4 < 2 { squares << (steps * step) } else { squares >> (steps * step) }
-    };
-    let mut reached = far(pieces, 1) & open;
-    for steps in [1, 2, 4] {
-        reached = reached | (open & far(reached, steps));
-        open = open & far(open, steps);
-    }
-    reached
+/// A table with an entry for each square.
+macro_rules! by_square {
+    ($blank:expr, |$square:ident| $entry:expr) => {{
+        let mut table = [$blank; $crate::tablut::squares::SQUARES];
+        let mut $square = 0;
+        while $square < table.len() {
+            table[$square] = $entry;
+            $square += 1;
+        }
+        table
+    }};
 }
-
-/// Where pieces get by sliding over `open` squares in one direction.
-#[inline(always)]
-pub fn slide(pieces: Squares, open: Squares, direction: usize) -> Squares {
-    slide_long(pieces.into(), open.into(), direction).into()
-}
-
-#[inline(always)]
-pub fn slide_anywhere(pieces: Squares, open: Squares) -> Squares {
-    let along = |direction: usize| slide_long(pieces.into(), open.into(), direction);
-    (along(0) | along(1) | along(2) | along(3)).into()
-}
+pub(super) use by_square;
 
 pub fn each(mut squares: Squares) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {

@@ -1,6 +1,10 @@
 use super::*;
 use crate::game::perft;
 use crate::game::testing::{check_laws, positions, table};
+use crate::lanes::available;
+use rand::SeedableRng;
+use rand::seq::IteratorRandom;
+use rand_chacha::ChaCha8Rng;
 
 #[test]
 fn perft_matches_the_referee() {
@@ -25,19 +29,59 @@ fn moves_and_outcomes_match_the_referee() {
     }
 }
 
-#[test]
-fn captures_are_the_moves_that_take_or_win() {
-    for position in positions::<Tablut>(1500, 6) {
-        let is_forcing = |&legal: &Move| {
-            position.play(legal).is_over() || Tablut::losses(&position.play(legal)) != Tablut::losses(&position)
+/// Pieces thrown on the board at random, which meet in ways that play seldom shows, and then positions from play.
+pub fn varied_positions(count: usize, seed: u64) -> Vec<Position> {
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    let thrown = |index: usize| {
+        let mut free = BOARD;
+        let mut throw = |count: u32, allowed: u128| {
+            let picked = each(free & allowed).sample(&mut rng, count as usize);
+            let squares = picked.into_iter().fold(0, |squares, square| squares | 1 << square);
+            free &= !squares;
+            squares
         };
-        let mut expected: Vec<Move> = Tablut::legal_moves(&position).into_iter().filter(is_forcing).collect();
-        let mut list = MoveList::default();
-        position.captures(&mut list);
-        let mut found = list.to_vec();
-        expected.sort();
-        found.sort();
-        assert_eq!(found, expected, "{}", Tablut::format_position(&position));
+        // The king's rules are hardest at the castle.
+        let near = squares::beside(squares::beside(CASTLE) | CASTLE);
+        let king = throw(1, if index.is_multiple_of(3) { near } else { !(CAMPS | squares::EDGE) });
+        let guards = throw(index as u32 / 3 % 4, squares::beside(king) & !CASTLE);
+        let black = guards | throw(index as u32 % 14, !CASTLE);
+        Position::new(black, throw(index as u32 / 7 % 9, !(CAMPS | CASTLE)), king, index / 5 % 2 == 1)
+    };
+    (0..count).map(thrown).chain(positions::<Tablut>(count, seed)).collect()
+}
+
+#[test]
+fn moves_captures_and_tallies_match_the_oracle_on_every_code_path() {
+    let mut list = MoveList::default();
+    for position in varied_positions(1500, 6) {
+        let text = Tablut::format_position(&position);
+        let expected = oracle::successors(&position);
+        for (legal, letters, takes_king) in &expected {
+            let next = position.play(*legal);
+            assert_eq!((&Tablut::pieces(&next), next.king_captured), (letters, *takes_king), "{text}");
+            assert_eq!(next, Tablut::mirror(&next, 0), "the tallies after {text}");
+        }
+        let moves: Vec<Move> = expected.iter().map(|successor| successor.0).collect();
+        let mut children = vec![Position::default(); moves.len()];
+        position.play_each(&moves, &mut children);
+        assert!(children.into_iter().eq(moves.iter().map(|&legal| position.play(legal))), "{text}");
+        let escapes = |legal: &Move| position.play(*legal).king_escaped();
+        let takes = |legal: &Move| {
+            position.play(*legal).king_captured || Tablut::losses(&position.play(*legal)) != Tablut::losses(&position)
+        };
+        for path in available() {
+            path.run(movegen::AllMoves, &position, &mut list);
+            assert_eq!(*list, *moves, "{text}");
+            path.run(movegen::Captures, &position, &mut list);
+            let mut captures = list.to_vec();
+            captures.sort();
+            if moves.iter().any(escapes) {
+                assert!(captures.len() == 1 && moves.contains(&captures[0]) && escapes(&captures[0]), "{text}");
+            } else {
+                assert_eq!(captures, moves.iter().copied().filter(takes).collect::<Vec<_>>(), "{text}");
+            }
+        }
+        assert_eq!(movegen::has_move(&position), !moves.is_empty());
     }
 }
 

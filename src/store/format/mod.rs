@@ -10,12 +10,13 @@ mod tests;
 pub mod training;
 mod v1;
 mod v2;
+mod v3;
 
 use serde_json::Value;
 use v1::Format1;
 use v2::Format2;
 
-pub const FORMAT_VERSION: i64 = 3;
+pub const FORMAT_VERSION: i64 = 4;
 
 /// Why a record cannot be read.
 #[derive(Debug)]
@@ -42,7 +43,7 @@ pub enum Document {
 /// to the program's types can alter what an old run means.
 pub struct Upgrade {
     from_1: Option<Format1>,
-    from_2: Format2,
+    from_2: Option<Format2>,
 }
 
 impl Upgrade {
@@ -50,12 +51,14 @@ impl Upgrade {
     pub fn of(version: i64, mut header: Value) -> Option<Upgrade> {
         let from_1 = (version == 1).then(|| Format1::of(&header));
         from_1.iter().for_each(|old| old.upgrade(Document::Header, &mut header));
-        (version < FORMAT_VERSION).then(|| Upgrade { from_1, from_2: Format2::of(&header) })
+        let from_2 = (version <= 2).then(|| Format2::of(&header));
+        (version < FORMAT_VERSION).then_some(Upgrade { from_1, from_2 })
     }
 
     pub fn apply(&self, document: Document, record: &mut Value) {
         self.from_1.iter().for_each(|old| old.upgrade(document, record));
-        self.from_2.upgrade(document, record);
+        self.from_2.iter().for_each(|old| old.upgrade(document, record));
+        v3::upgrade(record);
     }
 }
 

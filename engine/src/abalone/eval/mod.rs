@@ -110,6 +110,10 @@ impl Played for Abalone {
         fused::unweighted(node)
     }
 
+    fn pass(node: &Node) -> Option<Node> {
+        Some(node.swapped())
+    }
+
     fn material(node: &Node) -> i64 {
         let board = &node.board;
         let marbles = i64::from(board.own().count()) - i64::from(board.enemy().count());
@@ -126,7 +130,6 @@ impl Searchable for Abalone {
     type Evaluator = Evaluator;
 
     const MOVE_BITS: u32 = Self::INFO.move_bits;
-    const DRAWING_REPETITION: Option<usize> = Self::INFO.drawing_repetition;
 
     fn blank() -> Node {
         Node::default()
@@ -163,8 +166,8 @@ impl Searchable for Abalone {
     }
 
     #[inline]
-    fn pass(node: &Node) -> Option<Node> {
-        Some(node.swapped())
+    fn is_sharp(_node: &Node, legal: Move) -> bool {
+        shapes::is_push(legal)
     }
 
     fn evaluator(evaluation: &Evaluation) -> Evaluator {

@@ -7,18 +7,47 @@ mod terms;
 mod tests;
 
 use super::Tablut;
-use super::position::Position;
+use super::movegen::{AllMoves, Captures};
+use super::position::{Position, decode};
+use super::squares::{COLUMN, ROW, SQUARES, STRIDE, Squares, beside, by_square};
 use crate::eval::network::{Accumulator, InputWords, Inputs, Shape};
 use crate::eval::{Catalogue, Evaluation, Leaf, Score, to_fixed};
-use crate::game::{Game, Played, mix};
-use crate::lanes::CHOSEN;
+use crate::game::{Game, Played, any_game, mix};
+use crate::lanes::{CHOSEN, Kernel, Lanes};
 use crate::moves::{Move, MoveList};
 use crate::search::Searchable;
 
 const SHAPE: Shape = Shape { words: 5, heads: 2 };
 
+/// A square's neighbours, and its row and column.
+static SURROUNDINGS: [[Squares; 2]; SQUARES] = by_square!([0; 2], |square| {
+    [beside(1 << square), ROW << (square - square % STRIDE) | COLUMN << (square % STRIDE)]
+});
+
+struct Factors([Score; 14]);
+
+/// The nodes and their leaves are both padded to a multiple of `MOST_LANES`.
+impl Kernel<(&[Position], usize), &mut [Leaf]> for &Factors {
+    #[inline(always)]
+    fn run<L: Lanes>(self, (nodes, count): (&[Position], usize), leaves: &mut [Leaf]) {
+        let padded = count.next_multiple_of(L::WIDTH);
+        for (nodes, leaves) in nodes[..padded].chunks_exact(L::WIDTH).zip(leaves[..padded].chunks_exact_mut(L::WIDTH)) {
+            let found = terms::findings::<L>(nodes);
+            let mut for_white = L::splat(0);
+            for (term, &factor) in found.terms.iter().zip(&self.0) {
+                for_white = for_white.add(term.times(factor));
+            }
+            // Where Black moves, this flips every bit and adds one.
+            let for_mover = for_white.xor(L::splat(0).sub(found.black_moves)).add(found.black_moves);
+            let score = for_mover.sub(found.is_lost.shift_left(Leaf::LOST_SHIFT));
+            let words = score.shift_left(1).or(found.can_take).or(found.is_lost).words();
+            leaves.copy_from_slice(&words.map(|word| Leaf(word as i64))[..L::WIDTH]);
+        }
+    }
+}
+
 pub struct Evaluator {
-    weights: [Score; 14],
+    factors: Factors,
     network: Option<Box<Accumulator>>,
 }
 
@@ -28,7 +57,9 @@ impl Inputs<Position> for Tablut {
 
     #[inline(always)]
     fn inputs(position: &Position) -> InputWords {
-        let Position { black, white, king, black_moves, .. } = *position;
+        let Position { black, black_moves, .. } = *position;
+        let white = position.white_pawns();
+        let king = position.king_square();
         let high = |squares: u128| (squares >> 64) as u64;
         let far_pawns = high(black) | high(white) << 32;
         [black as u64, white as u64, king as u64, far_pawns, high(king) | 1 << (32 + u32::from(black_moves))]
@@ -40,10 +71,20 @@ impl Inputs<Position> for Tablut {
     }
 }
 
+/// `docs/learning.md` gives the command that made it.
+fn learned() -> Evaluation {
+    any_game::<Tablut>().read_network(include_bytes!("learned.network")).expect("the preset is sound")
+}
+
 impl Played for Tablut {
     type Rules = Tablut;
 
-    const CATALOGUE: &'static Catalogue = &Catalogue { terms: &terms::TERMS, ..Catalogue::EMPTY };
+    const CATALOGUE: &'static Catalogue = &Catalogue {
+        terms: &terms::TERMS,
+        // A browser is given its player, and need not download this.
+        further_presets: if cfg!(target_family = "wasm") { &[] } else { &[("learned", learned)] },
+        ..Catalogue::EMPTY
+    };
 
     fn node(position: &Position) -> Position {
         *position
@@ -54,7 +95,15 @@ impl Played for Tablut {
     }
 
     fn node_terms(position: &Position) -> Vec<f64> {
-        terms::terms(position).0.iter().map(|term| (term * Self::turn(position).sign()) as f64).collect()
+        terms::terms(position).iter().map(|term| (term * Self::turn(position).sign()) as f64).collect()
+    }
+
+    fn pass(position: &Position) -> Option<Position> {
+        Some(Position { black_moves: !position.black_moves, ..*position })
+    }
+
+    fn code_path() -> &'static str {
+        CHOSEN.name()
     }
 }
 
@@ -63,54 +112,67 @@ impl Searchable for Tablut {
     type Evaluator = Evaluator;
 
     const MOVE_BITS: u32 = Self::INFO.move_bits;
-    const DRAWING_REPETITION: Option<usize> = Self::INFO.drawing_repetition;
 
     fn blank() -> Position {
         Position::default()
     }
 
+    #[inline]
     fn hash(position: &Position) -> u64 {
-        let Position { black, white, king, black_moves, king_captured } = *position;
-        let small = u64::from(king.trailing_zeros()) << 2 | u64::from(black_moves) << 1 | u64::from(king_captured);
+        let Position { black, king, black_moves, king_captured, .. } = *position;
+        let white = position.white_pawns();
+        let small = u64::from(king) << 2 | u64::from(black_moves) << 1 | u64::from(king_captured);
         mix(mix(black as u64, white as u64), (black >> 64) as u64 | ((white >> 64) as u64) << 26 | small << 52)
     }
 
+    #[inline]
     fn is_over(position: &Position) -> bool {
         position.is_over()
     }
 
+    #[inline]
     fn moves(position: &Position, list: &mut MoveList) {
-        position.moves(list);
+        CHOSEN.run(AllMoves, position, list);
     }
 
+    #[inline]
     fn captures(position: &Position, list: &mut MoveList) {
-        position.captures(list);
+        CHOSEN.run(Captures, position, list);
     }
 
+    #[inline(always)]
     fn allows(position: &Position, candidate: Move) -> bool {
         position.allows(candidate)
     }
 
+    #[inline(always)]
     fn child(position: &Position, legal: Move) -> Position {
         position.play(legal)
     }
 
-    fn pass(position: &Position) -> Option<Position> {
-        Some(Position { black_moves: !position.black_moves, ..*position })
+    #[inline]
+    fn children(position: &Position, moves: &[Move], children: &mut [Position]) {
+        position.play_each(moves, children);
+    }
+
+    /// A move that lands beside an enemy, or that enters or leaves the king's row or column.
+    #[inline(always)]
+    fn is_sharp(position: &Position, legal: Move) -> bool {
+        let (from, to) = decode(legal);
+        let enemies = position.occupied() & !position.movers();
+        let [neighbours, lines_at_end] = SURROUNDINGS[to];
+        let lines = lines_at_end | SURROUNDINGS[from][1];
+        (neighbours & enemies) | (lines & position.king_square()) != 0
     }
 
     fn evaluator(evaluation: &Evaluation) -> Evaluator {
-        let weights = evaluation.weights().in_order(&terms::TERMS).map(to_fixed);
-        Evaluator { weights, network: Accumulator::of(evaluation) }
+        let factors = Factors(evaluation.weights().in_order(&terms::TERMS).map(to_fixed));
+        Evaluator { factors, network: Accumulator::of(evaluation) }
     }
 
+    #[inline]
     fn evaluate(evaluator: &Evaluator, searcher_moves: bool, nodes: &[Position], count: usize, leaves: &mut [Leaf]) {
-        for (position, leaf) in nodes[..count].iter().zip(&mut *leaves) {
-            let (terms, can_take) = terms::terms(position);
-            let sum: Score = terms.iter().zip(&evaluator.weights).map(|(term, weight)| term * weight).sum();
-            let score = sum * Self::turn(position).sign() - (i64::from(position.is_over()) << Leaf::LOST_SHIFT);
-            *leaf = Leaf::new(score, can_take || position.is_over());
-        }
+        CHOSEN.run(&evaluator.factors, (nodes, count), leaves);
         if let Some(network) = &evaluator.network {
             network.add::<Self, _>(*CHOSEN, searcher_moves, &nodes[..count], leaves);
         }
