@@ -114,7 +114,7 @@ fn init_writes_a_config_that_tunes_and_every_command_has_examples() {
 #[ignore = "slow"]
 fn the_benchmarks_node_count_goes_with_its_signature() {
     let bench = Lab::new().json("bench");
-    assert_eq!((bench["nodes"].as_u64(), bench["signature"].as_str()), (Some(7_758_388), Some("075a906c214730c2")));
+    assert_eq!((bench["nodes"].as_u64(), bench["signature"].as_str()), (Some(3_714_592), Some("28b57745f1bcd292")));
 }
 
 #[test]

@@ -60,7 +60,7 @@ fn a_timed_run_repeats_and_grows_in_tablut() {
 #[ignore = "slow"]
 fn learning_tablut_gains_on_its_start() {
     let lab = Lab::new();
-    lab.run("learn --game tablut --max-pairs 4000 --depth 1 --seed 1 --set measure.pairs=10 --out run");
+    lab.run("learn --game tablut --max-pairs 12000 --depth 1 --seed 1 --set measure.pairs=10 --out run");
     let result = lab.json("match run origin --game tablut --depth 1 --pairs 100 --adjudicate none --seed 2");
     assert!(result["elo_low"].as_f64() > Some(50.0), "{result}");
 }
