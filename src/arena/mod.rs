@@ -23,7 +23,7 @@ pub use effort::{Effort, Means, MoveNote};
 pub use job::{Exploration, FaultPolicy, GameRecord, Job, Matchup, PairResult, Stream, Trace, stream};
 pub use openings::{Dealer, Opening, OpeningRules, opening_key};
 pub use overlap::Overlap;
-pub use play::{Arena, mover};
+pub use play::{Arena, Seat, mover};
 pub use referee::{Adjudication, EndingRules};
 pub use self_play::real_positions;
 pub use signature::signature;

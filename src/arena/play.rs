@@ -8,13 +8,20 @@ use crate::eval::POINT;
 use crate::games::{Ending, GameKind, History, Move, Outcome, Position, Side};
 use crate::player::Heartbeat;
 use crate::player::uci::{EngineSlot, MATE_POINTS, UciMover};
-use crate::player::{Clocks, Engine, Fault, Limit, Mover, Player, SearchMover};
+use crate::player::{Clocks, Engine, Fault, Limit, Mover, Player, SearchMover, SearchSlot};
 use std::time::{Duration, Instant};
 
-/// One worker's place to play. It keeps external engines running between jobs.
+/// One worker's place to play.
 #[derive(Default)]
 pub struct Arena {
-    seats: [EngineSlot; 2],
+    seats: [Seat; 2],
+}
+
+/// What one player's place keeps between jobs: a running engine, and a search that is set up.
+#[derive(Default)]
+pub struct Seat {
+    engine: EngineSlot,
+    search: SearchSlot,
 }
 
 impl Arena {
@@ -46,7 +53,7 @@ impl Arena {
         heartbeat: &'a Heartbeat,
     ) -> Result<Pairing<'a>, Fault> {
         let timeout = Duration::from_millis(job.matchup.engine_timeout_ms);
-        let mover = |seat: &'a mut EngineSlot, index: usize| {
+        let mover = |seat: &'a mut Seat, index: usize| {
             mover(job.matchup.game, seat, &players[index], job.matchup.limit_of(index), timeout)
         };
         let [first, second] = &mut self.seats;
@@ -55,17 +62,17 @@ impl Arena {
     }
 }
 
-/// What makes a player's moves. An external engine runs in `slot`.
+/// What makes a player's moves.
 pub fn mover<'a>(
     game: GameKind,
-    slot: &'a mut EngineSlot,
+    seat: &'a mut Seat,
     player: &'a Player,
     limit: Limit,
     timeout: Duration,
 ) -> Result<Box<dyn Mover + 'a>, Fault> {
     match &player.engine {
-        Engine::External(engine) => Ok(Box::new(UciMover::new(game, slot, engine, limit, timeout))),
-        Engine::BuiltIn(own) => match SearchMover::new(game, own, limit) {
+        Engine::External(engine) => Ok(Box::new(UciMover::new(game, &mut seat.engine, engine, limit, timeout))),
+        Engine::BuiltIn(own) => match SearchMover::new(game, &mut seat.search, own, limit) {
             Some(mover) => Ok(Box::new(mover)),
             None => Err(Fault::Broken(format!("{} has no built-in players", game.info().name))),
         },

@@ -209,3 +209,21 @@ fn an_audited_game_notes_the_verdict_that_ends_its_twin_and_forgeries_of_either_
     }
     assert!(ruled >= 8, "{ruled}");
 }
+
+#[test]
+fn an_arena_plays_a_job_alike_whatever_it_played_before() {
+    let mut used = Arena::default();
+    for change in ["limit.depth=2", "limit.depth=1", "limit.nodes=500"] {
+        let setup = setup(RunKind::Test, "quick", &[change]);
+        let mut dealer = setup.dealer(0).unwrap();
+        let mut changed = setup.players[0].clone();
+        changed.set_value("repetition", 0.0);
+        for (number, player) in (0..).zip([&setup.players[0], &setup.players[0], &changed, &setup.players[1]]) {
+            let matchup = Arc::new(setup.matchup(player.clone(), setup.players[1].clone()));
+            let job = Job::new(0, number, matchup, dealer.deal(number).unwrap().0);
+            let [again, fresh] =
+                [&mut used, &mut Arena::default()].map(|arena| arena.play(&job, &Heartbeat::default()));
+            assert_eq!(again.unwrap(), fresh.unwrap(), "{change}, job {number}");
+        }
+    }
+}

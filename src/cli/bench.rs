@@ -49,13 +49,14 @@ impl Bench {
         layers.flag("ending.adjudicate", "classic");
         let setup = prepare(RunKind::Test, layers.resolve(RunKind::Test)?, &[name.to_string(), presets[0].0.into()])?;
         let mut dealer = setup.dealer(0)?;
+        let mut arena = Arena::default();
         let mut games = |depth: u32, pairs: u64| {
             let mut matchup = setup.matchup(setup.players[0].clone(), setup.players[1].clone());
             matchup.limit = Limit { depth, ..Limit::default() };
             let matchup = Arc::new(matchup);
             for number in 0..pairs {
                 let job = Job::new(0, number, Arc::clone(&matchup), dealer.deal(number).context("no opening")?.0);
-                Arena::default().play(&job, &Heartbeat::default()).map_err(|fault| anyhow!("{fault}"))?;
+                arena.play(&job, &Heartbeat::default()).map_err(|fault| anyhow!("{fault}"))?;
             }
             Ok(2 * pairs)
         };

@@ -3,11 +3,10 @@
 //! A move's score is that of the position after it. The reviewer's own choice is scored by the same
 //! search one ply on, so neither gains from whose turn the search ends on.
 
-use crate::arena::mover;
+use crate::arena::{Seat, mover};
 use crate::eval::{POINT, Score};
 use crate::games::{History, Move, Notation, Outcome, Position, Side};
 use crate::player::Heartbeat;
-use crate::player::uci::EngineSlot;
 use crate::player::{Clocks, Limit, Mover, Player};
 use crate::records::{Explainer, Transcript, largest_changes};
 use anyhow::{Result, anyhow};
@@ -67,13 +66,22 @@ struct Reviewer<'a> {
     explainer: Option<Explainer>,
 }
 
+fn is_repeated(game: &History) -> bool {
+    game.drawn_at.is_some_and(|limit| game.occurrences() >= limit)
+}
+
+/// Whether the moves go on after a repetition that would end a full game. An illegal one is reported later.
+fn plays_past_repetition(mut game: History, moves: &[Move]) -> bool {
+    moves.iter().any(|&next| is_repeated(&game) || game.try_play(&[next]).is_err())
+}
+
 impl Reviewer<'_> {
     fn search(&mut self, game: &History) -> Result<Searched> {
         if let Some((outcome, _)) = game.position.result() {
             let points = DECIDED * (outcome.half_points(game.turn()) as f64 - 1.0);
             return Ok(Searched { points, best: None });
         }
-        if game.occurrences() >= game.position.game().info().drawing_repetition.unwrap_or(usize::MAX) {
+        if is_repeated(game) {
             return Ok(Searched { points: 0.0, best: None });
         }
         let heartbeat = Heartbeat::default();
@@ -96,6 +104,9 @@ impl Reviewer<'_> {
     fn moves(&mut self, transcript: &Transcript, notation: Notation) -> Result<Vec<ReviewedMove>> {
         let random_plies = transcript.lab.as_ref().map_or(0, |lab| lab.opening_plies);
         let mut game = History::new(transcript.game.parse_position(&transcript.start).map_err(|cause| anyhow!(cause))?);
+        if plays_past_repetition(game.clone(), &transcript.moves) {
+            game.drawn_at = transcript.game.info().drawing_repetition;
+        }
         let mut before = self.search(&game)?;
         let mut moves = Vec::new();
         for &played in &transcript.moves {
@@ -131,8 +142,8 @@ impl Reviewer<'_> {
 
 /// A run's opening plies were not chosen by its players, and get no marks.
 pub fn review(transcript: &Transcript, player: &Player, limit: Limit, notation: Notation) -> Result<Review> {
-    let mut slot = EngineSlot::default();
-    let mover = mover(transcript.game, &mut slot, player, limit, ENGINE_TIMEOUT).map_err(|fault| anyhow!("{fault}"))?;
+    let mut seat = Seat::default();
+    let mover = mover(transcript.game, &mut seat, player, limit, ENGINE_TIMEOUT).map_err(|fault| anyhow!("{fault}"))?;
     let explainer = player.as_built_in().map(|own| Explainer::new(*transcript.game, &own.evaluation));
     let moves = Reviewer { mover, clocks: Clocks::new([limit.tc; 2], Default::default()), explainer }
         .moves(transcript, notation)?;

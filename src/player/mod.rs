@@ -14,7 +14,7 @@ pub mod uci;
 mod weights_file;
 mod whole;
 
-pub use built_in::SearchMover;
+pub use built_in::{SearchMover, SearchSlot};
 pub use clock::{Clocks, TimeControl};
 pub use heartbeat::Heartbeat;
 pub use id::{PlayerId, SearchId};

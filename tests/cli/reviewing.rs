@@ -89,3 +89,15 @@ fn a_learned_consensus_keeps_the_thresholds_that_both_scores_passed() {
         assert!(replay["thresholds"].as_array().unwrap().len() == 2 && replay["fired_ply"] == game["plies"]);
     }
 }
+
+#[test]
+fn a_third_occurrence_is_a_draw_unless_the_game_went_on() {
+    let lab = Lab::new();
+    let to_and_fro = "c3d4 c5d5 d4c3 d5c5 ".repeat(2);
+    let score_at_the_repetition = |sequel: &str| {
+        lab.write("game.apgn", format!("[Variant \"belgian\"]\n[Notation \"Aba-Pro\"]\n\n{to_and_fro}{sequel} *\n"));
+        lab.json("review game.apgn 1 --depth 1 --weights best16")["moves"][7]["score"].as_f64().unwrap()
+    };
+    assert_eq!(score_at_the_repetition(""), 0.0);
+    assert_ne!(score_at_the_repetition("c3d4"), 0.0);
+}

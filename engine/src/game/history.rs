@@ -73,6 +73,7 @@ impl History {
 
     /// How often the present position has stood on the board, this time included.
     pub fn occurrences(&self) -> usize {
-        self.keys.iter().rev().step_by(2).filter(|&key| Some(key) == self.keys.last()).count()
+        let Some((present, earlier)) = self.keys.split_last() else { return 0 };
+        1 + earlier.rchunks_exact(2).filter(|plies| plies[0] == *present).count()
     }
 }

@@ -13,14 +13,10 @@ pub(super) struct NodeBatch<Node> {
     pub origins: [u16; BATCH],
     /// How good each move looks for its mover, which orders a search.
     pub estimates: [Score; BATCH],
-    /// In `two_ply`: the most that each child can be worth, and the children that may still be best.
+    /// In `two_ply`: the most that each child can be worth, packed with its index.
     pub bounds: [Score; BATCH],
-    pub open: [u16; BATCH],
-    pub open_len: usize,
     /// Children that wait to be searched, each packed with its score.
     pub ranks: [Score; BATCH],
-    /// The indices of the nodes that need a closer look.
-    pub waiting: [u16; BATCH],
 }
 
 /// The bits that `pack` gives to an index into a batch.
@@ -48,10 +44,7 @@ impl<Node> NodeBatch<Node> {
             origins: [0; BATCH],
             estimates: [0; BATCH],
             bounds: [0; BATCH],
-            open: [0; BATCH],
-            open_len: 0,
             ranks: [0; BATCH],
-            waiting: [0; BATCH],
         })
     }
 

@@ -6,8 +6,10 @@
 //! whose gain would leave it short.
 
 use super::batch::NodeBatch;
+use super::picks::Picks;
 use super::{Searchable, Searcher, is_decisive};
 use crate::eval::Score;
+use crate::moves::Move;
 
 /// A move that wins or loses a piece must not hide for long what it usually gains.
 const MOST_STRIDES: Score = 4;
@@ -41,13 +43,12 @@ impl<G: Searchable> Searcher<G> {
         let needed = if self.knobs.learned_order != 0 && !is_decisive(floor) { floor - standing } else { Score::MIN };
         let gains = &self.gains.0[ply % 2];
         let slots = &mut batch.moves.slots[..all];
+        let is_likely = |&next: &Move| (Score::from(gains[usize::from(next.0)]) > needed) | G::is_sharp(&parent, next);
         let mut kept = 0;
-        // Whether a move stays is a coin toss to the processor, so this loop has no branch on it.
-        for index in 0..all {
-            let next = slots[index];
-            slots[kept] = next;
-            kept += usize::from((Score::from(gains[usize::from(next.0)]) > needed) | G::is_sharp(&parent, next));
-        }
+        Picks::of(slots, is_likely).each(|index| {
+            slots[kept] = slots[index];
+            kept += 1;
+        });
         batch.moves.len = kept;
         batch.len = kept;
         G::children(&parent, &batch.moves, &mut batch.nodes);

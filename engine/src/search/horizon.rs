@@ -5,6 +5,7 @@
 //! In Tablut the king's escape counts as a capture, and a leaf in which Black cannot stop it is lost.
 
 use super::batch::NodeBatch;
+use super::picks::Picks;
 use super::{INFINITY, Searchable, Searcher, lost_value};
 use crate::eval::{Leaf, Score};
 use crate::moves::{BATCH, SLACK};
@@ -48,36 +49,35 @@ impl<G: Searchable> Searcher<G> {
         ply: usize,
         plies_left: u32,
     ) {
-        let mut count = 0;
-        for (index, leaf) in batch.leaves[..batch.len].iter().enumerate() {
-            batch.waiting[count] = index as u16;
-            count += usize::from(leaf.is_unsettled() & (leaf.score() < beta));
-        }
-        if count == 0 {
+        let waiting = Picks::of(&batch.leaves[..batch.len], |leaf| leaf.is_unsettled() & (leaf.score() < beta));
+        if waiting.is_empty() {
             return;
         }
+        let mut listed = self.batch();
         let mut next = self.batch();
-        for slot in 0..count {
-            let index = usize::from(batch.waiting[slot]);
+        waiting.each(|index| {
             if batch.leaves[index].is_lost() {
                 batch.leaves[index] = Leaf::new(lost_value::<G>(&batch.nodes[index], ply), false);
             } else if plies_left > 0 {
-                G::captures(&batch.nodes[index], &mut next.moves);
-                if next.len + next.moves.len() > BATCH - SLACK {
+                G::captures(&batch.nodes[index], &mut listed.moves);
+                if next.len + listed.moves.len() > BATCH - SLACK {
                     self.back_up(batch, &mut next, alpha, beta, ply, plies_left);
                 }
-                for capture in 0..next.moves.len() {
-                    next.push(G::child(&batch.nodes[index], next.moves[capture]), index);
+                for &capture in listed.moves.iter() {
+                    next.moves.slots[next.len] = capture;
+                    next.origins[next.len] = index as u16;
+                    next.len += 1;
                 }
             }
-        }
+        });
         if next.len > 0 {
             self.back_up(batch, &mut next, alpha, beta, ply, plies_left);
         }
         self.spare.push(next);
+        self.spare.push(listed);
     }
 
-    /// Settles the captures in `next`, credits them to their parents and empties it.
+    /// Plays and settles the captures in `next`, credits them to their parents and empties it.
     fn back_up(
         &mut self,
         parents: &mut NodeBatch<G::Node>,
@@ -87,6 +87,11 @@ impl<G: Searchable> Searcher<G> {
         ply: usize,
         plies_left: u32,
     ) {
+        // In a loop of their own, so that the waits for memory overlap.
+        let captures = next.moves.slots[..next.len].iter().zip(&next.origins);
+        for (node, (&capture, &parent)) in next.nodes.iter_mut().zip(captures) {
+            *node = G::child(&parents.nodes[usize::from(parent)], capture);
+        }
         self.score_new_positions(next, 0, next.len, ply + 1);
         if next.credit::<false>(parents) {
             // A recapture can only make a capture worse than it looks.

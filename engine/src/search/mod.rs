@@ -12,6 +12,7 @@ mod gains;
 mod horizon;
 mod line;
 mod one_ply;
+mod picks;
 mod plain;
 mod reductions;
 mod repetition;
@@ -38,6 +39,7 @@ use crate::moves::{BATCH, Move};
 use batch::NodeBatch;
 use counter::NodeCounter;
 use gains::Gains;
+use picks::Picks;
 use repetition::Repetitions;
 use std::ops::Range;
 use std::sync::Arc;
@@ -178,17 +180,13 @@ impl<G: Searchable> Searcher<G> {
         if !self.repetitions.can_draw_at(ply) {
             return;
         }
-        // The few that may have stood before are picked out without a branch.
-        let mut count = 0;
-        for (index, node) in nodes.clone().zip(&batch.nodes[nodes]) {
-            batch.waiting[count] = index as u16;
-            count += usize::from(self.repetitions.may_have_stood(G::hash(node), ply));
-        }
-        for index in batch.waiting[..count].iter().map(|&index| usize::from(index)) {
-            if self.is_draw(&batch.nodes[index], ply) {
-                batch.leaves[index] = Leaf::new(0, false);
+        let first = nodes.start;
+        let suspects = Picks::of(&batch.nodes[nodes], |node| self.repetitions.may_have_stood(G::hash(node), ply));
+        suspects.each(|offset| {
+            if self.is_draw(&batch.nodes[first + offset], ply) {
+                batch.leaves[first + offset] = Leaf::new(0, false);
             }
-        }
+        });
     }
 
     /// Takes no notice of repetitions.

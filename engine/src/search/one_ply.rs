@@ -3,12 +3,13 @@
 use super::batch::{NodeBatch, pack, unpack};
 use super::best::Best;
 use super::horizon::CAPTURE_PLIES;
+use super::picks::Picks;
 use super::{INFINITY, Searchable, Searcher, end_value, loss_at};
 use crate::eval::{Leaf, Score};
 use crate::moves::SLACK;
 use std::ops::Range;
 
-/// Children are scored this many at a time, so that a refutation saves the rest.
+/// Children are made and scored this many at a time, so that a refutation saves the rest.
 const SLICE: usize = 16;
 
 /// How many unsettled children are settled ahead of the rest.
@@ -31,7 +32,10 @@ impl<G: Searchable> Searcher<G> {
 
     /// The best move becomes the killer of its ply.
     pub(super) fn one_ply(&mut self, node: &G::Node, alpha: Score, beta: Score, ply: usize) -> Score {
-        let mut batch = self.expand(node);
+        let mut batch = self.batch();
+        let parent = node.clone();
+        G::moves(&parent, &mut batch.moves);
+        batch.len = batch.moves.len();
         let value = if batch.len == 0 { end_value::<G>(node, ply) } else { loss_at(ply) };
         let mut best = Best { value, index: 0 };
         let mut end = batch.len;
@@ -39,6 +43,7 @@ impl<G: Searchable> Searcher<G> {
         // Abalone lists its pushes last, and they refute most often.
         while end > 0 && best.value < beta {
             let first = if beta < INFINITY { end.saturating_sub(SLICE) } else { 0 };
+            G::children(&parent, &batch.moves[first..end], &mut batch.nodes[first..]);
             self.score_slice(&mut batch, first, end, ply + 1);
             any_unsettled |= batch.take_settled(first..end, &mut best);
             end = first;
@@ -71,11 +76,12 @@ impl<G: Searchable> Searcher<G> {
         beta: Score,
         ply: usize,
     ) {
+        let hopeful = Picks::of(&batch.leaves[..batch.len], |leaf| leaf.is_unsettled() & (-leaf.score() > best.value));
         let mut count = 0;
-        for (index, &leaf) in batch.leaves[..batch.len].iter().enumerate() {
-            batch.ranks[count] = pack(leaf.score(), index);
-            count += usize::from(leaf.is_unsettled() & (-leaf.score() > best.value));
-        }
+        hopeful.each(|index| {
+            batch.ranks[count] = pack(batch.leaves[index].score(), index);
+            count += 1;
+        });
         let ranks = &mut batch.ranks[..count];
         for slot in SCOUTS..count {
             let scout = ranks[slot % SCOUTS];

@@ -14,7 +14,6 @@ const SLOTS: usize = 8192;
 
 /// One position of the line. Those of a slot form a chain, from the latest back.
 struct Visit {
-    key: u64,
     /// One more than the place of the slot's previous visit, or zero.
     previous: u32,
     /// It would draw by coming once more.
@@ -24,6 +23,8 @@ struct Visit {
 pub(super) struct Repetitions {
     /// The game's positions, and then those on the way from the root.
     line: Vec<Visit>,
+    /// Their keys.
+    keys: Vec<u64>,
     /// The root's place in `line`.
     root: usize,
     drawn_at: usize,
@@ -42,6 +43,7 @@ impl Repetitions {
     pub fn new() -> Repetitions {
         Repetitions {
             line: Vec::new(),
+            keys: Vec::new(),
             root: 0,
             drawn_at: usize::MAX,
             latest: Box::new([0; SLOTS]),
@@ -53,8 +55,8 @@ impl Repetitions {
     pub fn follow(&mut self, past: Past, root_key: u64) {
         let keys = if past.keys.is_empty() { &[root_key] } else { past.keys };
         let drawn_at = past.drawn_at.unwrap_or(usize::MAX);
-        let shared = self.line.iter().zip(keys).take_while(|(visit, key)| visit.key == **key).count();
-        let kept = if drawn_at == self.drawn_at { shared } else { 0 };
+        let goes_on = drawn_at == self.drawn_at && keys.starts_with(&self.keys);
+        let kept = if goes_on { self.keys.len() } else { 0 };
         while self.line.len() > kept {
             self.leave();
         }
@@ -70,15 +72,16 @@ impl Repetitions {
         let is_last_chance = self.places(key, place).count() + 2 >= self.drawn_at;
         self.last_chances[place % 2] += u32::from(is_last_chance);
         let previous = std::mem::replace(&mut self.latest[slot(key, place)], place as u32 + 1);
-        self.line.push(Visit { key, previous, is_last_chance });
+        self.line.push(Visit { previous, is_last_chance });
+        self.keys.push(key);
     }
 
     #[inline]
     pub fn leave(&mut self) {
-        let Some(visit) = self.line.pop() else { return };
+        let Some((visit, key)) = self.line.pop().zip(self.keys.pop()) else { return };
         let place = self.line.len();
         self.last_chances[place % 2] -= u32::from(visit.is_last_chance);
-        self.latest[slot(visit.key, place)] = visit.previous;
+        self.latest[slot(key, place)] = visit.previous;
     }
 
     /// False if no position at this ply can be a draw, which saves working out keys.
@@ -111,6 +114,6 @@ impl Repetitions {
         let place_of = |link: u32| (link as usize).checked_sub(1);
         let latest = place_of(self.latest[slot(key, place)]);
         let chain = std::iter::successors(latest, move |&later| place_of(self.line[later].previous));
-        chain.filter(move |&earlier| self.line[earlier].key == key)
+        chain.filter(move |&earlier| self.keys[earlier] == key)
     }
 }

@@ -60,8 +60,12 @@ impl<G: Searchable> Searcher<G> {
     /// Sets the handicaps, takes out the moves that draw, and returns one of those.
     fn weigh_repetitions(&mut self, batch: &mut NodeBatch<G::Node>) -> Option<Move> {
         let mut drawing = None;
+        self.handicaps[..batch.len].fill(0);
         for index in (0..batch.len).rev() {
             let key = G::hash(&batch.nodes[index]);
+            if !self.repetitions.may_have_stood(key, 1) {
+                continue;
+            }
             let seen = self.repetitions.lately(key, MEMORY) as Score;
             self.handicaps[index] = self.knobs.repetition * POINT * seen * seen;
             if self.repetitions.is_draw(key, 1) {

@@ -326,3 +326,29 @@ fn the_table_keeps_the_sides_apart_and_forced_results_relative() {
     assert_eq!(table.probe(12345, 5), None);
     assert_eq!(table.probe(12345, 2), Some(table::TableEntry { value: loss_at(7), ..entry }));
 }
+
+#[test]
+fn picks_agree_with_a_list_of_indices() {
+    use super::picks::Picks;
+    let listed = |picks: Picks| {
+        let mut indices = Vec::new();
+        picks.each(|index| indices.push(index));
+        indices
+    };
+    for len in [0, 1, 63, 64, 65, 128, 200, crate::moves::BATCH] {
+        let items: Vec<usize> = (0..len).collect();
+        assert_eq!(listed(Picks::all(len)), items);
+        for period in [1, 3, 64, 97] {
+            let passes = |item: usize| item % period == period - 1;
+            let expected: Vec<usize> = (0..len).filter(|&item| passes(item)).collect();
+            let mut picks = Picks::of(&items, |&item| passes(item));
+            assert_eq!(listed(picks), expected);
+            assert_eq!(listed(Picks::all(len).such_that(passes)), expected);
+            for index in expected {
+                assert_eq!(picks.first(), Some(index));
+                picks.remove(index);
+            }
+            assert!(picks.is_empty());
+        }
+    }
+}

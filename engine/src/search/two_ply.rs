@@ -14,9 +14,11 @@
 use super::batch::{NodeBatch, pack, unpack};
 use super::best::{Best, handicapped};
 use super::horizon::CAPTURE_PLIES;
+use super::picks::Picks;
 use super::{INFINITY, Searchable, Searcher, loss_at};
 use crate::eval::Score;
 use crate::moves::{BATCH, Move};
+use std::ops::Range;
 
 /// The replies to try against all the open children.
 struct Replies {
@@ -44,14 +46,40 @@ impl Replies {
     }
 }
 
+/// The bound of a child that no reply has touched.
+const NO_BOUND: Score = INFINITY;
+
+/// A bound and a child's index in one number. The first of two children with equal bounds ranks higher,
+/// so one comparison also applies the root's rule for ties.
+fn rank(bound: Score, index: usize) -> Score {
+    pack(bound, BATCH - index)
+}
+
 /// What closing the hopeless children showed.
 struct Sifting {
     /// The highest bound among those closed.
     closed_bound: Score,
-    /// Whether any open child has a bound yet.
-    has_bounds: bool,
-    /// The place in `open` of the child with the highest bound.
-    promising: usize,
+    /// The open child with the highest bound, if any has one.
+    promising: Option<usize>,
+}
+
+impl Sifting {
+    const NONE: Sifting = Sifting { closed_bound: -INFINITY, promising: None };
+}
+
+/// Closes the children that do not rank above `bar`.
+#[inline(always)]
+fn close_up_to(bar: Score, bounds: &[Score; BATCH], open: &mut Picks) -> Sifting {
+    let mut closed = rank(-INFINITY, 0);
+    let mut highest = bar;
+    *open = open.such_that(|index| {
+        let own = bounds[index];
+        let stays = own > bar;
+        closed = closed.max(if stays { Score::MIN } else { own });
+        highest = highest.max(if own < pack(NO_BOUND, 0) { own } else { Score::MIN });
+        stays
+    });
+    Sifting { closed_bound: unpack(closed).0, promising: (highest > bar).then(|| BATCH - unpack(highest).1) }
 }
 
 impl<G: Searchable> Searcher<G> {
@@ -85,34 +113,44 @@ impl<G: Searchable> Searcher<G> {
         if let Some(index) = batch.nodes[..batch.len].iter().position(is_lost) {
             return Best { value: -loss_at(ply + 1), index };
         }
-        batch.open_all();
+        let mut open = Picks::all(batch.len);
+        batch.bounds[..batch.len].iter_mut().enumerate().for_each(|(index, bound)| *bound = rank(NO_BOUND, index));
         // The root's moves that draw have been taken out.
-        let mut best = if ROOT { Best::NONE } else { self.close_draws(batch, alpha, ply) };
+        let mut best = if ROOT { Best::NONE } else { self.close_draws(batch, &mut open, alpha, ply) };
         let mut replies = Replies::from_killers(self.killers[ply + 1]);
-        while batch.open_len > 0 && best.value < beta && !self.counter.stopped {
+        let mut has_bounds = false;
+        while !open.is_empty() && best.value < beta && !self.counter.stopped {
             // What a child must exceed. At the root an equal one may still win the tie.
             let floor = alpha.max(best.value - Score::from(ROOT));
             let has_floor = floor > -INFINITY;
 
             if let Some(reply) = replies.next.take().filter(|_| self.knobs.killers != 0) {
-                self.try_reply(batch, reply, floor, beta, ply);
+                let may_be_best = |index: usize| batch.bounds[index] > rank(floor, 0);
+                let allowing = open.such_that(|index| may_be_best(index) & G::allows(&batch.nodes[index], reply));
+                if !allowing.is_empty() {
+                    self.try_reply::<ROOT>(batch, allowing, reply, floor..beta, ply);
+                    has_bounds = true;
+                }
             }
 
-            let sifting = self.close_hopeless::<ROOT>(batch, &best, floor);
+            let bar = if ROOT { rank(best.value, best.index) } else { rank(floor, 0) };
+            let sifting =
+                if has_bounds || has_floor { close_up_to(bar, &batch.bounds, &mut open) } else { Sifting::NONE };
             if !ROOT {
                 // If every child is refuted, this is the bound that the node returns.
                 best.value = best.value.max(sifting.closed_bound);
             }
-            if has_floor || !sifting.has_bounds {
+            if has_floor || sifting.promising.is_none() {
                 replies.next = replies.spare.take();
             }
-            if batch.open_len == 0 || replies.next.is_some() {
-                continue;
-            }
+            let Some(first) = open.first().filter(|_| replies.next.is_none()) else { continue };
 
-            // With neither bounds nor a floor nothing has been closed, so places are still indices.
-            let place = if sifting.has_bounds || has_floor { sifting.promising } else { self.best_looking(batch, ply) };
-            let index = batch.take_open(place);
+            let index = match sifting.promising {
+                Some(index) => index,
+                None if has_floor => first,
+                None => self.best_looking(batch, ply),
+            };
+            open.remove(index);
             let handicap = if ROOT { self.handicaps[index] } else { 0 };
             let threshold = if ROOT { best.threshold(index, handicap) } else { floor };
             let child = &batch.nodes[index];
@@ -127,44 +165,18 @@ impl<G: Searchable> Searcher<G> {
 
     /// Closes the children that draw by repetition, and gives one of them. Where a draw would not exceed
     /// `alpha`, it is cheaper to suppose that one child draws than to look.
-    fn close_draws(&self, batch: &mut NodeBatch<G::Node>, alpha: Score, ply: usize) -> Best {
+    fn close_draws(&self, batch: &NodeBatch<G::Node>, open: &mut Picks, alpha: Score, ply: usize) -> Best {
         if alpha >= 0 && (self.repetitions.can_draw_at(ply + 1) || self.repetitions.can_draw_at(ply + 2)) {
             return Best { value: 0, index: 0 };
         }
         let mut best = Best::NONE;
         if self.repetitions.can_draw_at(ply + 1) {
-            for place in (0..batch.len).rev() {
-                if self.is_draw(&batch.nodes[place], ply + 1) {
-                    best = Best { value: 0, index: batch.take_open(place) };
-                }
+            for index in (0..batch.len).rev().filter(|&index| self.is_draw(&batch.nodes[index], ply + 1)) {
+                open.remove(index);
+                best = Best { value: 0, index };
             }
         }
         best
-    }
-
-    /// Whether a child stays is a coin toss to the processor, so this loop has no branch on it.
-    #[inline(always)]
-    fn close_hopeless<const ROOT: bool>(&self, batch: &mut NodeBatch<G::Node>, best: &Best, floor: Score) -> Sifting {
-        let mut kept = 0;
-        let mut closed_bound = -INFINITY;
-        let mut highest = Score::MIN;
-        for place in 0..batch.open_len {
-            let index = usize::from(batch.open[place]);
-            let bound = batch.bounds[index];
-            let handicap = if ROOT { self.handicaps[index] } else { 0 };
-            let stays = bound > if ROOT { best.threshold(index, handicap) } else { floor };
-            // A child that no reply has touched says nothing for itself.
-            let promise = if bound == INFINITY { -INFINITY } else { bound - handicap };
-            batch.open[kept] = index as u16;
-            // Among equals the first goes first, as at the root it then closes the others.
-            highest = highest.max(if stays { pack(pack(promise, BATCH - index), kept) } else { Score::MIN });
-            closed_bound = closed_bound.max(if stays { -INFINITY } else { bound });
-            kept += usize::from(stays);
-        }
-        batch.open_len = kept;
-        let (rank, promising) = unpack(highest);
-        let (promise, _) = unpack(rank);
-        Sifting { closed_bound, has_bounds: promise > -INFINITY, promising }
     }
 
     /// The child with the best static score, for want of a better guide.
@@ -173,19 +185,22 @@ impl<G: Searchable> Searcher<G> {
         (0..batch.len).min_by_key(|&index| batch.leaves[index].score()).unwrap_or(0)
     }
 
-    /// Lowers the bound of each open child that allows `reply`.
-    fn try_reply(&mut self, batch: &mut NodeBatch<G::Node>, reply: Move, alpha: Score, beta: Score, ply: usize) {
+    /// Lowers the bounds of some children, which all allow `reply`.
+    fn try_reply<const ROOT: bool>(
+        &mut self,
+        batch: &mut NodeBatch<G::Node>,
+        children: Picks,
+        reply: Move,
+        Range { start: alpha, end: beta }: Range<Score>,
+        ply: usize,
+    ) {
         let mut replies = self.batch();
         let mut count = 0;
-        for &index in &batch.open[..batch.open_len] {
-            let child = &batch.nodes[usize::from(index)];
-            let bound = batch.bounds[usize::from(index)];
-            replies.origins[count] = index;
-            count += usize::from((bound > alpha) & G::allows(child, reply));
-        }
-        for (node, &index) in replies.nodes.iter_mut().zip(&replies.origins[..count]) {
-            *node = G::child(&batch.nodes[usize::from(index)], reply);
-        }
+        children.each(|index| {
+            replies.nodes[count] = G::child(&batch.nodes[index], reply);
+            replies.origins[count] = index as u16;
+            count += 1;
+        });
         replies.len = count;
         self.score_new_positions(&mut replies, 0, count, ply + 2);
         // From zero up, a reply that draws closes its child rightly whatever its static score.
@@ -196,26 +211,11 @@ impl<G: Searchable> Searcher<G> {
         let guess = || replies.leaves[..count].iter().map(|leaf| leaf.score()).max().unwrap_or(alpha).min(beta - 1);
         let alpha = if alpha == -INFINITY { guess() } else { alpha };
         self.settle(&mut replies, alpha, beta, ply + 2, CAPTURE_PLIES);
-        for (leaf, &index) in replies.leaves[..replies.len].iter().zip(&replies.origins) {
-            let bound = &mut batch.bounds[usize::from(index)];
-            *bound = leaf.score().min(*bound);
+        for (leaf, &index) in replies.leaves[..count].iter().zip(&replies.origins) {
+            let index = usize::from(index);
+            let bound = if ROOT { handicapped(leaf.score(), self.handicaps[index]) } else { leaf.score() };
+            batch.bounds[index] = rank(bound, index).min(batch.bounds[index]);
         }
         self.spare.push(replies);
-    }
-}
-
-impl<Node> NodeBatch<Node> {
-    fn open_all(&mut self) {
-        self.open_len = self.len;
-        self.bounds[..self.len].fill(INFINITY);
-        (0..).zip(&mut self.open[..self.len]).for_each(|(index, open)| *open = index);
-    }
-
-    /// Closes the child at a place in `open`, and gives its index.
-    fn take_open(&mut self, place: usize) -> usize {
-        let index = self.open[place];
-        self.open_len -= 1;
-        self.open[place] = self.open[self.open_len];
-        index.into()
     }
 }
