@@ -4,7 +4,7 @@ use super::{Effort, EndingRules, MoveNote, Opening, Oversight, Ruling};
 use crate::eval::{POINT, Score};
 use crate::games::{Ending, GameKind, Move, Outcome, Side};
 use crate::player::{Limit, Player};
-use rand::SeedableRng;
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -35,22 +35,26 @@ pub struct Matchup {
     pub exploration: Option<Exploration>,
 }
 
-/// Random moves, which show a network the positions that it would avoid.
+/// What shows a network the positions that it would avoid.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Exploration {
     pub seed: u64,
+    /// Of the moves, those that are random.
     pub share: f64,
+    /// Of the pairs, those in which the second player is a *sparring partner*, who looks only one ply ahead.
+    /// Equals draw from a quiet start, and so never learn which quiet positions can be won.
+    #[serde(default)]
+    pub sparring: f64,
+}
+
+/// Two players' limits, the first one's first.
+pub fn limits_text([first, second]: [Limit; 2]) -> String {
+    if first == second { first.to_string() } else { format!("{first} against {second}") }
 }
 
 impl Matchup {
     pub fn limit_of(&self, player: usize) -> Limit {
         self.players[player].limit.unwrap_or(self.limit)
-    }
-
-    /// The limits that the players really have, the first one's first.
-    pub fn limit_text(&self, seats: [usize; 2]) -> String {
-        let [first, second] = seats.map(|seat| self.limit_of(seat));
-        if first == second { first.to_string() } else { format!("{first} against {second}") }
     }
 
     /// Both players get so many milliseconds a move, whatever limits they had.
@@ -101,6 +105,21 @@ impl Job {
             }
         }
         players
+    }
+
+    pub fn is_sparring_partner(&self, seat: usize) -> bool {
+        let is_drawn = |exploration: Exploration| {
+            stream(exploration.seed, self.epoch, self.number, Stream::Sparring).random::<f64>() < exploration.sparring
+        };
+        seat == 1 && self.matchup.exploration.is_some_and(is_drawn)
+    }
+
+    pub fn limit_of(&self, seat: usize) -> Limit {
+        if self.is_sparring_partner(seat) {
+            Limit { depth: 1, ..Limit::default() }
+        } else {
+            self.matchup.limit_of(seat)
+        }
     }
 
     /// Which of the two players has `side` in game 0 or 1 of the pair.
@@ -209,6 +228,7 @@ pub enum Stream {
     Exploration,
     Training,
     Discovery,
+    Sparring,
 }
 
 pub fn stream(seed: u64, epoch: u64, number: u64, purpose: Stream) -> ChaCha8Rng {

@@ -20,7 +20,7 @@ mod tests;
 pub use check::{check_oversight, check_pair};
 pub use consensus::{Consensus, Oversight, Ruling};
 pub use effort::{Effort, Means, MoveNote};
-pub use job::{Exploration, FaultPolicy, GameRecord, Job, Matchup, PairResult, Stream, Trace, stream};
+pub use job::{Exploration, FaultPolicy, GameRecord, Job, Matchup, PairResult, Stream, Trace, limits_text, stream};
 pub use openings::{Dealer, Opening, OpeningRules, opening_key};
 pub use overlap::Overlap;
 pub use play::{Arena, Seat, mover};

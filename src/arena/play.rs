@@ -54,7 +54,7 @@ impl Arena {
     ) -> Result<Pairing<'a>, Fault> {
         let timeout = Duration::from_millis(job.matchup.engine_timeout_ms);
         let mover = |seat: &'a mut Seat, index: usize| {
-            mover(job.matchup.game, seat, &players[index], job.matchup.limit_of(index), timeout)
+            mover(job.matchup.game, seat, &players[index], job.limit_of(index), timeout)
         };
         let [first, second] = &mut self.seats;
         let start = job.matchup.game.parse_position(&job.opening.start).map_err(Fault::Broken)?;

@@ -227,3 +227,22 @@ fn an_arena_plays_a_job_alike_whatever_it_played_before() {
         }
     }
 }
+
+#[test]
+fn a_sparring_partner_loses_from_a_quiet_start_where_equals_draw() {
+    let setup = setup(RunKind::Learn, "learn", &["weights=learned", "opening.layouts=standard"]);
+    let mut matchup = setup.matchup(setup.players[0].clone(), setup.players[0].clone());
+    matchup.ending = matchup.ending.for_measuring();
+    matchup.exploration = Some(Exploration { seed: 1, share: 0.0, sparring: 0.5 });
+    let matchup = Arc::new(matchup);
+    let mut dealer = setup.dealer(0).unwrap();
+    let mut results = [crate::stats::Penta::default(); 2];
+    for number in 0..40 {
+        let job = Job::new(0, number, matchup.clone(), dealer.deal(number).unwrap().0);
+        let cell = Arena::default().play(&job, &Heartbeat::default()).unwrap().cell();
+        assert!(!job.is_sparring_partner(0));
+        results[usize::from(job.is_sparring_partner(1))].0[cell] += 1;
+    }
+    let [equals, sparring] = results;
+    assert!((12..=28).contains(&sparring.pairs()) && sparring.score() > equals.score() + 0.05, "{results:?}");
+}

@@ -1,7 +1,7 @@
 //! Settings with everything that they name looked up: all that a run needs, with no file to read.
 
 use super::{Parameter, RunKind, Scope, Settings};
-use crate::arena::{Dealer, Matchup, Opening, OpeningRules, Survey, classic, survey};
+use crate::arena::{Dealer, Matchup, Opening, OpeningRules, Survey, classic, limits_text, survey};
 use crate::criteria::Criterion;
 use crate::error::bad;
 use crate::eval::Evaluation;
@@ -123,7 +123,7 @@ impl Setup {
             return "limits that differ by player".into();
         }
         let opponent = &self.players[usize::from(!self.kind.tunes())];
-        self.matchup(self.players[0].clone(), opponent.clone()).limit_text([0, 1])
+        limits_text([&self.players[0], opponent].map(limit_of))
     }
 
     /// Every player that the run begins with.

@@ -68,7 +68,7 @@ pub fn resume(folder: RunFolder, request: &ResumeRequest, session: Session) -> R
     let budget = request.new_budget(&snapshot)?;
     let lag = request.new_lag(&snapshot)?;
     let kind = snapshot.header.setup.kind;
-    let can_grow = kind.is_campaign() || kind == RunKind::Rate || snapshot.plan.open.is_some();
+    let can_grow = kind.tunes() || kind == RunKind::Rate || snapshot.plan.open.is_some();
     if snapshot.state.status == Status::Finished && !(budget.is_some() && can_grow) {
         note!("the run is finished{}", if budget.is_some() { ", and a larger budget cannot add to it" } else { "" });
         // It may have been killed between its last commit and these files.

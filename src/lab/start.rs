@@ -3,7 +3,7 @@
 use super::prepare::cautions;
 use super::session::{Ended, Session, new_run_id};
 use crate::config::{RunKind, Setup};
-use crate::plan::Plan;
+use crate::plan::{Decision, Plan};
 use crate::run::{Record, full_signature, is_same_signature};
 use crate::store::{Header, RunFolder, RunState};
 use crate::text::{note, variant_name};
@@ -28,8 +28,13 @@ pub fn repeat(original: &RunFolder, origin: Origin, session: Session) -> Result<
     if !is_same_signature(&snapshot.state.signature, &full_signature(&setup)?) {
         note!("warning: the engine has changed since that run, so the games will differ");
     }
-    let script = store.decisions()?.into();
-    launch(setup, RunState { script, ..RunState::default() }, origin, session)
+    let mut script = store.decisions()?;
+    let Plan { meter, own_pairs, .. } = snapshot.plan;
+    // The repeat's own clock, which may be far later, must not end the pairs that followed the last reading.
+    if meter.is_timed() && script.last().is_none_or(|&(pairs, _)| pairs < own_pairs) {
+        script.push((own_pairs, Decision::Clock(meter.seconds)));
+    }
+    launch(setup, RunState { script: script.into(), ..RunState::default() }, origin, session)
 }
 
 fn launch(setup: Setup, state: RunState, origin: Origin, session: Session) -> Result<Ended> {

@@ -5,6 +5,7 @@ mod gradient;
 mod log;
 mod model;
 mod optimiser;
+mod round;
 mod samples;
 #[cfg(test)]
 mod tests;
@@ -12,4 +13,5 @@ mod trainer;
 
 pub use log::{Point, TrainingLog};
 pub use model::MOST_WEIGHTS;
+pub use round::Round;
 pub use trainer::{Checkpoint, Trained, Trainer, TrainingStep};

@@ -147,6 +147,13 @@ impl Model {
         self.parameters[chunks].iter_mut().flat_map(|chunk| &mut chunk.0)
     }
 
+    /// Those of the inputs, and each head's own.
+    pub fn weights_mut(&mut self) -> impl Iterator<Item = &mut f32> {
+        let layout = self.layout;
+        let (before, heads) = self.parameters[..layout.head_biases()].split_at_mut(layout.head(0));
+        before[..layout.biases()].iter_mut().chain(heads).flat_map(|chunk| &mut chunk.0)
+    }
+
     /// Keeps each head's weights within 16 bits, so that the network plays as it was trained.
     pub fn bound_heads(&mut self) {
         const MOST: f32 = i16::MAX as f32 / HEAD_SCALE;

@@ -1,4 +1,4 @@
-//! Adam (Kingma and Ba, 2015) over minibatches.
+//! Adam (Kingma and Ba, 2015) over minibatches, with decoupled weight decay (Loshchilov and Hutter, 2019).
 //!
 //! A batch is cut into a fixed number of shards, whose gradients are added in order. So the threads
 //! decide only who works on a shard, and never the result.
@@ -17,7 +17,9 @@ const SHARDS: usize = 16;
 const MEAN_MEMORY: f32 = 0.9;
 const SQUARE_MEMORY: f32 = 0.999;
 const LEAST_SIZE: f32 = 1e-8;
-/// Derivatives below this count as zero, since subnormal numbers are very slow.
+/// Times the rate, the share of each weight that a step takes away. Without it, many units drift to where no position turns them on.
+const DECAY: f32 = 0.1;
+/// Numbers below this count as zero, since subnormal numbers are very slow.
 const NEGLIGIBLE: f32 = 1e-15;
 /// One task of a step updates this many chunks.
 const STRIPE: usize = 64;
@@ -69,6 +71,9 @@ impl Optimiser {
 
     fn step(&mut self, gradients: &[Gradient], examples: usize, rate: f32, path: CodePath) {
         self.steps += 1;
+        let kept = 1.0 - DECAY * rate;
+        let decay = |weight: &mut f32| *weight = if weight.abs() < NEGLIGIBLE { 0.0 } else { *weight * kept };
+        self.model.weights_mut().for_each(decay);
         let seen = |memory: f32| 1.0 - libm::powf(memory, self.steps as f32);
         let rate = rate * seen(SQUARE_MEMORY).sqrt() / seen(MEAN_MEMORY);
         let moments = self.means.par_chunks_mut(STRIPE).zip(self.squares.par_chunks_mut(STRIPE));

@@ -5,7 +5,7 @@
 
 use super::gradient::expected_score;
 use crate::eval::network::POINTS_PER_LOGIT;
-use crate::games::{Move, Outcome, Players, Position, PositionList};
+use crate::games::{Move, Outcome, Players, Position, PositionList, Side};
 
 const LAMBDA: f32 = 0.7;
 /// With each ply, this share of a value goes to the count of pieces as it stands. Without it, a
@@ -29,8 +29,15 @@ impl Samples {
     }
 
     /// `scores` are in points for the first side. A move without one was random, and says nothing
-    /// about the positions before it.
-    pub fn add_game(&mut self, start: &Position, moves: &[Move], scores: &[Option<i32>], outcome: Outcome) {
+    /// about the positions before it. Those of a sparring `partner` are passed over.
+    pub fn add_game(
+        &mut self,
+        start: &Position,
+        moves: &[Move],
+        scores: &[Option<i32>],
+        outcome: Outcome,
+        partner: Option<Side>,
+    ) {
         let mut positions = vec![start.clone()];
         for &next in moves {
             positions.push(positions[positions.len() - 1].play(next));
@@ -39,7 +46,10 @@ impl Samples {
         let mut later = Some(outcome as i32 as f32 - 1.0);
         for (ply, score) in scores.iter().enumerate().rev() {
             let own = score.map(|points| 2.0 * expected_score(points as f32 / POINTS_PER_LOGIT as f32) - 1.0);
-            let blended = own.map(|own| own + LAMBDA * (later.unwrap_or(own) - own));
+            let blended = match own {
+                Some(_) if partner == Some(positions[ply].turn()) => later,
+                _ => own.map(|own| own + LAMBDA * (later.unwrap_or(own) - own)),
+            };
             let standing = libm::tanhf(LEAD_WORTH * positions[ply + 1].lead() as f32);
             later = blended.map(|value| value + IMPATIENCE * (standing - value));
             // The search plays captures out, so it never relies on the static score before one.

@@ -109,7 +109,7 @@ fn training_keeps_the_heads_within_what_can_be_played() {
     model.parameters[shared].0[..8].copy_from_slice(&[5.0, -5.0, 9.0, -3.0, 4.0, 7.0, -8.0, 3.0]);
     let mut samples = Samples::new(ABALONE.players().unwrap());
     let start = ABALONE.layout("belgian").remove(0);
-    samples.add_game(&start, &random_moves(&start, 1, &mut rng(1)), &[Some(0)], Outcome::Draw);
+    samples.add_game(&start, &random_moves(&start, 1, &mut rng(1)), &[Some(0)], Outcome::Draw, None);
     let mut optimiser = Optimiser::new(model);
     optimiser.pass(&samples, 0.001, *CHOSEN, &mut rng(1));
     check_rounding(&optimiser.model, 0.05);
@@ -141,7 +141,7 @@ fn training_lowers_the_loss_and_gives_the_same_bits_on_any_threads_and_code_path
     let mut samples = Samples::new(ABALONE.players().unwrap());
     for seed in 0..300 {
         let moves = random_moves(&start, 20, &mut rng(seed));
-        samples.add_game(&start, &moves, &vec![Some(0); moves.len()], Outcome::Draw);
+        samples.add_game(&start, &moves, &vec![Some(0); moves.len()], Outcome::Draw, None);
     }
     let train = |path, threads| {
         let mut optimiser = Optimiser::new(busy_model(ABALONE));
@@ -163,13 +163,43 @@ fn a_result_reaches_back_as_far_as_the_last_random_move() {
     let moves = random_moves(&start, 6, &mut rng(1));
     let targets = |outcome: Outcome| {
         let mut samples = Samples::new(ABALONE.players().unwrap());
-        samples.add_game(&start, &moves, &[Some(0), Some(0), None, Some(0), Some(0), Some(0)], outcome);
+        samples.add_game(&start, &moves, &[Some(0), Some(0), None, Some(0), Some(0), Some(0)], outcome, None);
         samples.targets.into_iter().rev().collect::<Vec<f32>>()
     };
     assert_eq!(targets(Outcome::Draw), [0.5; 5]);
     let [first, second, white, black, last] = targets(Outcome::FirstWins)[..] else { panic!("expected five") };
     assert_eq!([first, second], [0.5; 2]);
     assert!(last < white && white < 0.5 && black > 1.0 - white);
+}
+
+#[test]
+fn a_weight_that_no_position_uses_decays_to_zero_and_not_to_a_slow_subnormal() {
+    let start = ABALONE.layout("belgian").remove(0);
+    let mut samples = Samples::new(ABALONE.players().unwrap());
+    samples.add_game(&start, &random_moves(&start, 1, &mut rng(1)), &[Some(0)], Outcome::Draw, None);
+    let mut optimiser = Optimiser::new(busy_model(ABALONE));
+    let zeros = |optimiser: &mut Optimiser| optimiser.model.weights_mut().filter(|weight| **weight == 0.0).count();
+    let before = zeros(&mut optimiser);
+    for pass in 0..140 {
+        optimiser.pass(&samples, 5.0, *CHOSEN, &mut rng(pass));
+        assert!(optimiser.model.weights_mut().all(|weight| !weight.is_subnormal()));
+    }
+    assert!(zeros(&mut optimiser) > before);
+}
+
+#[test]
+fn a_sparring_partners_scores_teach_nothing() {
+    let start = ABALONE.layout("standard").remove(0);
+    let moves = random_moves(&start, 4, &mut rng(1));
+    let targets = |opinion: i32, partner| {
+        let mut samples = Samples::new(ABALONE.players().unwrap());
+        let scores = [Some(300), Some(opinion), Some(500), Some(opinion)];
+        samples.add_game(&start, &moves, &scores, Outcome::FirstWins, partner);
+        samples.targets
+    };
+    let second = Some(start.turn().other());
+    assert_eq!((targets(0, second).len(), targets(0, second)), (4, targets(-2000, second)));
+    assert_ne!(targets(0, None), targets(-2000, None));
 }
 
 #[test]

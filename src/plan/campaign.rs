@@ -1,13 +1,15 @@
 //! A tuning run: a proposer's candidates, the checks that alone can adopt them, the measurements
 //! after each adoption, and the closing transfer table.
 
-use super::gate::{Gate, closing_pairs, measuring_pairs};
+use super::gate::{Gate, charging_for_time, closing_pairs, measuring_pairs};
+use super::lineage::Lineage;
 use super::meter::Meter;
+use super::opponents::Opponents;
 use super::program::{Learning, Program};
 use super::proposers::AnyProposer;
 use super::spsa::Tuning;
-use super::{Context, Phase, Role};
-use crate::config::Setup;
+use super::{Context, Phase, Question, Role};
+use crate::config::{RunKind, Setup};
 use crate::player::Player;
 use crate::stats::{Sprt, Verdict};
 use serde::{Deserialize, Serialize};
@@ -20,6 +22,9 @@ const CHECK_SHARE: f64 = 0.8;
 const TRANSFER_SHARE: f64 = 0.1;
 /// The most of a run that a match with too few pairs may take, whatever its part was.
 const MOST_OVERTIME: f64 = 0.05;
+/// The match against the champion of half the budget gets this much of a run, and one to five times a measurement's pairs.
+const OUTLOOK_SHARE: f64 = 0.02;
+const MOST_OUTLOOK_LENGTH: u64 = 5;
 const LEAST_ELO_GAP: f64 = 2.0;
 /// A pair at the deeper search costs about this many ordinary ones.
 const DEEPER_COST: u64 = 4;
@@ -35,6 +40,10 @@ pub struct Campaign {
     pub queue: VecDeque<Phase>,
     pub queue_end: f64,
     pub transferred: bool,
+    #[serde(default)]
+    pub lineage: Lineage,
+    #[serde(default)]
+    pub opponents: Opponents,
 }
 
 impl Program for Campaign {
@@ -47,15 +56,22 @@ impl Program for Campaign {
             queue: VecDeque::new(),
             queue_end: 1.0,
             transferred: false,
+            lineage: Lineage::default(),
+            opponents: Opponents::default(),
         }
     }
 
     fn next(&mut self, context: &mut Context, closed: Option<&Phase>) -> Option<Phase> {
         let candidate = closed.and_then(|closed| self.conclude(context, closed));
+        self.lineage.see_champion(context.meter, self.generation, &self.champion);
         if context.meter.is_spent() {
             self.queue.clear();
             self.proposer.get_mut().stop();
             return None;
+        }
+        // The classic ending can get the sign of a match wrong, so it is no ground for an outlook.
+        if candidate.is_none() && context.setup.settings.ending.is_real_game() {
+            self.queue_outlook(context);
         }
         let next = candidate
             .and_then(|candidate| self.check(context, candidate))
@@ -88,6 +104,7 @@ impl Program for Campaign {
     fn rebudget(&mut self, old: &Meter, new: &Meter) -> bool {
         self.queue_end = new.carried_over(old, self.queue_end);
         self.transferred = false;
+        self.lineage.rebudget(old, new);
         self.proposer.get_mut().rebudget(old, new);
         true
     }
@@ -96,7 +113,14 @@ impl Program for Campaign {
 impl Campaign {
     /// Acts on a phase that has ended, and returns the candidate that it yields, if any.
     fn conclude(&mut self, context: &mut Context, closed: &Phase) -> Option<Player> {
+        self.lineage.see_closed(context.meter, closed);
         match closed.role {
+            _ if closed.is_for_outlook() => None,
+            // Only a network grows far beyond its opponents, and a tuner's user wants the gain over each.
+            Role::Measure if context.setup.kind == RunKind::Learn => {
+                self.opponents.see(context.setup, closed);
+                None
+            }
             Role::Measure | Role::Transfer => None,
             Role::Check => {
                 self.judge(context, closed);
@@ -113,16 +137,37 @@ impl Campaign {
         if is_adopted {
             self.generation += 1;
             self.champion = check.matchup.players[0].named(format!("champion {}", self.generation));
-            let against = |opponent| self.measurement(setup, opponent, setup.settings.measure.pairs);
-            self.queue = setup.players[1..].iter().filter_map(against).collect();
+            let against = |(opponent, pairs)| self.measurement(setup, opponent, pairs);
+            self.queue = self.opponents.in_use(setup).into_iter().filter_map(against).collect();
         }
         self.proposer.get_mut().checked(context, is_adopted.then_some(&self.champion));
+        self.tighten(setup, check);
+    }
+
+    /// Once gains are small, halves the gap between the test's bounds, which takes four times the pairs.
+    fn tighten(&mut self, setup: &Setup, check: &Phase) {
         let gap = self.sprt.elo1 - self.sprt.elo0;
-        let is_small = check.elo().elo < self.sprt.elo0 + 2.0 * gap;
-        if setup.settings.tune.tighten && is_small && gap / 2.0 >= LEAST_ELO_GAP {
-            self.sprt.elo1 = self.sprt.elo0 + gap / 2.0;
-            self.sprt.max_pairs *= 4;
+        let is_small = check.elo().elo < check.sprt.unwrap_or(self.sprt).elo0 + 2.0 * gap;
+        let finer = Sprt { elo1: self.sprt.elo0 + gap / 2.0, max_pairs: 4 * self.sprt.max_pairs, ..self.sprt };
+        let is_affordable = self.proposer.get().affords_check(setup, closing_pairs(setup, &finer));
+        if is_small && is_affordable && gap / 2.0 >= LEAST_ELO_GAP {
+            self.sprt = finer;
         }
+    }
+
+    /// Queues the champion's match against the one of half the budget, if that is owed.
+    fn queue_outlook(&mut self, context: &Context) {
+        let Context { setup, meter, .. } = *context;
+        let Some(rival) = self.lineage.take_rival(meter) else { return };
+        let usual = setup.settings.measure.pairs;
+        let affordable = if meter.is_limited() { (OUTLOOK_SHARE / meter.cost(1)) as u64 } else { 0 };
+        let pairs = affordable.clamp(usual, MOST_OUTLOOK_LENGTH * usual);
+        let Some(phase) = self.measurement(setup, &rival.player, pairs) else { return };
+        if self.queue.is_empty() {
+            // No adoption set the time aside: a new budget has moved halfway.
+            self.queue_end = (meter.share() + meter.cost(pairs)).min(1.0);
+        }
+        self.queue.push_back(Phase { role: Role::Match, question: Some(Question::Outlook(rival.generation)), ..phase });
     }
 
     fn propose(&mut self, context: &mut Context) -> Option<Phase> {
@@ -140,11 +185,12 @@ impl Campaign {
         self.queue_end = self.proposer.get().check_end(meter).unwrap_or(work_end(setup, meter));
         let room = self.queue_end - meter.share();
         let allowance = meter.allow((room - meter.cost(measuring_pairs(setup))).max(room * CHECK_SHARE));
-        (candidate.engine != self.champion.engine && allowance.pairs != Some(0)).then(|| Phase {
-            sprt: Some(self.sprt),
-            allowance,
-            ..Phase::new(Role::Check, setup.matchup(candidate, self.champion.clone()))
-        })
+        if candidate.engine == self.champion.engine || allowance.pairs == Some(0) {
+            return None;
+        }
+        let matchup = setup.matchup(candidate, self.champion.clone());
+        let sprt = if setup.kind == RunKind::Learn { charging_for_time(self.sprt, &matchup) } else { self.sprt };
+        Some(Phase { sprt: Some(sprt), allowance, ..Phase::new(Role::Check, matchup) })
     }
 
     /// The next waiting match, cut to its fair part of what is left for them all.

@@ -1,13 +1,22 @@
-//! What proposers know of the check that their candidates go to.
+//! The check that candidates go to: what proposers know of it, and what it charges for time.
 
+use crate::arena::Matchup;
 use crate::config::Setup;
-use crate::player::Player;
-use crate::stats::Sprt;
+use crate::games::GameKind;
+use crate::player::{BuiltIn, Player};
+use crate::stats::{Model, Sprt};
 
 /// The most of a round that its last check and measurements may take.
 pub const CLOSING_SHARE: f64 = 0.25;
 /// What a check is expected to take if its test has no `max_pairs`.
 const USUAL_CHECK: u64 = 4000;
+/// About what twice the nodes are worth to the selective search, in full games.
+const ELO_PER_DOUBLING: f64 = 200.0;
+/// What a network adds to a search's time, where the terms alone take 1: so much, and so much for each unit.
+const NETWORK_TIME: f64 = 0.5;
+const UNIT_TIME: f64 = 0.002;
+/// Those are Abalone's. Beside slower rules and terms, such as Tablut's, a network counts for this share of that.
+const SHARE_IN_OTHER_GAMES: f64 = 0.6;
 
 /// What a proposer is told of the gate that its candidates go to.
 pub(super) struct Gate<'a> {
@@ -28,4 +37,27 @@ pub fn closing_pairs(setup: &Setup, sprt: &Sprt) -> u64 {
 /// What the measurements of one champion take.
 pub fn measuring_pairs(setup: &Setup) -> u64 {
     setup.settings.measure.pairs * (setup.players.len() as u64 - 1)
+}
+
+/// The Elo that `player` loses at equal time by being slower than `other`. It reads no clock.
+pub fn cost_of_time(game: GameKind, player: &Player, other: &Player) -> f64 {
+    let share = if game == GameKind::ABALONE { 1.0 } else { SHARE_IN_OTHER_GAMES };
+    let time = |BuiltIn { evaluation, .. }: &BuiltIn| {
+        let network = evaluation.network().map_or(0.0, |network| NETWORK_TIME + UNIT_TIME * network.units() as f64);
+        share * network + game.players().map_or(1.0, |players| players.modelled_time(evaluation))
+    };
+    let [slower, faster] = [player, other].map(|player| player.as_built_in().map_or(1.0, time));
+    ELO_PER_DOUBLING * libm::log2(slower / faster)
+}
+
+/// A test whose bounds are raised by what the first player's slowness would cost it, if the games do not show that.
+pub fn charging_for_time(sprt: Sprt, matchup: &Matchup) -> Sprt {
+    let [candidate, champion] = &matchup.players;
+    let charge = cost_of_time(matchup.game, candidate, champion).round();
+    if matchup.is_timed() || charge <= 0.0 {
+        return sprt;
+    }
+    // The charge is in plain Elo, so the bounds must be.
+    let model = if sprt.model == Model::Normalized { Model::Logistic } else { sprt.model };
+    Sprt { model, elo0: sprt.elo0 + charge, elo1: sprt.elo1 + charge, ..sprt }
 }

@@ -26,13 +26,20 @@ const PEAK_RATE: f64 = 0.003;
 /// Games at depth 1 soon have no more to teach, and those at depth 2 are then worth their fivefold cost.
 const SHALLOW_POSITIONS: u64 = 15_000_000;
 const WHOLE_BUDGET: (f64, f64) = (0.0, 1.0);
-const RANDOM_MOVES: f64 = 0.015;
+const RANDOM_MOVES: f64 = 0.06;
+const SPARRING_PAIRS: f64 = 0.3;
 /// A share of the points. A champion's own results were good enough to pass, so they flatter it.
 const STYLE_TOLERANCE: f64 = 0.03;
 /// Until it is timed, a pair at the gate is taken to cost this many training pairs.
 const GATE_PAIR_COST: f64 = 6.0;
 /// Between two checks, training gets at least this many times what a check may take.
 const TRAINING_PER_CHECK: f64 = 4.0;
+/// The first visit times the gate, and gives the outlook a champion from before halfway.
+const LATEST_FIRST_VISIT: f64 = 0.4;
+/// The test's bounds narrow only while a visit to the gate stays within this share of the budget.
+const MOST_FINE_CHECK_SHARE: f64 = 0.02;
+/// Until then each round changes the network so much that the next is better off waiting for it.
+const OVERLAP_POSITIONS: u64 = 1_000_000;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -73,6 +80,8 @@ pub struct Learner {
     pub student_results: Vec<Penta>,
     /// The shares of the budget between which the rate falls, if not over all of it.
     pub span: Option<(f64, f64)>,
+    /// What a check and its measurements may take, as the gate last said.
+    pub closing_pairs: Option<u64>,
 }
 
 impl Proposer for Learner {
@@ -87,11 +96,13 @@ impl Proposer for Learner {
             champion_results: Vec::new(),
             student_results: Vec::new(),
             span: None,
+            closing_pairs: None,
         }
     }
 
     fn next(&mut self, context: &mut Context, gate: &Gate) -> Option<Phase> {
         let Context { setup, meter, .. } = *context;
+        self.closing_pairs = Some(gate.closing_pairs);
         if let Stage::Offered(visit) = self.stage {
             let played = meter.pairs.saturating_sub(visit.pairs);
             let pace = (meter.share() - visit.share) / played as f64;
@@ -108,9 +119,10 @@ impl Proposer for Learner {
 
     fn conclude(&mut self, context: &mut Context, _champion: &Player, closed: &Phase) -> Option<Player> {
         let styles = &context.setup.styles;
+        let has_changed = matches!(self.stage, Stage::Training(_));
         if closed.role == Role::Screen {
             self.count_screen(context, closed.tally.penta);
-        } else if let Some(visit) = self.visit_due(context) {
+        } else if let Some(visit) = self.visit_due(context.setup, context.meter).filter(|_| has_changed) {
             self.stage = Stage::Screening(visit);
             self.student_results.clear();
         }
@@ -132,6 +144,10 @@ impl Proposer for Learner {
         (!is_last).then(|| meter.share() + (1.0 - meter.share()) / 3.0)
     }
 
+    fn affords_check(&self, _setup: &Setup, closing_pairs: u64) -> bool {
+        self.gate_pace.is_some_and(|pace| pace * closing_pairs as f64 <= MOST_FINE_CHECK_SHARE)
+    }
+
     fn learner(&mut self) -> Option<&mut dyn Learning> {
         Some(self)
     }
@@ -145,13 +161,13 @@ impl Proposer for Learner {
     }
 }
 
-/// Full games at a fixed depth, with a few random moves.
-pub(super) fn exploring(setup: &Setup, players: [&Player; 2], depth: u32) -> Matchup {
+/// Full games at a fixed depth, with some random moves.
+pub(super) fn exploring(setup: &Setup, players: [&Player; 2], depth: u32, exploration: Exploration) -> Matchup {
     let [a, b] = players.map(|player| Player { limit: None, ..player.clone() });
     Matchup {
         limit: Limit { depth, ..Limit::default() },
         ending: setup.settings.ending.for_measuring(),
-        exploration: Some(Exploration { seed: setup.settings.seed, share: RANDOM_MOVES }),
+        exploration: Some(exploration),
         ..setup.matchup(a, b)
     }
 }
@@ -162,7 +178,9 @@ impl Learning for Learner {
         let left = ((to - meter.share()) / (to - from).max(f64::EPSILON)).clamp(0.0, 1.0) + LAST_RATE;
         let rate = (PEAK_RATE * setup.settings.learn.rate * left) as f32;
         // Dearer positions are worth more passes.
-        TrainingStep { epoch, rate, passes: 1 + self.depth(setup) }
+        let passes = 1 + self.depth(setup);
+        let overlaps = self.positions >= OVERLAP_POSITIONS && self.has_another_round(setup, meter);
+        TrainingStep { epoch, rate, passes, overlaps }
     }
 
     fn take(&mut self, trained: &Trained) {
@@ -193,18 +211,28 @@ impl Learner {
     /// The share of the budget that a visit to the gate may take.
     fn reserve(&self, setup: &Setup, meter: &Meter) -> f64 {
         let screens = 2 * setup.styles.len() - self.champion_results.len();
-        let pairs = closing_pairs(setup, &setup.settings.test) + screens as u64 * setup.settings.learn.style_pairs;
+        let closing = self.closing_pairs.unwrap_or(closing_pairs(setup, &setup.settings.test));
+        let pairs = closing + screens as u64 * setup.settings.learn.style_pairs;
         let guess = meter.cost(pairs) * if meter.is_timed() { GATE_PAIR_COST } else { 1.0 };
         self.gate_pace.map_or(guess, |pace| pace * pairs as f64).min(CLOSING_SHARE)
     }
 
-    fn visit_due(&self, context: &Context) -> Option<Visit> {
-        let Context { setup, meter, .. } = *context;
-        let Stage::Training(since) = self.stage else { return None };
+    /// Whether a round that ends now is followed by another, and not by games that want the latest network.
+    pub(super) fn has_another_round(&self, setup: &Setup, meter: &Meter) -> bool {
+        match self.span {
+            Some((_, end)) => end > meter.share() && meter.allow(end - meter.share()).pairs != Some(0),
+            None => self.visit_due(setup, meter).is_none(),
+        }
+    }
+
+    fn visit_due(&self, setup: &Setup, meter: &Meter) -> Option<Visit> {
+        let (Stage::Starting(since) | Stage::Training(since)) = self.stage else { return None };
         let reserve = self.reserve(setup, meter);
         let room = 1.0 - reserve - meter.share();
         let is_last = room <= 0.0 || meter.allow(room).pairs == Some(0);
-        let spacing = (1.0 / setup.settings.learn.checks as f64).max(TRAINING_PER_CHECK * reserve);
+        let is_hastened = self.gate_pace.is_none() && reserve < CLOSING_SHARE;
+        let affordable = (TRAINING_PER_CHECK * reserve).min(if is_hastened { LATEST_FIRST_VISIT } else { 1.0 });
+        let spacing = (1.0 / setup.settings.learn.checks as f64).max(affordable);
         let is_due = is_last || (meter.share() - since.unwrap_or_default() >= spacing && room >= spacing / 2.0);
         is_due.then_some(Visit { share: meter.share(), pairs: meter.pairs, is_last })
     }
@@ -226,7 +254,10 @@ impl Learner {
         let allowed = meter.allow(room.min(MOST_ROUND_SHARE * (to - from)).max(1e-6));
         let allowance = Allowance { pairs: allowed.pairs.map(|pairs| pairs.max(1)), ..allowed }.at_most(pairs);
 
-        let matchup = exploring(setup, [&self.student; 2], self.depth(setup));
+        let depth = self.depth(setup);
+        let sparring = if depth > 1 { SPARRING_PAIRS } else { 0.0 };
+        let exploration = Exploration { seed: setup.settings.seed, share: RANDOM_MOVES, sparring };
+        let matchup = exploring(setup, [&self.student; 2], depth, exploration);
         let label = format!("round {}", self.rounds + 1);
         Phase { label, allowance, ..Phase::new(Role::Training, matchup) }
     }

@@ -4,7 +4,7 @@
 //! Each module uses only those of earlier lines:
 //!
 //! 1. `meter`, `question`, `audit_counts`, `phase`, `context`
-//! 2. `audit`, `spsa`, `gate`, and the traits in `program`
+//! 2. `audit`, `spsa`, `gate`, `lineage`, `opponents`, and the traits in `program`
 //! 3. The proposers `rounds`, `ladder` and `learner`; the programs `study` and `tournament`
 //! 4. `discovery`, `proposers`, `campaign`, `programs`, `state`, `conduct`
 
@@ -17,7 +17,9 @@ mod discovery;
 mod gate;
 mod ladder;
 mod learner;
+mod lineage;
 mod meter;
+mod opponents;
 mod phase;
 mod program;
 mod programs;
@@ -35,6 +37,7 @@ mod tournament;
 pub use audit_counts::{AuditCounts, VerdictCounts, VerdictKind};
 pub use context::{Output, PathPoint};
 pub use discovery::{Exhibit, TEACHING_SHARE};
+pub use lineage::SMALL_GAIN;
 pub use meter::{Meter, TELLING_PAIRS};
 pub use phase::{Phase, Role, Stop, Tally};
 pub use programs::AnyProgram;

@@ -228,7 +228,16 @@ impl Phase {
 
     /// Its pairs may be pooled with those of an earlier phase, whose openings it must then avoid.
     pub fn adds_to_earlier(&self, setup: &Setup) -> bool {
-        self.is_requested() || (setup.kind == RunKind::Rate && self.epoch >= setup.pairings().len() as u64)
+        match setup.kind {
+            _ if self.is_requested() => true,
+            RunKind::Rate => self.epoch >= setup.pairings().len() as u64,
+            RunKind::Study => self.question.as_ref().is_some_and(Question::is_pooled),
+            _ => false,
+        }
+    }
+
+    pub fn is_for_outlook(&self) -> bool {
+        matches!(self.question, Some(Question::Outlook(_)))
     }
 
     /// Its pairs say something about its players.

@@ -102,6 +102,11 @@ pub(super) trait Proposer {
         None
     }
 
+    /// Whether a check and its measurements may grow to so many pairs, to see a smaller gain.
+    fn affords_check(&self, setup: &Setup, _closing_pairs: u64) -> bool {
+        setup.settings.tune.tighten
+    }
+
     /// The SPSA under way, whose probes go into the jobs.
     fn tuning(&mut self) -> Option<&mut Tuning> {
         None
@@ -121,7 +126,7 @@ pub(super) trait Proposer {
     fn rebudget(&mut self, _old: &Meter, _new: &Meter) {}
 }
 
-/// A plan's side of training, which the runner does between two results.
+/// A plan's side of training, which the runner does.
 pub(super) trait Learning {
     /// What to do with the games of the round that has this epoch.
     fn step(&self, setup: &Setup, meter: &Meter, epoch: u64) -> TrainingStep;

@@ -33,6 +33,10 @@ pub enum Question {
     Measure,
     TimeChampion,
 
+    /// Of a run that tunes, learns or discovers: the champion against the one of this generation, which
+    /// reigned at half of the budget.
+    Outlook(u64),
+
     /// Of a tournament: the indices of the two players.
     Pairing([usize; 2]),
 }
@@ -41,6 +45,12 @@ impl Question {
     /// Its answer is a result of the study, so it must not meet the openings that tuning used.
     pub fn needs_unseen_openings(&self) -> bool {
         use Question::*;
-        matches!(self, Fair | Confirm(_) | Control(_) | Time(_) | TimeChampion)
+        matches!(self, Fair | Confirm(_) | Control(_) | Time(_) | TimeChampion | Outlook(_))
+    }
+
+    /// A study that is given more time asks it again, of the same players, and pools the answers.
+    pub fn is_pooled(&self) -> bool {
+        use Question::*;
+        matches!(self, Fair | Confirm(_) | Control(_) | Time(_))
     }
 }

@@ -1,6 +1,7 @@
 //! A plan: its budget, its program, and the phase that is open.
 
 use super::audit::Auditor;
+use super::campaign::Campaign;
 use super::context::{Context, Output};
 use super::discovery::Discovery;
 use super::meter::Meter;
@@ -49,6 +50,8 @@ pub struct Plan {
     pub set_aside: Vec<(Phase, Option<Auditor>)>,
     /// Measurements on request, which go before the run's own phase.
     pub requested: VecDeque<Phase>,
+    /// The last round's training, while it goes on behind the games of the next.
+    pub training_behind: Option<TrainingStep>,
     #[serde(skip)]
     pub outbox: Vec<Output>,
 }
@@ -67,6 +70,7 @@ impl Plan {
             auditor: None,
             set_aside: Vec::new(),
             requested: VecDeque::new(),
+            training_behind: None,
             outbox: Vec::new(),
         };
         plan.open_next(setup, None);
@@ -142,15 +146,19 @@ impl Plan {
         self.advance(setup);
     }
 
-    /// The training that is due, now that a round's games are in. Until `take_trained` has its
-    /// result, the plan takes nothing else.
+    /// The training that is due, now that a round's games are in. Until `take_trained` has been
+    /// called, the plan takes nothing else.
     pub fn training_due(&mut self, setup: &Setup) -> Option<TrainingStep> {
         let round = self.open.as_ref().filter(|phase| phase.role == Role::Training && phase.stop.is_some())?;
         Some(self.program.get_mut().learner()?.step(setup, &self.meter, round.epoch))
     }
 
-    pub fn take_trained(&mut self, setup: &Setup, trained: &Trained) {
-        self.program.get_mut().learner().into_iter().for_each(|learner| learner.take(trained));
+    /// `trained` has the result of the training that was behind, if any, and then that of `step` unless it overlaps.
+    pub fn take_trained(&mut self, setup: &Setup, step: TrainingStep, trained: &[Trained]) {
+        if let Some(learner) = self.program.get_mut().learner() {
+            trained.iter().for_each(|trained| learner.take(trained));
+        }
+        self.training_behind = step.overlaps.then_some(step);
         self.close(setup);
         self.advance(setup);
     }
@@ -172,6 +180,13 @@ impl Plan {
         }
         self.close(setup);
         self.advance(setup);
+    }
+
+    pub fn campaign(&self) -> Option<&Campaign> {
+        match &self.program {
+            AnyProgram::Tune(campaign) | AnyProgram::Learn(campaign) | AnyProgram::Discover(campaign) => Some(campaign),
+            _ => None,
+        }
     }
 
     pub fn discovery(&self) -> Option<&Discovery> {
@@ -269,7 +284,15 @@ impl Plan {
     pub fn detached(&self) -> Plan {
         // Its requests get epochs, and so openings, that the run's own do not.
         let requests = REQUESTED_EPOCHS + self.all_pairs;
-        Plan { all_pairs: 0, open: None, set_aside: Vec::new(), requested: VecDeque::new(), requests, ..self.clone() }
+        Plan {
+            all_pairs: 0,
+            open: None,
+            set_aside: Vec::new(),
+            requested: VecDeque::new(),
+            training_behind: None,
+            requests,
+            ..self.clone()
+        }
     }
 
     /// Measures the champion now, outside the budget.

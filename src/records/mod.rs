@@ -18,7 +18,7 @@ pub use pgn_write::{PgnStyle, to_pgn};
 pub use positions::position_table;
 pub use replay::{FrameReview, GameReview, Replay, draw_board};
 
-use crate::arena::{EndingRules, GameRecord, Job, MoveNote};
+use crate::arena::{EndingRules, GameRecord, Job, MoveNote, limits_text};
 use crate::eval::Evaluation;
 use crate::eval::{POINT, Score};
 use crate::games::{Ending, GameKind, Move, Outcome, Side};
@@ -105,7 +105,7 @@ impl Transcript {
                 verdict,
                 ruling_ply: record.ruling.map(|ruling| job.opening.moves.len() + ruling.ply as usize),
                 thresholds: thresholds(&matchup.ending, record),
-                limit: matchup.limit_text(seats),
+                limit: limits_text(seats.map(|seat| job.limit_of(seat))),
                 evaluations: seats.map(|seat| players[seat].as_built_in().map(|own| own.evaluation.clone())),
                 probes: seats.map(probe),
                 scores: record.scores.clone(),

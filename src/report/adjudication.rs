@@ -93,7 +93,16 @@ impl AdjudicationReport {
 
 /// The same in words.
 pub fn adjudication_line(snapshot: &Snapshot) -> String {
+    in_words(snapshot, &AdjudicationReport::of(snapshot), true)
+}
+
+/// A champion is measured in full games, so its audit is told only if it found fault with the rule.
+pub fn adjudication_summary(snapshot: &Snapshot) -> String {
     let report = AdjudicationReport::of(snapshot);
+    in_words(snapshot, &report, !snapshot.header.setup.kind.is_campaign() || report.tightened > 0)
+}
+
+fn in_words(snapshot: &Snapshot, report: &AdjudicationReport, tells_audit: bool) -> String {
     let length = mean_plies(snapshot).map_or(String::new(), |plies| format!("{plies:.0} plies a game; "));
     let ended = report.all.adjudicated;
     let account = match report.rule {
@@ -102,6 +111,7 @@ pub fn adjudication_line(snapshot: &Snapshot) -> String {
             format!("the classic rule ended {ended} games, unchecked; `{} audit` plays some on", crate::text::program())
         }
         Adjudication::Consensus if ended + report.all.audited == 0 => "consensus has ended no game early".into(),
+        Adjudication::Consensus if !tells_audit => format!("consensus ended {ended} games early"),
         Adjudication::Consensus if report.audited_games == 0 => {
             format!("consensus ended {ended} games early, and none has been audited yet")
         }

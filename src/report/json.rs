@@ -1,6 +1,7 @@
 //! A run's summary for programs. The names of these fields are released keys.
 
 use super::adjudication::{AdjudicationReport, mean_plies};
+use super::outlook::Outlook;
 use super::ratings::Standings;
 use super::summary::{answer, by_side, games_per_second, latest_measurements, only_phase, outcomes};
 use super::training::TrainingSummary;
@@ -33,6 +34,8 @@ pub struct Summary {
     waited_seconds: f64,
     games_per_second: f64,
     answer: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    outlook: Option<Outlook>,
     phase: Option<Role>,
     results: ByName<u64>,
     events: BTreeMap<EventKind, u64>,
@@ -171,6 +174,7 @@ impl Summary {
             waited_seconds: state.waited,
             games_per_second: games_per_second(snapshot),
             answer: answer(snapshot),
+            outlook: Outlook::of(folder, snapshot),
             phase: plan.phase().map(|phase| phase.role),
             results: ByName(vec![(first, first_wins), (second, second_wins), ("draws".into(), draws)]),
             events: snapshot.event_counts.clone(),

@@ -10,6 +10,7 @@ mod forest;
 mod json;
 mod listing;
 mod measurements;
+mod outlook;
 mod page;
 mod play;
 mod ratings;

@@ -2,6 +2,7 @@
 
 use super::adjudication::adjudication_line;
 use super::forest::{Bar, forest};
+use super::outlook::Outlook;
 use super::ratings::{self, Standings};
 use super::selection::{self, endings, overturned};
 use super::summary::{answer, champion_rows, outcomes, sides_line, state_line, transfer_rows};
@@ -129,8 +130,11 @@ pub fn write_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Res
     });
     let champion = snapshot.plan.champion();
     let curves = || [chart::WIDE, chart::NARROW].map(|size| chart::elo_curve(snapshot, size));
+    let outlook = Outlook::of(folder, snapshot);
     let run = json!({
         "answer": answer(snapshot),
+        "outlook": outlook.as_ref().map(Outlook::sentences),
+        "next_step": outlook.as_ref().and_then(|outlook| outlook.next_step(snapshot.state.status)),
         "state": state_line(snapshot),
         "sides": sides_line(snapshot),
         "adjudication": adjudication_line(snapshot),

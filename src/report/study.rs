@@ -5,7 +5,7 @@ use super::summary::latest_measurements;
 use crate::config::{Setup, Studied};
 use crate::plan::{Phase, Question, Role, overlap_with_base};
 use crate::player::{Player, PlayerId};
-use crate::stats::{Elo, z_for};
+use crate::stats::{Elo, Penta, z_for};
 use crate::store::{PLAYERS_FOLDER, RunFolder, Snapshot, Status};
 use crate::text::{count_of, row, shell_path, variant_name};
 use serde::Serialize;
@@ -77,6 +77,17 @@ fn asked<'a>(snapshot: &'a Snapshot, question: &Question) -> impl DoubleEndedIte
     snapshot.phases.iter().filter(move |phase| phase.counts() && phase.question.as_ref() == Some(question))
 }
 
+/// The last match on a question, with the earlier ones between the same players if they add to it.
+fn pooled_answer(snapshot: &Snapshot, question: &Question) -> Option<Penta> {
+    let last = asked(snapshot, question).next_back()?;
+    let adds = |phase: &Phase| question.is_pooled() && (0..2).all(|seat| phase.id_of(seat) == last.id_of(seat));
+    let mut penta = Penta::default();
+    for phase in asked(snapshot, question).filter(|phase| phase.epoch == last.epoch || adds(phase)) {
+        penta.add(&phase.tally.penta);
+    }
+    Some(penta)
+}
+
 /// The base's term, or the material, that goes most closely with the criterion.
 fn repeated(setup: &Setup, name: &str) -> Option<String> {
     let survey = &setup.survey;
@@ -93,19 +104,20 @@ impl Finding {
         let setup = &snapshot.header.setup;
         let name = &studied.name;
         let last = |question: fn(String) -> Question| asked(snapshot, &question(name.clone())).next_back();
-        let measured = |phase: Option<&Phase>| {
-            let penta = phase.map(|phase| phase.tally.penta).unwrap_or_default();
-            Measured { pairs: penta.pairs(), elo: Elo::with_z(&penta, z_for(setup.studied.len())) }
-        };
+        let with_interval =
+            |penta: Penta| Measured { pairs: penta.pairs(), elo: Elo::with_z(&penta, z_for(setup.studied.len())) };
+        let measured =
+            |question: fn(String) -> Question| pooled_answer(snapshot, &question(name.clone())).map(with_interval);
         let pairs = |question: Question| asked(snapshot, &question).map(Phase::pairs).sum::<u64>();
         let confirmation = last(Question::Confirm);
         let deciding = confirmation.or(last(Question::Screen));
-        let equal_depth = measured(deciding);
-        let control = last(Question::Control).map(|phase| measured(Some(phase)));
+        let screening = measured(Question::Screen).unwrap_or(with_interval(Penta::default()));
+        let equal_depth = measured(Question::Confirm).unwrap_or(screening);
+        let control = measured(Question::Control);
         let overlap = overlap_with_base(setup, name);
         let seen = Effect::of(&equal_depth.elo);
         // Screening, like the control, compares players that differ by the criterion alone.
-        let alone = if seen == Effect::Hurts { Some(measured(last(Question::Screen))) } else { control };
+        let alone = if seen == Effect::Hurts { Some(screening) } else { control };
         let is_clear = [Effect::Helps, Effect::Hurts].contains(&seen);
         let is_unconfirmed = is_clear && alone.is_none_or(|alone| Effect::of(&alone.elo) != seen);
         let effect = match seen {
@@ -124,7 +136,7 @@ impl Finding {
             equal_depth,
             finalist: confirmation.is_some(),
             control,
-            equal_time: last(Question::Time).map(|phase| measured(Some(phase))),
+            equal_time: measured(Question::Time),
             speed_cost: studied.speed_cost,
             repeats: studied.copy_of.clone().or_else(|| repeated(setup, name)),
             copy_of: studied.copy_of.clone(),
@@ -215,11 +227,11 @@ pub struct Together {
 
 impl Together {
     pub fn of(snapshot: &Snapshot) -> Option<Together> {
-        let fair = asked(snapshot, &Question::Fair).next_back()?;
+        let fair = pooled_answer(snapshot, &Question::Fair)?;
         let [tuning_pairs, base_tuning_pairs] =
             [Question::TuneAll, Question::TuneBase].map(|question| asked(snapshot, &question).map(Phase::pairs).sum());
-        let measured = Measured { pairs: fair.pairs(), elo: fair.elo() };
-        Some(Together { effect: Effect::of(&fair.elo()), measured, tuning_pairs, base_tuning_pairs })
+        let measured = Measured { pairs: fair.pairs(), elo: Elo::of(&fair) };
+        Some(Together { effect: Effect::of(&measured.elo), measured, tuning_pairs, base_tuning_pairs })
     }
 
     fn in_words(&self) -> String {

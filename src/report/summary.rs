@@ -1,7 +1,8 @@
 //! A run's answer and state, in words.
 
-use super::adjudication::{adjudication_line, caveat};
+use super::adjudication::{adjudication_summary, caveat};
 use super::measurements::{Pooled, pooled};
+use super::outlook::Outlook;
 use super::ratings::{self, Standings};
 use super::warnings::warnings;
 use super::{discovery, engines, study, training_line};
@@ -129,11 +130,18 @@ pub(super) fn standing(snapshot: &Snapshot) -> String {
             count_of(point.penta.pairs(), "pair")
         )
     };
-    let gains: Vec<String> = latest_measurements(snapshot).iter().map(gain).collect();
+    let latest = latest_measurements(snapshot);
+    let gains: Vec<String> = latest.iter().map(gain).collect();
     if gains.is_empty() {
         return "it has not been measured yet".into();
     }
-    format!("it measures {} (95%, fresh openings)", gains.join(" and "))
+    let measured = format!("it measures {} (95%, fresh openings)", gains.join(" and "));
+    let is_unplayed = |name: &&String| latest.iter().all(|point| point.phase.matchup.players[1].name != **name);
+    let outgrown = snapshot.plan.campaign().into_iter().flat_map(|campaign| &campaign.opponents.outgrown);
+    match outgrown.filter(is_unplayed).cloned().collect::<Vec<_>>().join(" and ") {
+        names if names.is_empty() => measured,
+        names => format!("{measured}; earlier champions took nine points in ten from {names}"),
+    }
 }
 
 /// Player A's wins, draws and losses on each side.
@@ -203,6 +211,10 @@ pub(super) fn transfer_rows(snapshot: &Snapshot) -> Vec<Vec<String>> {
 
 pub fn summary_text(folder: &RunFolder, snapshot: &Snapshot) -> String {
     let mut text = format!("{}\n", one_line(&answer(snapshot)));
+    if let Some(outlook) = Outlook::of(folder, snapshot) {
+        let next_step = outlook.next_step(snapshot.state.status).map(|step| step.join(": "));
+        text.extend(outlook.sentences().iter().chain(&next_step).map(|line| one_line(line) + "\n"));
+    }
     let mut table = |heading: Vec<String>, rows: Vec<Vec<String>>| {
         if !rows.is_empty() {
             text += &format!("\n{}", columns(&[vec![heading], rows].concat()));
@@ -248,7 +260,7 @@ pub fn summary_text(folder: &RunFolder, snapshot: &Snapshot) -> String {
         let _ =
             writeln!(text, "a network of {} units has learnt from {line}", snapshot.header.setup.settings.learn.units);
     }
-    let _ = writeln!(text, "{}\n{}\n{}", state_line(snapshot), sides_line(snapshot), adjudication_line(snapshot));
+    let _ = writeln!(text, "{}\n{}\n{}", state_line(snapshot), sides_line(snapshot), adjudication_summary(snapshot));
     if let Some(what) = snapshot.state.pool.waiting_for.as_ref().filter(|_| is_running) {
         let _ = writeln!(text, "waiting for {}", one_line(what));
     }

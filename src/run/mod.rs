@@ -2,6 +2,7 @@
 
 mod dealing;
 mod derived;
+mod helpers;
 mod progress;
 mod record;
 mod reread;

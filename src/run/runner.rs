@@ -1,6 +1,7 @@
 //! The loop of a run: its clock and its commits.
 
 use super::dealing::dealer;
+use super::helpers::Helpers;
 use super::progress::Progress;
 use super::record::{OpenRecord, Record};
 use super::room::Room;
@@ -10,7 +11,7 @@ use super::training::Training;
 use crate::arena::{Job, PairResult};
 use crate::config::{RunKind, Scope, Setup};
 use crate::event::EventKind;
-use crate::learn::Point;
+use crate::learn::Trained;
 use crate::plan::{Decision, Output, Phase, Plan, Role};
 use crate::pool::{Pool, PoolStatus};
 use crate::report;
@@ -31,13 +32,6 @@ const FINE_CLOCK_TICKS: f64 = 10_000.0;
 const LONGEST_TURN: Duration = Duration::from_secs(5);
 const LONGEST_WORK: Duration = Duration::from_secs(300);
 
-fn with_helpers<T: Send>(helpers: &Option<rayon::ThreadPool>, work: impl FnOnce() -> T + Send) -> T {
-    match helpers {
-        Some(helpers) => helpers.install(work),
-        None => work(),
-    }
-}
-
 /// A run as it is stored when its runner has stopped.
 pub struct Ending {
     pub snapshot: Snapshot,
@@ -55,8 +49,7 @@ pub struct Runner {
     changes: Changes,
     training: Option<Training>,
     sample: Sample,
-    /// For training and searching. None leaves those to rayon's own pool.
-    helpers: Option<rayon::ThreadPool>,
+    helpers: Helpers,
     /// Up to when the run's seconds are counted.
     turned_at: Instant,
     warned_threads: u64,
@@ -83,7 +76,7 @@ impl Runner {
             changes: Changes::default(),
             training,
             sample,
-            helpers: None,
+            helpers: Helpers::default(),
             turned_at: Instant::now(),
             warned_threads: 0,
         })
@@ -96,9 +89,7 @@ impl Runner {
     }
 
     pub fn work_on(&mut self, threads: usize) -> Result<()> {
-        // scripts/kill-and-resume.sh looks for this name.
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| "fitter".into());
-        self.helpers = Some(pool.build()?);
+        self.helpers = Helpers::new(threads)?;
         Ok(())
     }
 
@@ -110,14 +101,14 @@ impl Runner {
     fn train_if_due(&mut self) -> Option<()> {
         let step = self.plan.training_due(&self.setup)?;
         self.count_time(LONGEST_TURN);
-        let training = self.training.as_mut()?;
-        let trained = with_helpers(&self.helpers, || training.train(step));
+        let results = self.training.as_mut()?.train(step, &self.helpers);
         self.count_time(LONGEST_WORK);
-        if let Some(training) = self.training.as_mut().filter(|_| trained.point.positions > 0) {
-            let point = Point { run_pairs: self.plan.own_pairs, run_seconds: self.state.seconds, ..trained.point };
-            self.changes.training = Some(training.record(step.epoch, point));
+        for learnt in &results {
+            let record = self.training.as_mut()?.record(learnt, self.plan.own_pairs, self.state.seconds);
+            self.changes.training = record.or(self.changes.training.take());
         }
-        self.plan.take_trained(&self.setup, &trained);
+        let trained: Vec<Trained> = results.into_iter().map(|learnt| learnt.trained).collect();
+        self.plan.take_trained(&self.setup, step, &trained);
         Some(())
     }
 
@@ -126,7 +117,7 @@ impl Runner {
         self.count_time(LONGEST_TURN);
         let positions = self.sample.positions_of(epoch);
         note!("searching {} positions for criteria", positions.len());
-        let fitted = with_helpers(&self.helpers, || search.run(&positions));
+        let fitted = self.helpers.run(|| search.run(&positions));
         self.plan.take_fitted(&self.setup, fitted);
         self.count_time(LONGEST_WORK);
         Some(())

@@ -28,7 +28,7 @@ pub struct Folded {
 
 fn is_minor(phase: &Phase) -> bool {
     let is_of_use = matches!(phase.role, Role::Measure | Role::Transfer) || phase.verdict() == Some(Verdict::Accepted);
-    phase.counts() && phase.stop.is_some() && !is_of_use
+    phase.counts() && phase.stop.is_some() && !is_of_use && !phase.is_for_outlook()
 }
 
 /// Only a tuning run has no bound on its phases.

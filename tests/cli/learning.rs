@@ -44,6 +44,33 @@ fn a_seed_gives_one_network_on_any_threads_and_code_path_and_across_kills() {
     }
 }
 
+/// Past a million positions, training overlaps with the next round's games.
+#[test]
+#[ignore = "slow"]
+fn overlapped_training_gives_one_network_on_any_threads_and_across_kills() {
+    let lab = Lab::new();
+    let learn = LEARN.replace("--max-pairs 700", "--max-pairs 14000 --set learn.checks=1");
+    let run = lab.json(&format!("{learn} --threads 3 --out whole"));
+    let mut running = lab.spawn(&format!("{learn} --threads 1 --out killed"));
+    let is_behind = || {
+        let sql = "SELECT value ->> 'training_behind' IS NOT NULL FROM meta WHERE key = 'plan'";
+        lab.store("killed").query_row(sql, [], |row| row.get::<_, bool>(0)).unwrap()
+    };
+    let mut pairs = 0;
+    let mut kills_while_behind = 0;
+    while kills_while_behind < 2 {
+        pairs = lab.wait_for_pairs("killed", pairs);
+        if is_behind() {
+            drop(running);
+            kills_while_behind += 1;
+            running = lab.spawn("resume killed --threads 1");
+        }
+    }
+    assert_eq!(running.exit_code(), Some(0), "{}", running.log());
+    lab.assert_same_runs("whole", "killed");
+    assert_eq!(lab.json("status killed")["training"]["loss"], run["training"]["loss"]);
+}
+
 #[test]
 #[ignore = "slow"]
 fn a_timed_run_repeats_and_grows_in_tablut() {

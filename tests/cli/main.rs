@@ -28,6 +28,7 @@ mod folders;
 mod formats;
 mod lab;
 mod learning;
+mod outlook;
 mod own_game;
 mod players;
 mod rating;

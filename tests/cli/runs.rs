@@ -72,8 +72,14 @@ fn a_game_of_eighty_plies_takes_at_most_250_bytes() {
 fn a_run_under_a_time_budget_can_be_repeated_exactly() {
     let lab = Lab::new();
     lab.run("tune overnight --for 3s --nodes 300 --plies 40 --out first");
-    lab.run("tune --repeat first --threads 3 --out second");
+    // A slower repeat must not go by its own clock, even after the first run's last reading.
+    let mut slower = lab.command("tune --repeat first --threads 3 --out second");
+    assert!(slower.env("PENTALAB_CODE_PATH", "portable").output().unwrap().status.success());
     lab.assert_same_runs("first", "second");
+    let latest = "SELECT max(json ->> 'clock') FROM decisions";
+    let [first, second] =
+        ["first", "second"].map(|run| lab.store(run).query_row(latest, [], |row| row.get::<_, f64>(0)).unwrap());
+    assert_eq!(first, second);
     assert_has(&lab.stderr("tune --repeat first --seed 2", 2), "takes its settings from the run");
 }
 

@@ -12,6 +12,7 @@ use super::phase::TIMED_PAIR_COST;
 use super::program::{Learning, Proposer};
 use super::spsa::{Goal, HEAD_START, Tuning};
 use super::{Context, Meter, Phase, Role};
+use crate::arena::Exploration;
 use crate::config::{Setup, parameters};
 use crate::discover::Motif;
 use crate::player::Player;
@@ -32,6 +33,7 @@ const WARM_UP_ITERATIONS: u64 = 20_000;
 /// These give a search of under a minute on one core.
 const SAMPLE_PAIRS: u64 = 500;
 const SAMPLE_DEPTH: u32 = 2;
+const SAMPLE_RANDOM_MOVES: f64 = 0.015;
 const TIMED_PAIRS: u64 = 200;
 
 /// What comes next, or is under way.
@@ -179,17 +181,20 @@ impl Discovery {
     /// The teacher's next round of training, or else its games with the champion.
     fn teach(&self, context: &Context, champion: &Player) -> Phase {
         let Context { setup, meter, .. } = *context;
-        if let Some(learner @ Learner { span: Some((_, end)), .. }) = &self.learner {
-            let room = end - meter.share();
-            if room > 0.0 && meter.allow(room).pairs != Some(0) {
-                return learner.round(setup, meter, room);
-            }
+        if let Some(learner @ Learner { span: Some((_, end)), .. }) = &self.learner
+            && learner.has_another_round(setup, meter)
+        {
+            return learner.round(setup, meter, end - meter.share());
         }
         let learnt = self.learner.as_ref().map(|learner| &learner.student);
         let teacher = setup.teacher.as_ref().or(learnt).unwrap_or(champion).named("teacher");
         let mut allowance = meter.allow(MOST_SAMPLE_SHARE * (self.round.1 - self.round.0)).at_most(SAMPLE_PAIRS);
         allowance.pairs = allowance.pairs.map(|pairs| pairs.max(1));
-        Phase { allowance, ..Phase::new(Role::Sample, exploring(setup, [champion, &teacher], SAMPLE_DEPTH)) }
+        let exploration = Exploration { seed: setup.settings.seed, share: SAMPLE_RANDOM_MOVES, sparring: 0.0 };
+        Phase {
+            allowance,
+            ..Phase::new(Role::Sample, exploring(setup, [champion, &teacher], SAMPLE_DEPTH, exploration))
+        }
     }
 
     /// SPSA of the start, or of the last fit if there is one.

@@ -71,6 +71,10 @@ pub struct Study {
     /// Of the tuning of all criteria together.
     #[serde(default)]
     pub iterations_together: u64,
+    /// The two sides of the match of all criteria against none.
+    pub together: Option<[Player; 2]>,
+    /// The champion's generation when the ended study was last given more time.
+    pub reopened_with: Option<u64>,
 }
 
 impl Program for Study {
@@ -101,12 +105,15 @@ impl Program for Study {
             agenda: VecDeque::new(),
             tuning: None,
             iterations_together: 0,
+            together: None,
+            reopened_with: None,
         }
     }
 
     fn next(&mut self, context: &mut Context, closed: Option<&Phase>) -> Option<Phase> {
-        if let Some(closed) = closed {
-            self.conclude(context, closed);
+        match closed {
+            Some(closed) => self.conclude(context, closed),
+            None => self.reopen(context.setup),
         }
         let Context { setup, meter, .. } = *context;
         let has_only_repeats =
@@ -140,7 +147,7 @@ impl Program for Study {
 
     fn rebudget(&mut self, old: &super::Meter, new: &super::Meter) -> bool {
         self.stage_end = new.carried_over(old, self.stage_end);
-        false
+        true
     }
 }
 
@@ -163,7 +170,7 @@ impl Study {
         let timed = |a: Player, b: Player| {
             Phase::at_equal_time(setup.matchup(a, b), setup.settings.study.movetime, meter.allow(share))
         };
-        let has_new_champion = self.generation > 0;
+        let has_new_champion = self.generation > self.reopened_with.unwrap_or(0);
         Some(match question {
             Question::WarmUp => self.tune(context, &base, goal, 0, Tuned::All),
             Question::TuneAll => {
@@ -175,7 +182,11 @@ impl Study {
                     Goal { end: f64::midpoint(goal.end, 1.0), iterations: self.iterations_together.max(1), ..goal };
                 self.tune(context, &base, goal, 0, Tuned::All)
             }
-            Question::Fair => contest(Role::Match, self.contender.clone()?, self.retuned_base.clone()?),
+            Question::Fair => {
+                let [all, base] =
+                    self.together.clone().or(self.contender.clone().zip(self.retuned_base.clone()).map(Into::into))?;
+                contest(Role::Match, all, base)
+            }
             Question::Weigh(name) => {
                 let candidate = self.candidate(name)?;
                 if candidate.iterations == 0 {
@@ -264,8 +275,9 @@ impl Study {
                 self.candidate(name).into_iter().for_each(|candidate| candidate.alone.add(&penta));
             }
             (Some(Question::Confirm(name)), _) => {
-                self.candidate(name).into_iter().for_each(|candidate| candidate.confirmation = penta);
+                self.candidate(name).into_iter().for_each(|candidate| candidate.confirmation.add(&penta));
             }
+            (Some(Question::Fair), _) => self.together = Some(closed.matchup.players.clone()),
             (Some(Question::Check), _) => {
                 if self.stages_begun == 1 && penta.score() > 0.5 {
                     self.base = played.named("base");

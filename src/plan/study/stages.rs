@@ -4,7 +4,8 @@ use super::weights::{combined, holding, overlap_with};
 use super::{Candidate, Progress, Study};
 use crate::config::Setup;
 use crate::plan::Question;
-use crate::player::{BuiltIn, Player};
+use crate::plan::gate::cost_of_time;
+use crate::player::Player;
 use crate::stats::{Elo, z_for};
 
 /// So many criteria all become finalists. Of more, so many do beside those that screening has proven.
@@ -13,8 +14,6 @@ const FINALISTS: usize = 4;
 const MANY: usize = 12;
 /// About a third of the budget.
 const TOGETHER_WEIGHT: f64 = 45.0;
-/// About what twice the nodes are worth to the selective search, in full games.
-const ELO_PER_DOUBLING: f64 = 200.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
@@ -37,12 +36,28 @@ fn stages(criteria: usize) -> Vec<(Stage, f64)> {
 }
 
 impl Study {
-    /// Fills the agenda, and returns the stage's share of the budget that is left. None after the last stage.
-    pub(super) fn begin_stage(&mut self, setup: &Setup) -> Option<f64> {
+    fn stages(&self, setup: &Setup) -> Vec<(Stage, f64)> {
         let mut stages = stages(self.candidates.len());
         if setup.settings.study.together {
             stages.insert(1, (Stage::Together, TOGETHER_WEIGHT));
         }
+        stages
+    }
+
+    /// More time for a study that has ended goes to its deciding matches, and then to the set that they prove.
+    /// One that ran out sooner begins its last stage again.
+    pub(super) fn reopen(&mut self, setup: &Setup) {
+        let confirming = self.stages(setup).iter().position(|&(stage, _)| stage == Stage::Confirming).unwrap_or(0);
+        if self.stages_begun > confirming {
+            self.reopened_with = Some(self.generation);
+        }
+        self.stages_begun = self.stages_begun.saturating_sub(1).min(confirming);
+        self.agenda.clear();
+    }
+
+    /// Fills the agenda, and returns the stage's share of the budget that is left. None after the last stage.
+    pub(super) fn begin_stage(&mut self, setup: &Setup) -> Option<f64> {
+        let stages = self.stages(setup);
         let &(stage, weight) = stages.get(self.stages_begun)?;
         if self.stages_begun > 0 && stages[self.stages_begun - 1].0 == Stage::Screening {
             self.sift(stage == Stage::Screening);
@@ -77,6 +92,7 @@ impl Study {
                 steps
             }
             Stage::Confirming => [
+                Vec::from_iter(self.reopened_with.and(self.together.as_ref()).map(|_| (Question::Fair, 4.0))),
                 each(Progress::Finalist, Question::Confirm, 4.0),
                 each(Progress::Finalist, Question::Control, 3.0),
                 each(Progress::Finalist, Question::Time, 4.0),
@@ -139,11 +155,6 @@ impl Study {
 
 /// The best of the candidates, and then each that gains more than the time that it adds would cost.
 fn worth_their_time<'a>(setup: &Setup, base: &Player, mut left: Vec<&'a Candidate>) -> Vec<&'a Candidate> {
-    let doublings = |player: &Player| {
-        let time =
-            |own: &BuiltIn| setup.settings.game.players().map_or(1.0, |players| players.modelled_time(&own.evaluation));
-        libm::log2(player.as_built_in().map_or(1.0, time))
-    };
     let joined = |set: &Player, candidate: &Candidate| {
         let mut larger = holding(setup, set, &candidate.name);
         // Any weight but zero costs the same.
@@ -157,8 +168,7 @@ fn worth_their_time<'a>(setup: &Setup, base: &Player, mut left: Vec<&'a Candidat
         let names: Vec<&str> = members.iter().map(|member| member.name.as_str()).collect();
         left.retain(|other| overlap_with(setup, &other.name, &names).is_none_or(|overlap| !overlap.is_exact()));
         let net_gain = |candidate: &&Candidate| {
-            Elo::of(&candidate.confirmation).elo
-                - ELO_PER_DOUBLING * (doublings(&joined(&set, candidate)) - doublings(&set))
+            Elo::of(&candidate.confirmation).elo - cost_of_time(setup.settings.game, &joined(&set, candidate), &set)
         };
         let best = left.iter().map(net_gain).enumerate().max_by(|one, other| one.1.total_cmp(&other.1));
         let Some((index, _)) = best.filter(|&(_, gain)| gain > 0.0 || members.is_empty()) else { return members };

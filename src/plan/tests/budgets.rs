@@ -58,12 +58,9 @@ fn a_plan_read_back_from_json_goes_on_alike_and_jobs_do_not_depend_on_when_they_
 
 #[test]
 fn a_larger_budget_reopens_a_run_and_a_changed_engine_restarts_its_test() {
-    let more = |max_pairs| {
-        Decision::Budget(Budget { max_pairs, time: crate::config::Span(Duration::ZERO), ..Budget::default() })
-    };
     for kind in [RunKind::Match, RunKind::Tune] {
         let mut run = Simulator::new(setup(kind, "quick", &["budget.max_pairs=1000"]), distant_peak).finish();
-        run.plan.decide(&run.setup, more(3000));
+        run.plan.decide(&run.setup, in_pairs(3000));
         assert!((2000..=3000).contains(&run.finish().plan.all_pairs));
     }
     let mut run = Simulator::new(setup(RunKind::Match, "quick", &["budget.max_pairs=100"]), distant_peak);

@@ -19,7 +19,8 @@ fn the_last_network_is_checked_and_measured_within_any_budget() {
         let trained = run.of_role(Role::Training).len();
         assert!(trained >= 15 && run.plan.meter.share() <= 1.002, "{budget}");
         assert_eq!(rounds(run.plan.champion().unwrap()), trained as f64, "{budget}");
-        assert_eq!(run.closed.last().unwrap().role, Role::Measure, "{budget}");
+        let [.., measurement, outlook] = &run.closed[..] else { panic!("expected phases") };
+        assert!(measurement.role == Role::Measure && outlook.is_for_outlook(), "{budget}");
         let training: u64 = run.of_role(Role::Training).iter().map(|phase| phase.pairs()).sum();
         assert!(training as f64 > 0.6 * run.plan.own_pairs as f64, "{budget}");
     }
@@ -41,4 +42,86 @@ fn a_network_that_fails_against_a_style_is_not_offered() {
     let run = run.finish();
     assert!(run.of_role(Role::Check).is_empty());
     assert!(run.notes.iter().any(|note| note.contains("not offered to the test") && note.contains("kaah-full")));
+}
+
+#[test]
+fn rounds_are_played_while_the_last_is_learnt_from_but_every_other_game_waits_for_it() {
+    let mut run = Simulator::new(learning(&["budget.max_pairs=100000"]), |player: &Player| 40.0 * rounds(player));
+    let mut overlapped = 0;
+    while run.step().is_some() {
+        let is_training = run.plan.phase().is_some_and(|phase| phase.role == Role::Training);
+        assert!(is_training || run.plan.training_behind.is_none());
+        overlapped += u64::from(run.plan.training_behind.is_some());
+    }
+    let training: u64 = run.of_role(Role::Training).iter().map(|phase| phase.pairs()).sum();
+    assert!(overlapped as f64 > 0.9 * training as f64, "{overlapped} of {training}");
+}
+
+#[test]
+fn a_larger_budget_raises_the_rate_that_had_run_down() {
+    let mut run = Simulator::new(learning(&["budget.max_pairs=20000"]), |player: &Player| 40.0 * rounds(player));
+    let rate = |run: &mut Simulator<_>| {
+        run.plan.program.get_mut().learner().unwrap().step(&run.setup, &run.plan.meter, 0).rate
+    };
+    let first = rate(&mut run);
+    run = run.finish();
+    let generation = run.plan.campaign().unwrap().generation;
+    assert!(rate(&mut run) < 0.3 * first);
+    run.plan.decide(&run.setup, in_pairs(80_000));
+    assert!(rate(&mut run) > 0.7 * first);
+    assert!(run.finish().plan.campaign().unwrap().generation > generation);
+}
+
+#[test]
+fn an_outgrown_opponent_gives_its_games_to_the_others() {
+    let strength = |player: &Player| match player.name.as_str() {
+        "learned" | "best16" => 3000.0,
+        "origin" | "texel" => -1000.0,
+        _ => rounds(player),
+    };
+    let run = Simulator::new(learning(&["budget.max_pairs=200000"]), strength).finish();
+    let last = run.plan.campaign().unwrap().generation;
+    let measured = |generation: u64| -> Vec<(&str, u64)> {
+        let phases = run.of_role(Role::Measure).into_iter().filter(|phase| phase.generation == generation);
+        phases.map(|phase| (phase.matchup.players[1].name.as_str(), phase.pairs())).collect()
+    };
+    assert_eq!(measured(1), [("learned", 200), ("best16", 200), ("texel", 200), ("origin", 200)]);
+    assert_eq!(measured(last - 1), [("learned", 400), ("best16", 400)]);
+}
+
+#[test]
+fn only_a_long_run_narrows_its_test_when_gains_are_small() {
+    let finest = |pairs: u64| {
+        let strength = |player: &Player| 0.01 * rounds(player);
+        let setup = learning(&[&format!("budget.max_pairs={pairs}"), "test.max_pairs=1000"]);
+        let run = Simulator::new(setup, strength).finish();
+        run.of_role(Role::Check).last().unwrap().sprt.unwrap().elo1
+    };
+    assert_eq!([finest(50_000), finest(400_000)], [15.0, 7.5]);
+}
+
+#[test]
+fn a_slower_candidate_must_gain_what_its_time_costs() {
+    let setup = learning(&["measure.opponents=learned,best16"]);
+    let named = |name: &str| setup.players.iter().find(|player| player.name == name).unwrap().clone();
+    let bounds = |matchup: crate::arena::Matchup| {
+        let sprt = crate::plan::gate::charging_for_time(setup.settings.test, &matchup);
+        (sprt.elo0, sprt.elo1)
+    };
+    let slower = setup.matchup(named("learned"), named("best16"));
+    let (elo0, elo1) = bounds(slower.clone());
+    assert!((150.0..250.0).contains(&elo0) && elo1 == elo0 + 15.0, "{elo0}");
+    assert_eq!(bounds(slower.at_movetime(5)), (0.0, 15.0));
+    assert_eq!(bounds(setup.matchup(named("learned"), named("learned"))), (0.0, 15.0));
+    assert_eq!(bounds(setup.matchup(named("best16"), named("learned"))), (0.0, 15.0));
+}
+
+#[test]
+fn a_run_that_can_afford_it_has_a_champion_before_halfway() {
+    for budget in ["budget.max_pairs=16000", "budget.time=8m"] {
+        let run = Simulator::new(learning(&[budget]), |player: &Player| 40.0 * rounds(player));
+        let run = Simulator { seconds_a_pair: 0.005, ..run }.finish();
+        let halfway = run.plan.campaign().unwrap().lineage.at_halfway(&run.plan.meter);
+        assert_eq!(halfway.unwrap().generation, 1, "{budget}");
+    }
 }

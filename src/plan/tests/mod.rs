@@ -3,6 +3,7 @@
 mod budgets;
 mod error_rates;
 mod learning;
+mod outlook;
 mod protocols;
 mod study;
 mod tuner;
@@ -29,6 +30,8 @@ struct Simulator<F> {
     seconds_a_pair: f64,
     /// The seconds before the first result.
     delay: f64,
+    /// The result of the training that overlaps the present round.
+    behind: Option<Trained>,
     closed: Vec<Phase>,
     notes: Vec<String>,
 }
@@ -42,6 +45,7 @@ impl<F: Fn(&Player) -> f64> Simulator<F> {
             upset: |_, _| 0.0,
             seconds_a_pair: 0.0,
             delay: 0.0,
+            behind: None,
             closed: vec![],
             notes: vec![],
         }
@@ -85,12 +89,16 @@ impl<F: Fn(&Player) -> f64> Simulator<F> {
 
     /// Each round adds one to the weight scGain.
     fn train_if_due(&mut self) {
-        while self.plan.training_due(&self.setup).is_some() {
+        while let Some(step) = self.plan.training_due(&self.setup) {
             let round = self.plan.open.as_ref().unwrap();
-            let mut evaluation = round.matchup.players[0].as_built_in().unwrap().evaluation.clone();
+            let latest = self.behind.as_ref().map(|trained| &trained.evaluation);
+            let mut evaluation = latest.unwrap_or(&round.matchup.players[0].as_built_in().unwrap().evaluation).clone();
             *evaluation.weights_mut().get_mut("scGain").unwrap() += 1.0;
             let point = Point { games: 2 * round.pairs(), positions: 300 * round.pairs(), ..Point::default() };
-            self.plan.take_trained(&self.setup, &Trained { evaluation, point });
+            let mut trained = Vec::from_iter(self.behind.take());
+            trained.push(Trained { evaluation, point });
+            self.behind = trained.pop_if(|_| step.overlaps);
+            self.plan.take_trained(&self.setup, step, &trained);
         }
     }
 
@@ -110,6 +118,10 @@ impl<F: Fn(&Player) -> f64> Simulator<F> {
     fn champion(&self, name: &str) -> f64 {
         value(self.plan.champion().unwrap(), name)
     }
+}
+
+fn in_pairs(max_pairs: u64) -> Decision {
+    Decision::Budget(Budget { max_pairs, ..Budget::default() })
 }
 
 fn value(player: &Player, name: &str) -> f64 {

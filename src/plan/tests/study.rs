@@ -90,3 +90,18 @@ fn a_studied_term_is_off_in_the_base_and_every_budget_is_kept() {
         }
     }
 }
+
+#[test]
+fn more_time_for_an_ended_study_goes_to_the_same_deciding_matches() {
+    let setup = study(&["study.names=sumito32,caseC3", "study.together=true", "budget.max_pairs=6000"]);
+    let mut run = Simulator::new(setup, three_good_criteria(80.0)).finish();
+    let before = run.plan.all_pairs;
+    run.plan.decide(&run.setup, in_pairs(18_000));
+    let run = run.finish();
+    assert!((before + 5000..=18_000).contains(&run.plan.all_pairs), "{}", run.plan.all_pairs);
+    for question in [Question::Fair, Question::Confirm("sumito32".into()), Question::Control("sumito32".into())] {
+        let [first, second] = asked(&run, &question)[..] else { panic!("expected two matches on {question:?}") };
+        assert!(first.matchup == second.matchup && second.pairs() > first.pairs(), "{question:?}");
+        assert!(second.adds_to_earlier(&run.setup));
+    }
+}

@@ -1,0 +1,166 @@
+//! Whether a run was still gaining, and what to do next.
+
+use super::summary::describe;
+use crate::config::Span;
+use crate::plan::{Phase, Question, Role, SMALL_GAIN, Stop};
+use crate::stats::{Elo, Penta, Verdict};
+use crate::store::{RunFolder, Snapshot, Status};
+use crate::text::count_of;
+use serde::Serialize;
+use std::time::Duration;
+
+/// A proven gain of less Elo than this is not worth another run.
+const LEAST_GAIN: f64 = 10.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Trend {
+    Gaining,
+    Flat,
+    Unknown,
+}
+
+impl Trend {
+    /// From the champion's match against the one of half the budget.
+    fn of(elo: &Elo) -> Trend {
+        match elo {
+            Elo { too_few_games: true, .. } => Trend::Unknown,
+            _ if elo.elo_low > 0.0 && elo.elo >= LEAST_GAIN => Trend::Gaining,
+            _ if elo.elo_high < SMALL_GAIN => Trend::Flat,
+            _ => Trend::Unknown,
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Outlook {
+    verdict: Trend,
+    /// The champion at half the budget.
+    against: Option<String>,
+    pairs: u64,
+    #[serde(flatten)]
+    elo: Elo,
+    /// The grounds for the verdict.
+    reason: String,
+    /// The check that is under way, or that the budget cut short.
+    candidate: Option<String>,
+    /// None while the run is live.
+    command: Option<String>,
+}
+
+/// The verdict and its grounds, with the match that was played for it.
+fn weigh(snapshot: &Snapshot) -> Option<(Trend, String, Penta)> {
+    let campaign = snapshot.plan.campaign()?;
+    let meter = &snapshot.plan.meter;
+    let unplayed = |trend: Trend, reason: &str| Some((trend, reason.into(), Penta::default()));
+    if !snapshot.header.setup.settings.ending.is_real_game() {
+        return unplayed(Trend::Unknown, "games under the classic ending cannot tell");
+    }
+    let Some(earlier) = campaign.lineage.at_halfway(meter) else {
+        return unplayed(Trend::Unknown, "it has no champion from half of its budget to compare with");
+    };
+    if earlier.generation == campaign.generation {
+        return match campaign.lineage.has_failed_late(meter) {
+            true => unplayed(Trend::Flat, "no candidate has passed its test since half of the budget"),
+            false => unplayed(
+                Trend::Unknown,
+                "the champion is that of half the budget, and no late test has reached a verdict",
+            ),
+        };
+    }
+    let question = Some(Question::Outlook(earlier.generation));
+    let is_wanted = |phase: &&Phase| phase.generation == campaign.generation && phase.question == question;
+    let Some(played) = snapshot.counted(Role::Match).rfind(is_wanted) else {
+        return unplayed(Trend::Unknown, "the champion has not played the one of half the budget");
+    };
+    let elo = played.elo();
+    let pairs = count_of(played.pairs(), "pair");
+    let reason = format!(
+        "the champion measures {} over {pairs} against {}, the best at half of the budget",
+        elo.phrase(),
+        earlier.player.name
+    );
+    Some((Trend::of(&elo), reason, played.tally.penta))
+}
+
+fn unsettled_check(snapshot: &Snapshot) -> Option<&Phase> {
+    let is_open = |check: &&Phase| {
+        let was_cut = check.stop == Some(Stop::Budget) || check.allowance.pairs == Some(check.pairs());
+        let has_hope = snapshot.state.status == Status::Finished && check.tally.llr > 0.0;
+        check.stop.is_none() || (check.verdict() == Some(Verdict::Undecided) && was_cut && has_hope)
+    };
+    snapshot.counted(Role::Check).next_back().filter(is_open)
+}
+
+/// The command that doubles the budget.
+fn go_on(folder: &RunFolder, snapshot: &Snapshot) -> String {
+    let meter = &snapshot.plan.meter;
+    let budget = if meter.is_timed() {
+        let seconds = (2.0 * meter.budget.time.0.as_secs_f64().max(snapshot.state.seconds.floor())).ceil();
+        format!("--for {}", String::from(Span(Duration::from_secs_f64(seconds))).replace(' ', ""))
+    } else {
+        format!("--max-pairs {}", 2 * meter.budget.max_pairs.max(meter.pairs).max(1))
+    };
+    format!("{} {budget}", folder.command("resume"))
+}
+
+fn take_home(folder: &RunFolder, snapshot: &Snapshot) -> String {
+    super::play::ways_home(folder, snapshot).map_or(folder.command("weights"), |[_, engine]| engine)
+}
+
+impl Outlook {
+    /// None unless the run is of `tune`, `learn` or `discover`.
+    pub fn of(folder: &RunFolder, snapshot: &Snapshot) -> Option<Outlook> {
+        let (verdict, reason, penta) = weigh(snapshot)?;
+        let earlier = snapshot.plan.campaign()?.lineage.at_halfway(&snapshot.plan.meter);
+        let command = match (snapshot.state.status, verdict) {
+            (Status::Running, _) => None,
+            (Status::Interrupted | Status::Paused, _) => Some(folder.command("resume")),
+            (Status::Finished, Trend::Flat) => Some(take_home(folder, snapshot)),
+            (Status::Finished, _) => Some(go_on(folder, snapshot)),
+        };
+        Some(Outlook {
+            verdict,
+            against: earlier.map(|earlier| earlier.player.name.clone()),
+            pairs: penta.pairs(),
+            elo: Elo::of(&penta),
+            reason,
+            candidate: unsettled_check(snapshot).map(describe),
+            command,
+        })
+    }
+
+    pub fn sentences(&self) -> Vec<String> {
+        let verdict = match self.verdict {
+            Trend::Gaining => "Still gaining",
+            Trend::Flat => "No longer gaining",
+            Trend::Unknown => "Whether it is gaining is not known",
+        };
+        let candidate = self.candidate.iter().map(|check| format!("A candidate's test has not ended: {check}."));
+        std::iter::once(format!("{verdict}: {}.", self.reason)).chain(candidate).collect()
+    }
+
+    /// What the command is for, and the command.
+    pub fn next_step(&self, status: Status) -> Option<[&str; 2]> {
+        let is_done = status == Status::Finished && self.verdict == Trend::Flat;
+        Some([if is_done { "To take it home" } else { "To go on" }, self.command.as_ref()?])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_trend_needs_a_match_that_shows_it() {
+        for (counts, trend) in [
+            ([0, 0, 0, 0, 5], Trend::Unknown),
+            ([5, 15, 20, 18, 6], Trend::Unknown),
+            ([5, 15, 40, 60, 30], Trend::Gaining),
+            ([100, 200, 400, 200, 100], Trend::Flat),
+            ([9_000, 20_000, 40_000, 20_000, 10_000], Trend::Flat),
+        ] {
+            assert_eq!(Trend::of(&Elo::of(&Penta(counts))), trend, "{counts:?}");
+        }
+    }
+}

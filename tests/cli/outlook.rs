@@ -1,0 +1,41 @@
+//! What a run says in the morning: whether it was still gaining, and what to do next.
+
+use crate::lab::{Lab, assert_has};
+use crate::learning::LEARN;
+
+#[test]
+#[ignore = "slow"]
+fn a_short_learn_is_gaining_and_its_command_goes_on() {
+    let lab = Lab::new();
+    let learn = LEARN.replace("--max-pairs 700", "--max-pairs 3000").replace("measure.pairs=12", "measure.pairs=60");
+    let outlook = lab.json(&format!("{learn} --out run"))["outlook"].clone();
+    assert!(outlook["verdict"] == "gaining" && outlook["elo_low"].as_f64() > Some(0.0), "{outlook}");
+    let status = lab.run("status run");
+    let lines: Vec<&str> = status.lines().collect();
+    assert!(lines[1].starts_with("Still gaining") && !status.contains("audited"), "{status}");
+    assert!(lines[2].starts_with("To go on: ") && lines[2].ends_with("resume run --max-pairs 6000"), "{status}");
+    assert_has(&lab.read("run/report.html"), "<p id=\"outlook\">Still gaining");
+    assert!(lab.json("resume run --max-pairs 6000")["pairs"].as_u64() > Some(4500));
+}
+
+#[test]
+fn a_tune_that_finds_nothing_is_flat_and_one_without_a_verdict_is_not() {
+    let lab = Lab::new();
+    let tune = "tune --weights best16 --only mob --depth 1 --seed 1 --elo0 100 --elo1 200";
+    let outlook = lab.json(&format!("{tune} --max-pairs 600 --out flat"))["outlook"].clone();
+    assert_eq!((&outlook["verdict"], &outlook["against"]), (&"flat".into(), &"best16".into()), "{outlook}");
+    assert_has(&lab.run("status flat"), "To take it home: ");
+    assert_eq!(lab.json(&format!("{tune} --max-pairs 8 --out short"))["outlook"]["verdict"], "unknown");
+    assert!(lab.json("match best16 origin --pairs 1").get("outlook").is_none());
+}
+
+#[test]
+fn more_time_narrows_the_finding_of_a_study() {
+    let lab = Lab::new();
+    let finding = |line: &str| lab.json(line)["findings"][0].clone();
+    let first = finding("study sumito32 --depth 1 --seed 1 --max-pairs 600 --set study.movetime=1 --out run");
+    let second = finding("resume run --max-pairs 1000");
+    assert!(second["pairs"].as_u64().unwrap() > first["pairs"].as_u64().unwrap() + 50, "{first} {second}");
+    assert!(second["elo_margin"].as_f64() < first["elo_margin"].as_f64(), "{first} {second}");
+    assert_eq!(first["player_id"], second["player_id"]);
+}
