@@ -152,8 +152,10 @@ impl Proposer for Learner {
         Some(self)
     }
 
-    fn rebudget(&mut self, _old: &Meter, _new: &Meter) {
-        self.gate_pace = None;
+    fn rebudget(&mut self, old: &Meter, new: &Meter) {
+        // Without the pace, a guess would keep much of the new budget from training.
+        let is_comparable = old.is_timed() == new.is_timed() && old.share() > 0.0;
+        self.gate_pace = self.gate_pace.filter(|_| is_comparable).map(|pace| pace * new.share() / old.share());
         self.stage = match self.stage {
             Stage::Training(_) | Stage::Screening(_) => Stage::Training(None),
             Stage::Starting(_) | Stage::Offered(_) | Stage::Finished => Stage::Starting(None),

@@ -125,3 +125,14 @@ fn a_run_that_can_afford_it_has_a_champion_before_halfway() {
         assert_eq!(halfway.unwrap().generation, 1, "{budget}");
     }
 }
+
+#[test]
+fn more_time_goes_to_training_and_not_to_a_guess_at_the_last_check() {
+    let run = Simulator::new(learning(&["budget.time=4m"]), |player: &Player| 40.0 * rounds(player));
+    let mut run = Simulator { seconds_a_pair: 0.005, ..run }.finish();
+    let time = crate::config::Span(Duration::from_secs(360));
+    run.plan.decide(&run.setup, Decision::Budget(Budget { time, ..Budget::default() }));
+    let run = run.finish();
+    let last_check = run.of_role(Role::Check).pop().unwrap();
+    assert!(last_check.began_at as f64 * 0.005 > 0.9 * 360.0, "{}", last_check.began_at);
+}
