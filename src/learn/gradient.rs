@@ -3,9 +3,10 @@
 //! The loops run over whole chunks and add in a fixed order, so the compiler puts them in vector
 //! registers and every instruction set gives the same bits.
 
-use super::model::{CHUNK, Chunk, Model};
+use super::model::{CHUNK, Chunk, Layout, Model};
 use crate::eval::network::{POINTS_PER_LOGIT, SIZES};
 use crate::games::Features;
+use crate::hex::outline::LINES;
 use crate::lanes::{Kernel, Lanes};
 
 /// Room for the inputs that are usually on at once.
@@ -19,6 +20,7 @@ pub struct Example {
     /// Where the rows of the inputs that are on begin.
     rows: Vec<u16>,
     head: usize,
+    patterns: Option<[u16; LINES]>,
     terms: Vec<f64>,
     material: f32,
     target: f32,
@@ -35,7 +37,14 @@ impl Example {
             }
         }
         let material = features.material as f32 / POINTS_PER_LOGIT as f32;
-        Example { rows, head: features.head, terms: features.terms, material, target }
+        Example { rows, head: features.head, patterns: features.patterns, terms: features.terms, material, target }
+    }
+
+    /// For each line, the chunk and the place of its pattern's number.
+    #[inline(always)]
+    fn places(&self, layout: Layout) -> impl Iterator<Item = (usize, usize)> {
+        let patterns = self.patterns.iter().flatten().map(|&pattern| usize::from(pattern));
+        patterns.map(move |pattern| (layout.patterns() + pattern / CHUNK, pattern % CHUNK))
     }
 }
 
@@ -99,6 +108,9 @@ impl Model {
         for ((&term, scale), weight) in example.terms.iter().zip(term_scales).zip(&parameters[layout.terms()].0) {
             logit += term as f32 * scale * weight;
         }
+        for (chunk, index) in example.places(*layout) {
+            logit += parameters[chunk].0[index];
+        }
         logit + partial.iter().sum::<f32>()
     }
 
@@ -123,6 +135,9 @@ impl Model {
             }
         }
         derivatives[layout.head_biases()].0[example.head] += error;
+        for (chunk, index) in example.places(layout) {
+            derivatives[chunk].0[index] += error;
+        }
         for ((&term, scale), derivative) in
             example.terms.iter().zip(&self.term_scales).zip(&mut derivatives[layout.terms()].0)
         {

@@ -33,11 +33,12 @@ pub struct Layout {
     pub row: usize,
     inputs: usize,
     heads: usize,
+    patterns: usize,
 }
 
 impl Layout {
     pub fn of(shape: Shape, units: usize) -> Layout {
-        Layout { row: units / CHUNK, inputs: 64 * shape.words, heads: shape.heads }
+        Layout { row: units / CHUNK, inputs: 64 * shape.words, heads: shape.heads, patterns: shape.patterns }
     }
 
     pub fn input(self, input: usize) -> usize {
@@ -65,8 +66,18 @@ impl Layout {
         self.head_biases() + 1
     }
 
-    pub fn chunks(self) -> usize {
+    pub fn patterns(self) -> usize {
         self.terms() + 1
+    }
+
+    pub fn chunks(self) -> usize {
+        self.patterns() + self.patterns.div_ceil(CHUNK)
+    }
+
+    /// Whether a chunk holds weights that decay: those of the inputs and the patterns, and each head's own.
+    #[inline(always)]
+    pub fn decays(self, chunk: usize) -> bool {
+        chunk < self.biases() || (self.head(0)..self.head_biases()).contains(&chunk) || chunk >= self.patterns()
     }
 }
 
@@ -137,6 +148,9 @@ impl Model {
         for (bias, &score) in self.parameters[layout.head_biases()].0.iter_mut().zip(&layers.head_biases) {
             *bias = score as f32 / (POINTS_PER_LOGIT * POINT) as f32;
         }
+        for (number, &points) in self.numbers_mut(layout.patterns()..layout.chunks()).zip(&layers.patterns) {
+            *number = f32::from(points) / POINTS_PER_LOGIT as f32;
+        }
     }
 
     fn numbers(&self, chunks: Range<usize>) -> impl Iterator<Item = f32> + Clone {
@@ -147,11 +161,12 @@ impl Model {
         self.parameters[chunks].iter_mut().flat_map(|chunk| &mut chunk.0)
     }
 
-    /// Those of the inputs, and each head's own.
-    pub fn weights_mut(&mut self) -> impl Iterator<Item = &mut f32> {
-        let layout = self.layout;
-        let (before, heads) = self.parameters[..layout.head_biases()].split_at_mut(layout.head(0));
-        before[..layout.biases()].iter_mut().chain(heads).flat_map(|chunk| &mut chunk.0)
+    /// Goes a `share` of the way to another model of the same layout.
+    pub fn approach(&mut self, other: &Model, share: f32) {
+        let chunks = 0..self.parameters.len();
+        for (own, other) in self.numbers_mut(chunks.clone()).zip(other.numbers(chunks)) {
+            *own += share * (other - *own);
+        }
     }
 
     /// Keeps each head's weights within 16 bits, so that the network plays as it was trained.
@@ -173,11 +188,13 @@ impl Model {
         let shared = self.numbers(layout.shared_head()..layout.head(0)).cycle();
         let heads = self.numbers(layout.head(0)..layout.head_biases()).zip(shared);
         let head_biases = &self.parameters[layout.head_biases()].0[..layout.heads];
+        let patterns = self.numbers(layout.patterns()..layout.chunks()).take(layout.patterns);
         let layers = Layers {
             biases: self.numbers(layout.biases()..layout.shared_head()).map(sum).collect(),
             inputs: self.numbers(0..layout.biases()).map(sum).collect(),
             heads: heads.map(|(own, shared)| ((own + shared) * HEAD_SCALE).round() as i16).collect(),
             head_biases: head_biases.iter().map(|bias| (bias * (POINTS_PER_LOGIT * POINT) as f32) as i32).collect(),
+            patterns: patterns.map(|logits| (logits * POINTS_PER_LOGIT as f32).round() as i16).collect(),
         };
         let weight = |(number, scale): (&f32, &f32)| {
             let points = f64::from(number * scale) * POINTS_PER_LOGIT as f64;

@@ -4,7 +4,7 @@
 //! decide only who works on a shard, and never the result.
 
 use super::gradient::{Example, Gradient, add};
-use super::model::{CHUNK, Chunk, Model};
+use super::model::{CHUNK, Chunk, Layout, Model};
 use super::samples::Samples;
 use crate::lanes::{CodePath, Kernel, Lanes};
 use rand::RngExt;
@@ -72,14 +72,13 @@ impl Optimiser {
     fn step(&mut self, gradients: &[Gradient], examples: usize, rate: f32, path: CodePath) {
         self.steps += 1;
         let kept = 1.0 - DECAY * rate;
-        let decay = |weight: &mut f32| *weight = if weight.abs() < NEGLIGIBLE { 0.0 } else { *weight * kept };
-        self.model.weights_mut().for_each(decay);
+        let layout = self.model.layout;
         let seen = |memory: f32| 1.0 - libm::powf(memory, self.steps as f32);
         let rate = rate * seen(SQUARE_MEMORY).sqrt() / seen(MEAN_MEMORY);
         let moments = self.means.par_chunks_mut(STRIPE).zip(self.squares.par_chunks_mut(STRIPE));
         let stripes = self.model.parameters.par_chunks_mut(STRIPE).zip(moments).enumerate();
         stripes.for_each(|(stripe, (parameters, (means, squares)))| {
-            let step = Step { gradients, first: stripe * STRIPE, share: 1.0 / examples as f32, rate };
+            let step = Step { gradients, layout, first: stripe * STRIPE, share: 1.0 / examples as f32, rate, kept };
             path.run(&step, (means, squares), parameters);
         });
         self.model.bound_heads();
@@ -88,11 +87,14 @@ impl Optimiser {
 
 struct Step<'a> {
     gradients: &'a [Gradient],
+    layout: Layout,
     /// The chunk at which the stripe begins.
     first: usize,
     /// What one example counts for.
     share: f32,
     rate: f32,
+    /// What is left of a weight that decays.
+    kept: f32,
 }
 
 impl Kernel<(&mut [Chunk], &mut [Chunk]), &mut [Chunk]> for &Step<'_> {
@@ -103,6 +105,7 @@ impl Kernel<(&mut [Chunk], &mut [Chunk]), &mut [Chunk]> for &Step<'_> {
             for gradient in self.gradients {
                 add(&mut sum, &gradient.derivatives[self.first + chunk]);
             }
+            let kept = if self.layout.decays(self.first + chunk) { self.kept } else { 1.0 };
             let means = &mut means[chunk].0;
             let squares = &mut squares[chunk].0;
             for index in 0..CHUNK {
@@ -111,7 +114,9 @@ impl Kernel<(&mut [Chunk], &mut [Chunk]), &mut [Chunk]> for &Step<'_> {
                 let square = SQUARE_MEMORY * squares[index] + (1.0 - SQUARE_MEMORY) * derivative * derivative;
                 means[index] = if mean.abs() < NEGLIGIBLE { 0.0 } else { mean };
                 squares[index] = square.max(NEGLIGIBLE * NEGLIGIBLE);
-                parameters.0[index] -= self.rate * means[index] / (squares[index].sqrt() + LEAST_SIZE);
+                let step = self.rate * means[index] / (squares[index].sqrt() + LEAST_SIZE);
+                let parameter = kept * parameters.0[index] - step;
+                parameters.0[index] = if parameter.abs() < NEGLIGIBLE { 0.0 } else { parameter };
             }
         }
     }

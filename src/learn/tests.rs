@@ -178,13 +178,14 @@ fn a_weight_that_no_position_uses_decays_to_zero_and_not_to_a_slow_subnormal() {
     let mut samples = Samples::new(ABALONE.players().unwrap());
     samples.add_game(&start, &random_moves(&start, 1, &mut rng(1)), &[Some(0)], Outcome::Draw, None);
     let mut optimiser = Optimiser::new(busy_model(ABALONE));
-    let zeros = |optimiser: &mut Optimiser| optimiser.model.weights_mut().filter(|weight| **weight == 0.0).count();
-    let before = zeros(&mut optimiser);
+    let weights = |optimiser: &Optimiser| optimiser.model.parameters.iter().flat_map(|chunk| chunk.0).collect::<Vec<_>>();
+    let zeros = |optimiser: &Optimiser| weights(optimiser).into_iter().filter(|&weight| weight == 0.0).count();
+    let before = zeros(&optimiser);
     for pass in 0..140 {
         optimiser.pass(&samples, 5.0, *CHOSEN, &mut rng(pass));
-        assert!(optimiser.model.weights_mut().all(|weight| !weight.is_subnormal()));
+        assert!(weights(&optimiser).iter().all(|weight| !weight.is_subnormal()));
     }
-    assert!(zeros(&mut optimiser) > before);
+    assert!(zeros(&optimiser) > before);
 }
 
 #[test]
@@ -200,6 +201,45 @@ fn a_sparring_partners_scores_teach_nothing() {
     let second = Some(start.turn().other());
     assert_eq!((targets(0, second).len(), targets(0, second)), (4, targets(-2000, second)));
     assert_ne!(targets(0, None), targets(-2000, None));
+}
+
+fn train_round(trainer: &mut Trainer, epoch: u64) -> Evaluation {
+    let start = ABALONE.layout("belgian").remove(0);
+    let mut round = Round::new(ABALONE.players().unwrap(), epoch);
+    round.samples.add_game(&start, &random_moves(&start, 9, &mut rng(epoch)), &[Some(0); 9], Outcome::Draw, None);
+    trainer.train(round, TrainingStep { epoch, rate: 0.003, passes: 1, overlaps: false }).evaluation
+}
+
+fn new_trainer() -> Trainer {
+    Trainer::new(ABALONE, &ABALONE.catalogue().default_evaluation(), 64, 1).unwrap()
+}
+
+#[test]
+fn the_network_that_plays_is_the_model_at_first_and_later_its_mean_which_a_checkpoint_keeps() {
+    let mut trainer = new_trainer();
+    let gap = |trainer: &Trainer| {
+        let numbers = trainer.checkpoint().numbers;
+        let (model, average) = (&numbers[..numbers.len() / 4], &numbers[3 * numbers.len() / 4..]);
+        model.iter().zip(average).map(|(one, other)| (one - other).abs()).fold(0.0, f32::max)
+    };
+    for epoch in 0..60 {
+        train_round(&mut trainer, epoch);
+        assert_eq!(gap(&trainer) > 1e-6, epoch >= 20, "round {epoch}");
+    }
+    let mut restored = new_trainer();
+    assert!(restored.restore(&trainer.checkpoint()));
+    assert!(train_round(&mut restored, 60) == train_round(&mut trainer, 60));
+}
+
+#[test]
+fn a_checkpoint_of_run_format_2_gets_no_patterns_and_its_own_parameters_as_the_mean() {
+    let layout = Layout::of(ABALONE.network_shape().unwrap(), 64);
+    let list = |number: f32| vec![number; CHUNK * layout.patterns()];
+    let mut trainer = new_trainer();
+    assert!(!trainer.restore(&Checkpoint { steps: 5, numbers: list(1.0) }));
+    assert!(trainer.restore(&Checkpoint { steps: 5, numbers: [1.0, 2.0, 3.0].map(list).concat() }));
+    let padded = |number: f32| [list(number), vec![0.0; CHUNK * (layout.chunks() - layout.patterns())]].concat();
+    assert!(trainer.checkpoint().numbers == [1.0, 2.0, 3.0, 1.0].map(padded).concat());
 }
 
 #[test]

@@ -10,6 +10,10 @@ use crate::games::GameKind;
 use crate::lanes::CHOSEN;
 use serde::{Deserialize, Serialize};
 
+/// The network that plays is a running mean of the model, over about this share of all steps so far. At a high
+/// rate the model itself is noisy, so a run would have no good network before its end.
+const AVERAGED_SHARE: f32 = 0.05;
+
 /// What a plan asks for at the end of a round's games.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct TrainingStep {
@@ -31,12 +35,13 @@ pub struct Trained {
 #[derive(Clone)]
 pub struct Checkpoint {
     pub steps: u64,
-    /// The parameters, then the running means of their gradients, then those of the squares.
+    /// The parameters, then the running means of their gradients, then those of the squares, then the averaged parameters.
     pub numbers: Vec<f32>,
 }
 
 pub struct Trainer {
     optimiser: Optimiser,
+    average: Model,
     seed: u64,
 }
 
@@ -45,34 +50,43 @@ impl Trainer {
     pub fn new(game: GameKind, start: &Evaluation, units: usize, seed: u64) -> Option<Trainer> {
         let layout = Layout::of(game.network_shape()?, units);
         let model = Model::like(game, start, layout, &mut stream(seed, u64::MAX, 0, Stream::Training));
-        Some(Trainer { optimiser: Optimiser::new(model), seed })
+        Some(Trainer { optimiser: Optimiser::new(model.clone()), average: model, seed })
     }
 
     /// Works on the current rayon pool.
     pub fn train(&mut self, round: Round, step: TrainingStep) -> Trained {
         let Round { samples, games, draws, .. } = round;
         let mut rng = stream(self.seed, step.epoch, 0, Stream::Training);
+        let steps_before = self.optimiser.steps;
         let losses: Vec<f64> =
             (0..step.passes).map(|_| self.optimiser.pass(&samples, step.rate, *CHOSEN, &mut rng)).collect();
+        let Optimiser { model, steps, .. } = &self.optimiser;
+        let share = (steps - steps_before) as f32 / (AVERAGED_SHARE * *steps as f32).max(1.0);
+        self.average.approach(model, share.min(1.0));
         let point = Point { games, draws, positions: samples.len() as u64, loss: losses[0], ..Point::default() };
-        Trained { evaluation: self.optimiser.model.evaluation(), point }
+        Trained { evaluation: self.average.evaluation(), point }
     }
 
     pub fn checkpoint(&self) -> Checkpoint {
         let Optimiser { model, means, squares, steps } = &self.optimiser;
-        let chunks = model.parameters.iter().chain(means).chain(squares);
+        let chunks = model.parameters.iter().chain(means).chain(squares).chain(&self.average.parameters);
         Checkpoint { steps: *steps, numbers: chunks.flat_map(|chunk| chunk.0).collect() }
     }
 
     /// False if the checkpoint is of another shape.
     pub fn restore(&mut self, checkpoint: &Checkpoint) -> bool {
         let Optimiser { model, means, squares, steps } = &mut self.optimiser;
-        if checkpoint.numbers.len() != 3 * CHUNK * means.len() {
+        let stored = checkpoint.numbers.as_chunks::<CHUNK>().0;
+        // One of run format 2 has no patterns and no average.
+        let lengths = [(4, model.layout.chunks()), (3, model.layout.patterns())];
+        let Some((_, length)) = lengths.into_iter().find(|(lists, length)| lists * length == stored.len()) else {
             return false;
-        }
+        };
         *steps = checkpoint.steps;
-        let chunks = model.parameters.iter_mut().chain(means).chain(squares);
-        chunks.zip(checkpoint.numbers.as_chunks().0).for_each(|(chunk, &numbers)| *chunk = Chunk(numbers));
+        let lists = [&mut model.parameters, means, squares, &mut self.average.parameters];
+        for (list, stored) in lists.into_iter().zip(stored.chunks(length).cycle()) {
+            list.iter_mut().zip(stored).for_each(|(chunk, &numbers)| *chunk = Chunk(numbers));
+        }
         true
     }
 }

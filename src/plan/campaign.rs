@@ -9,7 +9,7 @@ use super::program::{Learning, Program};
 use super::proposers::AnyProposer;
 use super::spsa::Tuning;
 use super::{Context, Phase, Question, Role};
-use crate::config::{RunKind, Setup};
+use crate::config::Setup;
 use crate::player::Player;
 use crate::stats::{Sprt, Verdict};
 use serde::{Deserialize, Serialize};
@@ -116,8 +116,7 @@ impl Campaign {
         self.lineage.see_closed(context.meter, closed);
         match closed.role {
             _ if closed.is_for_outlook() => None,
-            // Only a network grows far beyond its opponents, and a tuner's user wants the gain over each.
-            Role::Measure if context.setup.kind == RunKind::Learn => {
+            Role::Measure if self.proposer.get().outgrows_opponents() => {
                 self.opponents.see(context.setup, closed);
                 None
             }
@@ -189,7 +188,7 @@ impl Campaign {
             return None;
         }
         let matchup = setup.matchup(candidate, self.champion.clone());
-        let sprt = if setup.kind == RunKind::Learn { charging_for_time(self.sprt, &matchup) } else { self.sprt };
+        let sprt = if self.proposer.get().pays_for_time() { charging_for_time(self.sprt, &matchup) } else { self.sprt };
         Some(Phase { sprt: Some(sprt), allowance, ..Phase::new(Role::Check, matchup) })
     }
 

@@ -12,11 +12,6 @@ pub const CLOSING_SHARE: f64 = 0.25;
 const USUAL_CHECK: u64 = 4000;
 /// About what twice the nodes are worth to the selective search, in full games.
 const ELO_PER_DOUBLING: f64 = 200.0;
-/// What a network adds to a search's time, where the terms alone take 1: so much, and so much for each unit.
-const NETWORK_TIME: f64 = 0.5;
-const UNIT_TIME: f64 = 0.002;
-/// Those are Abalone's. Beside slower rules and terms, such as Tablut's, a network counts for this share of that.
-const SHARE_IN_OTHER_GAMES: f64 = 0.6;
 
 /// What a proposer is told of the gate that its candidates go to.
 pub(super) struct Gate<'a> {
@@ -41,11 +36,7 @@ pub fn measuring_pairs(setup: &Setup) -> u64 {
 
 /// The Elo that `player` loses at equal time by being slower than `other`. It reads no clock.
 pub fn cost_of_time(game: GameKind, player: &Player, other: &Player) -> f64 {
-    let share = if game == GameKind::ABALONE { 1.0 } else { SHARE_IN_OTHER_GAMES };
-    let time = |BuiltIn { evaluation, .. }: &BuiltIn| {
-        let network = evaluation.network().map_or(0.0, |network| NETWORK_TIME + UNIT_TIME * network.units() as f64);
-        share * network + game.players().map_or(1.0, |players| players.modelled_time(evaluation))
-    };
+    let time = |own: &BuiltIn| game.players().map_or(1.0, |players| players.modelled_time(&own.evaluation));
     let [slower, faster] = [player, other].map(|player| player.as_built_in().map_or(1.0, time));
     ELO_PER_DOUBLING * libm::log2(slower / faster)
 }

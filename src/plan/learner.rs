@@ -20,7 +20,7 @@ const FIRST_ROUND_PAIRS: u64 = 200;
 const MOST_ROUND_PAIRS: u64 = 10_000;
 /// So that a small budget has rounds enough for values to travel back from the games' ends.
 const MOST_ROUND_SHARE: f64 = 0.05;
-/// The rate falls in a straight line, and would reach this share of its peak at the end of the budget.
+/// The rate falls in a straight line, to this share of its peak at the last check.
 const LAST_RATE: f64 = 0.02;
 const PEAK_RATE: f64 = 0.003;
 /// Games at depth 1 soon have no more to teach, and those at depth 2 are then worth their fivefold cost.
@@ -144,6 +144,14 @@ impl Proposer for Learner {
         (!is_last).then(|| meter.share() + (1.0 - meter.share()) / 3.0)
     }
 
+    fn pays_for_time(&self) -> bool {
+        true
+    }
+
+    fn outgrows_opponents(&self) -> bool {
+        true
+    }
+
     fn affords_check(&self, _setup: &Setup, closing_pairs: u64) -> bool {
         self.gate_pace.is_some_and(|pace| pace * closing_pairs as f64 <= MOST_FINE_CHECK_SHARE)
     }
@@ -176,7 +184,7 @@ pub(super) fn exploring(setup: &Setup, players: [&Player; 2], depth: u32, explor
 
 impl Learning for Learner {
     fn step(&self, setup: &Setup, meter: &Meter, epoch: u64) -> TrainingStep {
-        let (from, to) = self.span.unwrap_or(WHOLE_BUDGET);
+        let (from, to) = self.span.unwrap_or((0.0, 1.0 - self.reserve(setup, meter)));
         let left = ((to - meter.share()) / (to - from).max(f64::EPSILON)).clamp(0.0, 1.0) + LAST_RATE;
         let rate = (PEAK_RATE * setup.settings.learn.rate * left) as f32;
         // Dearer positions are worth more passes.

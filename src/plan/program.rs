@@ -102,6 +102,16 @@ pub(super) trait Proposer {
         None
     }
 
+    /// Whether a candidate that is slower than the champion must gain what its time costs.
+    fn pays_for_time(&self) -> bool {
+        false
+    }
+
+    /// Whether its champions grow so far beyond their opponents that measuring against the weakest tells nothing.
+    fn outgrows_opponents(&self) -> bool {
+        false
+    }
+
     /// Whether a check and its measurements may grow to so many pairs, to see a smaller gain.
     fn affords_check(&self, setup: &Setup, _closing_pairs: u64) -> bool {
         setup.settings.tune.tighten

@@ -60,13 +60,10 @@ fn weigh(snapshot: &Snapshot) -> Option<(Trend, String, Penta)> {
         return unplayed(Trend::Unknown, "it has no champion from half of its budget to compare with");
     };
     if earlier.generation == campaign.generation {
-        return match campaign.lineage.has_failed_late(meter) {
-            true => unplayed(Trend::Flat, "no candidate has passed its test since half of the budget"),
-            false => unplayed(
-                Trend::Unknown,
-                "the champion is that of half the budget, and no late test has reached a verdict",
-            ),
-        };
+        if campaign.lineage.has_failed_late(meter) {
+            return unplayed(Trend::Flat, "no candidate has passed its test since half of the budget");
+        }
+        return unplayed(Trend::Unknown, &why_unchanged(snapshot.counted(Role::Check).next_back()));
     }
     let question = Some(Question::Outlook(earlier.generation));
     let is_wanted = |phase: &&Phase| phase.generation == campaign.generation && phase.question == question;
@@ -81,6 +78,17 @@ fn weigh(snapshot: &Snapshot) -> Option<(Trend, String, Penta)> {
         earlier.player.name
     );
     Some((Trend::of(&elo), reason, played.tally.penta))
+}
+
+/// Why a run that is not known to be flat still has the champion of half its budget.
+fn why_unchanged(last_check: Option<&Phase>) -> String {
+    let fell_short = |check: &&Phase| check.verdict() == Some(Verdict::Rejected) && check.elo().elo >= SMALL_GAIN;
+    match last_check.filter(fell_short).and_then(|check| Some((check.elo(), check.sprt?))) {
+        Some((elo, sprt)) => {
+            format!("the last candidate gained about {:.0} Elo, and its test asked for over {:.0}", elo.elo, sprt.elo0)
+        }
+        None => "the champion is that of half the budget, and no late test has reached a verdict".into(),
+    }
 }
 
 fn unsettled_check(snapshot: &Snapshot) -> Option<&Phase> {

@@ -69,6 +69,7 @@ fn every_criterion_and_size_of_network_scores_and_searches_as_in_the_lab() {
         let weights = criteria.iter().zip(1..).map(|(criterion, number)| format!(",{}={number}.5", criterion.name));
         players.push(format!("origin{} --criteria {index}.criteria", weights.collect::<String>()));
     }
+    players.push(project_file("tests/fixtures/v2/champion.network"));
     for units in SIZES {
         let evaluation = random_network::<Abalone>(units, i16::MAX, 1);
         lab.write(&format!("{units}.network"), evaluation.network().unwrap().to_file(&evaluation.weights().terms));

@@ -2,7 +2,7 @@
 
 use super::{CriteriaCounter, Game, GameInfo, Judge, Move, Notation, Players, Position, Side, Square, Tags, erase};
 use crate::criteria::{Criterion, MAX_CRITERIA};
-use crate::eval::network::{Shape, read_file};
+use crate::eval::network::{Network, Shape, read_file};
 use crate::eval::{Catalogue, Evaluation, MAX_WEIGHT, Weights};
 use crate::text::{excerpt, unknown};
 use std::marker::PhantomData;
@@ -143,15 +143,18 @@ impl dyn AnyGame {
         }
     }
 
+    fn has_shape_of(&self, network: &Network) -> bool {
+        self.network_shape().is_some_and(|shape| network.fits(shape))
+    }
+
     /// Whether an evaluation from elsewhere is one for this game.
     pub fn fits(&self, evaluation: &Evaluation) -> bool {
         let catalogue = self.catalogue();
         let weights = evaluation.weights();
         let most_criteria = if catalogue.takes_criteria() { MAX_CRITERIA } else { 0 };
-        let own_network = (self.info().name, self.network_shape());
         weights.terms.iter().map(|(name, _)| name).eq(catalogue.term_names())
             && weights.criteria.len() <= most_criteria
-            && evaluation.network().is_none_or(|network| (network.game.as_str(), Some(network.shape())) == own_network)
+            && evaluation.network().is_none_or(|network| network.game == self.info().name && self.has_shape_of(network))
             && weights.iter().all(|(_, weight)| weight.abs() <= MAX_WEIGHT)
     }
 
@@ -162,7 +165,7 @@ impl dyn AnyGame {
         if network.game != name {
             return Err(format!("it is a network for {0}, not for {name}; add --game {0}", excerpt(&network.game)));
         }
-        if Some(network.shape()) != self.network_shape() {
+        if !self.has_shape_of(&network) {
             return Err(format!("its layers are not those of a network for {name}"));
         }
         let given = Weights { terms, criteria: Vec::new() };

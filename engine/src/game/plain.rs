@@ -110,6 +110,6 @@ impl<G: Game> Played for Plain<G> {
     }
 
     fn network_shape() -> Option<Shape> {
-        Some(Shape { words: G::inputs(&G::start()).len(), heads: 2 }).filter(|shape| shape.words > 0)
+        Some(Shape { words: G::inputs(&G::start()).len(), heads: 2, patterns: 0 }).filter(|shape| shape.words > 0)
     }
 }

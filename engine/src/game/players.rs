@@ -2,12 +2,16 @@
 
 use super::{Game, Move, Position, Side};
 use crate::criteria::Criterion;
-use crate::eval::network::{InputWords, Inputs, Shape};
+use crate::eval::network::{InputWords, Inputs, Shape, orient};
 use crate::eval::{Catalogue, Evaluation, Leaf, Score};
+use crate::hex::outline::LINES;
 use crate::moves::BATCH;
 use crate::search::{Algorithm, Analysis, AnalysisResult, Bounds, Choice, Knobs, Past, Searchable, Searcher, analyze};
 use std::hint::black_box;
 use std::marker::PhantomData;
+
+/// Beside slower rules and terms than Abalone's, such as Tablut's, a network's time counts for this share.
+const NETWORK_TIME_SHARE: f64 = 0.6;
 
 /// Gives the static score of a position for a side.
 pub type Judge = Box<dyn Fn(&Position, Side) -> Score>;
@@ -46,9 +50,9 @@ pub trait Played: Searchable + Inputs<Self::Node> {
         Box::new(|_| Vec::new())
     }
 
-    /// How long a search takes for a node, where one without criteria takes 1. It reads no clock.
-    fn modelled_time(_evaluation: &Evaluation) -> f64 {
-        1.0
+    /// How long a search takes for a node, where the terms alone take 1. It reads no clock.
+    fn modelled_time(evaluation: &Evaluation) -> f64 {
+        1.0 + NETWORK_TIME_SHARE * evaluation.network().map_or(0.0, |network| network.modelled_time())
     }
 
     /// The instruction set in use.
@@ -100,6 +104,8 @@ pub trait AnySearcher: Send {
 pub struct Features {
     pub inputs: InputWords,
     pub head: usize,
+    /// One for each line, on the hexagonal board.
+    pub patterns: Option<[u16; LINES]>,
     /// The built-in terms, and then those of any criteria.
     pub terms: Vec<f64>,
     pub material: i64,
@@ -227,7 +233,9 @@ impl<P: Played> PositionList for Packed<P> {
             let counts = counter.iter().flat_map(|counter| counter(&node));
             let mut terms = P::node_terms(&node);
             terms.extend(criteria.iter().zip(counts).map(|(criterion, counts)| criterion.sides.term(counts)));
-            Features { inputs: P::inputs(&node), head: P::head(&node), terms, material: P::material(&node) }
+            let mut inputs = P::inputs(&node);
+            let patterns = P::IS_HEX.then(|| orient(&mut inputs));
+            Features { inputs, head: P::head(&node), patterns, terms, material: P::material(&node) }
         };
         fetched.iter().zip(draws).map(features).collect()
     }

@@ -59,6 +59,7 @@ pub fn random_network<G: BuiltIn>(units: usize, reach: i16, seed: u64) -> Evalua
         inputs: numbers(64 * shape.words * units, reach),
         heads: numbers(shape.heads * units, i16::MAX),
         head_biases: numbers(shape.heads, i16::MAX).into_iter().map(i32::from).collect(),
+        patterns: numbers(shape.patterns, reach),
     };
     Evaluation::new(
         G::CATALOGUE.default_evaluation().weights().clone(),

@@ -63,7 +63,9 @@ pub const INWARD: [CellSet; 6] = sets!(6, |direction, cell| match cell.step(dire
     None => false,
 });
 
-/// Where one of the 12 symmetries takes a step: six turns, then the same after a reflection.
+pub const SYMMETRIES: usize = 12;
+
+/// Where one of the symmetries takes a step: six turns, then the same after a reflection.
 pub const fn mirror_step((mut row, mut diagonal): (i32, i32), symmetry: usize) -> (i32, i32) {
     if symmetry >= 6 {
         (row, diagonal) = (diagonal, row);
@@ -76,10 +78,10 @@ pub const fn mirror_step((mut row, mut diagonal): (i32, i32), symmetry: usize) -
     (row, diagonal)
 }
 
-const IMAGES: [[Cell; CELLS]; 12] = {
-    let mut table = [[Cell::from_index(0); CELLS]; 12];
+const IMAGES: [[Cell; CELLS]; SYMMETRIES] = {
+    let mut table = [[Cell::from_index(0); CELLS]; SYMMETRIES];
     let mut both = 0;
-    while both < 12 * CELLS {
+    while both < SYMMETRIES * CELLS {
         let (row, diagonal) = Cell::from_index(both % CELLS).coordinates();
         let (row, diagonal) = mirror_step((row - 4, diagonal - 4), both / CELLS);
         table[both / CELLS][both % CELLS] = Cell::at(row + 4, diagonal + 4).unwrap();
@@ -88,13 +90,13 @@ const IMAGES: [[Cell; CELLS]; 12] = {
     table
 };
 
-pub fn mirror_cell(cell: Cell, symmetry: usize) -> Cell {
+pub const fn mirror_cell(cell: Cell, symmetry: usize) -> Cell {
     IMAGES[symmetry][cell.index()]
 }
 
 /// A cell and those like it under the symmetries.
 pub fn images_of(cell: Cell) -> CellSet {
-    (0..12).map(|symmetry| mirror_cell(cell, symmetry)).collect()
+    (0..SYMMETRIES).map(|symmetry| mirror_cell(cell, symmetry)).collect()
 }
 
 pub fn mirror_cells(set: CellSet, symmetry: usize) -> CellSet {

@@ -134,11 +134,13 @@ fn duplicated_illegal_falsified_and_malformed_messages() {
     let (run, signature) = (call["run"].as_str().unwrap(), &call["signature"]);
     let subject = |topic: &str| format!("pentalab.{run}.{topic}");
 
-    // An honest worker that is told to search less deeply returns legal games that are not the job's.
+    // Both are taken before one goes back. A job comes twice if the run finds its queue empty.
     let mut falsified = meddler.steal_batch(run);
+    let is_another = |batch: &serde_json::Value| batch["jobs"][0][0] != falsified["jobs"][0][0];
+    let stolen = std::iter::repeat_with(|| meddler.steal_batch(run)).find(is_another).unwrap();
+    // An honest worker that is told to search less deeply returns legal games that are not the job's.
     falsified["matchup"]["limit"]["depth"] = 1.into();
     meddler.publish(subject("jobs"), falsified);
-    let stolen = meddler.steal_batch(run);
     let game = json!({"moves": [4095], "outcome": "FirstWins", "ending": "lead", "opinions": [0, 0], "scores": [], "note": ""});
     let effort = json!({"nodes": 0, "microseconds": 0});
     let results = json!([[stolen["jobs"][0][0], {"Ok": {"games": [game, game], "effort": [effort, effort]}}]]);

@@ -103,7 +103,8 @@ impl Played for Abalone {
     }
 
     fn modelled_time(evaluation: &Evaluation) -> f64 {
-        TimeModel::of(evaluation.weights().in_use().definitions()).time()
+        let network = evaluation.network().map_or(0.0, |network| network.modelled_time());
+        TimeModel::of(evaluation.weights().in_use().definitions()).time() + network
     }
 
     fn node_terms(node: &Node) -> Vec<f64> {

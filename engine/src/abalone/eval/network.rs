@@ -3,12 +3,14 @@
 use crate::abalone::Abalone;
 use crate::abalone::node::Node;
 use crate::eval::network::{InputWords, Inputs, Shape};
+use crate::hex::outline::PATTERNS;
 
-pub const SHAPE: Shape = Shape { words: 2, heads: 36 };
+pub const SHAPE: Shape = Shape { words: 2, heads: 36, patterns: PATTERNS };
 
 /// The mover's marbles and the waiting side's. There is a head for each pair of ejection counts.
 impl Inputs<Node> for Abalone {
     const WORDS: Option<usize> = Some(SHAPE.words);
+    const IS_HEX: bool = true;
 
     #[inline(always)]
     fn inputs(node: &Node) -> InputWords {

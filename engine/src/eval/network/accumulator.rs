@@ -2,31 +2,37 @@
 //!
 //! The nodes of a batch are nearly alike: they differ from a common *base* by a move or two. So the
 //! base's sums are brought up to date once, from the last batch's, and each node adds only the rows
-//! of the inputs in which it differs. Sums wrap, so the result never depends on the base.
+//! of the inputs in which it differs.
 
-use super::{InputWords, Inputs, Network, ROWS_PER_WORD, SCORE_PER_OUTPUT};
-use crate::eval::{Evaluation, Leaf, Score};
-use crate::lanes::{Block, CodePath, Kernel, Lanes, Units};
+use super::oriented::{OrientedBases, OrientedPass};
+use super::sums::{Base, majority};
+use super::{Inputs, Network};
+use crate::eval::{Evaluation, Leaf};
+use crate::lanes::{CodePath, Kernel, Lanes};
 use std::cell::RefCell;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
 #[derive(Clone)]
-struct Base {
-    inputs: InputWords,
-    sums: Vec<Block>,
+enum Bases {
+    Plain(Base),
+    Oriented(Box<OrientedBases>),
 }
 
 pub struct Accumulator {
     network: Arc<Network>,
     /// Inputs are seen from the mover, so each player's turn has its own.
-    bases: RefCell<[Base; 2]>,
+    bases: RefCell<[Bases; 2]>,
 }
 
 impl Accumulator {
     pub fn of(evaluation: &Evaluation) -> Option<Box<Accumulator>> {
         let network = Arc::clone(evaluation.network()?);
-        let empty = Base { inputs: InputWords::default(), sums: network.biases.clone() };
+        let base = Base::empty(network.biases.clone());
+        let empty = match network.lines {
+            None => Bases::Plain(base),
+            Some(_) => Bases::Oriented(Box::new(OrientedBases::new(&base))),
+        };
         Some(Box::new(Accumulator { network, bases: [empty.clone(), empty].into() }))
     }
 
@@ -42,125 +48,48 @@ impl Accumulator {
         if nodes.is_empty() {
             return;
         }
+        let bases = &mut self.bases.borrow_mut()[usize::from(searcher_moves)];
+        match self.network.biases.len() {
+            2 => self.add_sized::<G, _, 2>(path, bases, nodes, leaves),
+            4 => self.add_sized::<G, _, 4>(path, bases, nodes, leaves),
+            8 => self.add_sized::<G, _, 8>(path, bases, nodes, leaves),
+            _ => self.add_sized::<G, _, 16>(path, bases, nodes, leaves),
+        }
+    }
+
+    #[inline(always)]
+    fn add_sized<G: Inputs<Node>, Node, const BLOCKS: usize>(
+        &self,
+        path: CodePath,
+        bases: &mut Bases,
+        nodes: &[Node],
+        leaves: &mut [Leaf],
+    ) {
         let network = &*self.network;
-        let base = &mut self.bases.borrow_mut()[usize::from(searcher_moves)];
-        match network.biases.len() {
-            2 => path.run(Pass::<G, 2> { network, base, game: PhantomData }, nodes, leaves),
-            4 => path.run(Pass::<G, 4> { network, base, game: PhantomData }, nodes, leaves),
-            8 => path.run(Pass::<G, 8> { network, base, game: PhantomData }, nodes, leaves),
-            _ => path.run(Pass::<G, 16> { network, base, game: PhantomData }, nodes, leaves),
+        match (bases, &network.lines) {
+            (Bases::Plain(base), _) => path.run(Pass::<G, BLOCKS> { network, base, game: PhantomData }, nodes, leaves),
+            (Bases::Oriented(bases), Some(lines)) if G::IS_HEX => {
+                path.run(OrientedPass::<G, BLOCKS> { network, lines, bases, game: PhantomData }, nodes, leaves);
+            }
+            _ => unreachable!("a network is checked against its game as it is read"),
         }
     }
 }
 
-/// The size is a constant, so that the sums stay in registers.
 struct Pass<'a, G, const BLOCKS: usize> {
     network: &'a Network,
     base: &'a mut Base,
     game: PhantomData<G>,
 }
 
-/// The inputs that most of three nodes have. Among a node's children, they are nearly always its own.
-#[inline(always)]
-fn majority<G: Inputs<Node>, Node>(nodes: &[Node]) -> InputWords {
-    let first = G::inputs(&nodes[0]);
-    let middle = G::inputs(&nodes[nodes.len() / 2]);
-    let last = G::inputs(&nodes[nodes.len() - 1]);
-    std::array::from_fn(|word| (first[word] & middle[word]) | (last[word] & (first[word] | middle[word])))
-}
-
-/// A move takes about as many inputs off as it puts on, so one loop does both.
-#[inline(always)]
-fn shift<U: Units, const BLOCKS: usize>(
-    sums: &mut [U; BLOCKS],
-    words: &[[[Block; BLOCKS]; ROWS_PER_WORD]],
-    from: &InputWords,
-    to: &InputWords,
-) {
-    for (word, rows) in words.iter().enumerate() {
-        let mut added = to[word] & !from[word];
-        let mut removed = from[word] & !to[word];
-        while added | removed != 0 {
-            let added_row = &rows[added.trailing_zeros() as usize];
-            let removed_row = &rows[removed.trailing_zeros() as usize];
-            for block in 0..BLOCKS {
-                sums[block] = sums[block].shifted(&added_row[block], &removed_row[block]);
-            }
-            added &= added.wrapping_sub(1);
-            removed &= removed.wrapping_sub(1);
-        }
-    }
-}
-
-/// The output for the inputs `to`, without ever holding all sums. None if many inputs differ.
-#[inline(always)]
-fn stream<U: Units, const BLOCKS: usize>(
-    base: &[Block],
-    words: &[[[Block; BLOCKS]; ROWS_PER_WORD]],
-    from: &InputWords,
-    to: &InputWords,
-    weights: &[Block; BLOCKS],
-) -> Option<i32> {
-    let zeros = &words[0][ROWS_PER_WORD - 1];
-    let mut changes = [[zeros; 2]; 4];
-    let mut count = 0;
-    for (word, rows) in words.iter().enumerate() {
-        let mut added = to[word] & !from[word];
-        let mut removed = from[word] & !to[word];
-        while added | removed != 0 {
-            *changes.get_mut(count)? = [added, removed].map(|bits| &rows[bits.trailing_zeros() as usize]);
-            count += 1;
-            added &= added.wrapping_sub(1);
-            removed &= removed.wrapping_sub(1);
-        }
-    }
-    let base = base.first_chunk()?;
-    let [first, second, third, _] = changes;
-    Some(match count {
-        ..=1 => U::shifted_output(base, [first], weights),
-        2 => U::shifted_output(base, [first, second], weights),
-        3 => U::shifted_output(base, [first, second, third], weights),
-        _ => U::shifted_output(base, changes, weights),
-    })
-}
-
 impl<G: Inputs<Node>, Node, const BLOCKS: usize> Kernel<&[Node], &mut [Leaf]> for Pass<'_, G, BLOCKS> {
     #[inline(always)]
     fn run<L: Lanes>(self, nodes: &[Node], leaves: &mut [Leaf]) {
-        let words = self.network.inputs.as_chunks::<BLOCKS>().0.as_chunks::<ROWS_PER_WORD>().0;
-        let words = &words[..G::WORDS.unwrap_or(words.len())];
-        let heads = self.network.heads.as_chunks::<BLOCKS>().0;
-        let head_biases = &self.network.head_biases[..heads.len()];
-        let kept = &mut self.base.sums[..BLOCKS];
-
-        let mut base_sums = [L::Units::read(&Block::default()); BLOCKS];
-        for block in 0..BLOCKS {
-            base_sums[block] = L::Units::read(&kept[block]);
-        }
-        let base_inputs = majority::<G, _>(nodes);
-        shift(&mut base_sums, words, &self.base.inputs, &base_inputs);
-        self.base.inputs = base_inputs;
-        for block in 0..BLOCKS {
-            kept[block] = base_sums[block].block();
-        }
-
+        let Pass { network, base, .. } = self;
+        let rows = network.table::<G, _, BLOCKS>();
+        base.move_to::<L::Units, _>(rows, &majority::<G, _>(nodes));
         for (node, leaf) in nodes.iter().zip(leaves) {
-            let inputs = G::inputs(node);
-            let head = G::head(node);
-            let streamed = if L::Units::STREAMS {
-                stream::<L::Units, _>(kept, words, &base_inputs, &inputs, &heads[head])
-            } else {
-                None
-            };
-            let output = match streamed {
-                Some(output) => output,
-                None => {
-                    let mut sums = base_sums;
-                    shift(&mut sums, words, &base_inputs, &inputs);
-                    L::Units::output(&sums, &heads[head])
-                }
-            };
-            *leaf = leaf.plus(Score::from(output) * SCORE_PER_OUTPUT + Score::from(head_biases[head]));
+            *leaf = leaf.plus(network.score_of_units::<L::Units, _>(rows, base, &G::inputs(node), G::head(node)));
         }
     }
 }

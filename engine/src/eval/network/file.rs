@@ -5,7 +5,8 @@ use sha2::{Digest, Sha256};
 use std::sync::Arc;
 
 const MAGIC: &[u8] = b"pentalab network\0";
-const VERSION: u8 = 1;
+/// Version 2 adds the patterns. A network without them is written as version 1, and so keeps its id.
+const VERSION: u8 = 2;
 const CHECKSUM_BYTES: usize = 32;
 
 /// Well above the largest network.
@@ -21,9 +22,13 @@ pub fn is_network_file(start: &[u8]) -> bool {
 
 /// All of a file but its checksum.
 pub(super) fn body(game: &str, weights: &[(String, f64)], layers: &Layers) -> Vec<u8> {
-    let Layers { biases, inputs, heads, head_biases } = layers.clone();
+    const ROOM: &str = "a vector has room for any record";
+    let Layers { biases, inputs, heads, head_biases, patterns } = layers.clone();
     let record: Record = (game.to_string(), weights.into(), biases, inputs, heads, head_biases);
-    postcard::to_extend(&record, [MAGIC, &[VERSION]].concat()).expect("a vector has room for any record")
+    if patterns.is_empty() {
+        return postcard::to_extend(&record, [MAGIC, &[1]].concat()).expect(ROOM);
+    }
+    postcard::to_extend(&(record, patterns), [MAGIC, &[VERSION]].concat()).expect(ROOM)
 }
 
 impl Network {
@@ -54,7 +59,9 @@ pub fn read_file(bytes: &[u8]) -> Result<Contents, String> {
     let (body, checksum) = bytes.split_at(bytes.len().saturating_sub(CHECKSUM_BYTES));
     let record = body.get(MAGIC.len() + 1..).filter(|_| Sha256::digest(body)[..] == *checksum);
     let record = record.ok_or("the network is truncated or damaged: its checksum does not match")?;
-    let (game, weights, biases, inputs, heads, head_biases): Record =
-        postcard::from_bytes(record).map_err(|cause| format!("the network is damaged: {cause}"))?;
-    Ok((Network::new(&game, &Layers { biases, inputs, heads, head_biases })?, weights))
+    let damaged = |cause: postcard::Error| format!("the network is damaged: {cause}");
+    let (record, rest): (Record, _) = postcard::take_from_bytes(record).map_err(damaged)?;
+    let patterns = if body[MAGIC.len()] < 2 { Vec::new() } else { postcard::from_bytes(rest).map_err(damaged)? };
+    let (game, weights, biases, inputs, heads, head_biases) = record;
+    Ok((Network::new(&game, &Layers { biases, inputs, heads, head_biases, patterns })?, weights))
 }

@@ -1,8 +1,8 @@
 use super::*;
 use crate::abalone::Abalone;
-use crate::eval::Leaf;
+use crate::eval::{Evaluation, Leaf};
 use crate::game::testing::{BuiltIn, positions, random_network};
-use crate::game::{AnyGame, Game, any_game};
+use crate::game::{AnyGame, Game, any_game, erase};
 use crate::lanes::available;
 use crate::tablut::Tablut;
 use sha2::{Digest, Sha256};
@@ -10,7 +10,9 @@ use sha2::{Digest, Sha256};
 /// The formula of the manual, one unit at a time.
 fn oracle<G: BuiltIn>(layers: &Layers, node: &G::Node) -> Score {
     let units = layers.biases.len();
-    let inputs = <G as Inputs<_>>::inputs(node);
+    let mut inputs = <G as Inputs<_>>::inputs(node);
+    let patterns = (!layers.patterns.is_empty()).then(|| orient(&mut inputs));
+    let lines: i64 = patterns.iter().flatten().map(|&pattern| i64::from(layers.patterns[usize::from(pattern)])).sum();
     let on: Vec<usize> =
         (0..64 * G::WORDS.unwrap()).filter(|input| inputs[input / 64] >> (input % 64) & 1 == 1).collect();
     let unit = |unit: usize| {
@@ -19,13 +21,15 @@ fn oracle<G: BuiltIn>(layers: &Layers, node: &G::Node) -> Score {
         let active = i64::from(sum).clamp(0, 1024);
         active * ((active * i64::from(layers.heads[G::head(node) * units + unit]) + 16384) >> 15)
     };
-    4 * (0..units).map(unit).sum::<i64>() + i64::from(layers.head_biases[G::head(node)])
+    4 * (0..units).map(unit).sum::<i64>() + i64::from(layers.head_biases[G::head(node)]) + 1024 * lines
 }
 
 fn check_against_oracle<G: BuiltIn>() {
-    for (units, reach) in SIZES.into_iter().flat_map(|units| [(units, 300), (units, i16::MAX)]) {
-        let evaluation = random_network::<G>(units, reach, units as u64);
-        let layers = evaluation.network().unwrap().layers();
+    let kinds = |units| [(units, 300, true), (units, i16::MAX, true), (units, i16::MAX, false)];
+    for (units, reach, has_patterns) in SIZES.into_iter().flat_map(kinds) {
+        let mut layers = random_network::<G>(units, reach, units as u64).network().unwrap().layers();
+        layers.patterns.retain(|_| has_patterns);
+        let evaluation = Evaluation::new(Default::default(), Network::new(G::INFO.name, &layers).ok());
         let accumulators: Vec<_> =
             available().into_iter().map(|path| (path, Accumulator::of(&evaluation).unwrap())).collect();
         // Families of all sizes, so that the base is carried between like and unlike batches.
@@ -47,6 +51,23 @@ fn check_against_oracle<G: BuiltIn>() {
 fn every_code_path_scores_as_the_formula_does_whatever_came_before() {
     check_against_oracle::<Abalone>();
     check_against_oracle::<Tablut>();
+}
+
+#[test]
+fn a_turned_or_mirrored_board_scores_alike_unless_its_centre_is_on_a_mirror_line() {
+    let judge = Abalone::players().unwrap().judge(&random_network::<Abalone>(64, 300, 3));
+    let is_alike = |position: &&<Abalone as Game>::Position| {
+        let score = |symmetry| judge(&erase::<Abalone>(Abalone::mirror(position, symmetry)), position.turn);
+        (1..12).all(|symmetry| score(symmetry) == score(0))
+    };
+    let is_off_the_lines = |position: &<Abalone as Game>::Position| {
+        let marbles = (position.board.own() | position.board.enemy()).cells().map(|cell| cell.coordinates());
+        let (row, diagonal) = marbles.fold((0, 0), |sum, cell| (sum.0 + cell.0 - 4, sum.1 + cell.1 - 4));
+        ![row, diagonal, row - diagonal, row + diagonal, 2 * row - diagonal, row - 2 * diagonal].contains(&0)
+    };
+    let mut sample = positions::<Abalone>(300, 4);
+    sample.retain(is_off_the_lines);
+    assert!(sample.len() > 100 && sample.iter().filter(is_alike).count() == sample.len());
 }
 
 #[test]
@@ -75,7 +96,7 @@ fn a_file_reads_back_and_any_damage_is_named() {
         assert!(read(&flipped).unwrap_err().contains("checksum"), "{place}");
     }
     assert!(read(b"PK\x03\x04").unwrap_err().contains("not a pentalab network"));
-    assert!(read(&[&file[..17], &[2]].concat()).unwrap_err().contains("version 2"));
+    assert!(read(&[&file[..17], &[3]].concat()).unwrap_err().contains("version 3"));
     assert!(any_game::<Tablut>().read_network(&file).unwrap_err().contains("for abalone, not for tablut"));
 }
 
@@ -91,9 +112,16 @@ fn a_sound_checksum_does_not_pass_wrong_contents() {
         assert!(refusal(any_game::<Abalone>(), weight, &layers).contains("weights"));
     }
     let short = Layers { heads: layers.heads[1..].into(), ..layers.clone() };
-    for (game, layers) in
-        [(any_game::<Abalone>(), &short), (any_game::<Tablut>(), &layers), (any_game::<Tablut>(), &Layers::default())]
-    {
+    let few_patterns = Layers { patterns: layers.patterns[1..].into(), ..layers.clone() };
+    let tabluts = random_network::<Tablut>(64, 300, 1).network().unwrap().layers();
+    let with_patterns = Layers { patterns: layers.patterns.clone(), ..tabluts };
+    for (game, layers) in [
+        (any_game::<Abalone>(), &short),
+        (any_game::<Abalone>(), &few_patterns),
+        (any_game::<Tablut>(), &layers),
+        (any_game::<Tablut>(), &with_patterns),
+        (any_game::<Tablut>(), &Layers::default()),
+    ] {
         assert!(refusal(game, ("center", 1.0), layers).contains("layers"));
     }
 }

@@ -17,7 +17,7 @@ use crate::lanes::{CHOSEN, Kernel, Lanes};
 use crate::moves::{Move, MoveList};
 use crate::search::Searchable;
 
-const SHAPE: Shape = Shape { words: 5, heads: 2 };
+const SHAPE: Shape = Shape { words: 5, heads: 2, patterns: 0 };
 
 /// A square's neighbours, and its row and column.
 static SURROUNDINGS: [[Squares; 2]; SQUARES] = by_square!([0; 2], |square| {
