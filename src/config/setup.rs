@@ -47,6 +47,9 @@ pub struct Setup {
     /// The opponents against which a network is screened.
     #[serde(default)]
     pub styles: Vec<Player>,
+    /// The user chose `learn.units`, so the network does not grow.
+    #[serde(default)]
+    pub keeps_units: bool,
     /// What discovery imitates, unless it learns that.
     pub teacher: Option<Player>,
     /// The openings of `opening.file`, which the store keeps apart.

@@ -1,9 +1,10 @@
 //! What a discovery needs before its first game: its players, its teacher, and how many rounds it has.
 
-use super::learn::{thread_seconds, units_for};
+use super::learn::thread_seconds;
 use super::prepare::{checked_player, start_player, with_opponents};
 use crate::config::Setup;
 use crate::error::{bad, require};
+use crate::learn::schedule::first_units;
 use crate::plan::TEACHING_SHARE;
 use crate::player::Player;
 use anyhow::{Context, Result};
@@ -24,7 +25,7 @@ pub fn add_players(setup: &mut Setup) -> Result<()> {
 
     let seconds = thread_seconds(&setup.settings);
     if setup.settings.learn.units == 0 {
-        setup.settings.learn.units = units_for(TEACHING_SHARE * seconds);
+        setup.settings.learn.units = first_units(TEACHING_SHARE * seconds);
     }
     if setup.settings.discover.rounds == 0 {
         setup.settings.discover.rounds = libm::log2(seconds / ROUND_SECONDS).clamp(1.0, MOST_ROUNDS) as u64;

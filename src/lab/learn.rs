@@ -4,10 +4,9 @@ use super::prepare::{checked_player, start_player, with_opponents};
 use crate::config::{Settings, Setup};
 use crate::error::{bad, require};
 use crate::learn::MOST_WEIGHTS;
+use crate::learn::schedule::first_units;
 use anyhow::{Context, Result};
 
-/// Each size, by the thread-seconds from which it is chosen. A larger one needs more positions.
-const SIZE_BY_SECONDS: [(f64, usize); 3] = [(0.0, 64), (30.0, 128), (200.0, 256)];
 /// What a budget in pairs is taken to last. The threads play no part there, so one seed gives one run.
 const SECONDS_A_PAIR: f64 = 0.004;
 
@@ -27,7 +26,7 @@ pub fn add_players(setup: &mut Setup) -> Result<()> {
     require!(weights <= MOST_WEIGHTS, "learning takes at most {MOST_WEIGHTS} terms and criteria, not {weights}");
     let least_units = start.network().map_or(0, |network| network.units());
     let units = if settings.learn.units == 0 {
-        units_for(thread_seconds(settings)).max(least_units)
+        first_units(thread_seconds(settings)).max(least_units)
     } else {
         settings.learn.units
     };
@@ -49,8 +48,4 @@ pub fn thread_seconds(settings: &Settings) -> f64 {
         0 => settings.budget.time.0.as_secs_f64() * settings.threads as f64,
         pairs => pairs as f64 * SECONDS_A_PAIR,
     }
-}
-
-pub fn units_for(seconds: f64) -> usize {
-    SIZE_BY_SECONDS.iter().rfind(|(from, _)| seconds >= *from).unwrap_or(&SIZE_BY_SECONDS[0]).1
 }

@@ -31,7 +31,20 @@ pub fn prepare(kind: RunKind, settings: Settings, contestants: &[String]) -> Res
     let openings = load_openings(settings.game, &settings.opening)?.into();
     let criteria = read_criteria(settings.game, &settings.criteria)?;
     let (players, parameters, survey, studied, styles, teacher) = Default::default();
-    let mut setup = Setup { kind, settings, players, parameters, survey, criteria, studied, styles, teacher, openings };
+    let keeps_units = settings.learn.units != 0;
+    let mut setup = Setup {
+        kind,
+        settings,
+        players,
+        parameters,
+        survey,
+        criteria,
+        studied,
+        styles,
+        keeps_units,
+        teacher,
+        openings,
+    };
     check_rules(&setup)?;
     if kind == RunKind::Learn {
         learn::add_players(&mut setup)?;

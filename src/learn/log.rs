@@ -15,6 +15,9 @@ pub struct Point {
     pub positions: u64,
     /// The mean squared error in the expected score, on positions that the network had not seen.
     pub loss: f64,
+    /// The network's size at the end. Zero in a run of format 2, whose network never grew.
+    #[serde(default)]
+    pub units: usize,
 }
 
 impl Point {

@@ -7,6 +7,7 @@ mod model;
 mod optimiser;
 mod round;
 mod samples;
+pub mod schedule;
 #[cfg(test)]
 mod tests;
 mod trainer;

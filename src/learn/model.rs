@@ -41,6 +41,14 @@ impl Layout {
         Layout { row: units / CHUNK, inputs: 64 * shape.words, heads: shape.heads, patterns: shape.patterns }
     }
 
+    pub fn with_units(self, units: usize) -> Layout {
+        Layout { row: units / CHUNK, ..self }
+    }
+
+    pub fn units(self) -> usize {
+        self.row * CHUNK
+    }
+
     pub fn input(self, input: usize) -> usize {
         input * self.row
     }

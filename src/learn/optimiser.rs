@@ -42,6 +42,15 @@ impl Optimiser {
         Optimiser { model, means: zeros.clone(), squares: zeros, steps: 0 }
     }
 
+    /// Goes on with a model that has more units. A new unit takes an old one's squares, or its first steps would be far too long.
+    pub fn widen_to(&mut self, model: Model) {
+        let (old, new) = (self.model.layout, model.layout);
+        let (rows, rest) = self.squares.split_at(old.head_biases());
+        let widened = rows.chunks(old.row).flat_map(|row| row.iter().cycle().take(new.row));
+        *self =
+            Optimiser { squares: widened.chain(rest).copied().collect(), steps: self.steps, ..Optimiser::new(model) };
+    }
+
     /// Learns from each sample once, and returns the mean squared error that it met.
     pub fn pass(&mut self, samples: &Samples, rate: f32, path: CodePath, rng: &mut ChaCha8Rng) -> f64 {
         let symmetries = self.model.game.info().symmetries as u8;

@@ -178,7 +178,8 @@ fn a_weight_that_no_position_uses_decays_to_zero_and_not_to_a_slow_subnormal() {
     let mut samples = Samples::new(ABALONE.players().unwrap());
     samples.add_game(&start, &random_moves(&start, 1, &mut rng(1)), &[Some(0)], Outcome::Draw, None);
     let mut optimiser = Optimiser::new(busy_model(ABALONE));
-    let weights = |optimiser: &Optimiser| optimiser.model.parameters.iter().flat_map(|chunk| chunk.0).collect::<Vec<_>>();
+    let weights =
+        |optimiser: &Optimiser| optimiser.model.parameters.iter().flat_map(|chunk| chunk.0).collect::<Vec<_>>();
     let zeros = |optimiser: &Optimiser| weights(optimiser).into_iter().filter(|&weight| weight == 0.0).count();
     let before = zeros(&optimiser);
     for pass in 0..140 {
@@ -204,10 +205,14 @@ fn a_sparring_partners_scores_teach_nothing() {
 }
 
 fn train_round(trainer: &mut Trainer, epoch: u64) -> Evaluation {
+    train_sized(trainer, epoch, 0.003, 64)
+}
+
+fn train_sized(trainer: &mut Trainer, epoch: u64, rate: f32, units: usize) -> Evaluation {
     let start = ABALONE.layout("belgian").remove(0);
     let mut round = Round::new(ABALONE.players().unwrap(), epoch);
     round.samples.add_game(&start, &random_moves(&start, 9, &mut rng(epoch)), &[Some(0); 9], Outcome::Draw, None);
-    trainer.train(round, TrainingStep { epoch, rate: 0.003, passes: 1, overlaps: false }).evaluation
+    trainer.train(round, TrainingStep { epoch, rate, passes: 1, overlaps: false, units }).evaluation
 }
 
 fn new_trainer() -> Trainer {
@@ -232,6 +237,35 @@ fn the_network_that_plays_is_the_model_at_first_and_later_its_mean_which_a_check
 }
 
 #[test]
+fn a_network_grows_without_forgetting_and_its_new_units_learn() {
+    let mut trainer = new_trainer();
+    let small = (0..30).map(|epoch| train_round(&mut trainer, epoch)).last().unwrap();
+    let grown = train_sized(&mut trainer, 30, 0.0, 128);
+    let [small_judge, grown_judge] = [&small, &grown].map(|evaluation| ABALONE.players().unwrap().judge(evaluation));
+    for position in crate::games::random_positions(*ABALONE, 50, 1) {
+        let gap = small_judge(&position, position.turn()) - grown_judge(&position, position.turn());
+        assert!(gap.abs() < crate::eval::POINT, "{gap}");
+    }
+    let new_units_count = |evaluation: &Evaluation| {
+        evaluation
+            .network()
+            .unwrap()
+            .layers()
+            .heads
+            .chunks(128)
+            .any(|head| head[64..].iter().any(|&weight| weight != 0))
+    };
+    assert!(!new_units_count(&grown));
+
+    // A run that is opened again begins with its first size, and a late step may still name that.
+    let mut restored = new_trainer();
+    assert!(restored.restore(&trainer.checkpoint()));
+    let later = train_round(&mut trainer, 31);
+    assert!(later.network().unwrap().units() == 128 && new_units_count(&later));
+    assert!(train_round(&mut restored, 31) == later);
+}
+
+#[test]
 fn a_checkpoint_of_run_format_2_gets_no_patterns_and_its_own_parameters_as_the_mean() {
     let layout = Layout::of(ABALONE.network_shape().unwrap(), 64);
     let list = |number: f32| vec![number; CHUNK * layout.patterns()];
@@ -247,7 +281,15 @@ fn a_history_stays_short_and_keeps_its_totals() {
     let mut history = TrainingLog::default();
     for round in 1..=5000 {
         let run_seconds = round as f64;
-        history.push(Point { run_pairs: round, run_seconds, games: 4, draws: 1, positions: 100, loss: 0.25 });
+        history.push(Point {
+            run_pairs: round,
+            run_seconds,
+            games: 4,
+            draws: 1,
+            positions: 100,
+            loss: 0.25,
+            units: 64,
+        });
     }
     assert!(history.points.len() <= 200 && history.positions() == 500_000);
     assert!(history.with_rates().all(|(point, rate)| (point.loss, point.draw_share(), rate) == (0.25, 0.25, 100.0)));

@@ -6,8 +6,10 @@ use super::optimiser::Optimiser;
 use super::round::Round;
 use crate::arena::{Stream, stream};
 use crate::eval::Evaluation;
+use crate::eval::network::SIZES;
 use crate::games::GameKind;
 use crate::lanes::CHOSEN;
+use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
 /// The network that plays is a running mean of the model, over about this share of all steps so far. At a high
@@ -23,6 +25,9 @@ pub struct TrainingStep {
     pub passes: u32,
     /// The next round does not wait for it, and is played by the network of the round before.
     pub overlaps: bool,
+    /// A network with fewer grows to so many.
+    #[serde(default)]
+    pub units: usize,
 }
 
 pub struct Trained {
@@ -57,14 +62,25 @@ impl Trainer {
     pub fn train(&mut self, round: Round, step: TrainingStep) -> Trained {
         let Round { samples, games, draws, .. } = round;
         let mut rng = stream(self.seed, step.epoch, 0, Stream::Training);
+        self.grow(step.units, &mut rng);
         let steps_before = self.optimiser.steps;
         let losses: Vec<f64> =
             (0..step.passes).map(|_| self.optimiser.pass(&samples, step.rate, *CHOSEN, &mut rng)).collect();
         let Optimiser { model, steps, .. } = &self.optimiser;
         let share = (steps - steps_before) as f32 / (AVERAGED_SHARE * *steps as f32).max(1.0);
         self.average.approach(model, share.min(1.0));
-        let point = Point { games, draws, positions: samples.len() as u64, loss: losses[0], ..Point::default() };
+        let units = model.layout.units();
+        let point = Point { games, draws, positions: samples.len() as u64, loss: losses[0], units, ..Point::default() };
         Trained { evaluation: self.average.evaluation(), point }
+    }
+
+    /// Goes on from the network that plays, with new units beside its own.
+    fn grow(&mut self, units: usize, rng: &mut ChaCha8Rng) {
+        let Model { game, layout, .. } = self.average;
+        if units > layout.units() {
+            self.average = Model::like(game, &self.average.evaluation(), layout.with_units(units), rng);
+            self.optimiser.widen_to(self.average.clone());
+        }
     }
 
     pub fn checkpoint(&self) -> Checkpoint {
@@ -73,10 +89,14 @@ impl Trainer {
         Checkpoint { steps: *steps, numbers: chunks.flat_map(|chunk| chunk.0).collect() }
     }
 
-    /// False if the checkpoint is of another shape.
+    /// False if the checkpoint is of another shape. It may have more units.
     pub fn restore(&mut self, checkpoint: &Checkpoint) -> bool {
-        let Optimiser { model, means, squares, steps } = &mut self.optimiser;
         let stored = checkpoint.numbers.as_chunks::<CHUNK>().0;
+        let layout = self.average.layout;
+        if let Some(units) = SIZES.into_iter().find(|&units| 4 * layout.with_units(units).chunks() == stored.len()) {
+            self.grow(units, &mut stream(self.seed, u64::MAX, 0, Stream::Training));
+        }
+        let Optimiser { model, means, squares, steps } = &mut self.optimiser;
         // One of run format 2 has no patterns and no average.
         let lengths = [(4, model.layout.chunks()), (3, model.layout.patterns())];
         let Some((_, length)) = lengths.into_iter().find(|(lists, length)| lists * length == stored.len()) else {

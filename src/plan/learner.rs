@@ -8,7 +8,7 @@ use super::{Context, Phase, Role};
 use crate::arena::{Exploration, Matchup};
 use crate::config::Setup;
 use crate::event::EventKind;
-use crate::learn::{Trained, TrainingStep};
+use crate::learn::{Trained, TrainingStep, schedule};
 use crate::player::{Engine, Limit, Player};
 use crate::stats::Penta;
 use serde::{Deserialize, Serialize};
@@ -23,8 +23,6 @@ const MOST_ROUND_SHARE: f64 = 0.05;
 /// The rate falls in a straight line, to this share of its peak at the last check.
 const LAST_RATE: f64 = 0.02;
 const PEAK_RATE: f64 = 0.003;
-/// Games at depth 1 soon have no more to teach, and those at depth 2 are then worth their fivefold cost.
-const SHALLOW_POSITIONS: u64 = 15_000_000;
 const WHOLE_BUDGET: (f64, f64) = (0.0, 1.0);
 const RANDOM_MOVES: f64 = 0.06;
 const SPARRING_PAIRS: f64 = 0.3;
@@ -185,12 +183,12 @@ pub(super) fn exploring(setup: &Setup, players: [&Player; 2], depth: u32, explor
 impl Learning for Learner {
     fn step(&self, setup: &Setup, meter: &Meter, epoch: u64) -> TrainingStep {
         let (from, to) = self.span.unwrap_or((0.0, 1.0 - self.reserve(setup, meter)));
-        let left = ((to - meter.share()) / (to - from).max(f64::EPSILON)).clamp(0.0, 1.0) + LAST_RATE;
-        let rate = (PEAK_RATE * setup.settings.learn.rate * left) as f32;
+        let left = ((to - meter.share()) / (to - from).max(f64::EPSILON)).clamp(0.0, 1.0);
+        let rate = (PEAK_RATE * setup.settings.learn.rate * (left + LAST_RATE)) as f32;
         // Dearer positions are worth more passes.
         let passes = 1 + self.depth(setup);
         let overlaps = self.positions >= OVERLAP_POSITIONS && self.has_another_round(setup, meter);
-        TrainingStep { epoch, rate, passes, overlaps }
+        TrainingStep { epoch, rate, passes, overlaps, units: self.units(setup, 1.0 - left) }
     }
 
     fn take(&mut self, trained: &Trained) {
@@ -211,9 +209,15 @@ impl Learning for Learner {
 }
 
 impl Learner {
+    /// For a round that ends at this share of the training.
+    fn units(&self, setup: &Setup, share: f64) -> usize {
+        let present = self.student.network().map_or(0, |network| network.units()).max(setup.settings.learn.units);
+        if setup.keeps_units { present } else { schedule::next_units(present, self.positions, share) }
+    }
+
     fn depth(&self, setup: &Setup) -> u32 {
         match setup.settings.learn.depth {
-            0 => 1 + u32::from(self.positions >= SHALLOW_POSITIONS),
+            0 => schedule::depth_after(self.positions),
             given => given,
         }
     }

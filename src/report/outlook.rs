@@ -46,6 +46,9 @@ pub struct Outlook {
     candidate: Option<String>,
     /// None while the run is live.
     command: Option<String>,
+    /// The command takes the champion home.
+    #[serde(skip)]
+    is_done: bool,
 }
 
 /// The verdict and its grounds, with the match that was played for it.
@@ -121,11 +124,12 @@ impl Outlook {
     pub fn of(folder: &RunFolder, snapshot: &Snapshot) -> Option<Outlook> {
         let (verdict, reason, penta) = weigh(snapshot)?;
         let earlier = snapshot.plan.campaign()?.lineage.at_halfway(&snapshot.plan.meter);
-        let command = match (snapshot.state.status, verdict) {
-            (Status::Running, _) => None,
-            (Status::Interrupted | Status::Paused, _) => Some(folder.command("resume")),
-            (Status::Finished, Trend::Flat) => Some(take_home(folder, snapshot)),
-            (Status::Finished, _) => Some(go_on(folder, snapshot)),
+        let is_done = snapshot.state.status == Status::Finished && verdict == Trend::Flat;
+        let command = match snapshot.state.status {
+            Status::Running => None,
+            Status::Interrupted | Status::Paused => Some(folder.command("resume")),
+            Status::Finished if is_done => Some(take_home(folder, snapshot)),
+            Status::Finished => Some(go_on(folder, snapshot)),
         };
         Some(Outlook {
             verdict,
@@ -135,6 +139,7 @@ impl Outlook {
             reason,
             candidate: unsettled_check(snapshot).map(describe),
             command,
+            is_done,
         })
     }
 
@@ -149,9 +154,8 @@ impl Outlook {
     }
 
     /// What the command is for, and the command.
-    pub fn next_step(&self, status: Status) -> Option<[&str; 2]> {
-        let is_done = status == Status::Finished && self.verdict == Trend::Flat;
-        Some([if is_done { "To take it home" } else { "To go on" }, self.command.as_ref()?])
+    pub fn next_step(&self) -> Option<[&str; 2]> {
+        Some([if self.is_done { "To take it home" } else { "To go on" }, self.command.as_ref()?])
     }
 }
 

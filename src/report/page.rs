@@ -134,7 +134,7 @@ pub fn write_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Res
     let run = json!({
         "answer": answer(snapshot),
         "outlook": outlook.as_ref().map(Outlook::sentences),
-        "next_step": outlook.as_ref().and_then(|outlook| outlook.next_step(snapshot.state.status)),
+        "next_step": outlook.as_ref().and_then(Outlook::next_step),
         "state": state_line(snapshot),
         "sides": sides_line(snapshot),
         "adjudication": adjudication_line(snapshot),

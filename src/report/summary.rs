@@ -212,7 +212,7 @@ pub(super) fn transfer_rows(snapshot: &Snapshot) -> Vec<Vec<String>> {
 pub fn summary_text(folder: &RunFolder, snapshot: &Snapshot) -> String {
     let mut text = format!("{}\n", one_line(&answer(snapshot)));
     if let Some(outlook) = Outlook::of(folder, snapshot) {
-        let next_step = outlook.next_step(snapshot.state.status).map(|step| step.join(": "));
+        let next_step = outlook.next_step().map(|step| step.join(": "));
         text.extend(outlook.sentences().iter().chain(&next_step).map(|line| one_line(line) + "\n"));
     }
     let mut table = |heading: Vec<String>, rows: Vec<Vec<String>>| {
@@ -257,8 +257,7 @@ pub fn summary_text(folder: &RunFolder, snapshot: &Snapshot) -> String {
         let _ = writeln!(text, "{}; pairs scoring 0 to 2: {}", one_line(&line), phase.tally.penta);
     }
     if let Some(line) = training_line(&snapshot.training) {
-        let _ =
-            writeln!(text, "a network of {} units has learnt from {line}", snapshot.header.setup.settings.learn.units);
+        let _ = writeln!(text, "a network of {} units has learnt from {line}", super::training::units(snapshot));
     }
     let _ = writeln!(text, "{}\n{}\n{}", state_line(snapshot), sides_line(snapshot), adjudication_summary(snapshot));
     if let Some(what) = snapshot.state.pool.waiting_for.as_ref().filter(|_| is_running) {

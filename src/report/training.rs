@@ -24,13 +24,19 @@ impl TrainingSummary {
         let setup = &snapshot.header.setup;
         let history = &snapshot.training;
         setup.trains().then(|| TrainingSummary {
-            units: setup.settings.learn.units,
+            units: units(snapshot),
             positions: history.positions(),
             positions_per_second: history.positions_per_second(),
             loss: history.points.last().map(|last| last.loss),
             draw_share: history.points.last().map(Point::draw_share),
         })
     }
+}
+
+/// The present size of the network in training.
+pub fn units(snapshot: &Snapshot) -> usize {
+    let last = snapshot.training.points.last();
+    last.map_or(0, |point| point.units).max(snapshot.header.setup.settings.learn.units)
 }
 
 /// None before the first round.

@@ -73,6 +73,22 @@ fn overlapped_training_gives_one_network_on_any_threads_and_across_kills() {
 
 #[test]
 #[ignore = "slow"]
+fn a_larger_budget_grows_the_network_which_a_kill_does_not_shrink() {
+    let lab = Lab::new();
+    assert_eq!(lab.json(&format!("{LEARN} --out run"))["training"]["units"], 64);
+    let running = lab.spawn("resume run --max-pairs 1000000");
+    let mut pairs = 0;
+    while lab.status("run")["training"]["units"] == 64 {
+        pairs = lab.wait_for_pairs("run", pairs + 500);
+    }
+    drop(running);
+    let more = lab.status("run")["pairs"].as_u64().unwrap() + 1500;
+    assert_eq!(lab.json(&format!("resume run --max-pairs {more}"))["training"]["units"], 128);
+    assert_has(&lab.run("status run"), "a network of 128 units");
+}
+
+#[test]
+#[ignore = "slow"]
 fn a_timed_run_repeats_and_grows_in_tablut() {
     let lab = Lab::new();
     lab.run("learn --game tablut --for 1s --depth 1 --out first");
@@ -119,9 +135,21 @@ fn a_network_plays_and_explains_itself_like_any_player() {
 }
 
 #[test]
-fn the_preset_beats_the_best_weights_in_full_games() {
-    let result = Lab::new().json("match learned best16 --pairs 40 --adjudicate none --seed 1");
-    assert!(result["elo_low"].as_f64() > Some(150.0), "{result}");
+fn the_preset_beats_the_best_weights_in_full_games_from_a_sharp_and_a_quiet_start() {
+    for (layout, least) in [("belgian", 150.0), ("standard", 80.0)] {
+        let line = format!("match learned best16 --layout {layout} --pairs 40 --adjudicate none --seed 1");
+        let result = Lab::new().json(&line);
+        assert!(result["elo_low"].as_f64() > Some(least), "{result}");
+    }
+}
+
+/// The preset changes between releases.
+#[test]
+fn a_run_stores_the_network_of_a_preset() {
+    let lab = Lab::new();
+    lab.run("match learned origin --pairs 1 --depth 1 --out run");
+    let sql = "SELECT length(value) FROM meta WHERE key GLOB 'network *'";
+    assert!(lab.store("run").query_row(sql, [], |row| row.get::<_, i64>(0)).unwrap() > 50_000);
 }
 
 #[test]

@@ -110,7 +110,7 @@ fn a_slower_candidate_must_gain_what_its_time_costs() {
     };
     let slower = setup.matchup(named("learned"), named("best16"));
     let (elo0, elo1) = bounds(slower.clone());
-    assert!((150.0..250.0).contains(&elo0) && elo1 == elo0 + 15.0, "{elo0}");
+    assert!((200.0..300.0).contains(&elo0) && elo1 == elo0 + 15.0, "{elo0}");
     assert_eq!(bounds(slower.at_movetime(5)), (0.0, 15.0));
     assert_eq!(bounds(setup.matchup(named("learned"), named("learned"))), (0.0, 15.0));
     assert_eq!(bounds(setup.matchup(named("best16"), named("learned"))), (0.0, 15.0));
@@ -135,4 +135,19 @@ fn more_time_goes_to_training_and_not_to_a_guess_at_the_last_check() {
     let run = run.finish();
     let last_check = run.of_role(Role::Check).pop().unwrap();
     assert!(last_check.began_at as f64 * 0.005 > 0.9 * 360.0, "{}", last_check.began_at);
+}
+
+#[test]
+fn a_full_network_grows_if_there_is_time_for_it_and_its_size_was_not_chosen() {
+    let units = |changes: &[&str], budget: u64| {
+        let mut run = Simulator::new(learning(changes), |player: &Player| 40.0 * rounds(player)).finish();
+        run.plan.decide(&run.setup, in_pairs(budget));
+        let learner = run.plan.program.get_mut().learner().unwrap();
+        let point = Point { games: 10_000, positions: 3_000_000, ..Point::default() };
+        learner.take(&Trained { evaluation: run.setup.settings.game.catalogue().default_evaluation(), point });
+        learner.step(&run.setup, &run.plan.meter, 0).units
+    };
+    assert_eq!(units(&["budget.max_pairs=5000"], 100_000), 128);
+    assert_eq!(units(&["budget.max_pairs=5000"], 7000), 64);
+    assert_eq!(units(&["budget.max_pairs=5000", "learn.units=64"], 100_000), 64);
 }

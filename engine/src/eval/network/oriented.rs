@@ -108,14 +108,16 @@ impl<G: Inputs<Node>, Node, const BLOCKS: usize> Kernel<&[Node], &mut [Leaf]> fo
         for (node, leaf) in nodes.iter().zip(leaves) {
             let inputs = G::inputs(node);
             let outline = Outline(shifted(shared_outline, &SHARES[..], &shared, &inputs)[0].block());
+            // Its numbers are to be read from memory. Left in registers, they are taken apart and joined again one by one.
+            let outline = std::hint::black_box(&outline);
             let orientation = outline.orientation();
             let rows = Turned { table, images: &IMAGES[orientation] };
             let base = &mut bases.units[orientation];
-            if base.inputs[..2] != shared[..2] {
+            if base.inputs[0] != shared[0] || base.inputs[1] != shared[1] {
                 base.move_to::<L::Units, _>(rows, &shared);
             }
             let by_units = network.score_of_units::<L::Units, _>(rows, base, &inputs, G::head(node));
-            *leaf = leaf.plus(by_units + lines.score(&outline));
+            *leaf = leaf.plus(by_units + lines.score(outline));
         }
     }
 }
