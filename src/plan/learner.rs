@@ -216,8 +216,9 @@ impl Learner {
     }
 
     fn depth(&self, setup: &Setup) -> u32 {
+        let start_units = setup.players[0].network().map_or(0, |network| network.units());
         match setup.settings.learn.depth {
-            0 => schedule::depth_after(self.positions),
+            0 => schedule::depth_after(self.positions, start_units),
             given => given,
         }
     }
