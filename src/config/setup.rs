@@ -47,14 +47,18 @@ pub struct Setup {
     /// The opponents against which a network is screened.
     #[serde(default)]
     pub styles: Vec<Player>,
-    /// The user chose `learn.units`, so the network does not grow.
-    #[serde(default)]
+    /// The user chose `learn.units`, so the network does not grow. A stored run that does not say may have been given one.
+    #[serde(default = "may_have_chosen_units")]
     pub keeps_units: bool,
     /// What discovery imitates, unless it learns that.
     pub teacher: Option<Player>,
     /// The openings of `opening.file`, which the store keeps apart.
     #[serde(skip)]
     pub openings: Arc<[Opening]>,
+}
+
+fn may_have_chosen_units() -> bool {
+    true
 }
 
 impl Setup {

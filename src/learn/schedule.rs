@@ -4,8 +4,9 @@
 const FIRST_SIZES: [(f64, usize); 3] = [(0.0, 64), (30.0, 128), (200.0, 256)];
 /// Each size, with the positions after which it is doubled. Doubling 256 after 120 million was too soon to pay for the time.
 const FULL_AFTER: [(usize, u64); 3] = [(64, 2_000_000), (128, 15_000_000), (256, 500_000_000)];
-/// New units need about as long as the old ones had, so a network grows only up to this share of its training.
-const LATEST_GROWTH: f64 = 0.5;
+/// New units need about as long as the old ones had, so a network grows only up to this share of the budget.
+/// It leaves room for one round after a resume that doubles the budget.
+const LATEST_GROWTH: f64 = 0.55;
 /// Games at depth 1 soon have no more to teach, and those at depth 2 are then worth their fivefold cost. Deeper ones gained nothing.
 const SHALLOW_POSITIONS: u64 = 15_000_000;
 /// A start of this size has had those games, and they have no sparring.
@@ -15,7 +16,7 @@ pub fn first_units(thread_seconds: f64) -> usize {
     FIRST_SIZES.iter().rfind(|(from, _)| thread_seconds >= *from).unwrap_or(&FIRST_SIZES[0]).1
 }
 
-/// The size for the next round of a network that has learnt from `positions`, in this `share` of its training.
+/// The size for the next round of a network that has learnt from `positions`, in this `share` of its budget.
 pub fn next_units(units: usize, positions: u64, share: f64) -> usize {
     let is_full = FULL_AFTER.iter().any(|&(size, full_after)| size == units && positions >= full_after);
     if is_full && share <= LATEST_GROWTH { 2 * units } else { units }

@@ -188,7 +188,7 @@ impl Learning for Learner {
         // Dearer positions are worth more passes.
         let passes = 1 + self.depth(setup);
         let overlaps = self.positions >= OVERLAP_POSITIONS && self.has_another_round(setup, meter);
-        TrainingStep { epoch, rate, passes, overlaps, units: self.units(setup, 1.0 - left) }
+        TrainingStep { epoch, rate, passes, overlaps, units: self.units(setup, meter) }
     }
 
     fn take(&mut self, trained: &Trained) {
@@ -209,8 +209,10 @@ impl Learning for Learner {
 }
 
 impl Learner {
-    /// For a round that ends at this share of the training.
-    fn units(&self, setup: &Setup, share: f64) -> usize {
+    /// For a round that ends now.
+    fn units(&self, setup: &Setup, meter: &Meter) -> usize {
+        let (from, to) = self.span.unwrap_or(WHOLE_BUDGET);
+        let share = (meter.share() - from) / (to - from).max(f64::EPSILON);
         let present = self.student.network().map_or(0, |network| network.units()).max(setup.settings.learn.units);
         if setup.keeps_units { present } else { schedule::next_units(present, self.positions, share) }
     }

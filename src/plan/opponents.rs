@@ -13,6 +13,17 @@ const OUTGROWN_SCORE: f64 = 0.9;
 pub struct Opponents {
     /// The names of those that are no longer played.
     pub outgrown: Vec<String>,
+    /// The one that held out longest, which stays if all are outgrown.
+    #[serde(default)]
+    toughest: Option<Defeat>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Defeat {
+    opponent: String,
+    generation: u64,
+    /// The champion's share of the points.
+    score: f64,
 }
 
 impl Opponents {
@@ -24,11 +35,22 @@ impl Opponents {
         kept.into_iter().map(|opponent| (opponent, pairs)).collect()
     }
 
-    /// Drops the measurement's opponent if it is outgrown, and is not the last.
+    /// Drops the measurement's opponent if it is outgrown. One always stays.
     pub(super) fn see(&mut self, setup: &Setup, measurement: &Phase) {
-        let is_outgrown = measurement.pairs() >= TELLING_PAIRS && measurement.tally.penta.score() >= OUTGROWN_SCORE;
-        if is_outgrown && self.in_use(setup).len() > 1 {
-            self.outgrown.push(measurement.matchup.players[1].name.clone());
+        let defeat = Defeat {
+            opponent: measurement.matchup.players[1].name.clone(),
+            generation: measurement.generation,
+            score: measurement.tally.penta.score(),
+        };
+        if measurement.pairs() < TELLING_PAIRS || defeat.score < OUTGROWN_SCORE {
+            return;
         }
+        self.outgrown.push(defeat.opponent.clone());
+        let is_tougher = |other: &Defeat| other.generation == defeat.generation && other.score <= defeat.score;
+        let toughest = self.toughest.take().filter(is_tougher).unwrap_or(defeat);
+        if self.in_use(setup).is_empty() {
+            self.outgrown.retain(|name| *name != toughest.opponent);
+        }
+        self.toughest = Some(toughest);
     }
 }

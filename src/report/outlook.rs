@@ -1,7 +1,7 @@
 //! Whether a run was still gaining, and what to do next.
 
 use super::summary::describe;
-use crate::config::Span;
+use crate::config::{RunKind, Span};
 use crate::plan::{Phase, Question, Role, SMALL_GAIN, Stop};
 use crate::stats::{Elo, Penta, Verdict};
 use crate::store::{RunFolder, Snapshot, Status};
@@ -64,6 +64,10 @@ fn weigh(snapshot: &Snapshot) -> Option<(Trend, String, Penta)> {
     };
     if earlier.generation == campaign.generation {
         if campaign.lineage.has_failed_late(meter) {
+            // A first network gains hundreds of Elo, once it has had the time.
+            if snapshot.header.setup.kind == RunKind::Learn && campaign.champion.network().is_none() {
+                return unplayed(Trend::Unknown, "it was too short for a first network to pass its test");
+            }
             return unplayed(Trend::Flat, "no candidate has passed its test since half of the budget");
         }
         return unplayed(Trend::Unknown, &why_unchanged(snapshot.counted(Role::Check).next_back()));
@@ -90,7 +94,9 @@ fn why_unchanged(last_check: Option<&Phase>) -> String {
         Some((elo, sprt)) => {
             format!("the last candidate gained about {:.0} Elo, and its test asked for over {:.0}", elo.elo, sprt.elo0)
         }
-        None => "the champion is that of half the budget, and no late test has reached a verdict".into(),
+        None => {
+            "the champion is that of half the budget, and the last test came too early or reached no verdict".into()
+        }
     }
 }
 

@@ -30,6 +30,15 @@ fn a_tune_that_finds_nothing_is_flat_and_one_without_a_verdict_is_not() {
 }
 
 #[test]
+fn a_learn_that_is_too_short_for_a_first_network_is_not_called_flat() {
+    let learn = LEARN.replace("--weights nothing", "--weights best16").replace("--max-pairs 700", "--max-pairs 300");
+    let outlook = Lab::new().json(&format!("{learn} --set learn.rate=0.01"))["outlook"].clone();
+    assert_eq!(outlook["verdict"], "unknown", "{outlook}");
+    assert_has(outlook["reason"].as_str().unwrap(), "too short for a first network");
+    assert_has(outlook["command"].as_str().unwrap(), "--max-pairs 600");
+}
+
+#[test]
 fn more_time_narrows_the_finding_of_a_study() {
     let lab = Lab::new();
     let finding = |line: &str| lab.json(line)["findings"][0].clone();

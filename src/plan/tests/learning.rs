@@ -90,6 +90,21 @@ fn an_outgrown_opponent_gives_its_games_to_the_others() {
 }
 
 #[test]
+fn of_opponents_that_are_all_outgrown_the_toughest_stays() {
+    for order in ["best16,texel,origin", "origin,best16,texel", "texel,origin,best16"] {
+        let strength = |player: &Player| match player.name.as_str() {
+            "best16" => -550.0,
+            "origin" | "texel" => -1500.0,
+            _ => rounds(player),
+        };
+        let setup = learning(&["budget.max_pairs=200000", &format!("measure.opponents={order}")]);
+        let run = Simulator::new(setup, strength).finish();
+        let last = run.of_role(Role::Measure).pop().unwrap();
+        assert_eq!((last.matchup.players[1].name.as_str(), last.most_pairs()), ("best16", 600), "{order}");
+    }
+}
+
+#[test]
 fn only_a_long_run_narrows_its_test_when_gains_are_small() {
     let finest = |pairs: u64| {
         let strength = |player: &Player| 0.01 * rounds(player);
@@ -148,6 +163,8 @@ fn a_full_network_grows_if_there_is_time_for_it_and_its_size_was_not_chosen() {
         learner.step(&run.setup, &run.plan.meter, 0).units
     };
     assert_eq!(units(&["budget.max_pairs=5000"], 100_000), 128);
-    assert_eq!(units(&["budget.max_pairs=5000"], 7000), 64);
+    // As the summary advises.
+    assert_eq!(units(&["budget.max_pairs=5000"], 10_000), 128);
+    assert_eq!(units(&["budget.max_pairs=5000"], 6000), 64);
     assert_eq!(units(&["budget.max_pairs=5000", "learn.units=64"], 100_000), 64);
 }
