@@ -87,6 +87,10 @@ fn weigh(snapshot: &Snapshot) -> Option<(Trend, String, Penta)> {
     Some((Trend::of(&elo), reason, played.tally.penta))
 }
 
+pub fn is_flat(snapshot: &Snapshot) -> bool {
+    matches!(weigh(snapshot), Some((Trend::Flat, ..)))
+}
+
 /// Why a run that is not known to be flat still has the champion of half its budget.
 fn why_unchanged(last_check: Option<&Phase>) -> String {
     let fell_short = |check: &&Phase| check.verdict() == Some(Verdict::Rejected) && check.elo().elo >= SMALL_GAIN;

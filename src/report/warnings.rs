@@ -1,6 +1,7 @@
 //! What is doubtful about a run, and what to try next.
 
 use super::measurements::{Pooled, pooled};
+use super::outlook;
 use super::ratings::Standings;
 use super::summary::{latest_measurements, only_phase, outcomes};
 use super::warning::Warning;
@@ -74,7 +75,8 @@ fn of_campaign(snapshot: &Snapshot) -> Vec<Warning> {
         return Vec::new();
     }
     if snapshot.adoptions() == 0 {
-        return vec![Warning::NothingAdopted];
+        // The warning asks for a larger budget, which a flat run would waste.
+        return if outlook::is_flat(snapshot) { Vec::new() } else { vec![Warning::NothingAdopted] };
     }
     let measured = latest_measurements(snapshot);
     let is_short = measured.is_empty() || measured.iter().any(|point| point.penta.pairs() < TELLING_PAIRS);

@@ -24,8 +24,10 @@ fn a_tune_that_finds_nothing_is_flat_and_one_without_a_verdict_is_not() {
     let tune = "tune --weights best16 --only mob --depth 1 --seed 1 --elo0 100 --elo1 200";
     let outlook = lab.json(&format!("{tune} --max-pairs 600 --out flat"))["outlook"].clone();
     assert_eq!((&outlook["verdict"], &outlook["against"]), (&"flat".into(), &"best16".into()), "{outlook}");
-    assert_has(&lab.run("status flat"), "To take it home: ");
+    let status = lab.run("status flat");
+    assert!(status.contains("To take it home: ") && !status.contains("larger budget"), "{status}");
     assert_eq!(lab.json(&format!("{tune} --max-pairs 8 --out short"))["outlook"]["verdict"], "unknown");
+    assert_has(&lab.run("status short"), "Try a larger budget");
     assert!(lab.json("match best16 origin --pairs 1").get("outlook").is_none());
 }
 
