@@ -25,6 +25,6 @@ pub use openings::{Dealer, Opening, OpeningRules, opening_key};
 pub use overlap::Overlap;
 pub use play::{Arena, Seat, mover};
 pub use referee::{Adjudication, EndingRules};
-pub use self_play::real_positions;
+pub use self_play::{real_games, real_positions};
 pub use signature::signature;
 pub use survey::{Survey, survey};

@@ -5,12 +5,15 @@ use super::flags::{CriteriaFlag, built_in_player};
 use super::position::count_as_json;
 use crate::abalone::Abalone;
 use crate::criteria::{Criterion, Sides, library};
+use crate::discover::{ChangedMove, MOST_GAMES, Picture, Showroom, marble_points};
 use crate::error::bad;
-use crate::games::{Game, GameKind};
-use crate::lab::profile::{Example, SAMPLE_GAMES, TIMED_NODES, occurrence, speed_cost};
-use crate::player::criteria::offered;
-use crate::records::draw_board;
-use crate::text::{columns, one_line, row, short_number, unknown, variant_name};
+use crate::games::{Game, GameKind, Played};
+use crate::lab::profile::{SAMPLE_GAMES, TIMED_NODES, occurrence, speed_cost};
+use crate::player::Player;
+use crate::player::criteria::{offered, shipped};
+use crate::report::Said;
+use crate::report::card::{Card, drawn, marbles, verdict};
+use crate::text::{columns, row, short_number, unknown, variant_name};
 use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
@@ -18,11 +21,16 @@ use serde::Serialize;
 const GAME: GameKind = GameKind::ABALONE;
 /// The player whose games and speed a criterion is seen against.
 const SAMPLE_PLAYER: &str = "best16";
+/// The player whose criteria are listed, unless another is given.
+const USUAL_OWNER: &str = "discovered";
 
 #[derive(Args)]
 pub struct Criteria {
     /// The criterion to show [default: list them all]
     name: Option<String>,
+    /// The player whose criteria are listed too, and shown with their worth [default: discovered]
+    #[arg(long, value_name = "PLAYER")]
+    weights: Option<String>,
     #[command(flatten)]
     criteria: CriteriaFlag,
 }
@@ -33,22 +41,27 @@ struct Listed<'a> {
     sentence: &'a str,
     source: &'a str,
     term: Sides,
-    /// The first guess.
+    /// The player's, or else the first guess.
     weight: Option<f64>,
+    /// What each one is worth to the player.
+    marbles: Option<f64>,
 }
 
 #[derive(Serialize)]
 struct List<'a> {
     criteria: Vec<Listed<'a>>,
+    /// The player's.
+    discovered: Vec<Listed<'a>>,
 }
 
 #[derive(Serialize)]
 struct Shown<'a> {
     #[serde(flatten)]
     criterion: Listed<'a>,
-    #[serde(flatten)]
-    list: List<'a>,
+    criteria: [Listed<'a>; 1],
     example: Option<Drawn>,
+    reasons: Vec<Said<'a>>,
+    changed_move: Option<&'a ChangedMove>,
     positions: usize,
     count_not_zero: f64,
     term_not_zero: f64,
@@ -63,94 +76,99 @@ struct Drawn {
 }
 
 impl Listed<'_> {
-    fn of(criterion: &Criterion) -> Listed<'_> {
+    fn of(criterion: &Criterion, weight: Option<f64>, marbles: Option<f64>) -> Listed<'_> {
         Listed {
             name: &criterion.name,
             sentence: &criterion.sentence,
             source: &criterion.source,
             term: criterion.sides,
-            weight: criterion.guess,
+            weight,
+            marbles,
         }
     }
 }
 
 impl Drawn {
-    /// The mover is drawn as Black, as a posRef has it.
-    fn of(example: &Example) -> Drawn {
-        let mut position = example.position;
-        position.turn = crate::games::Side::First;
-        let squares = Abalone::squares();
-        let is_involved = |index: &usize| example.involved.iter().any(|cell| cell.to_string() == squares[*index].name);
-        let marked: Vec<usize> = (0..squares.len()).filter(is_involved).collect();
-        Drawn {
-            position: Abalone::format_position(&position),
-            board: draw_board(&squares, &Abalone::pieces(&position), &marked),
-            counts: example.counts.map(count_as_json),
-        }
+    fn of(criterion: &Criterion, picture: &Picture) -> Option<Drawn> {
+        let position = picture.position.clone()?;
+        let node = Abalone::node(&Abalone::parse_position(&position).ok()?);
+        let counts = Abalone::counter(std::slice::from_ref(criterion))(&node)[0];
+        Some(Drawn { position, board: drawn(picture), counts: counts.map(count_as_json) })
     }
 }
 
 impl Criteria {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
         let given = self.criteria.read(GAME)?;
-        let Some(name) = self.name else { return list(printer, &given) };
+        let (owner, _) = built_in_player(GAME, &given, Some(self.weights.as_deref().unwrap_or(USUAL_OWNER)))?;
+        let Some(name) = self.name else { return list(printer, &given, &owner.trimmed()) };
         if name.eq_ignore_ascii_case("compac") {
             return Err(bad!(
                 "compac is a built-in term, the mean distance between a side's marbles, and has no text in the language"
             ));
         }
-        let known = offered(GAME, &given).chain(library::TERMS.iter()).chain(library::DISCOVERED.iter());
+        let known = offered(GAME, &given).chain(library::TERMS.iter()).chain(owner.criteria()).chain(shipped(GAME));
         let criterion = known.clone().find(|criterion| criterion.is_named(&name));
         let names = known.map(|criterion| criterion.name.as_str());
-        show(printer, criterion.ok_or_else(|| bad!("{}", unknown("criterion", &name, names)))?)
+        show(printer, criterion.ok_or_else(|| bad!("{}", unknown("criterion", &name, names)))?, &owner)
     }
 }
 
-fn list(printer: Printer, given: &[Criterion]) -> Result<()> {
-    let criteria: Vec<Listed> = offered(GAME, given).map(Listed::of).collect();
+fn list(printer: Printer, given: &[Criterion], owner: &Player) -> Result<()> {
+    let criteria: Vec<Listed> = offered(GAME, given).map(|each| Listed::of(each, each.guess, None)).collect();
     let mut rows = vec![row!["name", "term", "weight", "counts"]];
     for Listed { name, term, weight, sentence, .. } in &criteria {
         rows.push(row![name, variant_name(term), weight.map(short_number).unwrap_or_default(), sentence]);
     }
-    printer.print(
-        columns(&rows) + "\n`pentalab criteria NAME` shows one, and `pentalab study NAME` tests it.",
-        List { criteria },
-    )
+    let mut text = columns(&rows);
+    let mut discovered = Vec::new();
+    let mut rows = vec![row![format!("in {}", owner.name), "weight", "is", "counts"]];
+    let marble_points = owner.as_built_in().map_or(1.0, |own| marble_points(&own.evaluation));
+    for criterion in owner.criteria() {
+        let weight = owner.value(&criterion.name).unwrap_or_default();
+        let marbles = marbles(criterion, weight, marble_points);
+        rows.push(row![criterion.name, short_number(weight), verdict(marbles), criterion.sentence]);
+        discovered.push(Listed::of(criterion, Some(weight), Some(marbles)));
+    }
+    if !discovered.is_empty() {
+        text += &format!("\n{}", columns(&rows));
+    }
+    text += "\n`pentalab criteria NAME` shows one, and `pentalab study NAME` tests it.";
+    printer.print(text, List { criteria, discovered })
 }
 
-fn show(printer: Printer, criterion: &Criterion) -> Result<()> {
+fn show(printer: Printer, criterion: &Criterion, owner: &Player) -> Result<()> {
     let (player, own) = built_in_player(GAME, &[], Some(SAMPLE_PLAYER))?;
     let seen = occurrence(criterion, &own.evaluation);
     let is_term = GAME.catalogue().term(&criterion.name).is_some();
     let given = if is_term { &[] } else { std::slice::from_ref(criterion) };
     let speed_cost = speed_cost(GAME, given, &player, &criterion.name)?;
-    let example = seen.example.as_ref().map(Drawn::of);
-    let source: String = criterion.source.lines().map(|line| one_line(line) + "\n").collect();
-    let picture = match &example {
-        Some(Drawn { position, board, counts: [own, enemy] }) => {
-            format!(
-                "{board}{position}\nHere it counts {own} for b and {enemy} for w. Without any marble in brackets, b's count would differ."
-            )
-        }
-        None => "No position was found in which it counts.".into(),
+
+    let holder = owner.as_built_in().filter(|_| owner.criteria().any(|held| held == criterion));
+    let weight = holder.and_then(|_| owner.value(&criterion.name));
+    let lesson = match holder {
+        Some(holder) => Showroom::new(&holder.evaluation, MOST_GAMES).lesson(criterion),
+        None => Showroom::new(&own.evaluation, SAMPLE_GAMES).boards(criterion),
     };
+    let card = Card { criterion, weight: weight.unwrap_or_default(), lesson: &lesson };
     let text = format!(
-        "{}: {}\n\n{source}\n{picture}\n\n\
+        "{}\n\n\
          In {} positions from {SAMPLE_GAMES} games of {SAMPLE_PLAYER}, the mover's count is not zero in {:.1}% and the term ({}) in {:.1}%.\n\
          It costs {SAMPLE_PLAYER} {:.0}% of its speed at {TIMED_NODES} nodes a move, on this machine.",
-        criterion.name,
-        criterion.sentence,
+        card.text(),
         seen.positions,
         100.0 * seen.counting,
         variant_name(&criterion.sides),
         100.0 * seen.scoring,
         100.0 * speed_cost
     );
-    let criterion = Listed::of(criterion);
+    let listed = Listed::of(criterion, weight.or(criterion.guess), weight.map(|_| card.marbles()));
     let shown = Shown {
-        list: List { criteria: vec![criterion.clone()] },
-        criterion,
-        example,
+        criteria: [listed.clone()],
+        criterion: listed,
+        example: card.board().and_then(|picture| Drawn::of(criterion, picture)),
+        reasons: lesson.reasons.iter().map(Said::of).collect(),
+        changed_move: lesson.changed_move.as_ref(),
         positions: seen.positions,
         count_not_zero: seen.counting,
         term_not_zero: seen.scoring,

@@ -196,6 +196,8 @@ pub struct DiscoverSettings {
     /// Zero is replaced before the run begins.
     pub rounds: u64,
     pub time_price: f64,
+    #[serde(default)]
+    pub length_price: f64,
     pub worth_pairs: u64,
     pub movetime: u32,
 }
@@ -383,6 +385,7 @@ impl Settings {
             ("discover.max_criteria", self.discover.max_criteria as f64, 1.0, MAX_CRITERIA as f64),
             ("discover.rounds", self.discover.rounds as f64, 0.0, 20.0),
             ("discover.time_price", self.discover.time_price, 0.0, 10.0),
+            ("discover.length_price", self.discover.length_price, 0.0, 10.0),
             ("discover.worth_pairs", self.discover.worth_pairs as f64, 10.0, MANY),
             ("discover.movetime", self.discover.movetime.into(), 0.0, 1e6),
             ("rate.pairs", self.rate.pairs as f64, 0.0, MANY),

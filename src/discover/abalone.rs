@@ -10,7 +10,11 @@ pub fn abalone_positions(positions: &[crate::games::Position]) -> Vec<Position> 
     positions.iter().map(|position| *position.of::<Abalone>()).collect()
 }
 
-pub(super) fn plain_searcher(evaluation: &Evaluation) -> Box<dyn AnySearcher> {
+pub(super) fn searcher(evaluation: &Evaluation, algorithm: Algorithm, bounds: &Bounds) -> Box<dyn AnySearcher> {
     let players = Abalone::players().expect("Abalone has built-in players");
-    players.searcher(evaluation, Algorithm::Plain, Knobs::default(), &Bounds::default())
+    players.searcher(evaluation, algorithm, Knobs::default(), bounds)
+}
+
+pub(super) fn plain_searcher(evaluation: &Evaluation) -> Box<dyn AnySearcher> {
+    searcher(evaluation, Algorithm::Plain, &Bounds::default())
 }

@@ -2,12 +2,16 @@
 
 mod abalone;
 mod candidates;
+mod choice;
+mod idea;
+mod length;
+mod lesson;
 mod moments;
 mod motif;
+mod naming;
 mod regression;
 mod search;
 mod selection;
-mod showcase;
 mod siblings;
 mod terms;
 #[cfg(test)]
@@ -15,6 +19,9 @@ mod tests;
 mod wording;
 
 pub use abalone::abalone_positions;
+pub use idea::Idea;
+pub use lesson::{
+    ChangedMove, Diagram, Lesson, MOST_GAMES, Picture, Reason, Showroom, Symbol, marble_points, points_a_count,
+};
 pub use motif::Motif;
-pub use search::{Fitted, Idea, Search};
-pub use showcase::{ChangedMove, Picture, changed_move, picture};
+pub use search::{Fitted, Search};

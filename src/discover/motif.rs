@@ -1,7 +1,9 @@
 //! A criterion in the making: an anchor, what holds of it, and what lies around it.
 
+use crate::criteria::tree::Heading;
 use crate::hex::geometry::mirror_step;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// In rows and diagonals from the anchor.
 pub type Offset = (i32, i32);
@@ -26,6 +28,8 @@ pub enum Measure {
     Enemies,
     Gaps,
     Pushers,
+    TwoOnOne,
+    ThreeOnTwo,
     Pushable,
     Ejectable,
     Trapped,
@@ -39,13 +43,17 @@ pub struct Condition {
     pub most: u16,
 }
 
-/// What the count is multiplied by.
+/// What the count is multiplied by, or the stage of the game in which alone it counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Factor {
     One,
     Lost,
     Made,
+    Ahead,
+    Behind,
+    Early,
+    Late,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -57,15 +65,36 @@ pub struct Motif {
     pub conditions: Vec<Condition>,
     pub spots: Vec<(Offset, Content)>,
     pub factor: Factor,
+    /// Of a line, read from left to right.
+    #[serde(default)]
+    pub heading: Option<Heading>,
 }
 
 pub const ALL_RINGS: (u16, u16) = (0, 4);
+
+/// A part of the board that players speak of.
+pub struct Region {
+    pub rings: (u16, u16),
+    pub cells: &'static str,
+    pub place: &'static str,
+    pub adjective: &'static str,
+}
+
+pub const REGIONS: [Region; 7] = [
+    Region { rings: (0, 1), cells: "core", place: "in the core", adjective: "core" },
+    Region { rings: (0, 2), cells: "middle", place: "in the middle", adjective: "central" },
+    Region { rings: (0, 3), cells: "~edge", place: "off the edge", adjective: "inner" },
+    Region { rings: (2, 4), cells: "~core", place: "outside the core", adjective: "outer" },
+    Region { rings: (3, 3), cells: "ring3", place: "one step from the edge", adjective: "near-edge" },
+    Region { rings: (3, 4), cells: "rim", place: "on the rim", adjective: "rim" },
+    Region { rings: (4, 4), cells: "edge", place: "on the edge", adjective: "edge" },
+];
 
 impl Measure {
     pub fn most(self) -> u16 {
         match self {
             Measure::Allies | Measure::Enemies | Measure::Gaps => 6,
-            Measure::Pushers | Measure::Pushable | Measure::Ejectable => 3,
+            Measure::Pushers | Measure::TwoOnOne | Measure::ThreeOnTwo | Measure::Pushable | Measure::Ejectable => 3,
             Measure::Trapped => 1,
         }
     }
@@ -77,6 +106,8 @@ impl Measure {
             Measure::Enemies => "neighbours(enemy)",
             Measure::Gaps => "neighbours(empty)",
             Measure::Pushers => "pushers",
+            Measure::TwoOnOne => "pushers(2, 1)",
+            Measure::ThreeOnTwo => "pushers(3, 2)",
             Measure::Pushable => "pushable",
             Measure::Ejectable => "ejectable",
             Measure::Trapped => "trapped",
@@ -115,23 +146,56 @@ pub fn distance((rows, diagonals): Offset) -> i32 {
     rows.abs().max(diagonals.abs()).max((rows - diagonals).abs())
 }
 
+/// In half cells to the right of the anchor, as a picture has it.
+pub fn column((rows, diagonals): Offset) -> i32 {
+    2 * diagonals - rows
+}
+
+/// The cells on any shortest way from one to another, with both.
+pub fn between(from: Offset, to: Offset) -> impl Iterator<Item = Offset> {
+    let steps = |one: Offset, other: Offset| distance((other.0 - one.0, other.1 - one.1));
+    let reach = steps(from, to);
+    let around =
+        (-reach..=reach).flat_map(move |rows| (-reach..=reach).map(move |more| (from.0 + rows, from.1 + more)));
+    around.filter(move |&cell| steps(from, cell) + steps(cell, to) == reach)
+}
+
+/// Each cell's line and column in a picture, in the order of reading.
+pub fn laid_out<T: Copy>(cells: &[(Offset, T)]) -> Vec<((usize, usize), T)> {
+    let left = cells.iter().map(|&(offset, _)| column(offset)).min().unwrap_or_default();
+    let top = cells.iter().map(|&((rows, _), _)| rows).max().unwrap_or_default();
+    let placed = |&(offset, held): &(Offset, T)| (((top - offset.0) as usize, (column(offset) - left) as usize), held);
+    let mut all: Vec<_> = cells.iter().map(placed).collect();
+    all.sort_by_key(|&(place, _)| place);
+    all
+}
+
 impl Motif {
     /// Any cell with that content.
     pub fn of(anchor: Content) -> Motif {
-        Motif { anchor, rings: ALL_RINGS, conditions: Vec::new(), spots: Vec::new(), factor: Factor::One }
+        let (conditions, spots) = Default::default();
+        Motif { anchor, rings: ALL_RINGS, conditions, spots, factor: Factor::One, heading: None }
     }
 
-    /// The one form of all its turned and mirrored ones. It is the flattest, so a line is a row.
+    /// The one form of all its turned and mirrored ones. It is the flattest, so a line is a row, and it
+    /// looks to the right: enemies are ahead, and allies behind.
     pub fn canonical(mut self) -> Motif {
         let image = |symmetry: usize| {
             let turn = |&(offset, content): &(Offset, Content)| (mirror_step(offset, symmetry), content);
             let mut spots: Vec<(Offset, Content)> = self.spots.iter().map(turn).collect();
             spots.sort();
             let height: i32 = spots.iter().map(|((rows, _), _)| rows.abs()).sum();
-            let to_the_left: i32 = spots.iter().map(|((_, diagonals), _)| -diagonals).sum();
-            (height, to_the_left, spots)
+            let backwardness = |&(offset, content): &(Offset, Content)| match content {
+                Content::Enemy => -8 * column(offset).signum(),
+                Content::Own => 2 * column(offset).signum(),
+                _ => -column(offset).signum(),
+            };
+            let backwardness: i32 = spots.iter().map(backwardness).sum();
+            let is_reversed = mirror_step((0, 1), symmetry) == (0, -1);
+            let heading = self.heading.map(|heading| if is_reversed { heading.reversed() } else { heading });
+            (height, backwardness, spots, heading)
         };
-        self.spots = (0..12).map(image).min().map(|(_, _, spots)| spots).unwrap_or_default();
+        (_, _, self.spots, self.heading) = (0..12).map(image).min().unwrap_or_default();
         self.conditions.sort();
         self
     }
@@ -140,74 +204,59 @@ impl Motif {
         self.spots.iter().all(|((rows, _), _)| *rows == 0)
     }
 
+    /// None for the whole board.
+    pub fn region(&self) -> Option<&'static Region> {
+        REGIONS.iter().find(|region| region.rings == self.rings)
+    }
+
     /// Its text in the language.
     pub fn source(&self, name: &str) -> String {
         let count = if self.spots.is_empty() { format!("count({})", self.anchor_cells()) } else { self.shape() };
-        let factor = match self.factor {
-            Factor::One => "",
-            Factor::Lost => " * lost",
-            Factor::Made => " * made",
+        let value = match self.factor {
+            Factor::One => count,
+            Factor::Lost => format!("{count} * lost"),
+            Factor::Made => format!("{count} * made"),
+            Factor::Ahead => format!("{count} * (lead > 0)"),
+            Factor::Behind => format!("{count} * (lead < 0)"),
+            Factor::Early => format!("{count} * (made + lost == 0)"),
+            Factor::Late => format!("{count} * (made + lost >= 4)"),
         };
-        format!("criterion {name} \"{}\" {{\n  return {count}{factor}\n}}", self.sentence())
+        format!("criterion {name} \"{}\" {{\n  return {value}\n}}", self.sentence())
     }
 
     fn anchor_cells(&self) -> String {
         let mut parts = vec![if self.anchor == Content::Own { "own" } else { "empty" }.to_owned()];
-        parts.extend(match self.rings {
-            ALL_RINGS => None,
-            (4, 4) => Some("edge".into()),
-            (0, 3) => Some("~edge".into()),
-            (inner, outer) if inner == outer => Some(format!("ring{inner}")),
-            (inner, outer) => {
-                let rings: Vec<String> = (inner..=outer).map(|ring| format!("ring{ring}")).collect();
-                Some(format!("({})", rings.join(" | ")))
-            }
-        });
+        parts.extend(self.region().map(|region| region.cells.into()));
         parts.extend(self.conditions.iter().map(|condition| condition.source(self.anchor)));
         parts.join(" & ")
     }
 
+    /// The anchor always has a letter of its own, so that the shape counts once for each marble that the sentence fits.
     fn shape(&self) -> String {
-        let is_plain = self.rings == ALL_RINGS && self.conditions.is_empty();
-        let mut legend = Vec::new();
-        legend.extend((!is_plain).then(|| format!("m: {}", self.anchor_cells())));
+        let mut legend = vec![format!("m: {}", self.anchor_cells())];
         for (content, cells) in [(Content::NotOwn, "~own"), (Content::NotEnemy, "~enemy")] {
             if self.spots.iter().any(|(_, held)| *held == content) {
                 legend.push(format!("{}: {cells}", content.letter()));
             }
         }
-        let legend = if legend.is_empty() { String::new() } else { format!(", {{ {} }}", legend.join(", ")) };
-        match &self.picture(if is_plain { self.anchor.letter() } else { 'm' })[..] {
-            [row] => format!("shape(\"{row}\"{legend})"),
-            rows => format!("shape(`\n    {}\n  `{legend})", rows.join("\n    ")),
+        let heading = self.heading.map(|heading| format!(", {}", heading.word())).unwrap_or_default();
+        let extras = format!("{{ {} }}{heading}", legend.join(", "));
+        match &self.picture()[..] {
+            [row] => format!("shape(\"{row}\", {extras})"),
+            rows => format!("shape(`\n    {}\n  `, {extras})", rows.join("\n    ")),
         }
     }
 
     /// Rows of letters, laid out as the board is. A `?` fills each cell on the way from the anchor to a spot.
-    fn picture(&self, anchor: char) -> Vec<String> {
-        let mut letters: Vec<(Offset, char)> = Vec::new();
-        for &(spot, _) in &self.spots {
-            let reach = distance(spot);
-            let all = (-reach..=reach).flat_map(|rows| (-reach..=reach).map(move |diagonals| (rows, diagonals)));
-            let is_between = |cell: &Offset| distance(*cell) + distance((spot.0 - cell.0, spot.1 - cell.1)) == reach;
-            letters.extend(all.filter(is_between).map(|cell| (cell, '?')));
+    fn picture(&self) -> Vec<String> {
+        let skipped = self.spots.iter().flat_map(|&(spot, _)| between((0, 0), spot)).map(|cell| (cell, '?'));
+        let spots = self.spots.iter().map(|&(offset, content)| (offset, content.letter()));
+        let letters: BTreeMap<Offset, char> = skipped.chain(spots).chain([((0, 0), 'm')]).collect();
+        let mut lines: Vec<String> = Vec::new();
+        for ((line, place), letter) in laid_out(&Vec::from_iter(letters)) {
+            lines.resize(line + 1, String::new());
+            lines[line] = format!("{:place$}{letter}", lines[line]);
         }
-        letters.push(((0, 0), anchor));
-        letters.extend(self.spots.iter().map(|&(offset, content)| (offset, content.letter())));
-
-        let column = |(rows, diagonals): Offset| 2 * diagonals - rows;
-        let offsets = || letters.iter().map(|(offset, _)| *offset);
-        let left = offsets().map(column).min().unwrap_or_default();
-        let top = offsets().map(|(rows, _)| rows).max().unwrap_or_default();
-        let mut lines: Vec<Vec<char>> = Vec::new();
-        for &(offset, letter) in &letters {
-            let line = (top - offset.0) as usize;
-            let place = (column(offset) - left) as usize;
-            lines.resize(lines.len().max(line + 1), Vec::new());
-            let line = &mut lines[line];
-            line.resize(line.len().max(place + 1), ' ');
-            line[place] = letter;
-        }
-        lines.into_iter().map(String::from_iter).collect()
+        lines
     }
 }

@@ -50,7 +50,12 @@ impl Regression {
         is_new.then(|| self.swept[column][TARGET].powi(2) / own)
     }
 
-    /// The same for a column that is not among its own.
+    /// Whether a column that is not in the fit would get a coefficient above zero.
+    pub fn would_be_positive(&self, column: usize) -> bool {
+        self.swept[column][TARGET] > 0.0
+    }
+
+    /// What `gain` is for a column that is not among its own.
     pub fn gain_of(&self, products: &Products) -> Option<f64> {
         let fitted = || (0..self.is_in.len()).filter(|&column| self.is_in[column]);
         let with = &products.with_model;

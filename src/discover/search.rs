@@ -1,53 +1,48 @@
-//! The search for criteria. Each pass screens thousands of motifs on a sample of the rows, and
-//! chooses again on all rows among the best of them, the criteria on offer and the last choice.
+//! The search for criteria: passes until the set is good, and then swaps, which take a few members out and
+//! keep what grows in their place if that is better.
 
-use super::candidates::{seeds, variations};
+use super::choice::{Choice, Chooser};
+use super::idea::{Idea, criteria_of};
 use super::moments::Rows;
 use super::motif::Motif;
-use super::selection::{Selection, best_buys, improvement};
+use super::regression::Regression;
+use super::selection::{Prices, Selection};
 use super::siblings::Siblings;
 use super::terms::{FIXED, base_fit, evaluation_of, fixed_columns};
-use crate::abalone::TimeModel;
 use crate::abalone::board::Position;
-use crate::criteria::{Criterion, from_source};
 use crate::eval::Evaluation;
+use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
-use std::collections::BTreeSet;
 
-/// How many newcomers a pass takes to all rows, and how many variations of each chosen motif.
-const NEWCOMERS: usize = 60;
-const RIVALS: usize = 5;
-/// The best motifs that were not chosen stay for the next pass, and the first few are varied too.
-const RESERVES: usize = 40;
-const VARIED_RESERVES: usize = 6;
-/// Screening looks at a quarter of the blocks of rows, within these bounds.
-const SCREENED_BLOCKS: (usize, usize) = (6, 48);
 /// The passes, by the groups of rows from which so many are made. Few rows would not bear a long search out.
 const PASSES_BY_GROUPS: [(usize, usize); 3] = [(200, 2), (1500, 4), (8000, 6)];
 /// The first half of the passes charges this share of the price of time, or no criterion could begin
 /// the work that several would share.
 const EARLY_DISCOUNT: f64 = 0.6;
-
-/// A criterion, with its motif if the search made it.
-#[derive(Clone, Debug)]
-pub struct Idea {
-    pub criterion: Criterion,
-    pub motif: Option<Motif>,
-}
+const SWAPPED_MEMBERS: usize = 3;
+/// Swaps are tried side by side, in at most so many batches. Each batch begins from the best set so far.
+const MOST_BATCHES: usize = 16;
 
 pub struct Search {
     pub student: Evaluation,
     pub teacher: Evaluation,
-    /// The part of the score to imitate that is the student's own.
+    /// The part that the student's own score has in the weights. It has none in the choice of criteria.
     pub student_share: f32,
     /// The student's criteria.
     pub held: Vec<Idea>,
     /// Any others that may be chosen, under their own names.
     pub offered: Vec<Idea>,
+    /// The motifs that have names already.
+    pub earlier: Vec<(String, Motif)>,
+    /// Those that games have shown to be of no use.
+    pub refuted: Vec<Motif>,
     pub most_criteria: usize,
     /// A node may take 1% longer for each so many percent that come off the error.
     pub time_price: f64,
+    /// The percent of the error that each unit of a criterion's length must take off.
+    pub length_price: f64,
+    pub swaps: usize,
     pub rng: ChaCha8Rng,
 }
 
@@ -60,111 +55,69 @@ pub struct Fitted {
     pub explained: f64,
 }
 
-impl Idea {
-    /// None if the language refuses the motif, as one that can never count.
-    pub fn of(motif: Motif, name: &str) -> Option<Idea> {
-        Some(Idea { criterion: from_source(&motif.source(name)).ok()?, motif: Some(motif) })
-    }
-
-    fn is_same(&self, other: &Idea) -> bool {
-        self.criterion == other.criterion || (self.motif.is_some() && self.motif == other.motif)
-    }
-}
-
-fn criteria_of(ideas: &[Idea]) -> Vec<Criterion> {
-    ideas.iter().map(|idea| idea.criterion.clone()).collect()
-}
-
-fn unnamed(motifs: BTreeSet<Motif>) -> Vec<Idea> {
-    motifs.into_par_iter().filter_map(|motif| Idea::of(motif, "candidate")).collect()
-}
-
-/// The `wanted` candidates that add most to a model for their time.
-fn screen(rows: &Rows, model: &[Idea], candidates: &[Idea], price: f64, wanted: usize) -> Vec<Idea> {
-    let blocks = (rows.blocks() / 4).clamp(SCREENED_BLOCKS.0, SCREENED_BLOCKS.1).min(rows.blocks());
-    let model = criteria_of(model);
-    let fit = Selection::new(&model, base_fit(rows.gram(&model, blocks)), model.len(), rows.groups()).fit;
-    let products = rows.products(&model, &criteria_of(candidates), blocks);
-    let offer =
-        |index: usize| Some((index, &candidates[index].criterion, improvement(&fit, fit.gain_of(&products[index])?)));
-    let offers = (0..candidates.len()).filter_map(offer).collect();
-    best_buys(&TimeModel::of(&model), offers, price, wanted)
-        .into_iter()
-        .map(|(index, _)| candidates[index].clone())
-        .collect()
-}
-
 impl Search {
     /// None if the positions are too few to fit anything. It works on the current rayon pool.
     pub fn run(&self, positions: &[Position]) -> Option<Fitted> {
-        let rows = Rows::new(&Siblings::of(positions, self), fixed_columns);
+        let siblings = Siblings::of(positions, self);
+        let rows = Rows::new(&siblings, 0.0, fixed_columns);
         let &(_, passes) = PASSES_BY_GROUPS.iter().rfind(|&&(from, _)| rows.groups() >= from)?;
-        let seeds = unnamed(seeds());
-        let mut chosen = self.held.clone();
-        let mut reserves = Vec::new();
+        let chooser = Chooser::new(&rows, [&self.held[..], &self.offered].concat(), &self.refuted, self.most_criteria);
+        let mut best = Choice::of(self.held.clone());
         for pass in 0..passes {
-            let price = self.time_price * if pass < passes / 2 { EARLY_DISCOUNT } else { 1.0 };
-            let pool = self.pool(&rows, &seeds, &chosen, reserves, price);
-            let criteria = criteria_of(&pool);
-            let fit = base_fit(rows.gram(&criteria, rows.blocks()));
-            let mut selection = Selection::new(&criteria, fit, chosen.len(), rows.groups());
-            selection.improve(self.most_criteria, price);
-            chosen = selection.chosen.iter().map(|&index| pool[index].clone()).collect();
-            let others = selection.best_buys(price, RESERVES).into_iter().map(|(index, _)| pool[index].clone());
-            reserves = others.filter(|idea| idea.motif.is_some()).collect();
+            best = chooser.pass(best, self.prices(pass < passes / 2), &[]);
         }
-        Some(self.fitted(&rows, self.named(chosen)))
+        let swaps: Vec<u64> = (0..self.swaps as u64).collect();
+        for batch in swaps.chunks(self.swaps.div_ceil(MOST_BATCHES).max(1)) {
+            let tried: Vec<Choice> = batch.par_iter().map(|&number| self.swap(&chooser, &best, number)).collect();
+            best = tried.into_iter().fold(best, |best, other| if other.cost < best.cost { other } else { best });
+        }
+        let ideas = self.named(best.chosen);
+        let [explained_without, explained] =
+            fits(&rows, &ideas).map(|fit| 1.0 - fit.error() / fit.total().max(f64::MIN_POSITIVE));
+        let [_, fit] = fits(&Rows::new(&siblings, self.student_share, fixed_columns), &ideas);
+        let evaluation = evaluation_of(&fit, criteria_of(&ideas).into_iter().zip(FIXED..).collect());
+        Some(Fitted { evaluation, ideas, explained_without, explained })
     }
 
-    /// What a pass chooses among. It begins with `chosen`.
-    fn pool(&self, rows: &Rows, seeds: &[Idea], chosen: &[Idea], reserves: Vec<Idea>, price: f64) -> Vec<Idea> {
-        let parents = chosen.iter().chain(reserves.iter().take(VARIED_RESERVES));
-        let varied = unnamed(parents.flat_map(|idea| &idea.motif).flat_map(variations).collect());
-        let mut others = [self.held.clone(), self.offered.clone(), reserves].concat();
-        others.extend(screen(rows, chosen, &[seeds, &varied].concat(), price, NEWCOMERS));
-        // A variation adds little beside its parent, so it is also tried in its place.
-        let rivals = |(index, parent): (usize, &Idea)| {
-            let rest = [&chosen[..index], &chosen[index + 1..]].concat();
-            Some(screen(rows, &rest, &unnamed(variations(parent.motif.as_ref()?)), price, RIVALS))
-        };
-        others.par_extend(chosen.par_iter().enumerate().filter_map(rivals).flatten_iter());
-        let mut pool = chosen.to_vec();
-        for idea in others {
-            if !pool.iter().any(|known| known.is_same(&idea)) {
-                pool.push(idea);
-            }
-        }
-        pool
+    fn prices(&self, is_early: bool) -> Prices {
+        let discount = if is_early { EARLY_DISCOUNT } else { 1.0 };
+        Prices { time: discount * self.time_price, length: self.length_price / 100.0 }
+    }
+
+    /// Those that are taken out may come back only once others have had their place.
+    fn swap(&self, chooser: &Chooser, best: &Choice, number: u64) -> Choice {
+        let mut rng = self.rng.clone();
+        rng.set_stream(u64::MAX - number);
+        let mut fewer = best.clone();
+        fewer.chosen.shuffle(&mut rng);
+        let barred = fewer.chosen.split_off(fewer.chosen.len().saturating_sub(SWAPPED_MEMBERS));
+        let other = chooser.pass(fewer, self.prices(true), &barred);
+        chooser.pass(other, self.prices(false), &[])
     }
 
     /// Gives each new motif a name that no other criterion has.
     fn named(&self, chosen: Vec<Idea>) -> Vec<Idea> {
-        let mut known: Vec<Idea> = [self.held.clone(), self.offered.clone()].concat();
-        let mut name = |idea: Idea| {
-            if let Some(same) = known.iter().find(|other| other.is_same(&idea)) {
+        let known = || self.held.iter().chain(&self.offered);
+        let mut names = self.earlier.clone();
+        let name = |idea: Idea| {
+            if let Some(same) = known().find(|other| other.is_same(&idea)) {
                 return Some(same.clone());
             }
             let motif = idea.motif?;
-            let stem = motif.short_name();
-            let mut names = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}{number}")));
-            let name = names.find(|name| !known.iter().any(|other| other.criterion.is_named(name)))?;
-            known.push(Idea::of(motif, &name)?);
-            known.last().cloned()
+            let is_free = |name: &String| {
+                !known().any(|other| other.criterion.is_named(name))
+                    && !names.iter().any(|(taken, other)| taken.eq_ignore_ascii_case(name) && *other != motif)
+            };
+            let name = motif.names().find(is_free)?;
+            names.push((name.clone(), motif.clone()));
+            Idea::of(motif, &name)
         };
-        chosen.into_iter().filter_map(&mut name).collect()
+        chosen.into_iter().filter_map(name).collect()
     }
+}
 
-    fn fitted(&self, rows: &Rows, ideas: Vec<Idea>) -> Fitted {
-        let criteria = criteria_of(&ideas);
-        let base = base_fit(rows.gram(&criteria, rows.blocks()));
-        let fit = Selection::new(&criteria, base.clone(), criteria.len(), rows.groups()).fit;
-        let [explained_without, explained] =
-            [&base, &fit].map(|fit| 1.0 - fit.error() / fit.total().max(f64::MIN_POSITIVE));
-        Fitted {
-            evaluation: evaluation_of(&fit, criteria.into_iter().zip(FIXED..).collect()),
-            ideas,
-            explained_without,
-            explained,
-        }
-    }
+/// Without the ideas, and with them.
+fn fits(rows: &Rows, ideas: &[Idea]) -> [Regression; 2] {
+    let base = base_fit(rows.gram(&criteria_of(ideas), rows.blocks()));
+    [base.clone(), Selection::new(ideas, base, ideas.len(), rows.groups()).fit]
 }

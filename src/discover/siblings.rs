@@ -21,27 +21,38 @@ const MOST_CAPTURES: usize = 2;
 /// Only the most even positions are kept. Where one side is far ahead, little depends on the choice.
 const OPEN_SHARE: f64 = 0.7;
 
+type Leaf = (Node, [f32; 2]);
+
 pub struct Siblings {
     /// `GROUP` for each position, with the side that chooses among them to move.
     pub nodes: Vec<Node>,
-    /// What is to be imitated, in points.
-    pub scores: Vec<f32>,
+    /// The teacher's and the student's, in points.
+    pub scores: Vec<[f32; 2]>,
 }
 
-/// A player that looks one ply ahead.
-struct OnePly(Box<dyn AnySearcher>);
+/// A player that looks a ply or two ahead.
+struct Shallow(Box<dyn AnySearcher>);
 
-impl OnePly {
-    fn new(evaluation: &Evaluation) -> OnePly {
-        OnePly(plain_searcher(evaluation))
+impl Shallow {
+    fn new(evaluation: &Evaluation) -> Shallow {
+        Shallow(plain_searcher(evaluation))
     }
 
     /// None once the game is over.
-    fn best(&mut self, position: &Position) -> Option<(Move, Score)> {
+    fn search(&mut self, position: &Position, plies: u32) -> Option<(Move, Score)> {
         Abalone::outcome(position).is_none().then_some(())?;
         self.0.new_game();
-        let choice = self.0.choose(&erase::<Abalone>(*position), Past::default(), &Bounds::to_depth(1))?;
+        let choice = self.0.choose(&erase::<Abalone>(*position), Past::default(), &Bounds::to_depth(plies))?;
         Some((choice.best, choice.value))
+    }
+
+    fn best(&mut self, position: &Position) -> Option<(Move, Score)> {
+        self.search(position, 1)
+    }
+
+    /// None if the search sees the end of the game.
+    fn value(&mut self, position: &Position, plies: u32) -> Option<Score> {
+        self.search(position, plies).map(|(_, value)| value).filter(|&value| plies_to_end(value).is_none())
     }
 
     fn appraise(&self, position: &Position, side: Side) -> Score {
@@ -71,12 +82,11 @@ impl OnePly {
 
 /// What one thread makes groups with.
 struct Grouper {
-    student: OnePly,
-    teacher: OnePly,
-    /// A network's score depends much on who is to move, which no criterion knows, and one ply evens
-    /// that out. Weighted terms are taken as they are, so that they can be found again exactly.
+    student: Shallow,
+    teacher: Shallow,
+    /// A network's score depends much on who is to move, which no criterion knows, and the mean of one
+    /// and two plies evens that out. Weighted terms are taken as they are, so that they can be found again exactly.
     looks_ahead: bool,
-    student_share: f32,
 }
 
 impl Grouper {
@@ -96,18 +106,22 @@ impl Grouper {
         moves
     }
 
-    /// A leaf of a search that begins with this move, and the score to imitate. None if the game ends about there.
-    fn leaf(&mut self, position: &Position, first: Move) -> Option<(Node, f32)> {
-        let leaf = self.teacher.answered(&Abalone::play(position, first))?;
+    /// A leaf of a search that begins with this move, and its scores. None if the game ends about there.
+    fn leaf(&mut self, position: &Position, first: Move) -> Option<Leaf> {
+        let answered = self.teacher.answered(&Abalone::play(position, first))?;
+        let next = Abalone::play(&answered, self.teacher.best(&answered)?.0);
+        let leaf = self.teacher.answered(&next)?;
         let node = Abalone::node(&leaf);
-        let (_, ahead) = self.teacher.best(&leaf).filter(|&(_, value)| plies_to_end(value).is_none())?;
-        let score = if self.looks_ahead { ahead } else { self.teacher.appraise(&leaf, leaf.turn) };
+        let one_ply = self.teacher.value(&leaf, 1)?;
+        let score = match self.looks_ahead {
+            true => one_ply.midpoint(self.teacher.value(&leaf, 2)?),
+            false => self.teacher.appraise(&leaf, leaf.turn),
+        };
         let own = self.student.appraise(&leaf, leaf.turn);
-        let [score, own] = [score, own].map(|score| score as f32 / POINT as f32);
-        Some((node, score + self.student_share * (own - score)))
+        Some((node, [score, own].map(|score| score as f32 / POINT as f32)))
     }
 
-    fn group(&mut self, position: &Position, rng: &mut ChaCha8Rng) -> Option<[(Node, f32); GROUP]> {
+    fn group(&mut self, position: &Position, rng: &mut ChaCha8Rng) -> Option<[Leaf; GROUP]> {
         let leaves = self.moves(position, rng).into_iter().map(|first| self.leaf(position, first));
         leaves.collect::<Option<Vec<_>>>()?.try_into().ok()
     }
@@ -116,22 +130,17 @@ impl Grouper {
 impl Siblings {
     /// The groups come in a random order, so the first ones are a fair sample.
     pub fn of(positions: &[Position], search: &Search) -> Siblings {
-        let Search { student, teacher, student_share, rng, .. } = search;
+        let Search { student, teacher, rng, .. } = search;
         let looks_ahead = teacher.network().is_some();
-        let grouper = || Grouper {
-            student: OnePly::new(student),
-            teacher: OnePly::new(teacher),
-            looks_ahead,
-            student_share: *student_share,
-        };
+        let grouper = || Grouper { student: Shallow::new(student), teacher: Shallow::new(teacher), looks_ahead };
         let group = |grouper: &mut Grouper, (index, position): (usize, &Position)| {
             let mut own = rng.clone();
             own.set_stream(1 + index as u64);
             grouper.group(position, &mut own)
         };
         let groups: Vec<Option<_>> = positions.par_iter().enumerate().map_init(grouper, group).collect();
-        let mut groups: Vec<[(Node, f32); GROUP]> = groups.into_iter().flatten().collect();
-        let lead = |group: &[(Node, f32)]| group.iter().map(|(_, score)| score).sum::<f32>().abs();
+        let mut groups: Vec<[Leaf; GROUP]> = groups.into_iter().flatten().collect();
+        let lead = |group: &[Leaf]| group.iter().map(|(_, [score, _])| score).sum::<f32>().abs();
         groups.sort_by(|one, other| lead(one).total_cmp(&lead(other)));
         groups.truncate((groups.len() as f64 * OPEN_SHARE) as usize);
         groups.shuffle(&mut rng.clone());

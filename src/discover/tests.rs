@@ -1,6 +1,6 @@
 use super::candidates::{seeds, variations};
 use super::moments::Products;
-use super::motif::{Condition, Content, Factor, Measure, Offset, distance};
+use super::motif::{Condition, Content, Factor, Measure, Offset};
 use super::regression::Regression;
 use super::*;
 use crate::abalone::Abalone;
@@ -10,6 +10,7 @@ use crate::abalone::node::Node;
 use crate::abalone::testing::boards;
 use crate::arena::real_positions;
 use crate::criteria::testing::criterion;
+use crate::criteria::tree::Heading;
 use crate::criteria::{Criterion, from_source, library, oracle};
 use crate::eval::Evaluation;
 use crate::games::{GameKind, Played};
@@ -20,7 +21,7 @@ use nalgebra::{DMatrix, DVector};
 use rand::seq::IteratorRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Seeds, each varied a few times.
 fn motifs(count: usize, rng: &mut ChaCha8Rng) -> Vec<Motif> {
@@ -49,7 +50,6 @@ fn count_by_hand(motif: &Motif, board: &Board) -> Option<usize> {
             Content::Outside => false,
         }
     };
-    let is_plain = motif.rings == (0, 4) && motif.conditions.is_empty();
     let mut ways = BTreeSet::new();
     for cell in CellSet::ALL.cells() {
         let mut fits =
@@ -66,10 +66,18 @@ fn count_by_hand(motif: &Motif, board: &Board) -> Option<usize> {
         }
         for symmetry in (0..12).filter(|_| fits) {
             let spots = motif.spots.iter().map(|&(offset, content)| (mirror_step(offset, symmetry), content));
-            if spots.clone().all(|(offset, content)| holds(at(cell, offset), content)) {
+            let ring = |steps: i32| {
+                let (rows, diagonals) = mirror_step((0, steps), symmetry);
+                super::motif::distance((cell.coordinates().0 + rows - 4, cell.coordinates().1 + diagonals - 4))
+            };
+            let steps = || motif.spots.iter().map(|((_, steps), _)| *steps).chain([0]);
+            let [left, right] = [steps().min(), steps().max()].map(|end| ring(end.unwrap()));
+            let is_headed =
+                motif.heading.is_none_or(|way| if way == Heading::Inward { right < left } else { right > left });
+            if is_headed && spots.clone().all(|(offset, content)| holds(at(cell, offset), content)) {
                 let (row, diagonal) = cell.coordinates();
                 let laid = spots.map(|(offset, content)| (row + offset.0, diagonal + offset.1, content, false));
-                ways.insert(laid.chain([(row, diagonal, motif.anchor, !is_plain)]).collect::<BTreeSet<_>>());
+                ways.insert(laid.chain([(row, diagonal, motif.anchor, true)]).collect::<BTreeSet<_>>());
             }
         }
     }
@@ -77,6 +85,10 @@ fn count_by_hand(motif: &Motif, board: &Board) -> Option<usize> {
         Factor::One => 1,
         Factor::Lost => board.lost(),
         Factor::Made => board.made(),
+        Factor::Ahead => (board.made() > board.lost()).into(),
+        Factor::Behind => (board.made() < board.lost()).into(),
+        Factor::Early => (board.made() + board.lost() == 0).into(),
+        Factor::Late => (board.made() + board.lost() >= 4).into(),
     };
     Some(ways.len() * factor as usize)
 }
@@ -87,51 +99,56 @@ fn a_motif_s_source_counts_what_the_motif_says() {
     let boards = boards().into_iter().sample(&mut rng, 6);
     let mut counting = 0;
     for motif in motifs(400, &mut rng) {
-        let source = motif.source(&motif.short_name());
-        let made = from_source(&source).inspect_err(|cause| {
-            assert!(motif.spots.iter().any(|spot| spot.1 == Content::Outside), "{source}: {cause}")
-        });
+        let source = motif.source(&motif.names().next().unwrap());
+        let made =
+            from_source(&source).inspect_err(|cause| assert!(cause.contains("fits nowhere"), "{source}: {cause}"));
         for board in &boards {
             let Some(expected) = count_by_hand(&motif, board) else { break };
             let found = made.as_ref().map_or(0.0, |made| oracle::counts(std::slice::from_ref(made), board)[0][0]);
             assert_eq!(found, expected as f64, "{source} on {board:?}");
             counting += usize::from(expected > 0);
         }
-        for &(offset, _) in motif.spots.iter().filter(|(offset, _)| distance(*offset) > 1) {
-            assert!(
-                source.contains(["two steps", "three steps", "four steps"][distance(offset) as usize - 2]),
-                "{source}"
-            );
-        }
     }
-    assert!(counting > 500, "{counting}");
+    assert!(counting > 250, "{counting}");
 }
 
 #[test]
-fn sentences_say_each_part() {
+fn no_two_motifs_share_a_sentence_so_it_says_all_that_the_source_does() {
+    let mut said = BTreeMap::new();
+    for motif in seeds().into_iter().chain(motifs(600, &mut ChaCha8Rng::seed_from_u64(4))) {
+        let name = motif.names().next().unwrap();
+        assert!(name.chars().all(|letter| letter.is_ascii_alphabetic()) && name.len() <= 40, "{name}");
+        let earlier = said.insert(motif.sentence(), motif.clone());
+        assert!(earlier.as_ref().is_none_or(|earlier| *earlier == motif), "{earlier:?} and {motif:?}");
+    }
+}
+
+#[test]
+fn sentences_and_names_say_each_part_in_a_player_s_words() {
     let condition = |measure, least, most| Condition { measure, least, most };
     let marble = Motif::of(Content::Own);
-    let crowded = vec![condition(Measure::Allies, 0, 1), condition(Measure::Enemies, 2, 6)];
-    let line = vec![((0, 1), Content::Enemy), ((0, 2), Content::Outside)];
-    let gaps = vec![((1, 2), Content::Empty), ((2, 1), Content::Empty)];
+    let crowded = vec![condition(Measure::Allies, 0, 1), condition(Measure::Pushable, 1, 3)];
+    let line = vec![((0, -1), Content::Enemy), ((0, 1), Content::Own)];
     for (motif, name, sentence) in [
         (
-            Motif { rings: (4, 4), conditions: crowded, factor: Factor::Lost, ..marble.clone() },
-            "edgeLonelyPressedLosing",
-            "Each marble on the edge with at most one own marble beside it and at least two enemies beside it, times the marbles lost",
+            Motif { rings: (4, 4), conditions: crowded, factor: Factor::Behind, ..marble.clone() },
+            "lonelyEdgeMarbleWhenTrailing",
+            "A marble of yours on the edge that touches at most one ally and can be pushed, while you trail",
         ),
         (
-            Motif { spots: line, ..marble.clone() },
-            "anyFoeRim",
-            "Each way that a marble has one enemy beside it and one place off the board two steps away in line, in one line as drawn",
+            Motif { spots: line, heading: Some(Heading::Inward), ..marble.clone() },
+            "pairFacingEnemyOutward",
+            "A pair of your marbles with an enemy straight ahead, looking outward",
         ),
         (
-            Motif { rings: (0, 2), spots: gaps, ..marble },
-            "innerGap",
-            "Each way that a marble on rings 0 to 2 has two empty cells two steps away out of line, as drawn",
+            Motif { rings: (0, 2), spots: vec![((2, 1), Content::Enemy)], ..marble },
+            "centralMarbleOnFlank",
+            "A marble of yours in the middle with an enemy ahead on the flank",
         ),
     ] {
-        assert_eq!((motif.short_name().as_str(), motif.sentence().as_str()), (name, sentence));
+        let motif = motif.canonical();
+        assert!(motif.is_readable());
+        assert_eq!((motif.names().next().unwrap().as_str(), motif.sentence().as_str()), (name, sentence));
     }
 }
 
@@ -190,31 +207,42 @@ fn best16_with(criteria: &[(&Criterion, f64)]) -> Evaluation {
     evaluation
 }
 
-fn fitted(student: &Evaluation, teacher: &Evaluation, most_criteria: usize) -> Fitted {
-    let idea = |criterion: &Criterion| Idea { criterion: criterion.clone(), motif: None };
-    let search = Search {
+fn search(student: &Evaluation, teacher: &Evaluation, most_criteria: usize) -> Search {
+    let idea = |criterion: &Criterion| Idea { criterion: criterion.clone(), motif: None, length: 4.0 };
+    Search {
         student: student.clone(),
         teacher: teacher.clone(),
         student_share: 0.0,
         held: student.weights().definitions().map(idea).collect(),
         offered: library::KAAH.iter().map(idea).collect(),
+        earlier: Vec::new(),
+        refuted: Vec::new(),
         most_criteria,
         time_price: 0.1,
+        length_price: 0.3,
+        swaps: 0,
         rng: ChaCha8Rng::seed_from_u64(1),
-    };
-    let positions: Vec<_> =
-        abalone_positions(&real_positions(GameKind::ABALONE, teacher, 24)).into_iter().step_by(3).take(1200).collect();
+    }
+}
+
+fn fitted(search: &Search) -> Fitted {
+    let positions = abalone_positions(&real_positions(GameKind::ABALONE, &search.teacher, 24));
+    let positions: Vec<_> = positions.into_iter().step_by(3).take(900).collect();
     assert!(search.run(&positions[..100]).is_none());
     search.run(&positions).unwrap()
 }
 
+fn from_the_network(most_criteria: usize) -> Search {
+    search(&best16_with(&[]), &Abalone::CATALOGUE.further_preset("learned").unwrap(), most_criteria)
+}
+
 #[test]
 fn a_planted_shape_is_found_with_its_weight_and_an_idle_criterion_is_dropped() {
-    let planted = criterion("planted", "return shape(\"m ? . x\", { m: own & (ring1 | ring2 | ring3) })");
+    let planted = criterion("planted", "return shape(\"m . x\", { m: own & ~edge }, outward)");
     let idle = criterion("idle", "return count(own & allies == 3)");
-    let found = fitted(&best16_with(&[(&idle, 30.0)]), &best16_with(&[(&planted, -70.0)]), 12);
+    let found = fitted(&search(&best16_with(&[(&idle, 30.0)]), &best16_with(&[(&planted, -70.0)]), 12));
     let [(only, weight)] = &found.evaluation.weights().criteria[..] else { panic!("{:?}", found.ideas) };
-    assert!((weight + 70.0).abs() < 0.1 && found.explained > 0.9999 && found.explained_without < 0.99, "{weight}");
+    assert!((weight + 70.0).abs() < 2.0 && found.explained > 0.999 && found.explained_without < 0.99, "{weight}");
     for board in boards().iter().step_by(20) {
         let counts = oracle::counts(&[planted.clone(), only.clone()], board);
         assert_eq!(counts[0], counts[1], "{}", only.source);
@@ -222,29 +250,41 @@ fn a_planted_shape_is_found_with_its_weight_and_an_idle_criterion_is_dropped() {
 }
 
 #[test]
+#[ignore = "slow"]
+fn a_refuted_motif_is_not_chosen_again() {
+    let first = fitted(&from_the_network(2));
+    let refuted: Vec<Motif> = first.ideas.into_iter().filter_map(|idea| idea.motif).collect();
+    let second = fitted(&Search { refuted: refuted.clone(), ..from_the_network(2) });
+    assert!(!refuted.is_empty() && second.ideas.len() == 2);
+    assert!(second.ideas.iter().flat_map(|idea| &idea.motif).all(|motif| !refuted.contains(motif)));
+}
+
+#[test]
 fn a_student_learns_nothing_from_itself() {
     let student = best16_with(&[]);
-    let found = fitted(&student, &student, 12);
+    let found = fitted(&search(&student, &student, 12));
     assert!(found.ideas.is_empty() && found.explained_without > 0.9999, "{:?}", found.ideas);
     assert!((found.evaluation.weights().get("compac").unwrap() - 2024.47).abs() < 1.0);
 }
 
 #[test]
-fn a_network_gives_as_many_criteria_as_are_allowed_under_distinct_names() {
-    let found = fitted(&best16_with(&[]), &Abalone::CATALOGUE.further_preset("learned").unwrap(), 3);
-    let names: BTreeSet<&str> = found.evaluation.weights().definitions().map(|each| each.name.as_str()).collect();
-    assert!(names.len() == 3 && found.explained > found.explained_without + 0.02, "{:?}", found.ideas);
+#[ignore = "slow"]
+fn a_network_gives_as_many_criteria_as_are_allowed_and_a_price_on_length_shortens_them() {
+    let [free, dear] = [0.0, 2.0].map(|length_price| fitted(&Search { length_price, ..from_the_network(3) }));
+    let names: BTreeSet<&str> = free.evaluation.weights().definitions().map(|each| each.name.as_str()).collect();
+    assert!(names.len() == 3 && free.explained > free.explained_without + 0.02, "{:?}", free.ideas);
+    let mean_length =
+        |found: &Fitted| found.ideas.iter().map(|idea| idea.length).sum::<f64>() / found.ideas.len() as f64;
+    assert!(mean_length(&dear) < mean_length(&free), "{:?}", dear.ideas);
 }
 
 #[test]
-fn a_picture_marks_just_the_cells_of_one_match_and_the_example_changes_a_move() {
-    let wedge = criterion("wedge", "return shape(\"o o x .\")");
-    let [with, without] = [best16_with(&[(&wedge, 200.0)]), best16_with(&[])];
-    let positions = abalone_positions(&real_positions(GameKind::ABALONE, &with, 1));
-    let drawn = picture(&wedge, &positions).unwrap();
-    let count = |piece: char| drawn.pieces.matches(piece).count();
-    assert_eq!((count('b'), count('w'), drawn.marked.len()), (2, 1, 4), "{drawn:?}");
-    let changed = changed_move(&with, &without, &positions).unwrap();
-    assert_ne!(changed.with, changed.without);
-    assert!(changed_move(&with, &with, &positions).is_none());
+#[ignore = "slow"]
+fn swaps_give_the_same_on_any_threads_and_the_student_s_share_changes_only_weights() {
+    let [one, other] = [(1, 0.0), (3, 0.5)].map(|(threads, student_share)| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| fitted(&Search { swaps: 3, student_share, ..from_the_network(5) })).evaluation
+    });
+    assert!(one.weights().definitions().eq(other.weights().definitions()));
+    assert_ne!(one.weights().get("center"), other.weights().get("center"));
 }

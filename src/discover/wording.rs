@@ -1,6 +1,7 @@
-//! A motif's name and sentence.
+//! A readable motif's sentence, which says all that its source does.
 
-use super::motif::{ALL_RINGS, Condition, Content, Factor, Measure, Motif, Offset, distance};
+use super::motif::{Condition, Content, Factor, Measure, Motif, Offset, column};
+use crate::criteria::tree::Heading;
 
 const NUMBERS: [&str; 7] = ["no", "one", "two", "three", "four", "five", "six"];
 
@@ -16,143 +17,128 @@ impl Content {
     /// For one cell, and for several.
     fn nouns(self) -> [&'static str; 2] {
         match self {
-            Content::Own => ["own marble", "own marbles"],
-            Content::Enemy => ["enemy", "enemies"],
-            Content::Empty => ["empty cell", "empty cells"],
-            Content::NotOwn => ["empty or enemy cell", "empty or enemy cells"],
-            Content::NotEnemy => ["empty or own cell", "empty or own cells"],
-            Content::Outside => ["place off the board", "places off the board"],
-        }
-    }
-
-    fn counted(self, count: usize) -> String {
-        format!("{} {}", NUMBERS[count], self.nouns()[usize::from(count != 1)])
-    }
-
-    fn word(self) -> &'static str {
-        match self {
-            Content::Own => "Ally",
-            Content::Enemy => "Foe",
-            Content::Empty => "Gap",
-            Content::NotOwn => "Open",
-            Content::NotEnemy => "Safe",
-            Content::Outside => "Rim",
+            Content::Own => ["an ally", "allies"],
+            Content::Enemy => ["an enemy", "enemies"],
+            Content::Empty => ["a gap", "gaps"],
+            Content::NotOwn => ["no ally", "cells free of allies"],
+            Content::NotEnemy => ["no enemy", "cells free of enemies"],
+            Content::Outside => ["the drop", "the drop"],
         }
     }
 }
 
 impl Condition {
-    /// What the anchor has.
+    /// What the anchor does, or has.
     fn phrase(self) -> String {
-        let (bound, count) = match (self.least, self.most) {
-            (0, 0) => ("", 0),
-            (least, most) if least == most => ("exactly ", least),
-            (0, most) => ("at most ", most),
-            (least, _) => ("at least ", least),
+        let neighbours = |[one, many]: [&str; 2]| {
+            let counted =
+                |count: u16| format!("{} {}", NUMBERS[usize::from(count)], if count <= 1 { one } else { many });
+            match (self.least, self.most) {
+                (0, 0) | (6, 6) => format!("touches {}", counted(self.most)),
+                (least, most) if least == most => format!("touches exactly {}", counted(most)),
+                (0, most) => format!("touches at most {}", counted(most)),
+                (least, _) => format!("touches at least {}", counted(least)),
+            }
         };
-        let count = usize::from(count);
-        let neighbours = |content: Content| format!("{bound}{} beside it", content.counted(count));
-        let pushes =
-            |what: &str| format!("{bound}{} {} {what}", NUMBERS[count], ["push", "pushes"][usize::from(count != 1)]);
+        let by_least = |phrases: [&str; 3]| phrases[usize::from(self.least.min(2))].to_owned();
+        let leading = |kind: &str| by_least(["leads no push", "leads a push", "leads two or more pushes"]) + kind;
         match self.measure {
-            Measure::Allies => neighbours(Content::Own),
-            Measure::Enemies => neighbours(Content::Enemy),
-            Measure::Gaps => neighbours(Content::Empty),
-            Measure::Pushers => pushes("to lead"),
-            Measure::Pushable => pushes("against it"),
-            Measure::Ejectable => pushes("that would eject it"),
-            Measure::Trapped if count == 0 => "a way inward or a place on rings 0 to 2".into(),
-            Measure::Trapped => "no in-line move inward from ring 3 or 4".into(),
-        }
-    }
-
-    fn word(self) -> &'static str {
-        let [few, many] = match self.measure {
-            Measure::Allies if self.least == self.most && self.least > 0 => ["Linked"; 2],
-            Measure::Allies => ["Lonely", "Backed"],
-            Measure::Enemies => ["Clear", "Pressed"],
-            Measure::Gaps => ["Tight", "Roomy"],
-            Measure::Pushers => ["Idle", "Pusher"],
-            Measure::Pushable => ["Firm", "Pushed"],
-            Measure::Ejectable => ["Secure", "Doomed"],
-            Measure::Trapped => ["Free", "Trapped"],
-        };
-        if self.least == 0 { few } else { many }
-    }
-}
-
-fn place(offset: Offset) -> String {
-    let is_in_line = offset.0 == 0 || offset.1 == 0 || offset.0 == offset.1;
-    match distance(offset) {
-        1 => "beside it".into(),
-        steps => {
-            format!("{} steps away {}", NUMBERS[steps as usize], if is_in_line { "in line" } else { "out of line" })
+            Measure::Allies => neighbours(["ally", "allies"]),
+            Measure::Enemies => neighbours(["enemy", "enemies"]),
+            Measure::Gaps => neighbours(["gap", "gaps"]),
+            Measure::Pushers => leading(""),
+            Measure::TwoOnOne => leading(" of two against one"),
+            Measure::ThreeOnTwo => leading(" of three against two"),
+            Measure::Pushable => by_least(["cannot be pushed", "can be pushed", "can be pushed two or more ways"]),
+            Measure::Ejectable => by_least(["cannot be ejected", "can be ejected", "can be ejected two or more ways"]),
+            Measure::Trapped => by_least(["is not trapped", "is trapped", "is trapped"]),
         }
     }
 }
 
 impl Motif {
-    /// It holds of every match. How a shape's cells lie to one another is left to its picture.
+    /// What is asked of the cell so many steps ahead on the line, or behind if they are negative.
+    pub(super) fn on_line(&self, steps: i32) -> Option<Content> {
+        self.spots.iter().find(|(offset, _)| *offset == (0, steps)).map(|&(_, content)| content)
+    }
+
+    pub(super) fn off_line(&self) -> Option<(Offset, Content)> {
+        self.spots.iter().copied().find(|((rows, _), _)| *rows != 0)
+    }
+
+    /// The allies right behind the anchor that make a pair or a row of three with it.
+    pub(super) fn followers(&self) -> i32 {
+        let follows = |steps: &i32| self.anchor == Content::Own && self.on_line(-steps) == Some(Content::Own);
+        (1..=2).take_while(follows).count() as i32
+    }
+
     pub fn sentence(&self) -> String {
-        let anchor = if self.anchor == Content::Own { "marble" } else { "empty cell" };
-        let rings = match self.rings {
-            ALL_RINGS => String::new(),
-            (4, 4) => " on the edge".into(),
-            (0, 0) => " on the centre".into(),
-            (0, 3) => " off the edge".into(),
-            (inner, outer) if inner == outer => format!(" on ring {inner}"),
-            (inner, outer) => format!(" on rings {inner} to {outer}"),
-        };
-        let conditions: Vec<String> = self.conditions.iter().map(|condition| condition.phrase()).collect();
-        let conditions = if conditions.is_empty() { String::new() } else { format!(" with {}", listed(&conditions)) };
-        let factor = match self.factor {
-            Factor::One => "",
-            Factor::Lost => ", times the marbles lost",
-            Factor::Made => ", times the ejections made",
-        };
-        if self.spots.is_empty() {
-            return format!("Each {anchor}{rings}{conditions}{factor}");
+        let mut sentence = self.subject();
+        let followers = self.followers();
+        let mut around = self.along(1, 1, "ahead");
+        around.extend(self.off_line().map(|(offset, content)| format!("{} {}", content.nouns()[0], aside(offset))));
+        around.extend(self.along(-1, 1 + followers, if followers > 0 { "behind the row" } else { "behind" }));
+        if !around.is_empty() {
+            let is_long = !self.conditions.is_empty() || (followers > 0 && self.region().is_some());
+            sentence += &format!("{} with {}", if is_long { "," } else { "" }, listed(&around));
         }
-        let article = if self.anchor == Content::Own { "a" } else { "an" };
-        let order = if self.is_line() && self.spots.len() > 1 { "in one line as drawn" } else { "as drawn" };
-        format!("Each way that {article} {anchor}{rings}{conditions} has {}, {order}{factor}", self.surroundings())
+        sentence += match self.heading {
+            None => "",
+            Some(Heading::Inward) => ", looking inward",
+            Some(Heading::Outward) => ", looking outward",
+        };
+        sentence += match self.factor {
+            Factor::One => "",
+            Factor::Lost => ", once for each marble that you have lost",
+            Factor::Made => ", once for each marble that you have ejected",
+            Factor::Ahead => ", while you lead",
+            Factor::Behind => ", while you trail",
+            Factor::Early => ", before the first ejection",
+            Factor::Late => ", once four marbles in all are off the board",
+        };
+        sentence
     }
 
-    fn surroundings(&self) -> String {
-        let mut spots = self.spots.clone();
-        spots.sort_by_key(|&(offset, content)| (distance(offset), place(offset), content));
-        let alike = spots.chunk_by(|one, other| one.1 == other.1 && place(one.0) == place(other.0));
-        let parts: Vec<String> =
-            alike.map(|group| format!("{} {}", group[0].1.counted(group.len()), place(group[0].0))).collect();
-        listed(&parts)
+    fn subject(&self) -> String {
+        let place = self.region().map(|region| region.place);
+        let mut traits: Vec<String> = self.conditions.iter().map(|condition| condition.phrase()).collect();
+        let introduced = |words: &str, traits: &[String]| match traits {
+            [] => String::new(),
+            _ => format!(" {words} {}", listed(traits)),
+        };
+        if self.followers() > 0 {
+            traits.splice(..0, place.map(|place| format!("is {place}")));
+            let row = if self.followers() == 1 { "A pair of your marbles" } else { "A row of three of your marbles" };
+            return format!("{row}{}", introduced("whose front one", &traits));
+        }
+        let cell = if self.anchor == Content::Own { "A marble of yours" } else { "A gap" };
+        let place = place.map(|place| format!(" {place}")).unwrap_or_default();
+        format!("{cell}{place}{}", introduced("that", &traits))
     }
 
-    /// Where it lies, and the first things that it asks for. Other motifs may have the same.
-    pub fn short_name(&self) -> String {
-        let region = match self.rings {
-            (_, 0 | 1) => "core",
-            (_, 2) => "inner",
-            (0 | 1, 3) => "inside",
-            (_, 3) => "middle",
-            (4, _) => "edge",
-            (2 | 3, _) => "outer",
-            _ => "any",
+    /// What lies on the line in the direction `sign`, from the cell that is `first` steps away.
+    fn along(&self, sign: i32, first: i32, side: &str) -> Vec<String> {
+        let cells: Vec<Option<Content>> = (first..=3).map(|steps| self.on_line(sign * steps)).collect();
+        let mut runs = cells.chunk_by(|one, other| one == other).peekable();
+        let skipped = runs.next_if(|run| run[0].is_none()).map_or(0, <[_]>::len);
+        let counted = |run: &[Option<Content>]| {
+            let [one, many] = run[0]?.nouns();
+            Some(if run.len() == 1 { one.into() } else { format!("{} {many}", NUMBERS[run.len()]) })
         };
-        let mut words: Vec<&str> = Vec::new();
-        words.extend((self.anchor == Content::Empty).then_some("Hole"));
-        words.extend(self.conditions.iter().map(|condition| condition.word()));
-        for (_, content) in &self.spots {
-            if !words.contains(&content.word()) {
-                words.push(content.word());
-            }
+        let runs: Vec<String> = runs.filter_map(counted).collect();
+        match (&runs[..], skipped) {
+            ([], _) => Vec::new(),
+            (_, 0) => vec![format!("{} straight {side}", runs.join(" and then "))],
+            _ => vec![format!("{} {} steps {side}", runs.join(" and then "), NUMBERS[skipped + 1])],
         }
-        words.truncate(2);
-        let factor = match self.factor {
-            Factor::One if words.is_empty() => "Marbles",
-            Factor::One => "",
-            Factor::Lost => "Losing",
-            Factor::Made => "Winning",
-        };
-        format!("{region}{}{factor}", words.concat())
+    }
+}
+
+fn aside(offset: Offset) -> &'static str {
+    match column(offset) {
+        1 => "diagonally ahead",
+        -1 => "diagonally behind",
+        3 => "ahead on the flank",
+        _ => "behind on the flank",
     }
 }

@@ -5,12 +5,12 @@ use super::prepare::{checked_player, start_player, with_opponents};
 use crate::config::Setup;
 use crate::error::{bad, require};
 use crate::learn::schedule::first_units;
-use crate::plan::TEACHING_SHARE;
+use crate::plan::{ROUND_GROWTH, TEACHING_SHARE};
 use crate::player::Player;
 use anyhow::{Context, Result};
 
-/// There is a round for each time that the budget doubles from this many thread-seconds.
-const ROUND_SECONDS: f64 = 300.0;
+/// A budget of this many thread-seconds is one round, and there is one more each time that it has grown as rounds do.
+const ROUND_SECONDS: f64 = 1500.0;
 const MOST_ROUNDS: f64 = 6.0;
 
 pub fn add_players(setup: &mut Setup) -> Result<()> {
@@ -28,7 +28,8 @@ pub fn add_players(setup: &mut Setup) -> Result<()> {
         setup.settings.learn.units = first_units(TEACHING_SHARE * seconds);
     }
     if setup.settings.discover.rounds == 0 {
-        setup.settings.discover.rounds = libm::log2(seconds / ROUND_SECONDS).clamp(1.0, MOST_ROUNDS) as u64;
+        let rounds = 1.0 + libm::log(seconds / ROUND_SECONDS) / libm::log(ROUND_GROWTH);
+        setup.settings.discover.rounds = rounds.clamp(1.0, MOST_ROUNDS) as u64;
     }
     Ok(())
 }

@@ -7,17 +7,14 @@ use crate::criteria::Criterion;
 use crate::discover::abalone_positions;
 use crate::error::bad;
 use crate::eval::Evaluation;
+use crate::games::GameKind;
 use crate::games::Played;
-use crate::games::{GameKind, random_positions};
-use crate::hex::cell::Cell;
 use crate::player::Player;
 use crate::search::{Algorithm, Bounds, Knobs, Past};
 use anyhow::Result;
 use std::time::{Duration, Instant};
 
 pub const SAMPLE_GAMES: u64 = 40;
-/// Where to look for an example if real play has none.
-const ODD_POSITIONS: usize = 5000;
 
 pub const TIMED_NODES: u64 = 20_000;
 const TIMED_POSITIONS: usize = 12;
@@ -59,46 +56,23 @@ pub fn speed_cost(game: GameKind, given: &[Criterion], base: &Player, name: &str
     Ok((1.0 - ratio).max(0.0))
 }
 
-/// A position in which the mover's count is not zero.
-pub struct Example {
-    pub position: Position,
-    pub counts: [f64; 2],
-    /// The marbles without which the mover's count would differ.
-    pub involved: Vec<Cell>,
-}
-
 pub struct Occurrence {
     pub positions: usize,
     /// The shares of them in which the mover's count, and the term, are not zero.
     pub counting: f64,
     pub scoring: f64,
-    pub example: Option<Example>,
 }
 
 pub fn occurrence(criterion: &Criterion, player: &Evaluation) -> Occurrence {
     let counter = Abalone::counter(std::slice::from_ref(criterion));
     let counts = |position: &Position| counter(&Abalone::node(position))[0];
     let real = abalone_positions(&real_positions(GameKind::ABALONE, player, SAMPLE_GAMES));
-    let odd = || abalone_positions(&random_positions(*GameKind::ABALONE, ODD_POSITIONS, 1));
     let share = |test: &dyn Fn([f64; 2]) -> bool| {
         real.iter().filter(|position| test(counts(position))).count() as f64 / real.len().max(1) as f64
     };
-    // The clearest example is one in which only the mover's count is not zero.
-    let clearest = |positions: &[Position]| {
-        let counting = positions.iter().filter(|position| counts(position)[0] != 0.0);
-        counting
-            .min_by_key(|position| (counts(position)[1] != 0.0, counts(position)[0] == counts(position)[1]))
-            .copied()
-    };
-    let example = clearest(&real).or_else(|| clearest(&odd())).map(|position| {
-        let matters = |&cell: &Cell| counts(&position.without(cell))[0] != counts(&position)[0];
-        let marbles = position.board.own() | position.board.enemy();
-        Example { position, counts: counts(&position), involved: marbles.cells().filter(matters).collect() }
-    });
     Occurrence {
         positions: real.len(),
         counting: share(&|[own, _]| own != 0.0),
         scoring: share(&|counts| criterion.sides.term(counts) != 0.0),
-        example,
     }
 }

@@ -7,7 +7,7 @@ use crate::error::{bad, require};
 use crate::eval::Evaluation;
 use crate::games::{GameKind, random_positions};
 use crate::player::Player;
-use crate::player::criteria::{find, offered};
+use crate::player::criteria::{find, offered, shipped};
 use crate::text::unknown;
 use anyhow::Result;
 
@@ -21,7 +21,8 @@ fn subjects(setup: &Setup, start: &Player) -> Result<Vec<String>> {
     require!(catalogue.takes_criteria() || !study.library, "{game} has no KAAH criteria");
     let library = (catalogue.library)().iter().filter(|_| study.library);
     let own = setup.criteria.iter().filter(|_| study.library || study.names.is_empty());
-    let criteria = start.criteria().chain(offered(*game, &setup.criteria)).map(|criterion| criterion.name.as_str());
+    let criteria = start.criteria().chain(offered(*game, &setup.criteria)).chain(shipped(*game));
+    let criteria = criteria.map(|criterion| criterion.name.as_str());
     let known = catalogue.term_names().map(|name| name as &str).chain(criteria);
     let mut subjects: Vec<String> = Vec::new();
     for name in study.names.iter().chain(library.chain(own).map(|criterion| &criterion.name)) {
@@ -49,7 +50,7 @@ pub fn take_subjects(setup: &mut Setup, mut start: Player) -> Result<Player> {
             start.set_value(name, 0.0);
             removed.push(name.as_str());
         }
-        let carried = start.criteria().find(|criterion| criterion.is_named(name)).cloned();
+        let carried = start.criteria().chain(shipped(game)).find(|criterion| criterion.is_named(name)).cloned();
         match find(game, &setup.criteria, name).cloned() {
             // Only to refuse a different criterion of that name.
             Some(given) => start.clone().add_criterion(&given).map_err(|cause| bad!("{cause}"))?,

@@ -71,6 +71,11 @@ impl Lineage {
         self.reigns.iter().rfind(|reign| reign.since <= halfway).filter(|_| self.progress(meter) > halfway)
     }
 
+    /// The last check found little or no gain.
+    pub fn has_failed(&self) -> bool {
+        self.failed_at.is_some()
+    }
+
     /// The last check came well after halfway, and found little or no gain.
     pub fn has_failed_late(&self, meter: &Meter) -> bool {
         self.failed_at.is_some_and(|moment| moment >= LATE_ENOUGH * self.halfway(meter))

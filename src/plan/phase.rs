@@ -231,7 +231,7 @@ impl Phase {
         match setup.kind {
             _ if self.is_requested() => true,
             RunKind::Rate => self.epoch >= setup.pairings().len() as u64,
-            RunKind::Study => self.question.as_ref().is_some_and(Question::is_pooled),
+            RunKind::Study | RunKind::Discover => self.question.as_ref().is_some_and(Question::is_pooled),
             _ => false,
         }
     }

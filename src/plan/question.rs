@@ -37,6 +37,12 @@ pub enum Question {
     /// reigned at half of the budget.
     Outlook(u64),
 
+    /// Of a discovery: tunes a player with so many of the champion's new criteria, and measures it.
+    TuneFewer(usize),
+    MeasureFewer(usize),
+    MeasureTeacher,
+    TeacherAgainstChampion,
+
     /// Of a tournament: the indices of the two players.
     Pairing([usize; 2]),
 }
@@ -46,9 +52,10 @@ impl Question {
     pub fn needs_unseen_openings(&self) -> bool {
         use Question::*;
         matches!(self, Fair | Confirm(_) | Control(_) | Time(_) | TimeChampion | Outlook(_))
+            || matches!(self, MeasureFewer(_) | MeasureTeacher | TeacherAgainstChampion)
     }
 
-    /// A study that is given more time asks it again, of the same players, and pools the answers.
+    /// A study that is given more time, or a discovery in doubt, asks it again, of the same players, and pools the answers.
     pub fn is_pooled(&self) -> bool {
         use Question::*;
         matches!(self, Fair | Confirm(_) | Control(_) | Time(_))

@@ -167,7 +167,7 @@ impl Plan {
     /// `take_fitted` has its result, the plan takes nothing else.
     pub fn search_due(&self, setup: &Setup) -> Option<(u64, Search)> {
         let sample = self.open.as_ref().filter(|phase| phase.role == Role::Sample && phase.stop.is_some())?;
-        Some((sample.epoch, self.discovery()?.search(setup, sample)))
+        Some((sample.epoch, self.discovery()?.search(setup, &self.meter, sample)))
     }
 
     /// None if the positions were too few.

@@ -2,7 +2,7 @@
 
 use super::parse::RESERVED_KEYS;
 use super::{Engine, Player};
-use crate::criteria::{Criterion, MAX_CRITERIA, parse};
+use crate::criteria::{Criterion, MAX_CRITERIA, library, parse};
 use crate::error::{bad, require};
 use crate::games::{GameKind, random_positions};
 use crate::search::Knob;
@@ -66,6 +66,12 @@ fn never_varying(game: GameKind, criteria: &[Criterion]) -> Vec<&Criterion> {
 /// Those that a name can stand for: the user's `own`, and then the game's library.
 pub fn offered(game: GameKind, own: &[Criterion]) -> impl Iterator<Item = &Criterion> + Clone {
     own.iter().chain((game.catalogue().library)())
+}
+
+/// Those that `discover` invented for a release. Other runs may use their names, so any other criterion of a name comes first.
+pub fn shipped<'a>(game: GameKind) -> impl Iterator<Item = &'a Criterion> + Clone {
+    let all: [&'a [Criterion]; 2] = [&library::DISCOVERED, &library::FIRST_DISCOVERED];
+    all.into_iter().flatten().filter(move |_| game.catalogue().takes_criteria())
 }
 
 pub fn find<'a>(game: GameKind, own: &'a [Criterion], name: &str) -> Option<&'a Criterion> {

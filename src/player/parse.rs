@@ -145,7 +145,8 @@ impl Player {
             return change_limit(self.limit.get_or_insert_default(), &lower, value)
                 .map_err(|cause| format!("{key}: {cause}"));
         }
-        if let Some(criterion) = criteria::find(game, given, key) {
+        let shipped = || criteria::shipped(game).find(|each| each.is_named(key) && self.value(key).is_none());
+        if let Some(criterion) = criteria::find(game, given, key).or_else(shipped) {
             self.add_criterion(criterion)?;
         }
         let own = match &mut self.engine {

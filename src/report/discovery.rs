@@ -1,20 +1,20 @@
 //! What a discovery found.
 
+use super::card::{Card, drawn, verdict};
+use super::handover::teacher_sentence;
 use super::summary::standing;
-use crate::abalone::Abalone;
-use crate::discover::{ChangedMove, Picture};
+use crate::criteria::Criterion;
+use crate::discover::{ChangedMove, Reason};
 use crate::event::EventKind;
-use crate::games::{Game, Notation};
 use crate::plan::{Exhibit, Phase, Question, Role};
 use crate::player::criteria::find;
-use crate::records::draw_board;
 use crate::stats::{Elo, Verdict};
 use crate::store::{Snapshot, Status};
 use crate::text::{row, short_number};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-pub const HEADINGS: [&str; 5] = ["criterion", "weight", "Elo it adds", "pairs", "counts"];
+pub const HEADINGS: [&str; 6] = ["criterion", "weight", "is", "Elo it adds", "pairs", "counts"];
 
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -26,30 +26,41 @@ pub enum Origin {
 }
 
 #[derive(Serialize)]
-pub struct Discovered {
-    pub name: String,
-    pub sentence: String,
-    source: String,
+pub struct Discovered<'a> {
+    pub name: &'a str,
+    pub sentence: &'a str,
+    source: &'a str,
     pub origin: Origin,
     pub weight: f64,
-    /// Of the champion against its twin without this criterion.
+    /// What each one is worth to the side that has it.
+    pub marbles: f64,
+    /// Of the matches against its twin without this criterion.
     pub pairs: u64,
     #[serde(flatten)]
     pub elo: Elo,
+    reasons: Vec<Said<'a>>,
     /// In text, with the cells that make the count in brackets.
     picture: Option<String>,
-    example: Option<Example>,
+    example: Option<&'a ChangedMove>,
+    #[serde(skip)]
+    card: Card<'a>,
 }
 
 #[derive(Serialize)]
-struct Example {
-    position: String,
-    with: String,
-    without: String,
+pub struct Said<'a> {
+    sentence: String,
+    #[serde(flatten)]
+    reason: &'a Reason,
+}
+
+impl Said<'_> {
+    pub fn of(reason: &Reason) -> Said<'_> {
+        Said { sentence: reason.sentence(), reason }
+    }
 }
 
 /// The present champion's closing match on a question.
-fn asked(snapshot: &Snapshot, question: Question) -> Option<&Phase> {
+pub(super) fn asked(snapshot: &Snapshot, question: Question) -> Option<&Phase> {
     let generation = snapshot.adoptions();
     snapshot
         .counted(Role::Match)
@@ -60,35 +71,32 @@ pub fn timed_match(snapshot: &Snapshot) -> Option<&Phase> {
     asked(snapshot, Question::TimeChampion)
 }
 
-fn marked_squares(picture: &Picture) -> Vec<usize> {
-    let squares = Abalone::squares();
-    (0..squares.len()).filter(|&index| picture.marked.contains(&squares[index].name)).collect()
-}
-
-impl Discovered {
-    fn of(snapshot: &Snapshot, exhibit: &Exhibit) -> Option<Discovered> {
+impl<'a> Discovered<'a> {
+    fn of(snapshot: &'a Snapshot, Exhibit { name, worth, lesson }: &'a Exhibit) -> Option<Discovered<'a>> {
         let setup = &snapshot.header.setup;
-        let name = &exhibit.name;
         let champion = snapshot.plan.champion()?;
-        let criterion = champion.criteria().find(|criterion| criterion.is_named(name))?;
+        let criterion: &Criterion = champion.criteria().find(|criterion| criterion.is_named(name))?;
         let origin = match find(setup.settings.game, &setup.criteria, name) {
             None => Origin::Invented,
             Some(known) if setup.criteria.contains(known) => Origin::Given,
             Some(_) => Origin::Library,
         };
-        let penta = asked(snapshot, Question::Control(name.clone())).map(|phase| phase.tally.penta).unwrap_or_default();
-        let drawn = |picture: &Picture| draw_board(&Abalone::squares(), &picture.pieces, &marked_squares(picture));
-        let example = |ChangedMove { position, with, without }| Example { position, with, without };
+        let played_later = || Some(asked(snapshot, Question::Control(name.clone()))?.tally.penta);
+        let penta = worth.or_else(played_later).unwrap_or_default();
+        let card = Card { criterion, weight: champion.value(name)?, lesson };
         Some(Discovered {
-            name: name.clone(),
-            sentence: criterion.sentence.clone(),
-            source: criterion.source.clone(),
+            name,
+            sentence: &criterion.sentence,
+            source: &criterion.source,
             origin,
-            weight: champion.value(name)?,
+            weight: card.weight,
+            marbles: card.marbles(),
             pairs: penta.pairs(),
             elo: Elo::of(&penta),
-            picture: exhibit.picture.as_ref().map(drawn),
-            example: exhibit.changed_move.clone().map(example),
+            reasons: lesson.reasons.iter().map(Said::of).collect(),
+            picture: card.board().map(drawn),
+            example: lesson.changed_move.as_ref(),
+            card,
         })
     }
 
@@ -97,58 +105,29 @@ impl Discovered {
     }
 
     pub fn cells(&self) -> Vec<String> {
-        row![self.name, short_number(self.weight), self.worth(), self.pairs, self.sentence]
+        let verdict = verdict(self.marbles);
+        row![self.name, short_number(self.weight), verdict, self.worth(), self.pairs, self.sentence]
     }
 }
 
-/// In order of worth. Those that have not been measured come last.
-fn ranked(snapshot: &Snapshot) -> Vec<(Discovered, &Exhibit)> {
+/// The champion's criteria that the start lacks, in order of worth. Those that have not been measured come last.
+pub fn discovered(snapshot: &Snapshot) -> Vec<Discovered<'_>> {
     let exhibits = snapshot.plan.discovery().into_iter().flat_map(|discovery| &discovery.exhibits);
-    let mut all: Vec<_> = exhibits.filter_map(|exhibit| Some((Discovered::of(snapshot, exhibit)?, exhibit))).collect();
+    let mut all: Vec<Discovered> = exhibits.filter_map(|exhibit| Discovered::of(snapshot, exhibit)).collect();
     let worth = |found: &Discovered| if found.elo.too_few_games { f64::MIN } else { found.elo.elo };
-    all.sort_by(|(one, _), (other, _)| worth(other).total_cmp(&worth(one)));
+    all.sort_by(|one, other| worth(other).total_cmp(&worth(one)));
     all
-}
-
-/// The champion's criteria that the start lacks.
-pub fn discovered(snapshot: &Snapshot) -> Vec<Discovered> {
-    ranked(snapshot).into_iter().map(|(found, _)| found).collect()
-}
-
-/// A board for the page, with two kinds of mark.
-fn diagram(pieces: &str, marks: [Vec<usize>; 2]) -> Value {
-    let squares = Abalone::squares();
-    let cells = squares.iter().zip(pieces.chars()).enumerate().map(|(index, (square, piece))| {
-        let marks: Vec<usize> = (0..2).filter(|&kind| marks[kind].contains(&index)).collect();
-        json!({"x": 38 + 22 * square.x, "y": 38 + 38 * square.y, "piece": piece, "marks": marks})
-    });
-    cells.collect()
-}
-
-fn example_card(changed: &ChangedMove) -> Option<Value> {
-    let position = Abalone::parse_position(&changed.position).ok()?;
-    let landing = |text: &str| {
-        let [landed, _] = Abalone::marks(&position, Abalone::parse_move(&position, text, Notation::Standard)?);
-        Some(landed)
-    };
-    Some(json!({
-        "diagram": diagram(&Abalone::pieces(&position), [landing(&changed.with)?, landing(&changed.without)?]),
-        "side": Abalone::INFO.sides[position.turn as usize],
-    }))
 }
 
 /// What the page shows of each criterion.
 pub fn cards(snapshot: &Snapshot) -> Vec<Value> {
-    let card = |(found, exhibit): (Discovered, &Exhibit)| {
-        json!({
-            "weight": short_number(found.weight),
-            "worth": found.worth(),
-            "diagram": exhibit.picture.as_ref().map(|picture| diagram(&picture.pieces, [marked_squares(picture), Vec::new()])),
-            "play": exhibit.changed_move.as_ref().and_then(example_card),
-            "found": found,
-        })
+    let card = |found: Discovered| {
+        let mut card = found.card.for_page();
+        card["elo"] = json!(found.worth());
+        card["pairs"] = json!(found.pairs);
+        card
     };
-    ranked(snapshot).into_iter().map(card).collect()
+    discovered(snapshot).into_iter().map(card).collect()
 }
 
 /// Why the champion has no new criterion.
@@ -173,6 +152,10 @@ fn why_nothing(snapshot: &Snapshot) -> &'static str {
 }
 
 pub fn answer(snapshot: &Snapshot) -> String {
+    [champion_sentence(snapshot)].into_iter().chain(teacher_sentence(snapshot)).collect::<Vec<_>>().join(" ")
+}
+
+fn champion_sentence(snapshot: &Snapshot) -> String {
     let start = &snapshot.header.setup.players[0].name;
     let found = discovered(snapshot).len();
     if found == 0 {

@@ -6,7 +6,7 @@ use super::ratings::Standings;
 use super::summary::{answer, by_side, games_per_second, latest_measurements, only_phase, outcomes};
 use super::training::TrainingSummary;
 use super::warnings::warnings;
-use super::{discovery, engines, study};
+use super::{discovery, engines, handover, study};
 use crate::config::RunKind;
 use crate::event::EventKind;
 use crate::games::GameKind;
@@ -137,8 +137,16 @@ struct StudySummary {
 
 #[derive(Serialize)]
 struct DiscoverySummary {
-    discovered: Vec<discovery::Discovered>,
+    discovered: serde_json::Value,
+    sizes: serde_json::Value,
+    teacher: Option<TeacherSummary>,
     equal_time: Option<ListedMatch>,
+}
+
+#[derive(Serialize)]
+struct TeacherSummary {
+    file: &'static str,
+    matches: Vec<ListedMatch>,
 }
 
 impl Summary {
@@ -156,7 +164,12 @@ impl Summary {
             speed_cost,
         };
         let discovery = || DiscoverySummary {
-            discovered: discovery::discovered(snapshot),
+            discovered: serde_json::json!(discovery::discovered(snapshot)),
+            sizes: serde_json::json!(handover::sizes(snapshot)),
+            teacher: handover::teacher(snapshot).map(|_| TeacherSummary {
+                file: handover::TEACHER_FILE,
+                matches: handover::teacher_matches(snapshot).into_iter().map(ListedMatch::of).collect(),
+            }),
             equal_time: discovery::timed_match(snapshot).map(ListedMatch::of),
         };
         Summary {

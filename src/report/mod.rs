@@ -2,11 +2,13 @@
 
 mod adjudication;
 mod axis;
+pub mod card;
 mod chart;
 mod discovery;
 mod effect;
 mod engines;
 mod forest;
+mod handover;
 mod json;
 mod listing;
 mod measurements;
@@ -22,6 +24,7 @@ mod training;
 mod warning;
 mod warnings;
 
+pub use discovery::Said;
 pub use json::{ListedMatch, Summary};
 pub use listing::{HEADINGS as RUN_HEADINGS, ListedRun, list_runs};
 pub use page::{is_replay_page, replay_page, write_page};

@@ -63,6 +63,9 @@ fn weigh(snapshot: &Snapshot) -> Option<(Trend, String, Penta)> {
         return unplayed(Trend::Unknown, "it has no champion from half of its budget to compare with");
     };
     if earlier.generation == campaign.generation {
+        if snapshot.plan.discovery().is_some_and(|discovery| discovery.has_stalled()) && campaign.lineage.has_failed() {
+            return unplayed(Trend::Flat, "the last round found no better criteria than those at half of the budget");
+        }
         if campaign.lineage.has_failed_late(meter) {
             // A first network gains hundreds of Elo, once it has had the time.
             if snapshot.header.setup.kind == RunKind::Learn && campaign.champion.network().is_none() {

@@ -7,7 +7,7 @@ use super::ratings::{self, Standings};
 use super::selection::{self, endings, overturned};
 use super::summary::{answer, champion_rows, outcomes, sides_line, state_line, transfer_rows};
 use super::warnings::warnings;
-use super::{chart, describe, discovery, render, study, training};
+use super::{chart, describe, discovery, handover, render, study, training};
 use crate::config::Setup;
 use crate::criteria::Criterion;
 use crate::event::EventKind;
@@ -148,6 +148,7 @@ pub fn write_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Res
         "studied_players": study::players_line(folder, &studied),
         "studied_headings": study::HEADINGS,
         "discovered": discovery::cards(snapshot),
+        "sizes": handover::sizes_for_page(snapshot),
         "criteria": definitions(setup),
         "training": training::training_line(&snapshot.training),
         "training_charts": training::charts(&snapshot.training),

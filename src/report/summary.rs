@@ -5,7 +5,7 @@ use super::measurements::{Pooled, pooled};
 use super::outlook::Outlook;
 use super::ratings::{self, Standings};
 use super::warnings::warnings;
-use super::{discovery, engines, study, training_line};
+use super::{discovery, engines, handover, study, training_line};
 use crate::config::RunKind;
 use crate::games::Outcome;
 use crate::plan::{Phase, Role, Stop};
@@ -228,6 +228,8 @@ pub fn summary_text(folder: &RunFolder, snapshot: &Snapshot) -> String {
         discovery::HEADINGS.map(String::from).into(),
         discovery::discovered(snapshot).iter().map(discovery::Discovered::cells).collect(),
     );
+    let sizes = handover::sizes(snapshot);
+    table(handover::size_headings(&sizes), handover::size_rows(&sizes));
     if let Some(standings) = Standings::of(snapshot) {
         table(ratings::HEADINGS.map(String::from).into(), standings.rows());
         table(standings.cross_headings(), standings.cross_rows());

@@ -1,7 +1,7 @@
 //! The TOML, CSV and SVG files beside the store.
 
 use super::ratings::{RatedPlayer, Standings};
-use super::{chart, discovery, render, study, training};
+use super::{chart, discovery, handover, render, study, training};
 use crate::config::{CRITERIA_FILE, RunKind, Setup};
 use crate::criteria::{Criterion, file_text};
 use crate::plan::{Phase, Role};
@@ -79,10 +79,10 @@ fn ratings_csv(standings: &Standings) -> Result<Vec<u8>> {
 
 fn discovered_csv(snapshot: &Snapshot) -> Result<Vec<u8>> {
     let cells = |found: discovery::Discovered| {
-        let facts = row![inert_cell(&found.name), variant_name(&found.origin), found.weight, found.pairs];
-        [facts, known_elo_cells(found.elo), row![inert_cell(&found.sentence)]].concat()
+        let facts = row![inert_cell(found.name), variant_name(&found.origin), found.weight, found.pairs];
+        [facts, known_elo_cells(found.elo), row![inert_cell(found.sentence), format!("{:.4}", found.marbles)]].concat()
     };
-    let columns = named(&format!("name,origin,weight,pairs,{ELO_COLUMNS},sentence"));
+    let columns = named(&format!("name,origin,weight,pairs,{ELO_COLUMNS},sentence,marbles"));
     csv(columns, discovery::discovered(snapshot).into_iter().map(cells))
 }
 
@@ -160,6 +160,8 @@ fn files(snapshot: &Snapshot) -> Vec<(&'static str, Result<Vec<u8>>)> {
         let own = criteria.filter(|criterion| find(game, &[], &criterion.name).is_none());
         files.push(("discovered.criteria", Ok(criteria_file(own))));
         files.push(("discovered.csv", discovered_csv(snapshot)));
+        let network = handover::teacher(snapshot).and_then(|teacher| teacher.to_network_file(game));
+        files.extend(network.map(|file| (handover::TEACHER_FILE, Ok(file))));
     } else if !setup.parameters.is_empty() {
         files.push(("weights.csv", weights_csv(snapshot)));
     }
@@ -179,7 +181,11 @@ pub fn write_tables(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> V
         folder.withdraw(NETWORK_FILE);
     }
     let mut failures: Vec<anyhow::Error> = files.into_iter().map(publish).filter_map(Result::err).collect();
-    for (name, player) in study::findings(snapshot).iter().flat_map(study::Finding::player_files) {
+    let findings = study::findings(snapshot);
+    let sizes = handover::sizes(snapshot);
+    // The last is the champion.
+    let smaller = sizes.iter().rev().skip(1).map(|size| (size.file.as_str(), size.player));
+    for (name, player) in findings.iter().flat_map(study::Finding::player_files).chain(smaller) {
         let text = player.to_toml(snapshot.header.setup.settings.game);
         failures.extend(publish((name, text.map(Vec::from))).err());
     }

@@ -29,7 +29,11 @@ pub fn dealer(setup: &Setup, store: &Store, phase: &Phase) -> Result<Dealer> {
 fn measured_before(store: &Store, phase: &Phase) -> Result<HashSet<u64>> {
     let snapshot = store.snapshot()?;
     let is_pooled = |other: &&Phase| {
-        if phase.is_requested() { other.measures_same(phase) } else { other.question == phase.question }
+        if phase.is_requested() {
+            other.measures_same(phase)
+        } else {
+            other.question == phase.question && other.matchup.players[0].engine == phase.matchup.players[0].engine
+        }
     };
     let earlier = snapshot.counted(phase.role).filter(|other| other.epoch != phase.epoch).filter(is_pooled);
     let mut keys = HashSet::new();

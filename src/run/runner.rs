@@ -31,6 +31,7 @@ const FINE_CLOCK_TICKS: f64 = 10_000.0;
 /// A turn of the loop that takes longer means that the machine slept, which uses no budget.
 const LONGEST_TURN: Duration = Duration::from_secs(5);
 const LONGEST_WORK: Duration = Duration::from_secs(300);
+const LONGEST_SEARCH: Duration = Duration::from_secs(7200);
 
 /// A run as it is stored when its runner has stopped.
 pub struct Ending {
@@ -119,7 +120,7 @@ impl Runner {
         note!("searching {} positions for criteria", positions.len());
         let fitted = self.helpers.run(|| search.run(&positions));
         self.plan.take_fitted(&self.setup, fitted);
-        self.count_time(LONGEST_WORK);
+        self.count_time(LONGEST_SEARCH);
         Some(())
     }
 
@@ -235,6 +236,10 @@ impl Runner {
                 _ => {}
             }
             self.plan.accept(&self.setup, &job, &result);
+            if role == Some(Role::Check) {
+                // After an adoption a discovery takes some seconds to make its cards.
+                self.count_time(if self.setup.kind == RunKind::Discover { LONGEST_WORK } else { LONGEST_TURN });
+            }
             let too_many = self.note_forfeits(&job, &result);
             self.changes.pairs.push((job, key, result));
             self.work_if_due();

@@ -18,7 +18,7 @@ pub(super) const STORE: &str = "run.sqlite";
 pub(super) const LOCK: &str = "run.lock";
 pub(super) const UNFINISHED: &str = ".unfinished";
 /// What a run may write beside its store, whatever its kind.
-const DERIVED_FILES: [&str; 15] = [
+const DERIVED_FILES: [&str; 16] = [
     "champion.network",
     "champion.toml",
     "config.toml",
@@ -30,12 +30,13 @@ const DERIVED_FILES: [&str; 15] = [
     "report.html",
     CRITERIA_FILE,
     "study.csv",
+    "teacher.network",
     "tests.csv",
     "training.csv",
     "transfer.csv",
     "weights.csv",
 ];
-/// A study's players go into this folder, beside the store.
+/// The players of a study or a discovery go into this folder, beside the store.
 pub const PLAYERS_FOLDER: &str = "players";
 /// A resume reads every page of a store up to this size, which takes a small part of a second.
 const CHECKED_SIZE: u64 = 32 << 20;

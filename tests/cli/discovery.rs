@@ -3,7 +3,7 @@
 use crate::lab::{Lab, assert_has, wait_until};
 
 /// Small, and adopts criteria all the same.
-pub const DISCOVER: &str = "discover --teacher learned --max-criteria 3 --max-pairs 1300 --depth 1 --seed 1 --elo1 80 \
+pub const DISCOVER: &str = "discover --teacher learned --max-criteria 3 --max-pairs 4000 --depth 1 --seed 1 --elo1 80 \
     --set spsa.lag=8 --set measure.pairs=10 --set measure.opponents=texel --set discover.movetime=0";
 
 #[test]
@@ -19,11 +19,21 @@ fn a_seed_gives_the_same_criteria_across_kills_and_the_champion_is_an_ordinary_p
         let name = criterion["name"].as_str().unwrap();
         assert_eq!(criterion["weight"], run["champion"][name]);
         assert!(criterion["pairs"].as_u64() > Some(20) && criterion["picture"].as_str().unwrap().contains('('));
+        assert!(criterion["elo_low"].as_f64() > Some(0.0), "{criterion}");
+        assert_eq!(criterion["marbles"].as_f64() > Some(0.0), criterion["weight"].as_f64() > Some(0.0));
         assert_ne!(criterion["example"]["with"], criterion["example"]["without"]);
         assert_has(&page, &format!("<h3>{name}</h3>"));
         assert_has(&lab.read("whole/discovered.csv"), name);
         let shown = lab.json(&format!("criteria {name} --criteria whole/discovered.criteria"));
         assert_eq!(shown["sentence"], criterion["sentence"]);
+        assert_eq!(lab.json(&format!("criteria {name} --weights whole"))["marbles"], criterion["marbles"]);
+    }
+    let sizes = run["sizes"].as_array().unwrap();
+    assert!(sizes[0]["criteria"] == serde_json::json!([]) && sizes.last().unwrap()["file"] == "champion.toml");
+    for size in sizes {
+        let listed = lab.json(&format!("criteria --weights whole/{}", size["file"].as_str().unwrap()));
+        assert_eq!(listed["discovered"].as_array().map(Vec::len), size["criteria"].as_array().map(Vec::len));
+        assert!(size["against"] == "texel" && size["pairs"].as_u64() > Some(0), "{size}");
     }
 
     // One kill lands in the search, and the others wherever they fall.
@@ -58,6 +68,43 @@ fn a_timed_run_learns_its_teacher_grows_and_repeats() {
     assert!(longer["training"]["positions"].as_u64() > Some(0), "{longer}");
     assert_eq!(lab.json("tune --repeat first --out again")["discovered"], longer["discovered"]);
     lab.assert_same_runs("first", "again");
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_teacher_is_handed_over_as_the_player_that_was_measured() {
+    let lab = Lab::new();
+    let run = lab.json(
+        "discover --max-pairs 2500 --depth 1 --seed 1 --set discover.movetime=0 --set measure.pairs=20 --out run",
+    );
+    assert_has(run["answer"].as_str().unwrap(), "is in teacher.network; it measures");
+    let [against_best16, _] = &run["teacher"]["matches"].as_array().unwrap()[..] else { panic!("{run}") };
+    assert_eq!(lab.json("match run/teacher.network best16 --pairs 1 --depth 1")["a_id"], against_best16["a_id"]);
+}
+
+#[test]
+fn the_shipped_criteria_are_listed_with_their_weights_and_the_first_ones_keep_their_names() {
+    let lab = Lab::new();
+    let weights = lab.json("weights discovered --format json");
+    let listed = lab.json("criteria");
+    let shipped = listed["discovered"].as_array().unwrap();
+    assert!((5..=12).contains(&shipped.len()));
+    shipped.iter().for_each(|each| assert_eq!(each["weight"], weights[each["name"].as_str().unwrap()]));
+    assert_eq!(lab.json("weights discovered,innerGapOpen=-37 --format json")["innerGapOpen"], -37.0);
+    // They do not take those names from a file of the user's.
+    lab.write("mine.criteria", "version 1 criterion innerGapOpen 'Mine' { return count(own & rim) }");
+    assert_has(&lab.run("weights best16,innerGapOpen=1 --criteria mine.criteria"), "own & rim");
+}
+
+#[test]
+#[ignore = "slow"]
+fn each_shipped_card_has_a_clear_board_a_reason_and_a_line_that_loses_a_marble() {
+    let lab = Lab::new();
+    for criterion in lab.json("criteria")["discovered"].as_array().unwrap() {
+        let card = lab.json(&format!("criteria {}", criterion["name"].as_str().unwrap()));
+        assert!(card["example"]["counts"][0] == 1 || card["example"]["counts"][0] == 2, "{card}");
+        assert!(card["reasons"][0]["sentence"].is_string() && card["changed_move"]["line"][1].is_string(), "{card}");
+    }
 }
 
 #[test]

@@ -29,6 +29,8 @@ async function checkFit(page) {
         if (box.width === 0) continue;
         if (box.left < frame.left - 1 || box.right > frame.right + 1) found.push(`${label.textContent} is cut off`);
         if (box.height < 10) found.push(`${label.textContent} is too small`);
+        // A diagram's labels stand on marbles and wood, and not on the page.
+        if (chart.matches(".diagram")) continue;
         if (getComputedStyle(label).fill !== getComputedStyle(document.body).color) found.push(`${label.textContent} is faint`);
       }
     }

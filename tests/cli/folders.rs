@@ -80,7 +80,7 @@ fn a_live_store_copied_alone_keeps_up_and_says_what_it_lacks() {
 #[ignore = "slow"]
 fn ctrl_c_does_not_wait_for_a_search_and_the_resume_finds_the_same() {
     let lab = Lab::new();
-    let line = DISCOVER.replace("--max-pairs 1300", "--max-pairs 6000");
+    let line = DISCOVER.replace("--max-pairs 4000", "--max-pairs 6000");
     let mut running = lab.spawn(&format!("{line} --threads 1 --out stopped"));
     wait_until("the search begins", || running.log().contains("searching"));
     running.signal(Signal::INT);

@@ -15,7 +15,7 @@ pub mod testing;
 #[cfg(test)]
 mod tests;
 
-pub use eval::{TermCounter, TimeModel};
+pub use eval::{EJECTION_POINTS, TermCounter, TimeModel};
 
 use crate::eval::Term;
 use crate::game::{

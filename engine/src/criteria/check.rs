@@ -2,7 +2,7 @@
 
 use super::shape::read_picture;
 use super::syntax::{Declaration, Form, Setting, Syntax, Token};
-use super::tree::{Cells, MAX_TABLE, Number, Operator, PerCell, PushKind, Shape, Spot, Tally, Whose};
+use super::tree::{Cells, Heading, MAX_TABLE, Number, Operator, PerCell, PushKind, Shape, Spot, Tally, Whose};
 use super::value::{Bounded, Value, each_cell, look_up, operate};
 use super::{Definition, Fault, Sides, words};
 use crate::hex::cell::CELLS;
@@ -21,7 +21,10 @@ const FUNCTIONS: [(&str, &str); 13] = [
     ("neighbours", "neighbours(cells)"),
     ("step", "step(cells, direction) or step(cells, direction, steps)"),
     ("eachDirection", "eachDirection(d => …)"),
-    ("shape", "shape(\"o o x\"), perhaps with cells to lie within, and a legend such as { n: ~own }"),
+    (
+        "shape",
+        "shape(\"o o x\"), perhaps with cells to lie within, inward or outward, and a legend such as { n: ~own }",
+    ),
     ("forEnemy", "forEnemy(value)"),
     ("min", "min(number, number)"),
     ("max", "max(number, number)"),
@@ -273,13 +276,20 @@ impl Checker {
         }
     }
 
-    /// `extras` are a legend, and cells that the shape must lie within.
+    /// `extras` are a legend, a heading, and cells that the shape must lie within.
     fn shape(&mut self, picture: Token, extras: &[Syntax], scope: Scope) -> Result<Shape, Fault> {
         let spent_before = self.operations;
         let mut letters = vec!['o', 'x', '.'];
         let mut sets = vec![Cells::Marbles(scope.whose), Cells::Marbles(scope.whose.other()), Cells::Empty];
         let mut region = None;
+        let mut heading = None;
         for extra in extras {
+            if let Some(given) = heading_of(extra, scope) {
+                if heading.replace(given).is_some() {
+                    return Err(Fault::new(extra.at, "expected one of inward and outward"));
+                }
+                continue;
+            }
             let Form::Legend(entries) = &extra.form else {
                 if region.replace(self.cells(extra, scope)?).is_some() {
                     return Err(Fault::new(extra.at, "expected one set of cells to lie within; join them by &"));
@@ -301,14 +311,24 @@ impl Checker {
             }
             spots.push(Spot { offset: symbol.offset, set });
         }
+        let is_row = spots.len() > 1 && spots.iter().all(|spot| spot.offset.0 == spots[0].offset.0);
+        if heading.is_some() && !is_row {
+            return Err(Fault::new(picture.at, "only a row of two or more cells can lead inward or outward"));
+        }
         // Each spot is looked at in up to 12 orientations, and each set gets a copy of the region.
         let copies = (self.operations - spent_before) * sets.len();
         self.spend(12 * spots.len() + copies, scope, picture.at)?;
         if let Some(region) = region {
             sets = sets.into_iter().map(|set| Cells::And(Box::new([set, region.clone()]))).collect();
         }
-        Ok(Shape { spots, sets })
+        Ok(Shape { spots, sets, heading })
     }
+}
+
+/// A constant of that name keeps its own meaning.
+fn heading_of(extra: &Syntax, scope: Scope) -> Option<Heading> {
+    let Form::Name(name) = &extra.form else { return None };
+    Heading::named(name).filter(|_| !scope.constants.iter().any(|(known, _)| known.text.eq_ignore_ascii_case(name)))
 }
 
 fn usage_of(function: &str) -> Option<&'static str> {

@@ -29,7 +29,7 @@ const VERSION: u32 = 1;
 /// In one file, and in one player. With `MAX_SOURCE`, this keeps a job within a cluster's message.
 pub const MAX_CRITERIA: usize = 100;
 const MAX_SOURCE: usize = 4000;
-const MAX_NAME: usize = 40;
+pub const MAX_NAME: usize = 40;
 
 /// How the two sides' counts make the term that the weight multiplies.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

@@ -1,7 +1,7 @@
 //! The language by its definitions, slow and obvious, to test the compiled form against.
 
 use super::Criterion;
-use super::tree::{Cells, Fact, Number, PerCell, PushKind, Shape, Tally, Whose};
+use super::tree::{Cells, Fact, Heading, Number, PerCell, PushKind, Shape, Tally, Whose};
 use crate::abalone::board::Board;
 use crate::abalone::oracle::{Oracle, Place, Shift, along, distance, ring};
 use crate::hex::cell::{CellSet, DIRECTIONS};
@@ -195,7 +195,15 @@ impl Interpreter {
                     .spots
                     .iter()
                     .map(|spot| (along(origin, mirror_step(along(spot.offset, anchor, -1), symmetry), 1), spot.set));
-                if laid.clone().all(|(place, set)| set.map_or(ring(place) > 4, |set| sets[set].contains(&place))) {
+                let rings: Vec<_> = laid.clone().map(|(place, _)| ring(place)).collect();
+                let is_headed = match shape.heading {
+                    None => true,
+                    Some(Heading::Inward) => rings.last() < rings.first(),
+                    Some(Heading::Outward) => rings.last() > rings.first(),
+                };
+                if is_headed
+                    && laid.clone().all(|(place, set)| set.map_or(ring(place) > 4, |set| sets[set].contains(&place)))
+                {
                     found.insert(laid.collect::<BTreeSet<_>>());
                 }
             }

@@ -2,13 +2,14 @@
 
 use super::Fault;
 use super::syntax::Token;
-use super::tree::{Shape, Spot};
-use crate::hex::cell::CellSet;
+use super::tree::{Heading, Shape, Spot};
+use crate::hex::cell::{Cell, CellSet};
 use crate::hex::geometry::mirror_step;
 
 const MAX_CELLS: usize = 12;
 /// From the outside to the far end of the longest line.
 const MAX_DISTANCE: i32 = 9;
+const CENTRE: (i32, i32) = (4, 4);
 
 /// Stands for any cell or none, and only keeps the others apart.
 const SPACER: char = '?';
@@ -72,6 +73,20 @@ fn measured_from(origin: (i32, i32), spots: &[Spot]) -> Vec<Spot> {
     spots.iter().map(|spot| Spot { offset: between(origin, spot.offset), ..*spot }).collect()
 }
 
+impl Heading {
+    pub fn named(word: &str) -> Option<Heading> {
+        [Heading::Inward, Heading::Outward].into_iter().find(|heading| heading.word().eq_ignore_ascii_case(word))
+    }
+
+    pub fn word(self) -> &'static str {
+        if self == Heading::Inward { "inward" } else { "outward" }
+    }
+
+    pub fn reversed(self) -> Heading {
+        if self == Heading::Inward { Heading::Outward } else { Heading::Inward }
+    }
+}
+
 impl Shape {
     /// The distinct images of the spots, each measured from the one whose index is `anchor`.
     pub fn orientations(&self, anchor: usize) -> Vec<Vec<Spot>> {
@@ -81,7 +96,10 @@ impl Shape {
             let turn = |spot: &Spot| Spot { offset: mirror_step(spot.offset, symmetry), ..*spot };
             let image: Vec<Spot> = self.spots.iter().map(turn).collect();
             let mut sorted = image.clone();
-            sorted.sort();
+            // A heading tells the two ends of a row apart, even if they look alike.
+            if self.heading.is_none() {
+                sorted.sort();
+            }
             let pattern = measured_from(sorted[0].offset, &sorted);
             if !seen.contains(&pattern) {
                 seen.push(pattern);
@@ -89,6 +107,23 @@ impl Shape {
             }
         }
         orientations
+    }
+
+    /// The anchors at which one of its orientations has the right heading.
+    pub fn headed(&self, orientation: &[Spot]) -> CellSet {
+        let (Some(heading), [first, .., last]) = (self.heading, orientation) else { return CellSet::ALL };
+        let is_headed = |cell: &Cell| {
+            let centre = between(cell.coordinates(), CENTRE);
+            let [from, to] = [first, last].map(|spot| length(between(centre, spot.offset)));
+            if heading == Heading::Inward { to < from } else { to > from }
+        };
+        CellSet::ALL.cells().filter(is_headed).fold(CellSet::EMPTY, CellSet::with)
+    }
+
+    /// The steps from one spot to the farthest other one on the board.
+    pub fn reach_from(&self, index: usize) -> i32 {
+        let inside = self.spots.iter().filter(|spot| spot.set.is_some());
+        inside.map(|spot| length(between(self.spots[index].offset, spot.offset))).max().unwrap_or(0)
     }
 
     /// The index of a spot on the board.
@@ -103,7 +138,7 @@ impl Shape {
                 let inside = CellSet::ALL.seen_from(spot.offset);
                 if spot.set.is_some() { inside } else { !inside }
             };
-            spots.iter().map(anchors).fold(CellSet::ALL, CellSet::intersection).count()
+            spots.iter().map(anchors).fold(self.headed(spots), CellSet::intersection).count()
         };
         self.first_inside().map_or(0, |anchor| self.orientations(anchor).iter().map(fitting).sum())
     }

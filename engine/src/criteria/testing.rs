@@ -21,6 +21,7 @@ const FORMS: [(char, &[&str], &[&str]); 5] = [
           "!(<N>)", "min(<N>, <N>)", "max(<N>, <N>)", "abs(<N>)", "(<N> ? <N> : <N>)", "[<K>, <K>, 9, <K>][<N>]",
           "forEnemy(<N>)", "eachDirection(d => <N>)", "eachDirection(e => count(<C> & step(<C>, e, <K>)))",
           "shape(\"<S> <S> <S>\", { n: <C> })", "shape(\"o <S> <S>\", <C>, { n: <C> })",
+          "shape(\"<S> <S> <S>\", inward, { n: <C> })", "shape(\"<S> o <S> <S>\", { n: <C> }, outward)",
           "shape(`\n <S> <S>\n<S> o <S>\n`, { n: <C> })"]),
     ('K', &["0", "1", "1", "2", "3", "5", "(-1)", "(-2)", "(-4)"], &[]),
     ('O', &["+", "-", "*", "==", "!=", "<", "<=", ">", ">=", "&&", "||"], &[]),

@@ -27,6 +27,9 @@ fn expressions_mean_what_they_do_in_javascript() {
         ("shape(\"o o\")", [4.0, 1.0]),
         ("shape(\"ooxx#\")", [1.0, 0.0]),
         ("shape(\"o o\", edge)", [2.0, 1.0]),
+        ("count(own & core) + 10 * count(own & middle) + 100 * count(own & rim)", [400.0, 211.0]),
+        ("shape(\"o m\", { m: own }, inward) + 10 * shape(\"o x\", outward)", [2.0, 0.0]),
+        ("shape(\"o #\", outward)", [7.0, 5.0]),
         ("shape(`\n o\no o`)", [1.0, 0.0]),
         ("eachDirection(d => count(own & step(enemy, d, 2)))", [2.0, 2.0]),
         ("sum(neighbours(enemy), own) + forEnemy(groups)", [3.0, 2.0]),
@@ -34,6 +37,15 @@ fn expressions_mean_what_they_do_in_javascript() {
     ] {
         let counted = [criterion("c", &format!("return {expression}"))];
         assert_eq!(oracle::counts(&counted, &board), [expected], "{expression}");
+    }
+}
+
+#[test]
+fn a_constant_that_has_the_name_of_a_newer_word_keeps_its_meaning() {
+    let board = at("2a123b2_1a45e5").board;
+    for word in ["core", "middle", "rim", "inward", "outward"] {
+        let counted = [criterion("c", &format!("const {word} = edge return shape(\"o o\", {word})"))];
+        assert_eq!(oracle::counts(&counted, &board), [[2.0, 1.0]], "{word}");
     }
 }
 
@@ -69,6 +81,8 @@ fn each_mistake_names_its_cause() {
         ("return shape(\"o # o\")", "fits nowhere"),
         ("return shape(`\no o\no o`)", "between two cells"),
         ("return shape(\"o o\", { o: edge })", "one new letter"),
+        ("return shape(`\n o\no o`, inward)", "only a row"),
+        ("return shape(\"o x\", inward, outward)", "one of inward and outward"),
         ("const a = own const A = edge return lost", "defined twice"),
         ("const a = a return lost", "unknown name \"a\""),
         ("weight: 1 weight: 2 return lost", "given twice"),

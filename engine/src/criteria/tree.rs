@@ -181,4 +181,14 @@ pub struct Spot {
 pub struct Shape {
     pub spots: Vec<Spot>,
     pub sets: Vec<Cells>,
+    /// Only a shape of one row has one.
+    pub heading: Option<Heading>,
+}
+
+/// Whether a row's last spot must lie nearer to the centre than its first, or farther from it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Heading {
+    Inward,
+    Outward,
 }

@@ -10,10 +10,10 @@ use crate::hex::{LOSING_COUNT, MAX_MARBLES};
 const MOST_PUSHES: i64 = 3 * MAX_MARBLES as i64;
 
 #[rustfmt::skip]
-pub const NAMES: [&str; 28] = [
-    "own", "enemy", "empty", "board", "edge", "corners", "ring0", "ring1", "ring2", "ring3", "ring4", "trapped",
-    "exposed", "allies", "pushers", "pushable", "ejectable", "made", "lost", "lead", "pushes", "answeredPushes",
-    "idlePushes", "splittingPushes", "groups", "largestGroup", "territory", "e5",
+pub const NAMES: [&str; 31] = [
+    "own", "enemy", "empty", "board", "edge", "corners", "ring0", "ring1", "ring2", "ring3", "ring4", "core", "middle",
+    "rim", "trapped", "exposed", "allies", "pushers", "pushable", "ejectable", "made", "lost", "lead", "pushes",
+    "answeredPushes", "idlePushes", "splittingPushes", "groups", "largestGroup", "territory", "e5",
 ];
 
 /// What `name`, in small letters, means for one side. `kind` narrows the names that are about pushes.
@@ -34,6 +34,9 @@ pub fn meaning(name: &str, whose: Whose, kind: Option<PushKind>) -> Option<Value
         "ring2" => fixed(RINGS[2]),
         "ring3" => fixed(RINGS[3]),
         "ring4" | "edge" => fixed(RINGS[4]),
+        "core" => fixed(RINGS[0] | RINGS[1]),
+        "middle" => fixed(RINGS[0] | RINGS[1] | RINGS[2]),
+        "rim" => fixed(RINGS[3] | RINGS[4]),
         "trapped" => Value::Cells(Cells::Trapped),
         "exposed" => Value::Cells(Cells::Exposed),
         "allies" => tally(Tally::Allies),

@@ -4,19 +4,26 @@ use super::{Discovery, Stage};
 use crate::arena::{Stream, stream};
 use crate::config::Setup;
 use crate::criteria::Criterion;
-use crate::discover::{Fitted, Idea, Search};
+use crate::discover::{Fitted, Idea, Motif, Search};
 use crate::event::EventKind;
-use crate::plan::{Context, Phase};
+use crate::plan::{Context, Meter, Phase};
 use crate::player::criteria::offered;
 use crate::player::{Engine, Player};
 
-/// Once a champion has proven criteria, it has this part in what is imitated. A fit to the teacher
-/// alone would throw away all that its tuning found, and a longer-trained teacher is not always a better one.
+/// Once a champion has proven criteria, it has this part in the weights that a fit gives, or they would lack all that its tuning found.
 const CHAMPION_SHARE: f32 = 0.5;
+/// By then the short criteria have been found, so length is charged this share of its price.
+const LATER_LENGTH_DISCOUNT: f64 = 0.6;
+/// The lengths of criteria that the search did not make. Users know their own.
+const OWN_LENGTH: f64 = 1.0;
+const OTHER_LENGTH: f64 = 4.0;
+/// A search tries one swap for so many pairs that its round could play.
+const PAIRS_A_SWAP: f64 = 40_000.0;
+const MOST_SWAPS: usize = 256;
 
 impl Discovery {
     /// `sample` has the champion's games with the teacher.
-    pub(in crate::plan) fn search(&self, setup: &Setup, sample: &Phase) -> Search {
+    pub(in crate::plan) fn search(&self, setup: &Setup, meter: &Meter, sample: &Phase) -> Search {
         let settings = &setup.settings;
         let [student, teacher] = sample.matchup.players.each_ref().map(|player| match player.as_built_in() {
             Some(own) => own.evaluation.clone(),
@@ -24,21 +31,29 @@ impl Discovery {
         });
         let idea = |criterion: &Criterion| {
             let motif = self.motifs.iter().find(|(name, _)| *name == criterion.name);
-            Idea { criterion: criterion.clone(), motif: motif.map(|(_, motif)| motif.clone()) }
+            let motif = motif.map(|(_, motif)| motif.clone().canonical()).filter(Motif::is_readable);
+            let length = if setup.criteria.contains(criterion) { OWN_LENGTH } else { OTHER_LENGTH };
+            Idea { criterion: criterion.clone(), length: motif.as_ref().map_or(length, Motif::length), motif }
         };
         // A term for one side alone makes the sides disagree, which draws games. Only the user may want that.
         let is_two_sided = |criterion: &&Criterion| !criterion.sides.signs().contains(&0);
         let library = offered(settings.game, &[]).filter(is_two_sided);
         let given = setup.players[0].criteria().chain(&setup.criteria).chain(library);
-        let earlier = self.motifs.iter().filter_map(|(name, motif)| Idea::of(motif.clone(), name));
+        let is_refuted = |name: &String| self.refuted.contains(name);
+        let refuted = self.motifs.iter().filter(|(name, _)| is_refuted(name));
+        let is_later = !self.exhibits.is_empty();
         Search {
             held: student.weights().definitions().map(idea).collect(),
-            offered: given.map(idea).chain(earlier).collect(),
-            student_share: if self.exhibits.is_empty() { 0.0 } else { CHAMPION_SHARE },
+            offered: given.filter(|criterion| !is_refuted(&criterion.name)).map(idea).collect(),
+            refuted: refuted.map(|(_, motif)| motif.clone()).collect(),
+            earlier: self.motifs.clone(),
+            student_share: if is_later { CHAMPION_SHARE } else { 0.0 },
             student,
             teacher,
             most_criteria: settings.discover.max_criteria,
             time_price: settings.discover.time_price,
+            length_price: settings.discover.length_price * if is_later { LATER_LENGTH_DISCOUNT } else { 1.0 },
+            swaps: ((self.span() / meter.cost(1) / PAIRS_A_SWAP) as usize).min(MOST_SWAPS),
             rng: stream(settings.seed, sample.epoch, u64::MAX, Stream::Discovery),
         }
     }
@@ -51,7 +66,7 @@ impl Discovery {
             return context.note(EventKind::Warning, text);
         };
         context.note(EventKind::Discovery, format!("round {round}: {}", changes(champion, &fitted)));
-        for Idea { criterion, motif } in fitted.ideas {
+        for Idea { criterion, motif, .. } in fitted.ideas {
             let is_new = !self.motifs.iter().any(|(name, _)| *name == criterion.name);
             self.motifs.extend(motif.filter(|_| is_new).map(|motif| (criterion.name.clone(), motif)));
         }

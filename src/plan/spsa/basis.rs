@@ -123,6 +123,13 @@ impl Basis {
         (quadratic + dot(&self.linear, theta) + self.constant).max(0.0).sqrt().max(self.least_strength)
     }
 
+    /// How much the scores of sibling moves differ between two points, as a share of their strength.
+    pub fn change(&self, from: &[f64], to: &[f64]) -> f64 {
+        let step: Vec<f64> = from.iter().zip(to).map(|(from, to)| to - from).collect();
+        let squared: f64 = self.quadratic.iter().zip(&step).map(|(row, value)| value * dot(row, &step)).sum();
+        squared.max(0.0).sqrt() / self.strength(to)
+    }
+
     /// How far to move both sides of a probe around `centre` so that each is turned away from it by
     /// the same angle. Otherwise the larger side would be the less disturbed one, would win for
     /// that alone, and the weights would grow without end.

@@ -6,7 +6,7 @@
 mod stages;
 mod weights;
 
-pub use weights::{overlap_with_base, twin};
+pub use weights::{Residual, overlap_with_base, twin};
 
 use super::program::Program;
 use super::spsa::{Goal, HEAD_START, Tuning};
@@ -16,7 +16,7 @@ use crate::player::Player;
 use crate::stats::{Penta, Verdict};
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
-use weights::{Residual, holding};
+use weights::holding;
 
 /// Of the usual probe. Along a single line, the usual one would overshoot while results are in flight.
 const WEIGHING_PROBE: f64 = 0.6;

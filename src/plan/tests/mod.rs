@@ -1,6 +1,7 @@
 //! Plans, driven by simulated games.
 
 mod budgets;
+mod discovery;
 mod error_rates;
 mod learning;
 mod outlook;

@@ -32,6 +32,10 @@ impl Format2 {
                 for path in ["/program/learn/proposer/learn", "/program/discover/proposer/discover/learner"] {
                     at(record, path).for_each(name_stage);
                 }
+                // A twin is in the phase that played it.
+                let exhibits =
+                    at(record, "/program/discover/proposer/discover/exhibits").filter_map(Value::as_array_mut);
+                exhibits.flatten().for_each(|exhibit| drop(take(exhibit, "twin_weights")));
             }
             (Document::State | Document::Phase, _) => {}
         }

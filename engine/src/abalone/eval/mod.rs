@@ -28,6 +28,9 @@ use crate::search::Searchable;
 use criteria::Machine;
 use fused::{Factors, MATERIAL};
 
+/// The material that an ejection gains: the marble, and the ejection itself.
+pub const EJECTION_POINTS: f64 = 2.0 * MATERIAL as f64;
+
 pub const TERMS: [Term; 16] = [
     Term::base("center", 6.0, 40.0),
     Term::base("cohesion", 4.0, 40.0),

@@ -1,7 +1,6 @@
 //! What criteria cost, by a model that reads no clock, so that a choice made by it repeats.
 //!
-//! Each figure is in hundredths of the time that a search with only the 16 terms takes for a node.
-//! They are fitted to what `pentalab criteria NAME` times with AVX-512.
+//! Each figure is in units of work. They are fitted to what `pentalab criteria NAME` times with AVX-512.
 
 use super::compile::Compiler;
 use super::program::{Conjunction, Operation, Program};
@@ -9,6 +8,8 @@ use super::scoring::Scoring;
 use crate::criteria::Criterion;
 use crate::criteria::tree::Fact;
 
+/// The units that a search with only the 16 terms takes for a node.
+const NODE: f64 = 180.0;
 const ANY_CRITERIA: f64 = 8.0;
 const PUSHES_BY_KIND: f64 = 3.0;
 const VICTIMS: f64 = 5.0;
@@ -77,7 +78,7 @@ impl TimeModel {
 
     /// The same, but with what any first criterion costs, even if there is none yet.
     pub fn time_with_any(&self) -> f64 {
-        1.0 + (of_program(self.compiler.program()) + self.scoring.cost()) / 100.0
+        1.0 + (of_program(self.compiler.program()) + self.scoring.cost()) / NODE
     }
 
     pub fn time_with(&self, criterion: &Criterion) -> f64 {

@@ -4,6 +4,7 @@ use super::compile::{Compiler, Steps, seen_by};
 use super::program::{Conjunction, Operation, Register, Sum, given};
 use crate::criteria::tree::{Cells, Fact, Number, Operator, PerCell, Shape, Spot};
 use crate::hex::cell::{CellSet, DIRECTIONS};
+use std::cmp::Reverse;
 
 impl Compiler {
     pub fn number(&mut self, number: &Number, steps: Steps) -> Sum {
@@ -126,14 +127,20 @@ impl Compiler {
     /// It is counted at one of the side's own marbles if it has one, which makes it cheaper to score.
     fn shape(&mut self, shape: &Shape, steps: Steps) -> Sum {
         let sets: Vec<Conjunction> = shape.sets.iter().map(|set| self.reusable(set, steps)).collect();
-        let is_own = |spot: &Spot| spot.set.is_some_and(|set| sets[set].beyond_own().is_some());
-        let anchor = shape.spots.iter().position(is_own).or(shape.first_inside()).unwrap_or_default();
+        // What is asked of the anchor needs no rotation, so the marble of which most is asked is the best.
+        let asked = |index: usize| {
+            let rest = sets[shape.spots[index].set?].beyond_own()?;
+            Some((rest.lookups.len(), Reverse(shape.reach_from(index)), Reverse(index)))
+        };
+        let best = (0..shape.spots.len()).filter_map(asked).max().map(|(_, _, Reverse(index))| index);
+        let anchor = best.or(shape.first_inside()).unwrap_or_default();
         let anchors = |spot: &Spot| match spot.set {
             Some(set) => sets[set].seen_from(spot.offset),
             None => Conjunction::fixed(!CellSet::ALL.seen_from(spot.offset)),
         };
         shape.orientations(anchor).iter().fold(Sum::default(), |total, spots| {
-            let fitting = spots.iter().fold(Conjunction::fixed(CellSet::ALL), |cells, spot| cells.and(&anchors(spot)));
+            let fitting =
+                spots.iter().fold(Conjunction::fixed(shape.headed(spots)), |cells, spot| cells.and(&anchors(spot)));
             total.plus(1, Sum::size(fitting))
         })
     }
