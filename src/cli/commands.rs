@@ -41,7 +41,7 @@ pub enum Command {
     #[command(after_help = examples!("tune", "tune overnight --for 6h --out results/night", "tune --game chess960 --weights uci:stockfish,MultiPV=8 --only MultiPV --nodes 1000"))]
     Tune(start::Tune),
     /// Learn a network by self-play, adopting only what passes a GSPRT
-    #[command(after_help = examples!("learn", "learn --for 8h --out results/network", "learn --weights learned --for 1h", "learn --game tablut"))]
+    #[command(after_help = examples!("learn", "learn --for 1h --out results/network", "learn --weights learned --for 1h", "learn --game tablut"))]
     Learn(start::Learn),
     /// Invent criteria that a person can read, adopting only what passes a GSPRT
     #[command(after_help = examples!("discover", "discover --for 8h --out results/night", "discover --teacher learned --max-criteria 6 --criteria ideas.criteria"))]
@@ -61,8 +61,8 @@ pub enum Command {
     /// Find out whether criteria help a tuned player, and what they cost
     #[command(after_help = examples!("study billesAmies sumito32", "study --criteria ideas.criteria myIdea"))]
     Study(start::Study),
-    /// List the criteria, or show what one counts
-    #[command(after_help = examples!("criteria", "criteria anglesDeTriangles", "criteria myIdea --criteria ideas.criteria"))]
+    /// List the criteria, or show the card of one
+    #[command(after_help = examples!("criteria", "criteria anglesDeTriangles", "criteria --weights results/night", "criteria myIdea --criteria ideas.criteria"))]
     Criteria(criteria::Criteria),
     /// Go on with a run, perhaps with a larger budget
     #[command(after_help = examples!("resume results/night", "resume results/night --for 12h --threads 8"))]

@@ -238,7 +238,7 @@ fn from_the_network(most_criteria: usize) -> Search {
 
 #[test]
 fn a_planted_shape_is_found_with_its_weight_and_an_idle_criterion_is_dropped() {
-    let planted = criterion("planted", "return shape(\"m . x\", { m: own & ~edge }, outward)");
+    let planted = criterion("planted", "return shape(\"m . x\", { m: own & middle }, outward)");
     let idle = criterion("idle", "return count(own & allies == 3)");
     let found = fitted(&search(&best16_with(&[(&idle, 30.0)]), &best16_with(&[(&planted, -70.0)]), 12));
     let [(only, weight)] = &found.evaluation.weights().criteria[..] else { panic!("{:?}", found.ideas) };

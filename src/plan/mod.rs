@@ -36,7 +36,7 @@ mod tournament;
 
 pub use audit_counts::{AuditCounts, VerdictCounts, VerdictKind};
 pub use context::{Output, PathPoint};
-pub use discovery::{Exhibit, ROUND_GROWTH, TEACHING_SHARE};
+pub use discovery::{Exhibit, ROUND_GROWTH, SMALLER_SIZES, TEACHING_SHARE, most_kept_pairs};
 pub use lineage::SMALL_GAIN;
 pub use meter::{Meter, TELLING_PAIRS};
 pub use phase::{Phase, Role, Stop, Tally};

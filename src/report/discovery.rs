@@ -137,12 +137,13 @@ fn why_nothing(snapshot: &Snapshot) -> &'static str {
     let has_new =
         |phase: &Phase| phase.matchup.players[0].criteria().any(|own| !start.criteria().any(|old| old == own));
     let was_rejected = |phase: &Phase| has_new(phase) && phase.verdict() == Some(Verdict::Rejected);
+    let has_refuted = snapshot.plan.discovery().is_some_and(|discovery| !discovery.refuted.is_empty());
     let has_fit = snapshot.plan.discovery().is_some_and(|discovery| discovery.fitted.is_some());
     if snapshot.state.status != Status::Finished {
         "No criterion has been adopted yet"
     } else if !has_searched {
         "The budget was too small to seek criteria"
-    } else if snapshot.phases.iter().any(was_rejected) {
+    } else if has_refuted || snapshot.phases.iter().any(was_rejected) {
         "Nothing was discovered: the criteria that were tried failed their test"
     } else if has_fit || snapshot.phases.iter().any(has_new) {
         "The budget was too small to prove the criteria that were tried"

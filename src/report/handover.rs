@@ -5,7 +5,7 @@ use super::effect::Effect;
 use super::forest::{Bar, forest};
 use super::measurements::Pooled;
 use super::summary::latest_measurements;
-use crate::plan::{Phase, Question, Role};
+use crate::plan::{Phase, Question, Role, SMALLER_SIZES};
 use crate::player::Player;
 use crate::stats::{Elo, Penta};
 use crate::store::{PLAYERS_FOLDER, Snapshot};
@@ -29,6 +29,15 @@ pub struct Size<'a> {
     pub player: &'a Player,
 }
 
+fn smaller_file(criteria: usize) -> String {
+    format!("{PLAYERS_FOLDER}/best-{criteria}.toml")
+}
+
+/// Those that only an earlier champion can have had.
+pub fn outdated_files(sizes: &[Size]) -> impl Iterator<Item = String> {
+    SMALLER_SIZES.map(smaller_file).into_iter().filter(|file| sizes.iter().all(|size| size.file != *file))
+}
+
 /// The smallest first. Empty until there is a smaller player.
 pub fn sizes<'a>(snapshot: &'a Snapshot) -> Vec<Size<'a>> {
     let Some(discovery) = snapshot.plan.discovery().filter(|found| !found.smaller.is_empty()) else {
@@ -44,7 +53,7 @@ pub fn sizes<'a>(snapshot: &'a Snapshot) -> Vec<Size<'a>> {
     let smaller = |player: &'a Player| {
         let count = discovery.exhibits.iter().filter(|exhibit| player.value(&exhibit.name).is_some()).count();
         let played = asked(snapshot, Question::MeasureFewer(count)).map(|phase| (phase, phase.tally.penta));
-        size(player, format!("{PLAYERS_FOLDER}/{}.toml", player.name), played)
+        size(player, smaller_file(count), played)
     };
     let mut sizes: Vec<Size> = discovery.smaller.iter().rev().map(smaller).collect();
     let is_comparable = |point: &Pooled| point.phase.matchup.players[1].name == opponent(&sizes);

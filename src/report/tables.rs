@@ -183,6 +183,9 @@ pub fn write_tables(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> V
     let mut failures: Vec<anyhow::Error> = files.into_iter().map(publish).filter_map(Result::err).collect();
     let findings = study::findings(snapshot);
     let sizes = handover::sizes(snapshot);
+    if snapshot.plan.discovery().is_some() {
+        handover::outdated_files(&sizes).for_each(|file| folder.withdraw(&file));
+    }
     // The last is the champion.
     let smaller = sizes.iter().rev().skip(1).map(|size| (size.file.as_str(), size.player));
     for (name, player) in findings.iter().flat_map(study::Finding::player_files).chain(smaller) {

@@ -1,7 +1,8 @@
 //! Whether the disk will hold the rest of a run, judged from its first games.
 
 use crate::arena::{Job, PairResult};
-use crate::plan::Meter;
+use crate::config::{RunKind, Setup};
+use crate::plan::{Meter, most_kept_pairs};
 use crate::store::RunFolder;
 use indicatif::DecimalBytes;
 use std::path::Path;
@@ -21,6 +22,7 @@ pub struct Room {
     pairs: u64,
     bytes: usize,
     seconds_before: f64,
+    most_kept_pairs: f64,
 }
 
 #[cfg(unix)]
@@ -34,8 +36,9 @@ fn free_bytes(_folder: &Path) -> Option<f64> {
 }
 
 impl Room {
-    pub fn new(folder: Option<RunFolder>, seconds_before: f64) -> Room {
-        Room { folder, pairs: 0, bytes: 0, seconds_before }
+    pub fn new(folder: Option<RunFolder>, setup: &Setup, seconds_before: f64) -> Room {
+        let most_kept_pairs = if setup.kind == RunKind::Discover { most_kept_pairs(setup) as f64 } else { f64::MAX };
+        Room { folder, pairs: 0, bytes: 0, seconds_before, most_kept_pairs }
     }
 
     /// Games for training are played, and not kept.
@@ -55,7 +58,7 @@ impl Room {
         let by_clock = meter.is_timed().then(|| seconds_left * self.pairs as f64 / (seconds - self.seconds_before));
         let by_count = (meter.budget.max_pairs > 0).then(|| meter.pairs_left() as f64);
         let pairs_left = by_clock.into_iter().chain(by_count).reduce(f64::min).filter(|_| self.pairs >= LEAST_PAIRS)?;
-        Some(pairs_left * self.bytes as f64 / self.pairs as f64 + SPARE_BYTES)
+        Some(pairs_left.min(self.most_kept_pairs) * self.bytes as f64 / self.pairs as f64 + SPARE_BYTES)
     }
 
     /// Given at most once.

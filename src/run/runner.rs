@@ -67,11 +67,12 @@ impl Runner {
         let sample = Sample::open(store, &snapshot)?;
         let Snapshot { header, plan, state, .. } = snapshot;
         let setup = Setup { openings: store.openings()?.into(), ..header.setup };
+        let room = Room::new(derived.as_ref().map(|derived| derived.folder().clone()), &setup, state.seconds);
         Ok(Runner {
             id: header.id,
             setup,
             plan,
-            room: Room::new(derived.as_ref().map(|derived| derived.folder().clone()), state.seconds),
+            room,
             state,
             record: record.clone(),
             changes: Changes::default(),

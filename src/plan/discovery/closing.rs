@@ -11,7 +11,7 @@ use crate::plan::{Context, Phase, Question, Role};
 use crate::player::Player;
 
 /// The numbers of new criteria in the smaller players. Each begins from the one before.
-const SIZES: [usize; 5] = [8, 5, 3, 1, 0];
+pub const SMALLER_SIZES: [usize; 5] = [8, 5, 3, 1, 0];
 const ITERATIONS: u64 = 12_000;
 const TIMED_PAIRS: u64 = 100;
 /// Training takes large steps at first, so a shorter stretch would lose more than it gains.
@@ -44,7 +44,7 @@ impl Step {
 
 /// For a champion of so many new criteria.
 fn champion_steps(criteria: usize) -> Vec<Step> {
-    let smaller = SIZES.into_iter().filter(|&size| size < criteria);
+    let smaller = SMALLER_SIZES.into_iter().filter(|&size| size < criteria);
     let own = (criteria > 0).then_some(Step::TimeChampion).into_iter();
     own.chain(smaller.flat_map(|size| [Step::Tune(size), Step::Measure(size)])).collect()
 }

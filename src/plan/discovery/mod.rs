@@ -7,6 +7,7 @@ mod ideas;
 mod proof;
 mod settling;
 
+pub use closing::SMALLER_SIZES;
 pub use exhibits::Exhibit;
 
 use super::gate::Gate;
@@ -196,6 +197,14 @@ impl Proposer for Discovery {
 /// A stretch of the `old` meter's budget, in the new one. It began when it did, and keeps its part of what is left.
 fn carried_over((began, end): (f64, f64), old: &Meter, new: &Meter) -> (f64, f64) {
     (began * new.share() / old.share().max(f64::EPSILON), new.carried_over(old, end))
+}
+
+/// About the most pairs that a discovery keeps, however long it is. Those of training are not kept.
+pub fn most_kept_pairs(setup: &Setup) -> u64 {
+    let settings = &setup.settings.discover;
+    let proof = proof::MOST_LOOKS_LENGTH * settings.worth_pairs * settings.max_criteria as u64;
+    // The warm-up and the closing together are less than a round, and the last round may be followed by another.
+    (settings.rounds + 2) * (MOST_ITERATIONS + proof)
 }
 
 /// A player's criteria that the start lacks.

@@ -14,6 +14,8 @@ use serde::{Deserialize, Serialize};
 
 /// Each look after the first doubles the pairs. The bar is raised so that all looks together pass a useless criterion one time in 40.
 const LOOKS: usize = 3;
+/// Of all looks together, in first looks.
+pub const MOST_LOOKS_LENGTH: u64 = 1 << (LOOKS - 1);
 /// A criterion that cannot be worth this much Elo gets no further look.
 const LEAST_WORTH: f64 = 10.0;
 /// On average, what a criterion takes in first looks. Full games are longer than others too.

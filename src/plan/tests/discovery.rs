@@ -17,7 +17,7 @@ fn strength(player: &Player) -> f64 {
 }
 
 fn discovering(changes: &[&str]) -> Simulator<fn(&Player) -> f64> {
-    let usual = ["budget.time=0s", "budget.max_pairs=60000", "discover.movetime=0", "discover.worth_pairs=600"];
+    let usual = ["budget.max_pairs=60000", "discover.movetime=0", "discover.worth_pairs=600"];
     Simulator::new(setup(RunKind::Discover, "discover", &[&usual, changes].concat()), strength)
 }
 
@@ -80,5 +80,5 @@ fn spsa_stops_once_the_weights_stay_where_they_are() {
         "{:?}",
         run.notes
     );
-    assert!(run.plan.own_pairs < 200_000);
+    assert!(run.plan.own_pairs < 200_000 && run.plan.own_pairs < most_kept_pairs(&run.setup));
 }
