@@ -11,6 +11,7 @@ check() {
 }
 with_node=(--typeRoots .ci/web/node_modules/@types)
 check src/report/templates/{board,replay,findings}.js
+check src/report/templates/{board,book}.js
 check src/report/templates/{board,taps,play}.js src/browser/engine.d.ts
 check "${with_node[@]}" src/browser/{exported.d.ts,module.js,evaluate.js}
 check "${with_node[@]}" examples/adapter.js

@@ -4,7 +4,7 @@
 //! passes in a way to stop a search. Programs of your own depend on `pentalab`, which exports what is
 //! stable here. Each module uses only those listed before it:
 //!
-//! `text`, `moves`, `lanes`, `hex`, `criteria`, `eval`, `search`, `game`, `abalone`, `tablut`, `pgn`, `player`, `protocol`.
+//! `text`, `moves`, `lanes`, `hex`, `criteria`, `eval`, `search`, `game`, `abalone`, `tablut`, `pgn`, `repertoire`, `player`, `protocol`.
 
 pub mod abalone;
 pub mod criteria;
@@ -16,6 +16,7 @@ pub mod moves;
 pub mod pgn;
 pub mod player;
 pub mod protocol;
+pub mod repertoire;
 pub mod search;
 pub mod tablut;
 pub mod text;

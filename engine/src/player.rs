@@ -1,7 +1,8 @@
-//! A built-in player as data: an evaluation, and the settings of its search.
+//! A built-in player as data: an evaluation, the settings of its search, and perhaps a book.
 
 use crate::eval::{Evaluation, MAX_WEIGHT};
 use crate::game::{AnyGame, AnySearcher};
+use crate::repertoire::Repertoire;
 use crate::search::{Algorithm, Bounds, KNOBS, Knob, Knobs};
 use crate::text::{parse_count, parse_number, unknown};
 use serde::{Deserialize, Serialize};
@@ -12,6 +13,8 @@ pub struct BuiltIn {
     /// None leaves the choice to the limit.
     pub search: Option<Algorithm>,
     pub knobs: Knobs,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub book: Option<Repertoire>,
 }
 
 impl BuiltIn {
@@ -22,7 +25,11 @@ impl BuiltIn {
 
     /// None in a game without built-in players.
     pub fn searcher(&self, game: &dyn AnyGame, bounds: &Bounds) -> Option<Box<dyn AnySearcher>> {
-        Some(game.players()?.searcher(&self.evaluation, self.algorithm(bounds), self.knobs, bounds))
+        let searcher = game.players()?.searcher(&self.evaluation, self.algorithm(bounds), self.knobs, bounds);
+        Some(match &self.book {
+            Some(book) => book.guiding(searcher),
+            None => searcher,
+        })
     }
 
     /// Sets a weight or a setting of the search. `other_keys` are what else the caller would have taken.

@@ -1,15 +1,14 @@
-//! Builds a book from game files, runs or KAA move bases.
+//! Builds a book from game files, runs, KAA move bases or other books.
 
-use super::{APPLICATION_ID, FORMAT_VERSION, MoveResults, move_base};
+use super::draft::{Draft, Row, canonical};
+use super::{Book, MoveResults, ReadRow, counts_in, file_of, is_database, move_base, score_in};
 use crate::error::{bad, require};
-use crate::games::{GameKind, History, Move, Position};
+use crate::games::{GameKind, History, Move};
 use crate::records::{GameFile, Transcript};
 use crate::store::{GameFilter, RunFolder};
 use crate::text::{GAMES_LIMIT, note, read_text};
 use anyhow::{Context, Result};
 use rayon::prelude::*;
-use rusqlite::{Connection, params};
-use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
@@ -31,13 +30,13 @@ pub struct BuildSummary {
     pub moves: i64,
 }
 
-pub(super) type Row = (String, Move, MoveResults);
-
 struct Builder<'a> {
-    connection: Connection,
+    draft: Draft,
     options: &'a BuildOptions,
-    /// The game, and whether results are by colour, once a source has settled them.
-    kind: Option<(GameKind, bool)>,
+    /// These two are None until a source has settled them.
+    game: Option<GameKind>,
+    by_colour: Option<bool>,
+    has_book: bool,
     waiting: Vec<Transcript>,
     summary: BuildSummary,
 }
@@ -51,18 +50,14 @@ pub fn build(sources: &[PathBuf], out: &Path, options: &BuildOptions) -> Result<
         tempfile::tempdir_in(folder).map_err(|cause| bad!("cannot write in {}: {}", folder.display(), cause.kind()))?;
     let draft = scratch.path().join("book");
     let mut builder = Builder {
-        connection: Connection::open(&draft)?,
+        draft: Draft::create(&draft)?,
         options,
-        kind: None,
+        game: options.game,
+        by_colour: None,
+        has_book: false,
         waiting: Vec::new(),
         summary: BuildSummary::default(),
     };
-    builder.connection.execute_batch(&format!(
-        "PRAGMA journal_mode = OFF; PRAGMA cache_size = -32000; PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION};
-         BEGIN; CREATE TABLE book (game TEXT, by_colour INTEGER); CREATE TABLE starts (position TEXT PRIMARY KEY);
-         CREATE TABLE moves (position TEXT, move INTEGER, wins INTEGER, losses INTEGER, draws INTEGER, unknown INTEGER,
-                             PRIMARY KEY (position, move)) WITHOUT ROWID"
-    ))?;
     sources.iter().try_for_each(|source| builder.add_source(source))?;
     let summary = builder.finish()?;
     std::fs::rename(draft, out).with_context(|| format!("cannot write {}", out.display()))?;
@@ -70,17 +65,19 @@ pub fn build(sources: &[PathBuf], out: &Path, options: &BuildOptions) -> Result<
 }
 
 impl Builder<'_> {
-    fn settle(&mut self, source: &Path, kind: (GameKind, bool)) -> Result<()> {
-        let (game, by_colour) = *self.kind.get_or_insert(kind);
-        let game = self.options.game.unwrap_or(game);
+    /// `by_colour` is None for a source without results.
+    fn settle(&mut self, source: &Path, theirs: GameKind, by_colour: Option<bool>) -> Result<()> {
+        let mut game = self.game.unwrap_or(theirs);
         // A book of chess takes in Chess960 by becoming one of that.
-        let game =
-            if self.options.game.is_none() && game.is_chess() && kind.0 == GameKind::CHESS_960 { kind.0 } else { game };
-        self.kind = Some((game, by_colour));
-        let fits = game == kind.0 || (game, kind.0) == (GameKind::CHESS_960, GameKind::CHESS);
-        require!(fits, "{} holds games of {}, but this book is of {game}", source.display(), kind.0);
+        if self.options.game.is_none() && game.is_chess() && theirs == GameKind::CHESS_960 {
+            game = theirs;
+        }
+        self.game = Some(game);
+        let fits = game == theirs || (game, theirs) == (GameKind::CHESS_960, GameKind::CHESS);
+        require!(fits, "{} holds games of {theirs}, but this book is of {game}", source.display());
+        self.by_colour = self.by_colour.or(by_colour);
         require!(
-            by_colour == kind.1,
+            by_colour.is_none() || by_colour == self.by_colour,
             "{}: a move base counts wins by colour and games count the mover's, so they need separate books",
             source.display()
         );
@@ -93,21 +90,28 @@ impl Builder<'_> {
     }
 
     fn add_source(&mut self, source: &Path) -> Result<()> {
+        if is_database(&file_of(source)) {
+            return self.add_book(source);
+        }
         if source.is_dir() {
             let (store, snapshot) = RunFolder::existing(source)?.read()?;
-            self.settle(source, (snapshot.header.setup.settings.game, false))?;
+            self.settle(source, snapshot.header.setup.settings.game, Some(false))?;
             return store.each_pair(&snapshot, 1, &GameFilter::default(), |pair| {
-                (0..2).try_for_each(|game| self.add_game(Transcript::of(&pair, game, ""))).map(ControlFlow::Continue)
+                // Games to learn from have random moves all through.
+                let games = if pair.job.matchup.exploration.is_some() { 0 } else { 2 };
+                (0..games)
+                    .try_for_each(|game| self.add_game(Transcript::of(&pair, game, "")))
+                    .map(ControlFlow::Continue)
             });
         }
         let text = read_text(source, GAMES_LIMIT)?;
         if move_base::is_move_base(&text) {
             let game = self.options.game.unwrap_or_default();
-            self.settle(source, (game, true))?;
+            self.settle(source, game, Some(true))?;
             let base = move_base::read(game, source, &text)?;
             base.faults.iter().for_each(|fault| self.skip(source, fault));
             self.summary.games += base.lines;
-            return self.insert(base.rows);
+            return self.draft.add_counts(base.rows);
         }
         let file = GameFile::parse(text, self.options.game);
         require!(
@@ -117,7 +121,7 @@ impl Builder<'_> {
             move_base::COLUMNS.join(",")
         );
         file.note_titles(source);
-        self.settle(source, (file.game, false))?;
+        self.settle(source, file.game, Some(false))?;
         for transcript in file.transcripts() {
             match transcript {
                 Ok(transcript) => self.add_game(transcript)?,
@@ -125,6 +129,17 @@ impl Builder<'_> {
             }
         }
         Ok(())
+    }
+
+    fn add_book(&mut self, source: &Path) -> Result<()> {
+        let book = Book::open(source)?;
+        let counts = every_row(&book, "SELECT move, wins, losses, draws, unknown, position FROM moves", counts_in)?;
+        let scores = every_row(&book, "SELECT move, score, depth, likelihood, position FROM scores", score_in)?;
+        self.settle(source, book.game, (!counts.is_empty()).then_some(book.by_colour))?;
+        self.has_book = true;
+        book.starts()?.iter().try_for_each(|start| self.draft.add_start(start))?;
+        self.draft.add_counts(counts)?;
+        scores.chunk_by(|one, other| one.0 == other.0).try_for_each(|position| self.draft.add_scores(position))
     }
 
     fn add_game(&mut self, transcript: Transcript) -> Result<()> {
@@ -136,67 +151,46 @@ impl Builder<'_> {
     fn flush(&mut self) -> Result<()> {
         let waiting = std::mem::take(&mut self.waiting);
         let plies = self.options.plies;
-        for start in waiting.iter().map(|transcript| &transcript.start).collect::<BTreeSet<_>>() {
-            self.connection.execute("INSERT OR IGNORE INTO starts VALUES (?)", [start])?;
-        }
-        let rows = waiting.par_iter().map(|transcript| rows_of(transcript, plies));
-        let rows: Vec<Vec<Row>> =
-            rows.collect::<Result<_, String>>().map_err(anyhow::Error::msg).context("a stored game is damaged")?;
-        self.insert(rows.concat())
-    }
-
-    fn insert(&self, mut rows: Vec<Row>) -> Result<()> {
-        rows.par_sort_unstable_by(|a, b| (&a.0, a.1).cmp(&(&b.0, b.1)));
-        let mut add = self.connection.prepare_cached(
-            "INSERT INTO moves VALUES (?1, ?2, ?3, ?4, ?5, ?6)
-             ON CONFLICT DO UPDATE SET wins = wins + ?3, losses = losses + ?4, draws = draws + ?5, unknown = unknown + ?6",
-        )?;
-        for (position, played, counts) in rows {
-            add.execute(params![
-                position,
-                played.0,
-                counts.wins as i64,
-                counts.losses as i64,
-                counts.draws as i64,
-                counts.unknown as i64
-            ])?;
-        }
-        Ok(())
+        let games = waiting.par_iter().map(|transcript| rows_of(transcript, plies));
+        let (starts, rows): (Vec<String>, Vec<Vec<_>>) =
+            games.collect::<Result<_, String>>().map_err(anyhow::Error::msg).context("a stored game is damaged")?;
+        starts.iter().try_for_each(|start| self.draft.add_start(start))?;
+        self.draft.add_counts(rows.concat())
     }
 
     fn finish(mut self) -> Result<BuildSummary> {
         self.flush()?;
-        let (game, by_colour) = self
-            .kind
-            .filter(|_| self.summary.games > 0)
-            .ok_or_else(|| bad!("the sources hold no good game, so no book was written"))?;
-        self.connection.execute("INSERT INTO book VALUES (?, ?)", params![game.to_string(), by_colour])?;
-        let least = self.options.min_games.min(1 << 60) as i64;
-        let dropped =
-            self.connection.execute("DELETE FROM moves WHERE wins + losses + draws + unknown < ?", [least])?;
-        self.connection.execute_batch(if dropped > 0 { "COMMIT; VACUUM" } else { "COMMIT" })?;
-        let (positions, moves) =
-            self.connection
-                .query_row("SELECT count(DISTINCT position), count(*) FROM moves", [], |row| row.try_into())?;
+        let game = self.game.filter(|_| self.summary.games > 0 || self.has_book);
+        let game = game.ok_or_else(|| bad!("the sources hold no good game, so no book was written"))?;
+        let (positions, moves) = self.draft.finish(game, self.by_colour == Some(true), self.options.min_games)?;
         Ok(BuildSummary { positions, moves, ..self.summary })
     }
 }
 
-/// One orientation of a position and a move, the same for all their symmetric images.
-pub(super) fn canonical(position: &Position, played: Move, counts: MoveResults) -> Row {
-    let keys: Vec<u64> =
-        (0..position.game().info().symmetries).map(|symmetry| position.mirror(symmetry).key()).collect();
-    let least = (0..keys.len()).filter(|&symmetry| keys.iter().all(|&key| keys[symmetry] <= key));
-    let (played, symmetry) =
-        least.map(|symmetry| (position.game().mirror_move(played, symmetry), symmetry)).min().unwrap_or((played, 0));
-    (position.mirror(symmetry).book_key(), played, counts)
+/// A table of a book, in the orientation of a new one.
+fn every_row<T>(book: &Book, query: &str, read: ReadRow<T>) -> Result<Vec<Row<T>>> {
+    let mut query = book.connection.prepare(query)?;
+    let mut rows = Vec::new();
+    for row in query.query_map([], |row| Ok((row.get::<_, String>("position")?, Move(row.get(0)?), read(row)?)))? {
+        let (key, played, value) = row.with_context(|| format!("{} is damaged", book.name))?;
+        let position = book.game.parse_position(&key).ok().filter(|position| position.is_legal(played));
+        let position = position.ok_or_else(|| bad!("{} is damaged: it holds an illegal move", book.name))?;
+        // The upgrade of an old book gives a row again under its present key.
+        if position.book_key() == key {
+            rows.push(canonical(&position, played, value));
+        }
+    }
+    Ok(rows)
 }
 
-/// A game counts once for a move, however often it comes back to it.
-fn rows_of(transcript: &Transcript, plies: usize) -> Result<Vec<Row>, String> {
+/// Where the players began to choose, and their moves. A game counts once for a move, however often it comes back to it.
+fn rows_of(transcript: &Transcript, plies: usize) -> Result<(String, Vec<Row<MoveResults>>), String> {
     let mut game = History::new(transcript.game.parse_position(&transcript.start)?);
+    let (dealt, chosen) = transcript.moves.split_at(transcript.opening_plies);
+    game.try_play(dealt)?;
+    let start = game.position.text();
     let mut rows = Vec::new();
-    for &played in transcript.moves.iter().take(plies) {
+    for &played in chosen.iter().take(plies) {
         let before = game.position.clone();
         let points = transcript.outcome.map(|outcome| outcome.half_points(game.turn()));
         game.try_play(&[played])?;
@@ -205,5 +199,5 @@ fn rows_of(transcript: &Transcript, plies: usize) -> Result<Vec<Row>, String> {
     }
     rows.sort_by(|a, b| (&a.0, a.1).cmp(&(&b.0, b.1)));
     rows.dedup_by(|a, b| (&a.0, a.1) == (&b.0, b.1));
-    Ok(rows)
+    Ok((start, rows))
 }

@@ -1,6 +1,8 @@
-//! Opening books: trees of moves with their results, in a SQLite file.
+//! Opening books: trees of moves with their results or the engine's scores, in a SQLite file.
 
 mod build;
+mod draft;
+pub mod growth;
 mod move_base;
 mod openings;
 mod positions;
@@ -10,16 +12,32 @@ pub use openings::load_openings;
 
 use crate::error::{bad, require};
 use crate::games::{GameKind, Move, Position};
+use crate::player::Repertoire;
+use crate::store::{GROWN_BOOK, RunFolder};
 use crate::text::{GAMES_LIMIT, read_bytes};
 use anyhow::{Context, Result};
 use rusqlite::{Connection, OpenFlags};
 use std::io::{Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
-const FORMAT_VERSION: i64 = 2;
+const FORMAT_VERSION: i64 = 3;
 /// "PLBK".
 const APPLICATION_ID: i64 = 0x504c_424b;
+
+/// A player takes the likeliest positions of a larger book, at 14 bytes each.
+const MOST_PLAYED_POSITIONS: i64 = 20_000;
+
+/// What the engine found for a move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MoveScore {
+    /// In points for the mover, backed up from the end of its line.
+    pub score: f64,
+    /// The plies of that line, and the depth of the search at its end.
+    pub depth: u32,
+    /// How likely a game is to reach the position and have this move.
+    pub likelihood: f64,
+}
 
 /// The games in which a move was played.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -53,10 +71,12 @@ pub struct BookMove {
     pub played: Move,
     pub twins: Vec<Move>,
     pub counts: MoveResults,
+    pub scored: Option<MoveScore>,
 }
 
 pub struct Book {
     connection: Connection,
+    name: String,
     pub game: GameKind,
     /// Wins and losses are Black's and White's wins, as a KAA move base gives them, and not the mover's.
     pub by_colour: bool,
@@ -73,8 +93,14 @@ fn is_database(path: &Path) -> bool {
         && magic == DATABASE_MARK
 }
 
+/// The folder of a grown book stands for that book.
+fn file_of(path: &Path) -> PathBuf {
+    if RunFolder::grows_a_book(path) { path.join(GROWN_BOOK) } else { path.into() }
+}
+
 impl Book {
     pub fn open(path: &Path) -> Result<Book> {
+        let path = &file_of(path);
         if is_database(path) {
             Book::connect(path, None)
         } else {
@@ -90,7 +116,8 @@ impl Book {
     fn connect(path: &Path, unpacked: Option<NamedTempFile>) -> Result<Book> {
         let name = path.display();
         let path = unpacked.as_ref().map_or(path, NamedTempFile::path);
-        let not_a_book = || bad!("{name} is not a book; expected a file that `pentalab book build` wrote");
+        let not_a_book =
+            || bad!("{name} is not a book; expected a file that `pentalab book build` or `book grow` wrote");
         let connection =
             Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY).map_err(|_| not_a_book())?;
         let number = |pragma: &str| {
@@ -109,51 +136,95 @@ impl Book {
             .with_context(|| format!("{name} is damaged"))?;
         let game = GameKind::named(&game).map_err(|cause| bad!("{name}: {cause}"))?;
         crate::store::upgrade_book(&connection, version, game).with_context(|| format!("{name} is damaged"))?;
-        Ok(Book { connection, game, by_colour, _unpacked: unpacked })
+        Ok(Book { connection, name: name.to_string(), game, by_colour, _unpacked: unpacked })
     }
 
-    /// The moves of a position in its own orientation, most played first.
+    /// The moves of a position in its own orientation: the engine's best first, and then the most played.
     pub fn probe(&self, position: &Position) -> Result<Vec<BookMove>> {
-        let mut query = self
-            .connection
-            .prepare_cached("SELECT move, wins, losses, draws, unknown FROM moves WHERE position = ?")?;
         let mut entries: Vec<BookMove> = Vec::new();
-        // Trying each orientation makes a book independent of which one its builder chose.
-        for symmetry in 0..position.game().info().symmetries {
-            let image = position.mirror(symmetry);
-            for row in query.query_map([image.book_key()], |row| <(u16, i64, i64, i64, i64)>::try_from(row))? {
-                let (code, wins, losses, draws, unknown) = row.context("the book is damaged")?;
-                let [wins, losses, draws, unknown] =
-                    [wins, losses, draws, unknown].map(|count| count.clamp(0, 1 << 56) as u64);
-                let played = position
-                    .legal_moves()
-                    .into_iter()
-                    .find(|&legal| position.game().mirror_move(legal, symmetry) == Move(code));
-                let mut twins = twins(position, played.context("the book is damaged: it holds an illegal move")?);
-                twins.sort_by_key(|&twin| position.format_move(twin, crate::games::Notation::Standard));
-                let played = twins.remove(0);
-                let counts = MoveResults { wins, losses, draws, unknown };
-                match entries.iter_mut().find(|entry| entry.played == played) {
-                    Some(entry) => entry.counts.add(counts),
-                    None => entries.push(BookMove { played, twins, counts }),
-                }
-            }
-            if !entries.is_empty() {
-                break;
-            }
+        let counted = "SELECT move, wins, losses, draws, unknown FROM moves WHERE position = ?";
+        for (played, counts) in self.rows_of(position, counted, counts_in)? {
+            entry_for(&mut entries, position, played).counts.add(counts);
         }
+        let scored = "SELECT move, score, depth, likelihood FROM scores WHERE position = ?";
+        for (played, score) in self.rows_of(position, scored, score_in)? {
+            entry_for(&mut entries, position, played).scored = Some(score);
+        }
+        let score = |entry: &BookMove| entry.scored.map_or(f64::MIN, |scored| scored.score);
         entries.sort_by_key(|entry| (std::cmp::Reverse(entry.counts.games()), entry.played));
+        entries.sort_by(|one, other| score(other).total_cmp(&score(one)));
         Ok(entries)
     }
 
+    /// The rows that a query finds for a position, each with its move as it is played there.
+    fn rows_of<T>(&self, position: &Position, query: &str, read: ReadRow<T>) -> Result<Vec<(Move, T)>> {
+        let mut query = self.connection.prepare_cached(query)?;
+        let mut found = Vec::new();
+        // Trying each orientation makes a book independent of which one its builder chose.
+        for symmetry in 0..position.game().info().symmetries {
+            let key = position.mirror(symmetry).book_key();
+            for row in query.query_map([key], |row| Ok((Move(row.get(0)?), read(row)?)))? {
+                let (stored, value) = row.context("the book is damaged")?;
+                let is_stored = |&legal: &Move| position.game().mirror_move(legal, symmetry) == stored;
+                let played = position.legal_moves().into_iter().find(is_stored);
+                found.push((played.context("the book is damaged: it holds an illegal move")?, value));
+            }
+            if !found.is_empty() {
+                break;
+            }
+        }
+        Ok(found)
+    }
+
+    /// The engine's best move in each position, for a player of `game` to follow.
+    pub fn repertoire(&self, game: GameKind) -> Result<Repertoire> {
+        let name = &self.name;
+        require!(self.game == game, "{name} is a book of {}, not of {game}", self.game);
+        // Beside `max`, SQLite gives the other columns of that row.
+        let mut query = self.connection.prepare(
+            "SELECT position, move, max(score) FROM scores GROUP BY position ORDER BY sum(likelihood) DESC, position LIMIT ?",
+        )?;
+        let best = query.query_map([MOST_PLAYED_POSITIONS], |row| Ok((row.get(0)?, Move(row.get(1)?))))?;
+        let best: Vec<(String, Move)> = best.collect::<Result<_, _>>().with_context(|| format!("{name} is damaged"))?;
+        require!(
+            !best.is_empty(),
+            "{name} has no scores by the engine; expected a book that `pentalab book grow` made"
+        );
+        Ok(Repertoire::new(&best))
+    }
+
     /// The positions from which the book's games began.
-    fn starts(&self) -> Result<Vec<String>> {
+    pub fn starts(&self) -> Result<Vec<String>> {
         Ok(self
             .connection
             .prepare("SELECT position FROM starts ORDER BY position")?
             .query_map([], |row| row.get(0))?
             .collect::<Result<_, _>>()?)
     }
+}
+
+type ReadRow<T> = fn(&rusqlite::Row) -> rusqlite::Result<T>;
+
+/// From the columns after the move.
+fn counts_in(row: &rusqlite::Row) -> rusqlite::Result<MoveResults> {
+    let count = |column: usize| row.get(column).map(|count: i64| count.clamp(0, 1 << 56) as u64);
+    Ok(MoveResults { wins: count(1)?, losses: count(2)?, draws: count(3)?, unknown: count(4)? })
+}
+
+fn score_in(row: &rusqlite::Row) -> rusqlite::Result<MoveScore> {
+    Ok(MoveScore { score: row.get(1)?, depth: row.get(2)?, likelihood: row.get(3)? })
+}
+
+/// The entry of a move and its twins, which is added if it is not there.
+fn entry_for<'a>(entries: &'a mut Vec<BookMove>, position: &Position, played: Move) -> &'a mut BookMove {
+    let mut twins = twins(position, played);
+    twins.sort_by_key(|&twin| position.format_move(twin, crate::games::Notation::Standard));
+    let played = twins.remove(0);
+    let index = entries.iter().position(|entry| entry.played == played).unwrap_or(entries.len());
+    if index == entries.len() {
+        entries.push(BookMove { played, twins, counts: MoveResults::default(), scored: None });
+    }
+    &mut entries[index]
 }
 
 /// A move's images under the symmetries that leave the position as it is, itself among them.

@@ -1,7 +1,7 @@
 //! KAA move bases: tables of a position, a move and its results by colour.
 
 use super::MoveResults;
-use super::build::{Row, canonical};
+use super::draft::{Row, canonical};
 use crate::error::require;
 use crate::games::GameKind;
 use crate::records::is_pos_ref;
@@ -24,7 +24,7 @@ fn has_summed_twins(path: &Path) -> bool {
 
 #[derive(Default)]
 pub struct MoveBase {
-    pub rows: Vec<Row>,
+    pub rows: Vec<Row<MoveResults>>,
     /// The good lines, twins included.
     pub lines: u64,
     pub faults: Vec<String>,

@@ -3,11 +3,14 @@
 use super::Printer;
 use super::flags::positive;
 use super::games::NotationFlag;
-use super::position::position_named;
-use crate::book::{Book, BookMove, BuildOptions, build};
+use super::grow::Grow;
+use super::one_game::replace_page;
+use super::position::{game_after, position_named};
+use crate::book::{Book, BuildOptions, build};
 use crate::error::{bad, require};
-use crate::games::{GameKind, Notation};
-use crate::text::{columns, row};
+use crate::games::GameKind;
+use crate::report::book::{Columns, ListedMove, book_page, is_book_page};
+use crate::text::{columns, program, shell_path};
 use anyhow::Result;
 use clap::{Args, Subcommand};
 use serde::Serialize;
@@ -15,9 +18,9 @@ use std::path::PathBuf;
 
 #[derive(Subcommand)]
 pub enum BookCommand {
-    /// Make a book from APGN or PGN files and runs, or from KAA move bases
+    /// Make a book from APGN or PGN files, runs, KAA move bases or other books
     #[command(
-        after_help = "Examples:\n  pentalab book build games.apgn results/night --plies 20 --min-games 5 --out daisy.book"
+        after_help = "Examples:\n  pentalab book build games.apgn results/night --plies 20 --min-games 5 --out daisy.book\n  pentalab book build games.apgn results/daisy --out both.book"
     )]
     Build {
         #[arg(required = true)]
@@ -28,27 +31,36 @@ pub enum BookCommand {
         /// Leave out moves played in fewer games
         #[arg(long, value_name = "N", default_value_t = 1, value_parser = positive())]
         min_games: u64,
-        /// Take only so many plies of each game [default: all]
+        /// Take only so many plies of each game, after a run's opening [default: all]
         #[arg(long, value_name = "N", value_parser = positive())]
         plies: Option<u64>,
         /// The game of the files [default: by their tags]
         #[arg(long, value_enum, ignore_case = true)]
         game: Option<GameKind>,
     },
-    /// List a position's moves by frequency
+    /// Grow a book with the engine, as a run that can be resumed
     #[command(
-        after_help = "Examples:\n  pentalab book probe daisy.book belgian\n  pentalab book probe daisy.book belgian a1b2 a5b5 --notation nacre"
+        after_help = "Examples:\n  pentalab book grow belgian --for 10m --out results/daisy\n  pentalab resume results/daisy --for 8h"
+    )]
+    Grow(Grow),
+    /// List a position's moves with their scores and results
+    #[command(
+        after_help = "Examples:\n  pentalab book probe daisy.book belgian\n  pentalab book probe daisy.book belgian a1b2 a5b5 --notation nacre\n  pentalab book probe daisy.book belgian --html book.html"
     )]
     Probe(Probe),
 }
 
 #[derive(Args)]
 pub struct Probe {
+    /// A book, or the folder in which one was grown
     book: PathBuf,
-    /// A layout's name or the game's position text
-    position: String,
+    /// A layout's name or the game's position text [default: where the book starts]
+    position: Option<String>,
     /// Moves to follow from there, in either notation
     moves: Vec<String>,
+    /// Write a page on which to walk the book from there
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// The book's game, which it knows itself
     #[arg(long, value_enum, ignore_case = true)]
     game: Option<GameKind>,
@@ -61,20 +73,9 @@ struct ProbedPosition {
     position: String,
     in_book: bool,
     wins_of: &'static str,
-    moves: Vec<ProbedMove>,
-}
-
-#[derive(Serialize)]
-struct ProbedMove {
-    #[serde(rename = "move")]
-    name: String,
-    games: u64,
-    wins: u64,
-    losses: u64,
-    draws: u64,
-    unknown: u64,
-    win_rate: Option<f64>,
-    twins: Vec<String>,
+    moves: Vec<ListedMove>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    page: Option<String>,
 }
 
 impl BookCommand {
@@ -96,78 +97,48 @@ impl BookCommand {
                 );
                 printer.print(text, built)
             }
-            BookCommand::Probe(probe) => {
-                let book = Book::open(&probe.book)?;
-                require!(
-                    probe.game.is_none_or(|game| game.shares_rules(book.game)),
-                    "{} is a book of {}",
-                    probe.book.display(),
-                    book.game
-                );
-                probe.run(printer, &book)
-            }
+            BookCommand::Grow(grow) => grow.run(printer),
+            BookCommand::Probe(probe) => probe.run(printer),
         }
     }
 }
 
 impl Probe {
-    fn run(&self, printer: Printer, book: &Book) -> Result<()> {
-        let mut position = position_named(self.game.unwrap_or(book.game), &self.position)?;
+    fn run(&self, printer: Printer) -> Result<()> {
+        let book = Book::open(&self.book)?;
+        let name = self.book.display();
+        let game = self.game.unwrap_or(book.game);
+        require!(game.shares_rules(book.game), "{name} is a book of {}", book.game);
+        let starts = book.starts()?;
+        let start = match (&self.position, &starts[..]) {
+            (Some(given), _) | (None, [given]) => given,
+            (None, []) => game.info().layouts[0],
+            (None, [first, ..]) => {
+                return Err(bad!("{name} has {} starts; name one, such as \"{first}\"", starts.len()));
+            }
+        };
+        let position = game_after(position_named(game, start)?, &self.moves)?.position;
         let notation = self.notation.for_game(book.game)?;
-        for (text, ply) in self.moves.iter().flat_map(|words| words.split_whitespace()).zip(1..) {
-            let next = [Notation::Standard, Notation::Nacre, Notation::Protocol]
-                .into_iter()
-                .find_map(|notation| position.parse_move(text, notation));
-            position =
-                position.play(next.ok_or_else(|| bad!("move {ply}: \"{text}\" is not legal in {}", position.text()))?);
-        }
-        let entries = book.probe(&position)?;
+        let moves: Vec<ListedMove> =
+            book.probe(&position)?.iter().map(|entry| ListedMove::of(&position, entry, notation)).collect();
+
         let here = position.text();
-        let spell = |played| position.format_move(played, notation);
-        let twins = |entry: &BookMove| entry.twins.iter().map(|&twin| spell(twin)).collect::<Vec<_>>();
-        let (heading, remark) = match book.by_colour {
-            true => (
-                ["Black won", "White won", "Black's rate"],
-                "Counts are the move base's own: wins of Black and of White, not of the mover.",
-            ),
-            false => (
-                ["won", "lost", "win rate"],
-                "Results are the mover's. The win rate leaves out games of unknown result.",
-            ),
+        let shown = Columns::of(&book, moves.iter());
+        let rows: Vec<_> =
+            [shown.headings()].into_iter().chain(moves.iter().map(|listed| shown.cells(listed))).collect();
+        let mut text = match starts.first().filter(|_| self.moves.is_empty()) {
+            _ if !moves.is_empty() => format!("{here}\n{}{}", columns(&rows), shown.remarks().join("\n")),
+            Some(first) => format!("{here} is not in the book, whose lines start from positions such as \"{first}\""),
+            None => format!("{here} is not in the book"),
         };
-        let mut rows = vec![row!["move", "games", heading[0], heading[1], "drawn", "unknown", heading[2], "includes"]];
-        let mut moves = Vec::new();
-        for entry in &entries {
-            let counts = entry.counts;
-            let name = spell(entry.played);
-            let rate = counts.win_rate().map_or("-".into(), |rate| format!("{:.1}%", 100.0 * rate));
-            rows.push(row![
-                name,
-                counts.games(),
-                counts.wins,
-                counts.losses,
-                counts.draws,
-                counts.unknown,
-                rate,
-                twins(entry).join(" ")
-            ]);
-            moves.push(ProbedMove {
-                name,
-                games: counts.games(),
-                wins: counts.wins,
-                losses: counts.losses,
-                draws: counts.draws,
-                unknown: counts.unknown,
-                win_rate: counts.win_rate(),
-                twins: twins(entry),
-            });
+        if let Some(path) = &self.html {
+            let probe = format!("{} book probe {}", program(), shell_path(&std::path::absolute(&self.book)?));
+            let page = book_page(&book, &position, notation, &format!("The book {name}"), &probe)?;
+            replace_page(path, &page, is_book_page)?;
+            text += &format!("\npage: {}", path.display());
         }
-        let text = if entries.is_empty() {
-            format!("{here} is not in the book")
-        } else {
-            format!("{here}\n{}{remark}", columns(&rows))
-        };
         let wins_of = if book.by_colour { "black" } else { "mover" };
-        printer.print(text, ProbedPosition { position: here, in_book: !entries.is_empty(), wins_of, moves })
+        let page = self.html.as_ref().map(|path| path.to_string_lossy().into());
+        printer.print(text, ProbedPosition { position: here, in_book: !moves.is_empty(), wins_of, moves, page })
     }
 }

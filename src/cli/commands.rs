@@ -2,7 +2,7 @@
 
 use super::flags::ClusterFlags;
 use super::{
-    Printer, analyze, audit, bench, book, criteria, engine, export, fit, games, position, replay, resume, review,
+    Printer, analyze, audit, bench, book, criteria, engine, export, fit, games, grow, position, replay, resume, review,
     start, statistics, verify, weights,
 };
 use crate::config::{PRESETS, preset_text};
@@ -85,8 +85,8 @@ pub enum Command {
     /// Show a game of a run or a file, ply by ply
     #[command(after_help = examples!("replay results/night 17", "replay results/night 17 --play-on", "replay games.apgn 3 --html game.html"))]
     Replay(replay::ReplayGame),
-    /// Search every position of a game, and mark its mistakes and its turning point
-    #[command(after_help = examples!("review results/night 17", "review games.apgn 3 --weights learned --nodes 200000 --html game.html", "review games.pgn 1 --weights uci:stockfish"))]
+    /// Find and explain the mistakes of a game, or those that recur in a file of games
+    #[command(after_help = examples!("review results/night 17", "review games.apgn 3 --html game.html", "review games.apgn --name Ada", "review games.pgn 1 --weights uci:stockfish"))]
     Review(review::ReviewGame),
     /// Write a run's games to standard output as APGN or PGN, or its positions as CSV
     #[command(after_help = examples!("export results/night --phase measure > games.apgn", "export results/night --format positions --terms > positions.csv"))]
@@ -113,7 +113,7 @@ pub enum Command {
     #[command(after_help = examples!("eval belgian --weights kaah"))]
     Eval(position::Eval),
     /// Find the best moves of a position, and say why
-    #[command(after_help = examples!("analyze belgian --weights texel --lines 3 --movetime 2000"))]
+    #[command(after_help = examples!("analyze belgian a1b2 a5b5", "analyze games.apgn 3 --ply 24", "analyze belgian --weights texel --lines 5 --movetime 2000"))]
     Analyze(analyze::Analyze),
     /// Count the move sequences of a given length
     #[command(after_help = examples!("perft belgian 4", "perft --game tablut start 3"))]
@@ -124,8 +124,8 @@ pub enum Command {
     /// Simulate the error rates and length of a test
     #[command(after_help = examples!("simulate --elo 5 --draws 0.3 --runs 2000 --elo1 10"))]
     Simulate(statistics::Simulate),
-    /// Build or probe an opening book
-    #[command(subcommand, after_help = examples!("book build games.apgn --out daisy.book", "book probe daisy.book belgian a1b2"))]
+    /// Build, grow or probe an opening book
+    #[command(subcommand, after_help = examples!("book build games.apgn --out daisy.book", "book grow belgian --for 10m", "book probe daisy.book belgian a1b2"))]
     Book(book::BookCommand),
     /// Lend this machine to the runs on a NATS server
     #[command(after_help = examples!("worker --cluster nats://127.0.0.1:4222 --threads 8"))]
@@ -195,14 +195,13 @@ impl Command {
             Command::Book(command) => command.run(printer),
             Command::Engine(command) => command.run(printer),
             Command::Bench(command) => command.run(printer),
+            Command::Status { run } if RunFolder::grows_a_book(&run) => grow::status(printer, &run),
             Command::Status { run } => {
                 let folder = RunFolder::existing(&run)?;
                 start::print_summary(printer, &folder, &folder.read()?.1)
             }
             Command::Report { run } => {
-                let folder = RunFolder::existing(&run)?;
-                let (store, snapshot) = folder.read()?;
-                let page = report::write_all(&folder, &store, &snapshot)?;
+                let page = if RunFolder::grows_a_book(&run) { grow::report(&run)? } else { write_report(&run)? };
                 printer.print(page.display(), WrittenReport { report: &page.to_string_lossy() })
             }
             Command::Worker { cluster, config, name } => {
@@ -238,6 +237,12 @@ struct NewConfig<'a> {
 #[derive(Serialize)]
 struct RunList {
     runs: Vec<report::ListedRun>,
+}
+
+fn write_report(run: &std::path::Path) -> Result<PathBuf> {
+    let folder = RunFolder::existing(run)?;
+    let (store, snapshot) = folder.read()?;
+    report::write_all(&folder, &store, &snapshot)
 }
 
 fn list_runs(printer: Printer, folder: &std::path::Path) -> Result<()> {

@@ -23,6 +23,11 @@ pub fn parse_threads(text: &str) -> Result<usize, String> {
         .ok_or(format!("expected 1 to {MAX_THREADS} threads"))
 }
 
+/// In settings the empty text is no limit, which a flag cannot mean.
+pub fn parse_span(text: &str) -> Result<Span, String> {
+    Span::try_from(if text.is_empty() { " " } else { text }.to_owned())
+}
+
 pub fn positive() -> clap::builder::RangedU64ValueParser {
     value_parser!(u64).range(1..=1_000_000_000_000)
 }
@@ -100,7 +105,7 @@ impl LimitFlags {
 #[command(next_help_heading = "Budget")]
 pub struct BudgetFlags {
     /// The run's whole time, such as 90s or 8h
-    #[arg(long = "for", value_name = "TIME", value_parser = |text: &str| Span::try_from(if text.is_empty() { " ".to_owned() } else { text.to_owned() }))]
+    #[arg(long = "for", value_name = "TIME", value_parser = parse_span)]
     pub time: Option<Span>,
     /// All the run's pairs, checks and measurements included
     #[arg(long, value_name = "N", value_parser = positive())]
@@ -171,6 +176,11 @@ impl ClusterFlags {
             Ok(access)
         };
         self.cluster.as_ref().map(access).transpose()
+    }
+
+    /// Whether a flag asks for more than this machine's own threads.
+    pub fn is_for_games(&self) -> bool {
+        self.cluster.is_some() || self.engine_log.is_some()
     }
 
     pub fn with_flagged(&self, keys: Vec<String>, limit: Limit) -> Flagged {

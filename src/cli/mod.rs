@@ -12,6 +12,8 @@ mod export;
 mod fit;
 mod flags;
 mod games;
+mod grow;
+mod habits;
 mod help;
 mod one_game;
 mod position;

@@ -5,7 +5,7 @@ use super::flags::{CriteriaFlag, GameFlag, scoring_player};
 use crate::criteria::Criterion;
 use crate::error::bad;
 use crate::eval::Evaluation;
-use crate::games::{GameKind, Position};
+use crate::games::{GameKind, History, Notation, Position};
 use crate::player::criteria::offered;
 use crate::records::{Explainer, draw_board};
 use crate::text::{ByName, columns, row, short_number};
@@ -54,6 +54,17 @@ struct NodeCount {
 
 pub fn position_named(game: GameKind, text: &str) -> Result<Position> {
     game.position_named(text).map_err(|cause| bad!("{cause}"))
+}
+
+/// The moves may be in any notation, and several may share an argument.
+pub fn game_after(start: Position, moves: &[String]) -> Result<History> {
+    let mut game = History::new(start);
+    for (word, ply) in moves.iter().flat_map(|words| words.split_whitespace()).zip(1..) {
+        let notations = [Notation::Standard, Notation::Nacre, Notation::Protocol];
+        let next = notations.into_iter().find_map(|notation| game.position.parse_move(word, notation));
+        game.play(next.ok_or_else(|| bad!("move {ply}: \"{word}\" is not legal in {}", game.position.text()))?);
+    }
+    Ok(game)
 }
 
 impl Eval {

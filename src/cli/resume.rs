@@ -2,8 +2,10 @@
 
 use super::Printer;
 use super::flags::{BudgetFlags, ClusterFlags, CriteriaFlag, positive};
+use super::grow::{self, SizeFlag};
 use super::start::conclude;
 use crate::arena::Adjudication;
+use crate::error::require;
 use crate::lab::{self, MeasureRequest, ResumeRequest};
 use crate::report::{ListedMatch, Summary, describe};
 use crate::store::RunFolder;
@@ -23,6 +25,8 @@ pub struct Resume {
     adjudicate: Option<Adjudication>,
     #[command(flatten)]
     budget: BudgetFlags,
+    #[command(flatten)]
+    size: SizeFlag,
     #[command(flatten)]
     place: ClusterFlags,
 }
@@ -47,8 +51,17 @@ pub struct Measure {
 
 impl Resume {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
-        let folder = RunFolder::existing(&self.run)?;
         let BudgetFlags { time, max_pairs } = self.budget;
+        let name = self.run.display();
+        if RunFolder::grows_a_book(&self.run) {
+            require!(
+                max_pairs.is_none() && self.set.is_none() && self.adjudicate.is_none() && !self.place.is_for_games(),
+                "{name} is a grown book, which plays no games; it takes only --for, --max-positions and --threads"
+            );
+            return grow::resume(printer, &self.run, time, &self.size, self.place.threads);
+        }
+        let folder = RunFolder::existing(&self.run)?;
+        require!(self.size.max_positions.is_none(), "--max-positions is for a grown book, and {name} plays games");
         let request = ResumeRequest { time, max_pairs, set: self.set, adjudicate: self.adjudicate };
         conclude(printer, &lab::resume(folder, &request, self.place.session()?)?)
     }

@@ -21,7 +21,7 @@ mod wording;
 pub use abalone::abalone_positions;
 pub use idea::Idea;
 pub use lesson::{
-    ChangedMove, Diagram, Lesson, MOST_GAMES, Picture, Reason, Showroom, Symbol, marble_points, points_a_count,
+    ChangedMove, Diagram, Lesson, MOST_GAMES, Picture, Reason, Setback, Showroom, Symbol, marble_points, points_a_count,
 };
 pub use motif::Motif;
 pub use search::{Fitted, Search};

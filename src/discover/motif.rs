@@ -83,7 +83,7 @@ pub struct Region {
 pub const REGIONS: [Region; 7] = [
     Region { rings: (0, 1), cells: "core", place: "in the core", adjective: "core" },
     Region { rings: (0, 2), cells: "middle", place: "in the middle", adjective: "central" },
-    Region { rings: (0, 3), cells: "~edge", place: "off the edge", adjective: "inner" },
+    Region { rings: (0, 3), cells: "~edge", place: "not on the edge", adjective: "inner" },
     Region { rings: (2, 4), cells: "~core", place: "outside the core", adjective: "outer" },
     Region { rings: (3, 3), cells: "ring3", place: "one step from the edge", adjective: "near-edge" },
     Region { rings: (3, 4), cells: "rim", place: "on the rim", adjective: "rim" },

@@ -62,6 +62,9 @@ impl Motif {
         let handiest = names.iter().rposition(|name| name.len() <= HANDY_LENGTH).unwrap_or(0);
         // Two letters are kept for a number.
         let stem: String = names[handiest].chars().take(MAX_NAME - 2).collect();
+        // A narrower motif may have taken the name by leaving a word out.
+        names.extend(self.region().is_none().then(|| format!("{stem}Anywhere")));
+        names.extend((self.heading.is_none() && !self.spots.is_empty()).then(|| format!("{stem}AnyWay")));
         let fuller = names.into_iter().skip(handiest).filter(|name| name.len() <= MAX_NAME);
         fuller.chain((2..100).map(move |number| format!("{stem}{number}")))
     }

@@ -143,7 +143,7 @@ fn sentences_and_names_say_each_part_in_a_player_s_words() {
         (
             Motif { rings: (0, 2), spots: vec![((2, 1), Content::Enemy)], ..marble },
             "centralMarbleOnFlank",
-            "A marble of yours in the middle with an enemy ahead on the flank",
+            "A marble of yours in the middle with an enemy on its flank",
         ),
     ] {
         let motif = motif.canonical();

@@ -1,6 +1,6 @@
 //! A readable motif's sentence, which says all that its source does.
 
-use super::motif::{Condition, Content, Factor, Measure, Motif, Offset, column};
+use super::motif::{Condition, Content, Factor, Measure, Motif, Offset, column, distance};
 use crate::criteria::tree::Heading;
 
 const NUMBERS: [&str; 7] = ["no", "one", "two", "three", "four", "five", "six"];
@@ -74,19 +74,12 @@ impl Motif {
 
     pub fn sentence(&self) -> String {
         let mut sentence = self.subject();
-        let followers = self.followers();
-        let mut around = self.along(1, 1, "ahead");
-        around.extend(self.off_line().map(|(offset, content)| format!("{} {}", content.nouns()[0], aside(offset))));
-        around.extend(self.along(-1, 1 + followers, if followers > 0 { "behind the row" } else { "behind" }));
-        if !around.is_empty() {
-            let is_long = !self.conditions.is_empty() || (followers > 0 && self.region().is_some());
-            sentence += &format!("{} with {}", if is_long { "," } else { "" }, listed(&around));
+        if let Some(around) = self.lone_cell().or_else(|| self.cells_in_order()) {
+            let is_long = !self.conditions.is_empty() || (self.followers() > 0 && self.region().is_some());
+            sentence += &format!("{} with {around}", if is_long { "," } else { "" });
+        } else {
+            sentence += self.looking();
         }
-        sentence += match self.heading {
-            None => "",
-            Some(Heading::Inward) => ", looking inward",
-            Some(Heading::Outward) => ", looking outward",
-        };
         sentence += match self.factor {
             Factor::One => "",
             Factor::Lost => ", once for each marble that you have lost",
@@ -97,6 +90,39 @@ impl Motif {
             Factor::Late => ", once four marbles in all are off the board",
         };
         sentence
+    }
+
+    /// With one other cell there is no ahead or behind.
+    fn lone_cell(&self) -> Option<String> {
+        let &[(offset, content)] = &self.spots[..] else { return None };
+        let place = match (offset.0, distance(offset)) {
+            _ if self.followers() > 0 || matches!(content, Content::NotOwn | Content::NotEnemy) => return None,
+            (_, 1) => "beside it",
+            (0, _) => "two steps away in line",
+            _ => "on its flank",
+        };
+        let heading = match self.heading {
+            None => "",
+            Some(heading) if (heading == Heading::Inward) == (column(offset) > 0) => ", nearer to the centre",
+            Some(_) => ", farther from the centre",
+        };
+        Some(format!("{} {place}{heading}", content.nouns()[0]))
+    }
+
+    fn cells_in_order(&self) -> Option<String> {
+        let followers = self.followers();
+        let mut around = self.along(1, 1, "ahead");
+        around.extend(self.off_line().map(|(offset, content)| format!("{} {}", content.nouns()[0], aside(offset))));
+        around.extend(self.along(-1, 1 + followers, if followers > 0 { "behind the row" } else { "behind" }));
+        (!around.is_empty()).then(|| listed(&around) + self.looking())
+    }
+
+    fn looking(&self) -> &'static str {
+        match self.heading {
+            None => "",
+            Some(Heading::Inward) => ", looking inward",
+            Some(Heading::Outward) => ", looking outward",
+        }
     }
 
     fn subject(&self) -> String {

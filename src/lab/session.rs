@@ -130,7 +130,8 @@ pub(super) fn take_up(runner: &mut Runner, signature: String) {
         }
         None => "the open test or match started afresh",
     };
-    let text =
-        format!("the engine signature changed from {old} to {signature}; all stored games are kept, and {outcome}");
+    let text = format!(
+        "the program or an engine now plays differently (the engine signature changed from {old} to {signature}); all stored games are kept, and {outcome}"
+    );
     runner.note(EventKind::Warning, text);
 }

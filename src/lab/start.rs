@@ -2,7 +2,7 @@
 
 use super::prepare::cautions;
 use super::session::{Ended, Session, new_run_id};
-use crate::config::{RunKind, Setup};
+use crate::config::Setup;
 use crate::plan::{Decision, Plan};
 use crate::run::{Record, full_signature, is_same_signature};
 use crate::store::{Header, RunFolder, RunState};
@@ -42,7 +42,7 @@ fn launch(setup: Setup, state: RunState, origin: Origin, session: Session) -> Re
     session.check_access()?;
     let signature = full_signature(&setup)?;
     let created = humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string();
-    let path = origin.out.map_or_else(|| new_folder(setup.kind, &created), Ok)?;
+    let path = origin.out.map_or_else(|| new_folder(&variant_name(&setup.kind), &created), Ok)?;
     let plan = Plan::new(&setup);
     let state = RunState { signature, ..state };
     let version = env!("CARGO_PKG_VERSION").into();
@@ -53,8 +53,8 @@ fn launch(setup: Setup, state: RunState, origin: Origin, session: Session) -> Re
 }
 
 /// Creating the folder claims its name, so runs that start together get one each.
-fn new_folder(kind: RunKind, created: &str) -> Result<PathBuf> {
-    let stem = format!("{}-{}", variant_name(&kind), created.replace(['-', ':', 'Z'], "").replace('T', "-"));
+pub fn new_folder(kind: &str, created: &str) -> Result<PathBuf> {
+    let stem = format!("{kind}-{}", created.replace(['-', ':', 'Z'], "").replace('T', "-"));
     std::fs::create_dir_all("results").context("cannot create the folder results; name another place with --out")?;
     for attempt in 1.. {
         let path = Path::new("results").join(if attempt == 1 { stem.clone() } else { format!("{stem}-{attempt}") });

@@ -37,6 +37,9 @@ pub fn warning(player: &Player, game: GameKind) -> Option<String> {
     if own.evaluation.network().is_some() {
         changes.push("lacks its network, which `--format engine` takes along".into());
     }
+    if own.book.is_some() {
+        changes.push("lacks its book, which `--format engine` takes along".into());
+    }
     if own.search == Some(Algorithm::Selective) || own.knobs != Knobs::default() {
         changes.push("ignores the settings of the search".into());
     }

@@ -38,6 +38,7 @@ impl PlayerId {
                 facts.extend(own.evaluation.weights().in_use().definitions().map(|criterion| criterion.source.clone()));
                 facts.extend(own.evaluation.network().map(|network| format!("network {}", network.id)));
                 facts.extend(search.0.iter().map(|digest| format!("search {digest}")));
+                facts.extend(own.book.clone().map(|book| format!("book {}", String::from(book))));
                 facts.extend(own.knobs.changes().map(|(name, value)| format!("{name}={value}")));
             }
             Engine::External(own) => {

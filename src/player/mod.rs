@@ -21,6 +21,7 @@ pub use id::{PlayerId, SearchId};
 pub use limit::Limit;
 pub use parse::{PRESET_PREFIX, Roster};
 pub use pentalab_engine::player::BuiltIn;
+pub use pentalab_engine::repertoire::Repertoire;
 pub use weights_file::RETIRED_SETTINGS;
 
 use crate::eval::{Evaluation, Network};
@@ -65,7 +66,7 @@ pub type Options = indexmap::IndexMap<String, String>;
 
 impl Player {
     pub fn built_in(name: &str, evaluation: Evaluation) -> Player {
-        let engine = BuiltIn { evaluation, search: None, knobs: Knobs::default() };
+        let engine = BuiltIn { evaluation, search: None, knobs: Knobs::default(), book: None };
         Player { name: name.into(), limit: None, engine: Engine::BuiltIn(engine) }
     }
 

@@ -1,6 +1,7 @@
 //! Players as users name them: a preset, file, run or engine, then changes after commas.
 
 use super::{Engine, External, Limit, Player, TimeControl, criteria, network_file, weights_file};
+use crate::book::Book;
 use crate::criteria::Criterion;
 use crate::error::{bad, require};
 use crate::games::GameKind;
@@ -11,6 +12,8 @@ use std::path::Path;
 
 /// Before a name, this asks for the preset even where a file has that name.
 pub const PRESET_PREFIX: &str = "preset:";
+/// Its value is the path of a book. A criterion of this name comes first.
+const BOOK_KEY: &str = "book";
 const LIMIT_KEYS: [&str; 4] = ["depth", "nodes", "movetime", "tc"];
 /// What a player's changes, its file or the parts of its score call something other than a weight.
 pub(super) const RESERVED_KEYS: [&str; 10] =
@@ -136,7 +139,7 @@ fn split_changes(text: &str) -> Vec<String> {
 }
 
 impl Player {
-    /// Sets a weight, a setting of the search, a limit or an engine's option from text. A
+    /// Sets a weight, a setting of the search, a limit, a book or an engine's option from text. A
     /// weight may be that of a criterion in the game's library or in `given`.
     pub fn change(&mut self, game: GameKind, given: &[Criterion], key: &str, value: &str) -> Result<(), String> {
         // An engine may have an option called Depth or Nodes, so only small letters name its limit.
@@ -161,8 +164,13 @@ impl Player {
                 return Ok(());
             }
         };
+        if lower == BOOK_KEY && own.evaluation.weights().get(key).is_none() {
+            let book = Book::open(Path::new(value)).and_then(|book| book.repertoire(game));
+            own.book = Some(book.map_err(|cause| format!("{key}: {cause:#}"))?);
+            return Ok(());
+        }
         let offered = criteria::offered(game, given).map(|criterion| criterion.name.as_str());
-        own.change(key, value, &offered.chain(LIMIT_KEYS).collect::<Vec<_>>())
+        own.change(key, value, &offered.chain(LIMIT_KEYS).chain([BOOK_KEY]).collect::<Vec<_>>())
     }
 }
 

@@ -1,7 +1,7 @@
 //! Weights files: flat TOML or JSON, under the names that Abalassembly uses.
 
 use super::criteria::{find, parse_criteria};
-use super::{Engine, External, Limit, Player, network_file};
+use super::{Engine, External, Limit, Player, Repertoire, network_file};
 use crate::criteria::{Criterion, file_text};
 use crate::error::{bad, require};
 use crate::games::GameKind;
@@ -13,6 +13,9 @@ use toml::{Table, Value};
 
 /// Settings that stored players may have, of heuristics that the search no longer has.
 pub const RETIRED_SETTINGS: [&str; 2] = ["history", "history_weight"];
+
+/// No criterion can have this name.
+const BOOK_MOVES: &str = "book moves";
 
 /// A weight that the file leaves out keeps the game's default. A file with a `command`
 /// describes an external engine. Under `criteria` it may carry the text of a criteria file,
@@ -47,6 +50,10 @@ pub(super) fn parse(name: &str, text: &str, game: GameKind, given: &[Criterion])
         }
         (None, false) => return Err(bad!("{name}: {game} has no built-in players; expected an engine's command")),
     };
+    if let Engine::BuiltIn(own) = &mut player.engine {
+        let book = table.remove(BOOK_MOVES).map(|text| Repertoire::try_from(plain_text(&text)));
+        own.book = book.transpose().map_err(|cause| bad!("{name}: {cause}"))?;
+    }
     let carried = match player.as_built_in().and_then(|_| table.remove("criteria")) {
         Some(text) => parse_criteria(game, &format!("{name}: criteria"), &plain_text(&text), &[])?,
         None => Vec::new(),
@@ -97,5 +104,7 @@ pub(super) fn weights_table(player: &Player, game: GameKind) -> Table {
         table.insert("criteria".into(), file_text(carried).into());
     }
     table.extend(player.network().map(|network| ("network".into(), network_file::to_text(network).into())));
+    let book = player.as_built_in().and_then(|own| own.book.clone());
+    table.extend(book.map(|book| (BOOK_MOVES.into(), String::from(book).into())));
     table
 }

@@ -34,6 +34,7 @@ impl Player {
                     (weights.terms != other_weights.terms, "the weights"),
                     (weights.criteria != other_weights.criteria, "the criteria"),
                     (own.evaluation.network() != theirs.evaluation.network(), "the network"),
+                    (own.book != theirs.book, "the book"),
                 ]);
             }
             (own, theirs) => parts.push((own != theirs, "the engine's command or options")),

@@ -1,6 +1,6 @@
 //! Scores and their parts, in words.
 
-use crate::games::Part;
+use crate::games::{Move, Notation, Part, Position};
 use crate::player::uci::MATE_POINTS;
 
 /// A score in points, as people are shown it. A forced end has a huge one, which is no evaluation.
@@ -11,6 +11,12 @@ pub fn points_text(points: Option<f64>) -> String {
         Some(points) if points <= -MATE_POINTS as f64 => "a forced loss".into(),
         Some(points) => format!("{points:+.1}"),
     }
+}
+
+/// The moves of a line as they are written.
+pub fn spelled(start: &Position, moves: &[Move], notation: Notation) -> Vec<String> {
+    let spell = |at: &mut Position, &next| Some(std::mem::replace(at, at.play(next)).format_move(next, notation));
+    moves.iter().scan(start.clone(), spell).collect()
 }
 
 /// The three parts that changed most, largest first, as `center +12.0`.

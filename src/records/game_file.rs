@@ -241,12 +241,14 @@ impl GameFile {
             text.contradiction(*self.game, &game).map(|cause| fault(text.last_line, game.moves.len(), cause));
         let is_over = game.position.result().is_some();
         let or_unknown = |name: &str| tag(name).unwrap_or("?".into());
+        let opening_plies = tag("OpeningPlies").and_then(|plies| plies.parse().ok()).unwrap_or(0);
         let transcript = Transcript {
             game: self.game,
             event: or_unknown("Event"),
             date: or_unknown("Date"),
             players: self.game.info().sides.map(or_unknown),
             start: game.start.text(),
+            opening_plies: game.moves.len().min(opening_plies),
             moves: game.moves,
             outcome: text.outcome(*self.game),
             termination: tag("Ending").or(tag("Termination")).unwrap_or_default(),

@@ -4,6 +4,7 @@ mod abalassembly;
 mod explain;
 mod game_file;
 mod kaah;
+mod meaning;
 mod pgn_write;
 mod positions;
 mod replay;
@@ -11,9 +12,10 @@ mod replay;
 mod tests;
 
 pub use crate::games::Explainer;
-pub use explain::{largest_changes, points_text};
+pub use explain::{largest_changes, points_text, spelled};
 pub use game_file::{GameFile, ReadGame};
 pub use kaah::is_pos_ref;
+pub use meaning::{Describer, Difference, meanings};
 pub use pgn_write::{PgnStyle, to_pgn};
 pub use positions::position_table;
 pub use replay::{FrameReview, GameReview, Replay, draw_board};
@@ -35,6 +37,8 @@ pub struct Transcript {
     pub players: [String; 2],
     pub start: String,
     pub moves: Vec<Move>,
+    /// How many of them a run dealt as the opening, and no player chose.
+    pub opening_plies: usize,
     pub outcome: Option<Outcome>,
     /// A file's `Termination`, or the name of a run's ending.
     pub termination: String,
@@ -46,7 +50,6 @@ pub struct LabNotes {
     pub id: u64,
     /// The other game of its pair.
     pub other_id: u64,
-    pub opening_plies: usize,
     /// As it was stored, the opening included.
     pub plies: usize,
     pub ending: Ending,
@@ -94,12 +97,12 @@ impl Transcript {
             players: seats.map(|seat| players[seat].name.clone()),
             start: job.opening.start.to_string(),
             moves: [&job.opening.moves[..], &record.moves].concat(),
+            opening_plies: job.opening.moves.len(),
             outcome: Some(record.outcome),
             termination: variant_name(&record.ending),
             lab: Some(LabNotes {
                 id: pair.game_id(game),
                 other_id: pair.game_id(1 - game),
-                opening_plies: job.opening.moves.len(),
                 plies: job.opening.moves.len() + record.moves.len(),
                 ending: record.ending,
                 verdict,
@@ -142,7 +145,7 @@ fn verdict_text(job: &Job, names: [&str; 2], record: &GameRecord) -> String {
         let [first, second] = opinions.map(|opinion| points_text(opinion.map(|score| score as f64 / POINT as f64)));
         let [one, other] = job.matchup.game.info().sides;
         format!(
-            "by the rule \"{}\": {}. Evaluations for {one}: {first} by {} ({one}), {second} by {} ({other})",
+            "by the rule \"{}\": {}. The scores that the rule went by, for {one}: {first} by {} ({one}), {second} by {} ({other})",
             variant_name(&ending),
             rules.explain(ending),
             names[0],

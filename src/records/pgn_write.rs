@@ -1,6 +1,6 @@
 //! Writes APGN and PGN.
 
-use super::{LabNotes, Transcript};
+use super::Transcript;
 use crate::games::{Ending, GameKind, History, Notation, Position, Side};
 use crate::pgn::{WHITE_FIRST_TAG, Writer, has_black_first};
 use crate::text::one_line;
@@ -77,7 +77,11 @@ fn tags(transcript: &Transcript, start: &Position, style: &PgnStyle) -> Tags {
     };
     set(
         &mut tags,
-        [("GameId", lab.id.to_string()), ("OpeningPlies", lab.opening_plies.to_string()), ("Limit", lab.limit.clone())],
+        [
+            ("GameId", lab.id.to_string()),
+            ("OpeningPlies", transcript.opening_plies.to_string()),
+            ("Limit", lab.limit.clone()),
+        ],
     );
     set(&mut tags, by_side("Values", lab.probes.clone()));
     if style.is_standard || transcript.game.is_chess() {
@@ -106,8 +110,9 @@ fn tags(transcript: &Transcript, start: &Position, style: &PgnStyle) -> Tags {
 }
 
 /// As other match runners write it: the mover's score in hundreds of points, the depth and the time.
-fn move_comment(lab: &LabNotes, ply: usize, mover: Side) -> Option<String> {
-    let Some(index) = ply.checked_sub(lab.opening_plies) else { return Some("{book}".into()) };
+fn move_comment(transcript: &Transcript, ply: usize, mover: Side) -> Option<String> {
+    let lab = transcript.lab.as_ref()?;
+    let Some(index) = ply.checked_sub(transcript.opening_plies) else { return Some("{book}".into()) };
     let note = lab.move_notes.get(index);
     let score = match (note.and_then(|note| note.mate), lab.scores.get(index).copied().flatten()) {
         (Some(moves), _) => Some(format!("{}M{}", if moves > 0 { '+' } else { '-' }, moves.abs())),
@@ -123,10 +128,9 @@ pub fn to_pgn(transcript: &Transcript, style: &PgnStyle) -> Result<String, Strin
     let mut game = History::new(transcript.game.parse_position(&transcript.start)?);
     game.try_play(&transcript.moves)?;
     let mut writer = Writer::new(tags(transcript, &game.start, style), game.start, style.notation);
-    let commented = transcript.lab.as_ref().filter(|_| style.has_comments);
     for (ply, &next) in transcript.moves.iter().enumerate() {
         let side = writer.play(next);
-        if let Some(comment) = commented.and_then(|lab| move_comment(lab, ply, side)) {
+        if let Some(comment) = move_comment(transcript, ply, side).filter(|_| style.has_comments) {
             writer.add(&comment);
         }
     }

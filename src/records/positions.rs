@@ -40,7 +40,7 @@ fn rows(
         .each_ref()
         .map(|evaluation| evaluation.as_ref().map(|evaluation| transcript.game.judge(evaluation)));
     let mut game = History::new(transcript.game.parse_position(&transcript.start).map_err(damaged)?);
-    let (opening, moves) = transcript.moves.split_at(lab.opening_plies);
+    let (opening, moves) = transcript.moves.split_at(transcript.opening_plies);
     game.try_play(opening).map_err(damaged)?;
     let mut rows = Vec::new();
     for (played, &next) in moves.iter().enumerate() {

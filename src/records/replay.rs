@@ -7,6 +7,9 @@ use crate::text::one_line;
 use serde::Serialize;
 use std::fmt::Write;
 
+/// A ply without the lead outweighs so many with it.
+const DIP_WEIGHT: i64 = 3;
+
 #[derive(Serialize)]
 pub struct Replay {
     pub title: String,
@@ -26,6 +29,8 @@ pub struct Replay {
     pub ruling_ply: Option<usize>,
     /// Where a rule ended it, or would have.
     pub fired_ply: Option<usize>,
+    /// Where the winner's lasting lead began, by the frames' evaluations.
+    pub turning_point: Option<usize>,
     /// Those of `LabNotes`.
     pub thresholds: Vec<(f64, Option<usize>)>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -88,6 +93,7 @@ impl Replay {
         let judges = [0, 1].map(judge_of);
         let last_ply = lab.filter(|lab| lab.ending.is_adjudication()).map(|lab| lab.plies);
         let judge = judge.map(|(_, evaluation)| evaluation);
+        let frames = frames(transcript, judge, notation)?;
         Ok(Replay {
             id: lab.map(|lab| lab.id),
             other_game: lab.map(|lab| lab.other_id),
@@ -102,10 +108,11 @@ impl Replay {
             players: transcript.players.clone(),
             result: format!("{} ({})", transcript.result_text(), winner.unwrap_or("unknown".into())),
             verdict: lab.map_or(&transcript.termination, |lab| &lab.verdict).clone(),
-            opening_plies: lab.map_or(0, |lab| lab.opening_plies),
+            opening_plies: transcript.opening_plies,
             ruling_ply: lab.and_then(|lab| lab.ruling_ply),
             first_ply: 0,
-            frames: frames(transcript, judge, notation)?,
+            turning_point: turning_point(transcript, &frames),
+            frames,
         })
     }
 
@@ -136,7 +143,7 @@ impl Replay {
             if frame.evaluations != [None; 2] {
                 let [first, second] = frame.evaluations.map(points_text);
                 let [one, other] = self.judges.each_ref().map(|judge| one_line(judge));
-                let _ = writeln!(text, "For {}: {first} by {one}, {second} by {other}", info.sides[0]);
+                let _ = writeln!(text, "On the board, for {}: {first} by {one}, {second} by {other}", info.sides[0]);
             }
             if self.ruling_ply == Some(ply) {
                 text += "The rule fired here. The game is audited, so it goes on.\n";
@@ -147,6 +154,22 @@ impl Replay {
         }
         format!("{text}\nResult: {}. {}\n", self.result, one_line(&self.verdict))
     }
+}
+
+/// The ply from which the winner's plies in the lead most outweigh the others. So a dip within an exchange does not move it.
+fn turning_point(transcript: &Transcript, frames: &[Frame]) -> Option<usize> {
+    let sign = transcript.outcome?.winner()?.sign() as f64;
+    let mut balance = 0;
+    let mut best = (0, None);
+    for (ply, frame) in frames.iter().enumerate().skip(transcript.opening_plies + 1).rev() {
+        let mut known = frame.evaluations.iter().flatten().peekable();
+        let is_ahead = known.peek().is_some() && known.all(|points| points * sign > 0.0);
+        balance += if is_ahead { 1 } else { -DIP_WEIGHT };
+        if balance > best.0 {
+            best = (balance, Some(ply));
+        }
+    }
+    best.1
 }
 
 fn frames(transcript: &Transcript, judge: Option<&Evaluation>, notation: Notation) -> Result<Vec<Frame>, String> {
@@ -162,7 +185,7 @@ fn frames(transcript: &Transcript, judge: Option<&Evaluation>, notation: Notatio
         let mover = game.turn() as usize;
         let before = game.position.clone();
         game.try_play(next.map_or(&[], std::slice::from_ref))?;
-        let score = lab.and_then(|lab| *lab.scores.get(game.moves.len().checked_sub(lab.opening_plies + 1)?)?);
+        let score = lab.and_then(|lab| *lab.scores.get(game.moves.len().checked_sub(transcript.opening_plies + 1)?)?);
         reported[mover] = score.map(f64::from).or(reported[mover]);
         let parts = Side::BOTH
             .map(|side| explainers[side as usize].as_ref().map(|explainer| explainer.parts(&game.position, side)));

@@ -31,6 +31,7 @@ fn random_game(game: GameKind, seed: u64) -> Transcript {
         moves,
         outcome: None,
         termination: String::new(),
+        opening_plies: 0,
         lab: None,
     }
 }

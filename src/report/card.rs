@@ -9,6 +9,7 @@ use crate::text::{one_line, short_number};
 use serde_json::{Value, json};
 
 const NO_REASON: &str = "No event of the next few moves was measurably more or less frequent for it.";
+const LIKE_POSITIONS: &str = "Like positions have the same side to move, as many of your marbles in the middle, and about the same score otherwise.";
 
 pub struct Card<'a> {
     pub criterion: &'a Criterion,
@@ -80,10 +81,10 @@ impl Example {
         let side = Abalone::INFO.sides[start.turn as usize];
         let mut story = format!("{side} plays {with}, but would play {without} if it ignored this.");
         if let Some([heeded, ignored]) = counts.map(|counts| counts.map(short_number)) {
-            story += &format!(" Its count would then be {ignored}, not {heeded}.");
+            story += &format!(" Its count is {heeded} after {with}, and {ignored} after {without}.");
         }
         if !line.is_empty() {
-            story += &format!(" That loses a marble: {}. After {with} it is no marble down.", line.join(" "));
+            story += &format!(" The second loses a marble: {}. After {with} it is no marble down.", line.join(" "));
         }
         Some(Example { pieces: Abalone::pieces(&start), marks: [landing(with)?, landing(without)?], story })
     }
@@ -128,15 +129,21 @@ impl Card<'_> {
             )
         }));
         let board = self.board().map(|board| {
-            let position = board.position.as_ref().map(|position| format!("{position}\n")).unwrap_or_default();
+            let position = board.position.as_ref().map(|position| format!("position {position}\n")).unwrap_or_default();
             drawn(board) + &position + &caption(board)
         });
         paragraphs.push(board.unwrap_or("No position was found in which it counts.".into()));
-        paragraphs.extend(Some(self.reasons().join("\n")).filter(|reasons| !reasons.is_empty()));
+        let like = (!lesson.reasons.is_empty()).then(|| LIKE_POSITIONS.to_owned());
+        let reasons: Vec<String> = self.reasons().into_iter().chain(like).collect();
+        paragraphs.extend(Some(reasons.join("\n")).filter(|reasons| !reasons.is_empty()));
         if let Some(changed) = &lesson.changed_move
             && let Some(Example { pieces, story, .. }) = Example::of(changed)
         {
-            paragraphs.push(format!("{}{}\n{story}", draw_board(&Abalone::squares(), &pieces, &[]), changed.position));
+            paragraphs.push(format!(
+                "{}position {}\n{story}",
+                draw_board(&Abalone::squares(), &pieces, &[]),
+                changed.position
+            ));
         }
         paragraphs.push(criterion.source.lines().map(one_line).collect::<Vec<_>>().join("\n"));
         paragraphs.join("\n\n")

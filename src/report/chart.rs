@@ -23,6 +23,8 @@ const TOP: f64 = 24.0;
 struct Series {
     name: String,
     points: Vec<[f64; 4]>,
+    /// What each point says when it is pointed at. If empty, its value.
+    readings: Vec<String>,
 }
 
 struct Chart<'a> {
@@ -40,7 +42,7 @@ struct Chart<'a> {
 
 impl<'a> Chart<'a> {
     fn small(title: &'a str, points: Vec<[f64; 4]>) -> Chart<'a> {
-        let series = vec![Series { name: String::new(), points }];
+        let series = vec![Series { name: String::new(), points, readings: Vec::new() }];
         Chart {
             title,
             x_label: "pairs played",
@@ -69,6 +71,7 @@ impl<'a> Chart<'a> {
             self.series.iter().zip(COLOURS.iter().cycle()).map(|(series, colour)| self.line(series, colour, &x, &y));
         json!({
             "title": self.title, "x_label": self.x_label, "width": width, "height": height, "right": right,
+            "has_marks": self.has_marks,
             "zero": (y.values.0..=y.values.1).contains(&0.0).then(|| y.at(0.0)),
             "x_ticks": x.ticks(50.0), "y_ticks": y.ticks(20.0), "series": series.collect::<Vec<_>>(), "gauge": gauge,
             "adoptions": self.adoptions.iter().map(|&pairs| format!("M{} {TOP}V{}", x.at(pairs), places.0)).collect::<String>(),
@@ -77,7 +80,8 @@ impl<'a> Chart<'a> {
 
     fn line(&self, series: &Series, colour: &str, x: &Axis, y: &Axis) -> Value {
         let stride = series.points.len().div_ceil(MOST_POINTS).max(1);
-        let kept: Vec<&[f64; 4]> = series.points.iter().step_by(stride).chain(series.points.last()).collect();
+        let places = (0..series.points.len()).step_by(stride).chain(series.points.len().checked_sub(1));
+        let kept: Vec<&[f64; 4]> = places.clone().map(|place| &series.points[place]).collect();
         let trace = |column: usize| -> Vec<String> {
             kept.iter().map(|point| format!("{},{} ", x.at(point[0]), y.at(point[column]))).collect()
         };
@@ -86,11 +90,9 @@ impl<'a> Chart<'a> {
         let measured = series.points.iter().rev().skip(1).filter(|_| self.has_marks);
         let marks: Vec<_> =
             measured.map(|point| [x.at(point[0]), y.at(point[1]), y.at(point[2]), y.at(point[3])]).collect();
-        let reading = |point: &&[f64; 4]| match self.has_marks {
-            true => format!("{:+.0} ± {:.0} at {}|", point[1], (point[3] - point[2]) / 2.0, point[0]),
-            false => format!("{} at {}|", short_number(point[1]), point[0]),
-        };
-        let readings: String = kept.iter().map(reading).collect();
+        let value = |[x, y, ..]: [f64; 4]| format!("{} at {x}", short_number(y));
+        let reading = |place: usize| series.readings.get(place).cloned().unwrap_or_else(|| value(series.points[place]));
+        let readings = places.map(reading).collect::<Value>().to_string();
         json!({"name": series.name, "colour": colour, "line": trace(1).concat(), "band": band, "marks": marks, "readings": readings})
     }
 }
@@ -101,16 +103,20 @@ pub fn elo_curve(snapshot: &Snapshot, size: (f64, f64)) -> Value {
     for measured in pooled(snapshot).iter().filter(|measured| !measured.elo().too_few_games) {
         let name = format!("against {}", measured.opponent(snapshot));
         let elo = measured.elo();
-        let point = [measured.phase.began_at as f64, elo.elo, elo.elo_low, elo.elo_high];
-        match series.iter_mut().find(|known| known.name == name) {
-            Some(known) => known.points.push(point),
-            None => series.push(Series { name, points: vec![point] }),
+        let index = series.iter().position(|known| known.name == name).unwrap_or(series.len());
+        if index == series.len() {
+            series.push(Series { name, points: Vec::new(), readings: Vec::new() });
         }
+        let Series { name, points, readings } = &mut series[index];
+        let pairs = measured.phase.began_at;
+        points.push([pairs as f64, elo.stated(), elo.elo_low, elo.elo_high]);
+        readings.push(format!("{} {name}, for the champion after {pairs} pairs", elo.phrase()));
     }
     // A champion stands until the next, so its band runs on to the present.
-    for Series { points, .. } in &mut series {
+    for Series { points, readings, .. } in &mut series {
         let [_, elo, low, high] = points[points.len() - 1];
         points.push([snapshot.plan.own_pairs as f64, elo, low, high]);
+        readings.extend_from_within(readings.len() - 1..);
     }
     let title =
         if series.is_empty() { "No champion has been measured yet" } else { "Elo of the champion, with its 95% band" };

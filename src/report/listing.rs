@@ -1,8 +1,9 @@
 //! The runs in a folder, each in a few words.
 
+use super::GrowthSummary;
 use super::summary::answer;
 use crate::arena::Adjudication;
-use crate::config::RunKind;
+use crate::book::growth::Growth;
 use crate::error::bad;
 use crate::games::GameKind;
 use crate::store::RunFolder;
@@ -31,41 +32,59 @@ pub struct ListedRun {
 #[derive(Serialize)]
 struct Facts {
     created: String,
-    kind: RunKind,
+    kind: String,
     game: GameKind,
-    adjudicate: Adjudication,
+    /// None for a grown book, which plays no games.
+    adjudicate: Option<Adjudication>,
     games: u64,
 }
 
 impl ListedRun {
     fn of(folder: &RunFolder) -> ListedRun {
-        let run = folder.path().to_string_lossy().into();
-        let snapshot = match folder.read() {
-            Ok((_, snapshot)) => snapshot,
-            Err(cause) => return ListedRun { run, state: "damaged".into(), answer: format!("{cause:#}"), facts: None },
-        };
+        let run: String = folder.path().to_string_lossy().into();
+        let read = if RunFolder::grows_a_book(&folder.path()) { ListedRun::of_growth } else { ListedRun::of_games };
+        let damaged =
+            |cause| ListedRun { run: run.clone(), state: "damaged".into(), answer: format!("{cause:#}"), facts: None };
+        read(folder, run.clone()).unwrap_or_else(damaged)
+    }
+
+    fn of_growth(folder: &RunFolder, run: String) -> Result<ListedRun> {
+        let GrowthSummary { created, kind, game, state, answer, .. } =
+            GrowthSummary::of(&Growth::read(folder.clone())?);
+        let facts = Facts { created, kind: kind.into(), game, adjudicate: None, games: 0 };
+        Ok(ListedRun { run, state: variant_name(&state), answer, facts: Some(facts) })
+    }
+
+    fn of_games(folder: &RunFolder, run: String) -> Result<ListedRun> {
+        let (_, snapshot) = folder.read()?;
         let setup = &snapshot.header.setup;
         let facts = Facts {
             created: snapshot.header.created.clone(),
-            kind: setup.kind,
+            kind: variant_name(&setup.kind),
             game: setup.settings.game,
-            adjudicate: setup.settings.ending.adjudicate,
+            adjudicate: Some(setup.settings.ending.adjudicate),
             games: 2 * snapshot.plan.all_pairs,
         };
-        ListedRun { run, state: variant_name(&snapshot.state.status), answer: answer(&snapshot), facts: Some(facts) }
+        Ok(ListedRun {
+            run,
+            state: variant_name(&snapshot.state.status),
+            answer: answer(&snapshot),
+            facts: Some(facts),
+        })
     }
 
     pub fn cells(&self) -> Vec<String> {
         let Some(facts) = &self.facts else { return row![self.run, "?", "?", self.state, "?", self.answer] };
         let began = facts.created.get(..16).unwrap_or(&facts.created).replace('T', " ");
-        let kind = format!("{} of {}", variant_name(&facts.kind), facts.game);
+        let kind = format!("{} of {}", facts.kind, facts.game);
         row![self.run, began, kind, self.state, variant_name(&facts.adjudicate), self.answer]
     }
 }
 
 /// A folder below the first that cannot be read is passed over.
 fn find(path: &Path, depth: usize, found: &mut Vec<RunFolder>) -> std::io::Result<()> {
-    if let Ok(run) = RunFolder::existing(path) {
+    let open = if RunFolder::grows_a_book(path) { RunFolder::of_growth } else { RunFolder::existing };
+    if let Ok(run) = open(path) {
         found.push(run);
     } else if depth < MOST_DEPTH {
         for entry in std::fs::read_dir(path)?.flatten().filter(|entry| entry.path().is_dir()) {

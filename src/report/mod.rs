@@ -2,12 +2,14 @@
 
 mod adjudication;
 mod axis;
+pub mod book;
 pub mod card;
 mod chart;
 mod discovery;
 mod effect;
 mod engines;
 mod forest;
+mod growth;
 mod handover;
 mod json;
 mod listing;
@@ -25,6 +27,7 @@ mod warning;
 mod warnings;
 
 pub use discovery::Said;
+pub use growth::{GrowthSummary, write_growth_page};
 pub use json::{ListedMatch, Summary};
 pub use listing::{HEADINGS as RUN_HEADINGS, ListedRun, list_runs};
 pub use page::{is_replay_page, replay_page, write_page};
@@ -48,6 +51,7 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
     for (name, text) in [
         ("page_css", include_str!("templates/page.css")),
         ("board_js", include_str!("templates/board.js")),
+        ("book_js", include_str!("templates/book.js")),
         ("taps_js", include_str!("templates/taps.js")),
         ("play_js", include_str!("templates/play.js")),
         ("replay_js", include_str!("templates/replay.js")),
@@ -60,6 +64,7 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
             "page.html" => include_str!("templates/page.html"),
             "findings.html" => include_str!("templates/findings.html"),
             "replay.html" => include_str!("templates/replay.html"),
+            "book.html" => include_str!("templates/book.html"),
             "play.html" => include_str!("templates/play.html"),
             "discovered.html" => include_str!("templates/discovered.html"),
             "chart.svg" => include_str!("templates/chart.svg"),

@@ -9,16 +9,15 @@ use super::summary::{answer, champion_rows, outcomes, sides_line, state_line, tr
 use super::warnings::warnings;
 use super::{chart, describe, discovery, handover, render, study, training};
 use crate::config::Setup;
-use crate::criteria::Criterion;
+use crate::criteria::{Criterion, file_text};
 use crate::event::EventKind;
 use crate::games::{Ending, GameKind, Square};
 use crate::plan::Phase;
-use crate::player::Player;
 use crate::player::criteria::find;
+use crate::player::{Player, abalassembly};
 use crate::records::Replay;
 use crate::store::{RunFolder, Snapshot, Store};
-use crate::text::variant_name;
-use crate::text::{excerpt, row};
+use crate::text::{excerpt, row, shell_path, variant_name};
 use anyhow::Result;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -32,26 +31,36 @@ const MOST_MATCHES: usize = 200;
 const MOST_PATHS: usize = 100;
 
 /// JSON that is safe inside a script element. It is far too large to pass through the templates' own values.
-fn board(game: GameKind, replays: &[Replay], command: Option<String>) -> Result<String> {
-    let info = game.info();
-    let board = Board {
-        squares: game.squares(),
-        hexagonal: info.hexagonal,
-        glyphs: info.glyphs.iter().copied().collect(),
-        sides: info.sides,
-        command,
-        games: replays,
-    };
-    Ok(serde_json::to_string(&board)?.replace('<', "\\u003c"))
+pub(super) fn script_data(data: &impl Serialize) -> Result<String> {
+    Ok(serde_json::to_string(data)?.replace('<', "\\u003c"))
+}
+
+/// What `board.js` needs to draw a game's positions.
+#[derive(Serialize)]
+pub(super) struct Geometry {
+    squares: Vec<Square>,
+    hexagonal: bool,
+    glyphs: BTreeMap<char, char>,
+    sides: [&'static str; 2],
+}
+
+impl Geometry {
+    pub fn of(game: GameKind) -> Geometry {
+        let info = game.info();
+        let glyphs = info.glyphs.iter().copied().collect();
+        Geometry { squares: game.squares(), hexagonal: info.hexagonal, glyphs, sides: info.sides }
+    }
+}
+
+fn board(game: GameKind, games: &[Replay], command: Option<String>) -> Result<String> {
+    script_data(&Board { geometry: Geometry::of(game), command, games })
 }
 
 /// What `replay.js` draws.
 #[derive(Serialize)]
 struct Board<'a> {
-    squares: Vec<Square>,
-    hexagonal: bool,
-    glyphs: BTreeMap<char, char>,
-    sides: [&'static str; 2],
+    #[serde(flatten)]
+    geometry: Geometry,
     /// In a report, what shows any other game once its number follows.
     command: Option<String>,
     games: &'a [Replay],
@@ -86,7 +95,13 @@ fn definitions(setup: &Setup) -> Vec<Value> {
             all.push(criterion);
         }
     }
-    all.iter().map(|each| json!({"name": each.name, "sentence": each.sentence, "source": each.source})).collect()
+    all.iter().map(|&each| json!({"name": each.name, "sentence": each.sentence, "file": file_text([each])})).collect()
+}
+
+/// A text in parts, of which every second is a command. A backtick in the run's path sets none apart.
+fn prose(folder: &RunFolder, text: &str) -> Vec<String> {
+    let path = shell_path(&folder.path());
+    text.replace(&path, "\0").split('`').map(|part| part.replace('\0', &path)).collect()
 }
 
 fn last<T>(mut items: Vec<T>, most: usize) -> Vec<T> {
@@ -94,6 +109,11 @@ fn last<T>(mut items: Vec<T>, most: usize) -> Vec<T> {
 }
 
 pub fn write_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Result<PathBuf> {
+    let page = report_page(&folder.absolute()?, store, snapshot)?;
+    folder.publish("report.html", |file| Ok(file.write_all(page.as_bytes())?))
+}
+
+fn report_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Result<String> {
     let setup = &snapshot.header.setup;
     let games: u64 = outcomes(snapshot).iter().sum();
     let contests = snapshot.phases.iter().filter(|phase| phase.counts() && phase.role.is_contest());
@@ -129,6 +149,7 @@ pub fn write_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Res
         })
     });
     let champion = snapshot.plan.champion();
+    let export_warning = champion.and_then(|champion| abalassembly::warning(champion, setup.settings.game));
     let curves = || [chart::WIDE, chart::NARROW].map(|size| chart::elo_curve(snapshot, size));
     let outlook = Outlook::of(folder, snapshot);
     let run = json!({
@@ -139,15 +160,16 @@ pub fn write_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Res
         "sides": sides_line(snapshot),
         "adjudication": adjudication_line(snapshot),
         "overturned": overturned(snapshot).next().map(|_| folder.command("games") + " --overturned"),
-        "warnings": warnings(folder, snapshot),
+        "warnings": warnings(folder, snapshot).iter().map(|text| prose(folder, text)).collect::<Vec<_>>(),
         "curves": champion.filter(|_| studied.is_empty()).map(|_| curves()),
         "ratings": ratings,
         "transfer": transfer_rows(snapshot),
         "forest": forest(&bars.flatten().collect::<Vec<_>>()),
         "studied": studied.iter().map(study::Finding::cells).collect::<Vec<_>>(),
-        "studied_players": study::players_line(folder, &studied),
+        "studied_players": study::players_line(folder, &studied).map(|text| prose(folder, &text)),
         "studied_headings": study::HEADINGS,
         "discovered": discovery::cards(snapshot),
+        "is_order_known": discovery::discovered(snapshot).iter().any(|found| !found.elo.too_few_games && found.elo.elo_low > 0.0),
         "sizes": handover::sizes_for_page(snapshot),
         "criteria": definitions(setup),
         "training": training::training_line(&snapshot.training),
@@ -163,6 +185,8 @@ pub fn write_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Res
         "events": snapshot.events.iter().map(|event| row![event.pairs, event.kind, excerpt(&event.text)]).collect::<Vec<_>>(),
         "champion": champion_rows(snapshot),
         "exports": champion.map(|champion| exports(champion, setup.settings.game)),
+        "unchanged": (snapshot.adoptions() == 0).then(|| &setup.players[0].name),
+        "export_warning": export_warning.map(|text| prose(folder, &text)),
         "ways_home": super::play::ways_home(folder, snapshot),
         "weights": folder.command("weights"),
         "replay": folder.command("replay"),
@@ -175,6 +199,5 @@ pub fn write_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Res
     let replays = selection::replays(store, snapshot)?;
     let command = Some(folder.command("replay"));
     let board = (!replays.is_empty()).then(|| board(setup.settings.game, &replays, command)).transpose()?;
-    let page = render("page.html", &json!({"title": title, "run": run, "board": board}))?;
-    folder.publish("report.html", |file| Ok(file.write_all(page.as_bytes())?))
+    render("page.html", &json!({"title": title, "run": run, "board": board}))
 }

@@ -4,12 +4,12 @@ use super::forest::{Bar, Tone};
 use super::warning::Warning;
 use crate::plan::{Question, Role};
 use crate::player::PlayerId;
-use crate::stats::{Bound, Elo, Pairing, Penta, Rating, rate};
+use crate::stats::{Bound, Elo, Pairing, Penta, Rating, gap, rate};
 use crate::store::Snapshot;
 use crate::text::{count_of, row};
 use serde::Serialize;
 
-pub const HEADINGS: [&str; 5] = ["rank", "player", "Elo", "pairs", "score"];
+pub const HEADINGS: [&str; 6] = ["rank", "player", "Elo", "against the next", "pairs", "score"];
 /// A share of the points. Many pairs of results are compared, and a small difference is likely chance.
 const UPSET_TOLERANCE: f64 = 0.02;
 
@@ -37,12 +37,31 @@ struct Meeting {
     seats: [usize; 2],
 }
 
+/// Between neighbours in rank.
+#[derive(Serialize)]
+struct Gap {
+    higher: String,
+    lower: String,
+    #[serde(flatten)]
+    rating: Rating,
+    /// Its interval lies above zero.
+    is_clear: bool,
+}
+
+impl Gap {
+    fn verdict(&self) -> &'static str {
+        if self.is_clear { "clearly stronger" } else { "not separated" }
+    }
+}
+
 #[derive(Serialize)]
 pub struct Standings {
     /// In the order given.
     pub ratings: Vec<RatedPlayer>,
     anchor: String,
     pairings: Vec<Meeting>,
+    /// From the top down.
+    gaps: Vec<Gap>,
 }
 
 fn percent(share: f64) -> String {
@@ -85,10 +104,10 @@ impl Standings {
             let unexplained = found.misfits.iter().find(|misfit| misfit.players == seats).map(|misfit| misfit.expected);
             Meeting { a, b, pairs: penta.pairs(), penta, score: penta.score(), unexplained, seats }
         };
-        let pairings: Vec<Meeting> = pairings.iter().map(meeting).collect();
+        let meetings: Vec<Meeting> = pairings.iter().map(meeting).collect();
         let rated = |(index, &rating): (usize, &Rating)| {
             let mut all = Penta::default();
-            pairings.iter().filter_map(|meeting| meeting.counts_of(index)).for_each(|counts| all.add(&counts));
+            meetings.iter().filter_map(|meeting| meeting.counts_of(index)).for_each(|counts| all.add(&counts));
             let player = &players[index];
             RatedPlayer {
                 player: player.name.clone(),
@@ -99,7 +118,16 @@ impl Standings {
             }
         };
         let ratings = found.players.iter().enumerate().map(rated).collect();
-        Some(Standings { ratings, anchor: players[anchor].name.clone(), pairings })
+        let standings =
+            Standings { ratings, anchor: players[anchor].name.clone(), pairings: meetings, gaps: Vec::new() };
+        let between = |neighbours: &[(usize, &RatedPlayer)]| {
+            let [higher, lower] = [neighbours[0].0, neighbours[1].0];
+            let rating = gap(players.len(), higher, lower, &pairings);
+            let is_clear = rating.is_known() && rating.elo.elo_low > 0.0;
+            Gap { higher: players[higher].name.clone(), lower: players[lower].name.clone(), rating, is_clear }
+        };
+        let gaps = standings.ranked().windows(2).map(between).collect();
+        Some(Standings { gaps, ..standings })
     }
 
     /// Those whose rating is known, strongest first, each with its place in the order given.
@@ -110,13 +138,14 @@ impl Standings {
     }
 
     pub fn rows(&self) -> Vec<Vec<String>> {
-        let cells = |(rank, rated): (String, &RatedPlayer)| {
+        let cells = |(place, (rank, rated)): (usize, (String, &RatedPlayer))| {
+            let gap = self.gaps.get(place).map(|gap| format!("{}: {}", gap.verdict(), gap.rating));
             let score = if rated.pairs > 0 { percent(rated.score) } else { String::new() };
-            row![rank, rated.player, rated.rating, rated.pairs, score]
+            row![rank, rated.player, rated.rating, gap.unwrap_or_default(), rated.pairs, score]
         };
         let ranked = (1..).zip(self.ranked()).map(|(rank, (_, rated))| (format!("{rank}"), rated));
         let others = self.ratings.iter().filter(|rated| !rated.rating.is_known()).map(|rated| ("-".into(), rated));
-        ranked.chain(others).map(cells).collect()
+        ranked.chain(others).enumerate().map(cells).collect()
     }
 
     /// Columns go by rank.
@@ -184,8 +213,13 @@ impl Standings {
             format!("the {} rated so far", rated.len())
         };
         format!(
-            "Of {of} players, {} rates highest, at {}, and {} next, at {}, in Elo above {} (95%, {pairs}).",
-            first.player, first.rating, second.player, second.rating, self.anchor
+            "Of {of} players, {} rates highest, at {}, and {} next, at {}, in Elo above {} (95%, {pairs}). {}",
+            first.player,
+            first.rating,
+            second.player,
+            second.rating,
+            self.anchor,
+            if self.gaps[0].is_clear { "The first is clearly stronger." } else { "The two are not separated." }
         )
     }
 

@@ -6,7 +6,7 @@ use crate::records::{Replay, Transcript};
 use crate::store::{GameFilter, Snapshot, Store};
 use crate::text::variant_name;
 use anyhow::{Result, anyhow};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::ops::ControlFlow;
 
 /// The last pairs of a phase that are looked through.
@@ -82,19 +82,18 @@ fn chosen(store: &Store, snapshot: &Snapshot) -> Result<Vec<(String, u64)>> {
     Ok(chosen)
 }
 
-/// Both games of each chosen pair, the chosen one first.
+/// The chosen games, and then the other games of their pairs.
 pub fn replays(store: &Store, snapshot: &Snapshot) -> Result<Vec<Replay>> {
+    let mut wanted = VecDeque::from(chosen(store, snapshot)?);
     let mut replays: Vec<Replay> = Vec::new();
-    for (reason, id) in chosen(store, snapshot)? {
+    while let Some((reason, id)) = wanted.pop_front() {
         if replays.iter().any(|replay| replay.id == Some(id)) {
             continue;
         }
         let (pair, game) = store.game(snapshot, id)?;
-        for game in [game, 1 - game] {
-            let replay = Replay::of(&Transcript::of(&pair, game, &snapshot.header.created), None, Notation::Standard);
-            let replay = replay.map_err(|fault| anyhow!("game {} is damaged: {fault}", pair.game_id(game)))?;
-            replays.push(Replay { group: reason.clone(), ..replay });
-        }
+        let replay = Replay::of(&Transcript::of(&pair, game, &snapshot.header.created), None, Notation::Standard);
+        replays.push(Replay { group: reason, ..replay.map_err(|fault| anyhow!("game {id} is damaged: {fault}"))? });
+        wanted.push_back(("The other games of those pairs".into(), pair.game_id(1 - game)));
     }
     let frames = |most: usize| replays.iter().map(|replay| replay.frames.len().min(most)).sum::<usize>();
     let most = (1..=MOST_FRAMES_OF_A_GAME).rfind(|&most| frames(most) <= MOST_FRAMES).unwrap_or(1);

@@ -199,8 +199,13 @@ pub(super) fn champion_rows(snapshot: &Snapshot) -> Vec<Vec<String>> {
     let setup = &snapshot.header.setup;
     let champion = snapshot.plan.champion().filter(|_| setup.kind == RunKind::Tune || snapshot.adoptions() > 0);
     let values = champion.map(|champion| champion.values(setup.tuned_names())).unwrap_or_default();
-    let start = |name: &str| setup.players[0].value(name).map_or(String::new(), short_number);
+    let start = |name: &str| setup.players[0].value(name).map_or("-".into(), short_number);
     values.into_iter().map(|(name, value)| row![name, start(&name), short_number(value)]).collect()
+}
+
+/// For a terminal: each number ends under the end of its heading.
+fn right_aligned(rows: Vec<Vec<String>>) -> Vec<Vec<String>> {
+    rows.into_iter().map(|cells| row![cells[0], format!("{:>8}", cells[1]), format!("{:>8}", cells[2])]).collect()
 }
 
 pub(super) fn transfer_rows(snapshot: &Snapshot) -> Vec<Vec<String>> {
@@ -234,7 +239,7 @@ pub fn summary_text(folder: &RunFolder, snapshot: &Snapshot) -> String {
         table(ratings::HEADINGS.map(String::from).into(), standings.rows());
         table(standings.cross_headings(), standings.cross_rows());
     }
-    table(row!["weight", "start", "champion"], champion_rows(snapshot));
+    table(row!["weight", "   start", "champion"], right_aligned(champion_rows(snapshot)));
     table(row!["champion against start", "Elo", "pairs"], transfer_rows(snapshot));
     let sides = only_phase(snapshot).into_iter().flat_map(by_side);
     table(

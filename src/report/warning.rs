@@ -56,7 +56,7 @@ impl Warning {
         let resume = folder.command("resume");
         match self {
             Warning::LacksLog => {
-                "This store was copied from a live run without run.sqlite-wal, so its latest games are \
+                "This run was copied while it played, without run.sqlite-wal, so its latest games are \
                 missing. Copy both files to have them all."
                     .into()
             }
@@ -64,9 +64,9 @@ impl Warning {
             Warning::Events { kind, count, last } => {
                 let what = match kind {
                     EventKind::Engine => "engine faults",
-                    EventKind::Watchdog => "replaced workers",
+                    EventKind::Watchdog => "threads that hung or crashed, whose games were played again",
                     EventKind::Cluster => "cluster faults",
-                    _ => "rules that the audit tightened",
+                    _ => "times that the rule for ending games early was made stricter",
                 };
                 format!("{what}: {count}. The last: {last}")
             }
@@ -83,28 +83,28 @@ impl Warning {
             }
             Warning::CurveFell { opponent, generation, from, to } => format!(
                 "The curve against {opponent} has fallen, from {from} for champion {generation} to {to}. The champion may \
-                 have grown drawish, or be weak against that style."
+                 draw more often now, or be weak against that style."
             ),
             Warning::Plateau { checks, elo } => format!(
-                "The weights have stopped gaining: the last {checks} checks adopted under {elo} Elo in all. New criteria \
+                "The weights have stopped gaining: the last {checks} tests of new weights gained under {elo} Elo in all. New criteria \
                  would use the time better: `{}`.",
                 folder.command("discover --for 8h --weights")
             ),
             Warning::ManyDraws { percent, are_short } => {
-                let longer = if *are_short { "more --plies or " } else { "" };
-                format!("{percent}% of the games were drawn, so each tells little. Try {longer}another --layout.")
+                let longer = if *are_short { "more `--plies` or " } else { "" };
+                format!("{percent}% of the games were drawn, so each tells little. Try {longer}another `--layout`.")
             }
             Warning::BudgetEndedTest => {
                 format!("The budget ran out before a verdict. Go on with `{resume} --max-pairs N` or `--for TIME`.")
             }
             Warning::TestUndecided => {
-                "The test reached test.max_pairs undecided. Raise that, or widen the bounds.".into()
+                "The test reached its most pairs undecided. Allow more with `--set test.max_pairs=N`, or ask about a larger gain with `--elo1`.".into()
             }
             Warning::ShortMatch { pairs } => {
                 format!("The match has only {}. Play more with `{resume} --max-pairs N`.", count_of(*pairs, "pair"))
             }
             Warning::NothingAdopted => {
-                format!("Nothing was adopted. Try a larger budget: `{resume} --max-pairs N` or `--for TIME`.")
+                format!("Nothing was adopted, as no new player proved stronger than the start. Try a larger budget: `{resume} --max-pairs N` or `--for TIME`.")
             }
             Warning::ShortMeasurement => {
                 format!(

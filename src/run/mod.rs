@@ -2,6 +2,7 @@
 
 mod dealing;
 mod derived;
+mod gauge;
 mod helpers;
 mod progress;
 mod record;
@@ -16,6 +17,7 @@ mod supervisor;
 mod tests;
 mod training;
 
+pub use gauge::Gauge;
 pub use record::Record;
 pub use runner::Runner;
 pub use signature::{full_signature, is_same_signature};

@@ -1,22 +1,19 @@
-//! Progress on standard error: a bar on a terminal, and an occasional line in a log.
+//! What a run says of itself while it plays.
 
+use super::Gauge;
 use crate::event::EventKind;
 use crate::plan::{Output, Phase, Plan, Role};
 use crate::report::describe;
 use crate::store::{Changes, RunState, Status};
-use crate::text::{note, one_line, variant_name};
-use indicatif::{ProgressBar, ProgressStyle};
+use crate::text::variant_name;
 use std::collections::{HashSet, VecDeque};
 use std::time::{Duration, Instant};
 
-const LOG_INTERVAL: Duration = Duration::from_secs(10);
 /// The rate is taken over this many commits.
 const RATE_SAMPLES: usize = 40;
 
 pub struct Progress {
-    bar: ProgressBar,
-    began: Instant,
-    logged_at: Instant,
+    gauge: Gauge,
     /// Times, with the pairs played by then.
     samples: VecDeque<(Instant, u64)>,
     waiting_for: Option<String>,
@@ -26,14 +23,9 @@ pub struct Progress {
 
 impl Progress {
     pub fn new(plan: &Plan) -> Progress {
-        let style = ProgressStyle::with_template("{wide_bar} {prefix}\n{wide_msg}")
-            .unwrap_or_else(|_| ProgressStyle::default_bar());
-        let now = Instant::now();
         Progress {
-            bar: ProgressBar::new(1000).with_style(style),
-            began: now,
-            logged_at: now,
-            samples: [(now, plan.all_pairs)].into(),
+            gauge: Gauge::new(),
+            samples: [(Instant::now(), plan.all_pairs)].into(),
             waiting_for: None,
             overrunning: HashSet::new(),
         }
@@ -49,15 +41,15 @@ impl Progress {
                 Output::Note { kind, text } if *kind != EventKind::Pause => format!("{kind}: {text}"),
                 _ => continue,
             };
-            self.bar.suspend(|| note!("{}", one_line(&line)));
+            self.gauge.note(&line);
         }
         for (name, warning) in plan.open_phases().flat_map(Phase::overruns) {
             if self.overrunning.insert(name.clone()) {
-                self.bar.suspend(|| note!("warning: {}", one_line(&warning)));
+                self.gauge.note(&format!("warning: {warning}"));
             }
         }
         let Some(phase) = plan.phase().filter(|_| state.status == Status::Running) else {
-            return self.bar.finish_and_clear();
+            return self.gauge.clear();
         };
         self.samples.push_back((Instant::now(), plan.all_pairs));
         if self.samples.len() > RATE_SAMPLES {
@@ -81,28 +73,12 @@ impl Progress {
             |what| format!("waiting for {what}"),
         );
         let is_news = std::mem::replace(&mut self.waiting_for, state.pool.waiting_for.clone()) != self.waiting_for;
-        if !self.bar.is_hidden() {
-            let spent = self.began.elapsed().as_secs_f64();
-            let share = if plan.meter.is_limited() {
-                plan.meter.share()
-            } else {
-                left.map_or(0.0, |left| spent / (spent + left))
-            };
-            self.bar.set_position((1000.0 * share) as u64);
-            self.bar.set_prefix(summary);
-            self.bar.set_message(one_line(&detail));
-        } else if is_news
-            || self.logged_at.elapsed() >= LOG_INTERVAL.max(self.began.elapsed() / 10).min(30 * LOG_INTERVAL)
-        {
-            self.logged_at = Instant::now();
-            note!("{summary} | {}", one_line(&detail));
-        }
-    }
-}
-
-impl Drop for Progress {
-    fn drop(&mut self) {
-        self.bar.finish_and_clear();
+        let spent = self.gauge.elapsed().as_secs_f64();
+        let share = match plan.meter.is_limited() {
+            true => plan.meter.share(),
+            false => left.map_or(0.0, |left| spent / (spent + left)),
+        };
+        self.gauge.show(share, summary, &detail, is_news);
     }
 }
 

@@ -285,10 +285,10 @@ impl Runner {
         let lag = self.plan.lag;
         if self.setup.uses(Scope::Spsa) && lag < 2 * threads && threads > self.warned_threads.max(1) {
             self.warned_threads = threads;
-            let advice = format!("--set spsa.lag={} would, also at a resume", 4 * threads);
+            let advice = format!("`--set spsa.lag={}` would, also at a resume", 4 * threads);
             self.note(
                 EventKind::Warning,
-                format!("spsa.lag is {lag}, too small to keep {threads} threads busy; {advice}"),
+                format!("spsa.lag is {lag}: tuning may run only so many pairs ahead, which is too small to keep {threads} threads busy; {advice}"),
             );
         }
     }

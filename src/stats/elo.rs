@@ -98,6 +98,21 @@ impl Elo {
         format!("{:+.1} ± {:.1}", (self.elo * 10.0).round() / 10.0 + 0.0, self.elo_margin.max(0.1))
     }
 
+    /// Whether the interval has a lower end and an upper one. After a near sweep, it reaches the cap.
+    fn has_ends(&self) -> (bool, bool) {
+        let cap = elo_of(1.0) - 0.001;
+        (self.elo_low > -cap, self.elo_high < cap)
+    }
+
+    /// The figure that its text begins with: the estimate, or else the interval's one end.
+    pub fn stated(&self) -> f64 {
+        match self.has_ends() {
+            (true, false) => self.elo_low,
+            (false, true) => self.elo_high,
+            _ => self.elo,
+        }
+    }
+
     /// With its unit, for a sentence.
     pub fn phrase(&self) -> String {
         if self.too_few_games { "too few games for an Elo figure".into() } else { format!("{self} Elo") }
@@ -106,12 +121,11 @@ impl Elo {
 
 impl std::fmt::Display for Elo {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let cap = elo_of(1.0) - 0.001;
-        match (self.elo_low <= -cap, self.elo_high >= cap) {
+        match self.has_ends() {
             _ if self.too_few_games => write!(f, "too few games"),
-            (true, true) => write!(f, "too few games"),
-            (false, true) => write!(f, "at least {:+.0}", self.elo_low.floor()),
-            (true, false) => write!(f, "at most {:+.0}", self.elo_high.ceil()),
+            (false, false) => write!(f, "too few games"),
+            (true, false) => write!(f, "at least {:+.0}", self.elo_low.floor()),
+            (false, true) => write!(f, "at most {:+.0}", self.elo_high.ceil()),
             _ => f.write_str(&self.with_margin()),
         }
     }

@@ -11,5 +11,5 @@ mod tests;
 pub use elo::{Elo, NormalEstimate, expected_score, wilson_interval, z_for};
 pub use logistic::{Observation, fit_logistic, log_loss};
 pub use penta::Penta;
-pub use rating::{Bound, Pairing, Rating, rate};
+pub use rating::{Bound, Pairing, Rating, gap, rate};
 pub use sprt::{Model, Sprt, Verdict};

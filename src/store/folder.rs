@@ -15,10 +15,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub(super) const STORE: &str = "run.sqlite";
+/// The store of a book that the engine grows, which is a run without games.
+const GROWTH_STORE: &str = "growth.sqlite";
+const STORES: [&str; 2] = [STORE, GROWTH_STORE];
+pub const GROWN_BOOK: &str = "grown.book";
 pub(super) const LOCK: &str = "run.lock";
 pub(super) const UNFINISHED: &str = ".unfinished";
 /// What a run may write beside its store, whatever its kind.
-const DERIVED_FILES: [&str; 16] = [
+const DERIVED_FILES: [&str; 17] = [
     "champion.network",
     "champion.toml",
     "config.toml",
@@ -26,6 +30,7 @@ const DERIVED_FILES: [&str; 16] = [
     "discovered.csv",
     "elo.csv",
     "elo.svg",
+    GROWN_BOOK,
     "ratings.csv",
     "report.html",
     CRITERIA_FILE,
@@ -51,15 +56,34 @@ pub struct WriterLock {
 
 impl RunFolder {
     pub fn existing(path: &Path) -> Result<RunFolder> {
+        require!(!RunFolder::grows_a_book(path), "{} is a grown book, and holds no games", path.display());
         require!(path.join(STORE).is_file(), "{} is not a run; expected a folder that holds {STORE}", path.display());
         Ok(RunFolder(Place::open(path)?))
+    }
+
+    pub fn grows_a_book(path: &Path) -> bool {
+        path.join(GROWTH_STORE).is_file()
+    }
+
+    /// For a folder that `grows_a_book`.
+    pub fn of_growth(path: &Path) -> Result<RunFolder> {
+        Ok(RunFolder(Place::open(path)?))
+    }
+
+    pub fn growth_store(&self) -> Result<PathBuf> {
+        self.0.file(GROWTH_STORE)
+    }
+
+    /// The same folder, named so that its commands work from anywhere.
+    pub fn absolute(&self) -> Result<RunFolder> {
+        Ok(RunFolder(Place::open(&std::path::absolute(self.0.locate()?)?)?))
     }
 
     /// Fails unless a new run can go there: nothing yet, an empty folder, or what a run killed at birth left.
     pub fn require_vacant(path: &Path) -> Result<()> {
         let name = path.display();
         require!(
-            !path.join(STORE).exists(),
+            STORES.iter().all(|store| !path.join(store).exists()),
             "{name} already holds a run; go on with `{} resume {}`, or choose another --out",
             program(),
             shell_path(path)
@@ -78,12 +102,12 @@ impl RunFolder {
     /// For a file that the user names as a command's output. It need not exist yet.
     pub fn refuse_own_file(path: &Path) -> Result<()> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        let is_own = name.starts_with(STORE)
+        let is_own = STORES.iter().any(|store| name.starts_with(store))
             || name == LOCK
             || name.contains(UNFINISHED)
             || DERIVED_FILES.contains(&name.as_str());
         require!(
-            !(is_own && path.with_file_name(STORE).exists()),
+            !(is_own && STORES.iter().any(|store| path.with_file_name(store).exists())),
             "{} is one of a run's own files; choose another name",
             path.display()
         );
@@ -105,24 +129,34 @@ impl RunFolder {
         format!("{} {words} {}", program(), shell_path(&self.path()))
     }
 
-    /// The store appears whole or not at all.
     pub fn create(
         path: &Path,
         header: &Header,
         plan: &Plan,
         state: &RunState,
     ) -> Result<(RunFolder, Store, WriterLock)> {
+        let (folder, lock) =
+            RunFolder::found(path, STORE, |draft| Store::create(Some(draft), header, plan, state).map(drop))?;
+        let store = folder.open_to_write()?;
+        Ok((folder, store, lock))
+    }
+
+    pub fn create_growth(path: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<(RunFolder, WriterLock)> {
+        RunFolder::found(path, GROWTH_STORE, write)
+    }
+
+    /// The store appears whole or not at all.
+    fn found(path: &Path, store: &str, write: impl FnOnce(&Path) -> Result<()>) -> Result<(RunFolder, WriterLock)> {
         RunFolder::require_vacant(path)?;
         fs::create_dir_all(path).with_context(|| format!("cannot create {}", path.display()))?;
         let folder = RunFolder(Place::open(path)?);
         let lock = folder.lock()?;
         RunFolder::require_vacant(&folder.path())?;
-        let draft = folder.0.file(&format!("{STORE}{UNFINISHED}"))?;
-        drop(Store::create(Some(&draft), header, plan, state)?);
+        let draft = folder.0.file(&format!("{store}{UNFINISHED}"))?;
+        write(&draft)?;
         File::options().write(true).open(&draft)?.sync_all()?;
-        fs::rename(draft, folder.0.file(STORE)?)?;
-        let store = folder.open_to_write()?;
-        Ok((folder, store, lock))
+        fs::rename(draft, folder.0.file(store)?)?;
+        Ok((folder, lock))
     }
 
     pub fn write(&self) -> Result<(Store, WriterLock)> {
@@ -184,7 +218,7 @@ impl RunFolder {
     }
 
     /// Also clears away half-written files.
-    fn lock(&self) -> Result<WriterLock> {
+    pub fn lock(&self) -> Result<WriterLock> {
         let path = self.0.locate()?;
         let name = path.display();
         let file = File::create(path.join(LOCK))

@@ -14,7 +14,7 @@ mod read;
 mod training;
 mod write;
 
-pub use folder::{PLAYERS_FOLDER, RunFolder};
+pub use folder::{GROWN_BOOK, PLAYERS_FOLDER, RunFolder, WriterLock};
 pub use games::{GameFilter, StoredPair};
 pub use old_books::upgrade_book;
 pub use phases::Folded;

@@ -3,12 +3,19 @@
 use crate::games::GameKind;
 use rusqlite::Connection;
 
+pub fn upgrade_book(book: &Connection, version: i64, game: GameKind) -> rusqlite::Result<()> {
+    if version < 2 && game.is_chess() {
+        rename_positions(book, game)?;
+    }
+    if version < 3 {
+        book.execute_batch("CREATE TEMP TABLE scores (position, move, score, depth, likelihood)")?;
+    }
+    Ok(())
+}
+
 /// A chess book of format 1 may key a position with the square behind a pawn that has just moved two,
 /// although no pawn can take there. This puts a view of today's keys in front of its table.
-pub fn upgrade_book(book: &Connection, version: i64, game: GameKind) -> rusqlite::Result<()> {
-    if version > 1 || !game.is_chess() {
-        return Ok(());
-    }
+fn rename_positions(book: &Connection, game: GameKind) -> rusqlite::Result<()> {
     book.execute_batch(
         "CREATE TEMP TABLE renamed (old TEXT PRIMARY KEY, new TEXT); CREATE INDEX temp.by_new ON renamed (new)",
     )?;

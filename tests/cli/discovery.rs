@@ -90,6 +90,9 @@ fn the_shipped_criteria_are_listed_with_their_weights_and_the_first_ones_keep_th
     let shipped = listed["discovered"].as_array().unwrap();
     assert!((5..=12).contains(&shipped.len()));
     shipped.iter().for_each(|each| assert_eq!(each["weight"], weights[each["name"].as_str().unwrap()]));
+    let first = include_str!("../../examples/first-discovered.toml");
+    lab.write("first.toml", first);
+    assert_eq!(lab.json("criteria --weights first.toml")["discovered"].as_array().map(Vec::len), Some(12));
     assert_eq!(lab.json("weights discovered,innerGapOpen=-37 --format json")["innerGapOpen"], -37.0);
     // They do not take those names from a file of the user's.
     lab.write("mine.criteria", "version 1 criterion innerGapOpen 'Mine' { return count(own & rim) }");

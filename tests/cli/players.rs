@@ -104,7 +104,9 @@ fn learning_trains_criteria_and_positions_count_them() {
     // Only a measurement brings these into the run.
     lab.run("measure run --against discovered --pairs 1");
     let positions = lab.run("export run --format positions --terms --phase measure");
-    ["cramped", "sumito32", "innerGapOpen"].iter().for_each(|name| assert_has(positions.lines().next().unwrap(), name));
+    ["cramped", "sumito32", "rammingSafeMarble"]
+        .iter()
+        .for_each(|name| assert_has(positions.lines().next().unwrap(), name));
 }
 
 #[test]

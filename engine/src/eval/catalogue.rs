@@ -74,6 +74,16 @@ impl Catalogue {
         self.presets().into_iter().map(|preset| preset.0).chain(further)
     }
 
+    /// The name of the strongest preset.
+    pub fn strongest(&self) -> Option<&'static str> {
+        self.preset_names().find(|&name| name == "learned").or(self.preset_names().next())
+    }
+
+    /// The name of the strongest preset whose score is all in terms that a person can read.
+    pub fn most_readable(&self) -> Option<&'static str> {
+        self.preset_names().find(|&name| name == "discovered").or(self.preset_names().next())
+    }
+
     pub fn default_evaluation(&self) -> Evaluation {
         self.preset(ORIGIN).unwrap_or_default()
     }

@@ -164,7 +164,10 @@ impl Diagram {
     pub fn notes(&self, criterion: &Criterion) -> Vec<&'static str> {
         let rule = match self.is_exact {
             true => {
-                "Ahead is to the right. Count each way to lay the shape on the board, turned or mirrored: one marble may count several times."
+                "The shape is drawn facing right, and may face any way. Count each set of cells that fits it, turned or mirrored, for each marble that the sentence is about: one marble may count several times."
+            }
+            false if matches!(criterion.count, Number::Count(_)) => {
+                "Each marble or cell that fits counts once. This is one way in which it can look."
             }
             false => "This is one way in which it can count.",
         };

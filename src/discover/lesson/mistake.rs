@@ -5,7 +5,7 @@ use crate::abalone::board::Position;
 use crate::criteria::Criterion;
 use crate::discover::abalone::{plain_searcher, searcher};
 use crate::eval::{Evaluation, Score};
-use crate::games::{AnySearcher, Game, Move, Played, erase};
+use crate::games::{AnySearcher, Game, Move, Played, Side, erase};
 use crate::search::{Algorithm, Bounds, Past, plies_to_end};
 use serde::{Deserialize, Serialize};
 
@@ -85,7 +85,8 @@ pub fn worst(
     let at_depth =
         |evaluation, plies| Reviewer { searcher: plain_searcher(evaluation), bounds: Bounds::to_depth(plies) };
     let [mut own, mut other, mut replying] = [at_depth(player, 2), at_depth(ignoring, 2), at_depth(player, 1)];
-    let parting = |position: &Position| {
+    let parting = |position: Position| {
+        let position = &position;
         let is_open = |&(_, value): &(Move, Score)| plies_to_end(value).is_none();
         let (with, value) = own.choose(position).filter(is_open)?;
         let (without, _) = other.choose(position).filter(|&(best, _)| best != with)?;
@@ -94,8 +95,10 @@ pub fn worst(
         let shows_it = if is_good { counts[0] > counts[1] } else { counts[0] < counts[1] };
         shows_it.then_some(Parting { position: *position, with, without, regret: value + reply, counts })
     };
+    // The reader is Black on every board.
+    let as_black = |position: &Position| Position { turn: Side::First, ..*position };
     let spread = positions.iter().step_by(positions.len().div_ceil(SEARCHED_POSITIONS).max(1));
-    let mut partings: Vec<Parting> = spread.filter_map(parting).collect();
+    let mut partings: Vec<Parting> = spread.map(as_black).filter_map(parting).collect();
     partings.sort_by_key(|parting| -parting.regret);
 
     let bounds = Bounds::to_nodes(NODES);

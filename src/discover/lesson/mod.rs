@@ -13,7 +13,7 @@ pub use diagram::{Diagram, Symbol};
 pub use marble::marble_points;
 pub use mistake::ChangedMove;
 pub use picture::Picture;
-pub use reason::Reason;
+pub use reason::{Reason, Setback};
 
 use super::abalone::abalone_positions;
 use crate::abalone::board::Position;
@@ -61,11 +61,13 @@ impl Showroom<'_> {
 
     /// Only where it counts.
     pub fn boards(&self, criterion: &Criterion) -> Lesson {
-        let positions = self.games.concat();
+        let drawn = |positions: Vec<Position>| {
+            let barest = picture::barest(criterion, &positions)?;
+            let board = picture::from_play(criterion, &positions, &barest);
+            Some(Lesson { picture: Some(barest), board, ..Lesson::default() })
+        };
         let odd = || abalone_positions(&random_positions(*GameKind::ABALONE, ODD_POSITIONS, 1));
-        let [picture, board] = [picture::barest, picture::from_play]
-            .map(|draw| draw(criterion, &positions).or_else(|| draw(criterion, &odd())));
-        Lesson { picture, board, ..Lesson::default() }
+        drawn(self.games.concat()).or_else(|| drawn(odd())).unwrap_or_default()
     }
 
     /// For one of the player's own criteria.

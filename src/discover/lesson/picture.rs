@@ -98,13 +98,11 @@ pub fn barest(criterion: &Criterion, positions: &[Position]) -> Option<Picture> 
     Some(count.picture(barest))
 }
 
-/// Where play never has so small a count, marbles are taken off until it is.
-pub fn from_play(criterion: &Criterion, positions: &[Position]) -> Option<Picture> {
+/// Where play never has so small a count, marbles are taken off until it is. The clearest board has as many marks
+/// as the `barest`: with fewer, the count has two causes and neither is marked.
+pub fn from_play(criterion: &Criterion, positions: &[Position], barest: &Picture) -> Option<Picture> {
     let count = Count::of(criterion);
     let clear = |position: Position| count.picture(count.cleared(position, |size| size <= CLEAR_COUNT));
-    count
-        .smallest(positions)
-        .into_iter()
-        .map(clear)
-        .min_by_key(|picture| (picture.marked.is_empty(), picture.marked.len()))
+    let boards = count.smallest(positions).into_iter().map(clear);
+    boards.min_by_key(|board| (board.marked.len().abs_diff(barest.marked.len()), board.count != barest.count))
 }

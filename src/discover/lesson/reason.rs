@@ -89,7 +89,7 @@ fn isolated(board: &Board) -> u32 {
 
 impl Setback {
     /// Whether it befalls a side in a stretch of a game.
-    fn befalls(self, side: Side, stretch: &[Position]) -> bool {
+    pub fn befalls(self, side: Side, stretch: &[Position]) -> bool {
         let view = |position: &Position| if position.turn == side { position.board } else { position.board.swapped() };
         let [first, last] = [view(&stretch[0]), view(&stretch[stretch.len() - 1])];
         let enemy_moves = stretch.windows(2).filter(|pair| pair[0].turn != side);

@@ -75,8 +75,8 @@ impl GameSample {
 
     /// A game without a result is passed over.
     fn offer(&mut self, group: u64, transcript: Transcript) {
-        let Transcript { start, moves, outcome: Some(outcome), lab, .. } = transcript else { return };
-        let game = FinishedGame { group, start, moves, opening_plies: lab.map_or(0, |lab| lab.opening_plies), outcome };
+        let Transcript { start, moves, opening_plies, outcome: Some(outcome), .. } = transcript else { return };
+        let game = FinishedGame { group, start, moves, opening_plies, outcome };
         self.games.offer(game, &mut self.rng);
     }
 }

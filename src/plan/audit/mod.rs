@@ -94,7 +94,7 @@ impl Auditor {
             let VerdictCounts { held, audited, .. } = phase.tally.audit.of(kind);
             if held < audited && !std::mem::replace(&mut self.has_noted[kind as usize], true) {
                 let text = format!(
-                    "{}: audited games overturned {} of {audited} {}, so that rule is {} from pair {} on",
+                    "{}: games that were played on to their end overturned {} of {audited} {}, so that rule is {} from pair {} on",
                     phase.label,
                     audited - held,
                     kind.plural(),

@@ -1,4 +1,4 @@
-// The report's table of contents, its copy buttons, and the values under a pointer.
+// The report's table of contents, its copy buttons, the values under a pointer, and the cues of wide tables.
 "use strict";
 
 function listContents() {
@@ -19,7 +19,7 @@ async function copy(button) {
   const status = /** @type {HTMLElement} */ (document.getElementById("copied"));
   try {
     await navigator.clipboard.writeText(source.textContent ?? "");
-    status.textContent = "Copied.";
+    status.textContent = document.getElementById("export-warning") ? "Copied. Mind the warning below." : "Copied.";
   } catch {
     // A browser may keep its clipboard from a page, and the user can still copy a selection.
     source.closest("details")?.setAttribute("open", "");
@@ -36,7 +36,8 @@ async function copy(button) {
 function read(chart, event) {
   const at = new DOMPoint(event.clientX, event.clientY).matrixTransform(chart.getScreenCTM()?.inverse());
   const points = [...chart.querySelectorAll("polyline")].flatMap((line) => {
-    const readings = (line.dataset.readings ?? "").split("|");
+    /** @type {string[]} */
+    const readings = JSON.parse(line.dataset.readings ?? "[]");
     return [...line.points].map(({ x, y }, index) => ({ x, y, reading: readings[index] }));
   });
   if (points.length === 0) return;
@@ -47,10 +48,26 @@ function read(chart, event) {
   for (const [name, value] of Object.entries({ cx: nearest.x, cy: nearest.y, r: 4 })) {
     chart.querySelector(".pointer")?.setAttribute(name, String(value));
   }
-  chart.querySelector(".reading")?.replaceChildren(nearest.reading);
+  // The curve's readings are too long to stand within it.
+  (chart.querySelector(".reading") ?? document.getElementById("curve-reading"))?.replaceChildren(nearest.reading);
+}
+
+/**
+ * Says so above a table for as long as it is wider than the page.
+ * @param {Element} frame
+ */
+function cueScrolling(frame) {
+  const cue = document.createElement("p");
+  cue.className = "cue quiet";
+  cue.textContent = "Scroll the table sideways for more →";
+  frame.before(cue);
+  const update = () => (cue.hidden = frame.scrollWidth <= frame.clientWidth);
+  new ResizeObserver(() => requestAnimationFrame(update)).observe(frame);
+  update();
 }
 
 listContents();
+document.querySelectorAll(".scroll").forEach(cueScrolling);
 for (const button of document.querySelectorAll("button")) {
   if (button.dataset.copies) button.addEventListener("click", () => copy(button));
 }

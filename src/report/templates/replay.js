@@ -27,6 +27,7 @@
  * @property {number} opening_plies
  * @property {number | null} ruling_ply
  * @property {number | null} fired_ply
+ * @property {number | null} turning_point
  * @property {[number, number | null][]} thresholds
  * @property {{reviewer: string, turning_point: number | null, summary: string}} [review]
  * @property {number} first_ply
@@ -65,11 +66,17 @@ function lines() {
   }));
 }
 
+/** A review's own, or else where the winner's lead began. Null also if that part of a long game is left out. */
+function turningPoint() {
+  const ply = (game.review ?? game).turning_point;
+  return ply !== null && ply >= game.first_ply ? ply : null;
+}
+
 /** The plies that the graph marks, each with its kind and what happened there. */
 function moments() {
   const all = [
     { kind: "ruling", text: "the rule fired", ply: game.fired_ply },
-    { kind: "turn", text: "the turning point", ply: game.review?.turning_point ?? null },
+    { kind: "turn", text: "the turning point", ply: turningPoint() },
   ];
   return all.flatMap(({ kind, text, ply }) => (ply === null || ply < game.first_ply ? [] : [{ kind, text, ply }]));
 }
@@ -127,8 +134,9 @@ function describe(frame) {
   const sentences = [
     `${played}. Lost: ${data.sides.map((name, side) => `${name} ${frame.losses[side]}`).join(", ")}`,
     frame.review?.remark,
+    ply === turningPoint() && (game.review ? "This is the turning point." : "The turning point: the winner's lasting lead begins here."),
     ply === game.ruling_ply && "The rule fired here. The game is audited, so it goes on.",
-    `Evaluations for ${data.sides[0]}: ${scores.join(", ")}`,
+    `${game.review ? "The reviewer's search" : "How each player rates this board"}, for ${data.sides[0]}: ${scores.join(", ")}`,
     frame.changes.length > 0 && `Changed most, for ${data.sides[frame.mover]}: ${frame.changes.join(", ")}`,
   ];
   return sentences.filter(Boolean).join("\n");
@@ -157,6 +165,7 @@ function load(chosen) {
   byId("game").value = String(numberOf(game));
   if (data.command === null) document.querySelector("h1")?.replaceChildren(game.title);
   byId("other").hidden = game.other_game === null;
+  byId("turn").hidden = turningPoint() === null;
   byId("players").textContent = data.sides.map((name, side) => `${name}: ${game.players[side]}`).join("\n");
   const verdict = game.verdict ? `${game.result}: ${game.verdict}` : game.result;
   byId("verdict").textContent = game.review ? `${verdict}. ${game.review.summary}` : verdict;
@@ -167,6 +176,9 @@ function load(chosen) {
     const mark = frame.review?.mark;
     button.textContent = frame.move ? `${ply} ${frame.move}${mark ? (mark === "blunder" ? "??" : "?") : ""}` : "start";
     button.className = mark ?? "";
+    // The arrow keys walk the moves, so Tab need not.
+    button.tabIndex = -1;
+    button.classList.toggle("turning", ply === turningPoint());
     button.classList.toggle("opening", ply <= game.opening_plies);
     button.addEventListener("click", () => step(place));
     return button;
@@ -178,7 +190,8 @@ function load(chosen) {
 /** The game and the ply that the address names, if it names a game. */
 function addressed() {
   const fields = new URLSearchParams(location.hash.slice(1));
-  return fields.has("game") ? { number: Number(fields.get("game")), ply: Number(fields.get("ply")) || 0 } : null;
+  const named = fields.get("game");
+  return named === null ? null : { number: /^\d+$/.test(named) ? Number(named) : NaN, ply: Number(fields.get("ply")) || 0 };
 }
 
 /** A new game gets an entry of its own in the history. Its plies share that one, so Back need not undo each. */
@@ -211,7 +224,9 @@ function follow() {
   if (wanted === null) return;
   const found = data.games.find((each) => numberOf(each) === wanted.number);
   const advice = data.command === null ? "" : ` To see it: ${data.command} ${wanted.number} --html game.html`;
-  byId("missing").textContent = `This page does not hold game ${wanted.number}.${advice}`;
+  byId("missing").textContent = Number.isNaN(wanted.number)
+    ? "The address names no game. A game goes by its number, as in #game=12."
+    : `This page does not hold game ${wanted.number}.${advice}`;
   byId("missing").hidden = found !== undefined;
   if (found === undefined) return;
   if (found !== game) load(found);
@@ -249,6 +264,7 @@ for (const [id, key, target] of steps) {
 byId("slider").addEventListener("input", () => step(Number(byId("slider").value)));
 byId("game").addEventListener("change", () => choose(Number(byId("game").value)));
 byId("other").addEventListener("click", () => choose(game.other_game));
+byId("turn").addEventListener("click", () => step((turningPoint() ?? 0) - game.first_ply));
 addEventListener("hashchange", follow);
 listGames();
 load(game);

@@ -195,6 +195,15 @@ fn reached(players: usize, anchor: usize, pairings: &[Pairing], leads: impl Fn(&
 
 /// The anchor's rating is zero. Pairings with too few pairs for an Elo figure are left out.
 pub fn rate(players: usize, anchor: usize, pairings: &[Pairing]) -> Ratings {
+    rate_some(players, anchor, pairings, 0..players)
+}
+
+/// How far one player is above another. Both ratings owe much to the same games, so their margins cannot tell.
+pub fn gap(players: usize, higher: usize, lower: usize, pairings: &[Pairing]) -> Rating {
+    rate_some(players, lower, pairings, higher..higher + 1).players[0]
+}
+
+fn rate_some(players: usize, anchor: usize, pairings: &[Pairing], wanted: std::ops::Range<usize>) -> Ratings {
     let pairings: Vec<Pairing> =
         pairings.iter().copied().filter(|pairing| pairing.penta.pairs() >= LEAST_PAIRS).collect();
     let has_scored = |penta: &Penta, seat: usize| penta.0[4 * seat] < penta.pairs();
@@ -237,7 +246,7 @@ pub fn rate(players: usize, anchor: usize, pairings: &[Pairing]) -> Ratings {
             bound,
         }
     };
-    Ratings { players: (0..players).map(rating).collect(), misfits: likelihood.misfits(&logits, &covariance) }
+    Ratings { players: wanted.map(rating).collect(), misfits: likelihood.misfits(&logits, &covariance) }
 }
 
 impl Rating {

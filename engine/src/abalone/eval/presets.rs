@@ -45,26 +45,25 @@ pub fn learned() -> Evaluation {
 /// `docs/discovery.md` gives the command that made it.
 pub fn discovered() -> Evaluation {
     let mut evaluation = Abalone::CATALOGUE.evaluation(&[
-        208.51, 1.36456, 50.1568, 16.6005, 29.9402, -28.2679, 0.0, 1.99984, 228.524, 228.524, 10.1361, 1780.57,
-        42.9543, 131.021, -5.03684, 105.462,
+        500.161, 287.209, 97.602, 342.614, 68.8756, -123.464, 0.0, 716.641, 482.932, 482.932, -86.7345, 4498.43,
+        203.595, -96.7758, -95.1453, 127.576,
     ]);
     let weights = [
-        ("anyPushedFoe", -48.9927),
-        ("anyAllyFoe", -45.6207),
-        ("innerGapOpen", -36.5588),
-        ("innerPushedFoe", -126.209),
-        ("anyRimFoe", -69.9752),
-        ("sumito32", 224.146),
-        ("innerAllyOpen", 73.6597),
-        ("innerIdlePushed", 36.9225),
-        ("outerFoeRim", -53.7557),
-        ("edgeGap", 47.5872),
-        ("innerGapFoe", 39.0853),
-        ("anyOpenAlly", 35.5839),
+        ("marbleWithRoomOutward", -195.639),
+        ("pushableMarbleFacingEnemy", -132.444),
+        ("centralMarbleOnFlank", 167.298),
+        ("marbleBehindAllyBacked", -113.007),
+        ("rimMarbleEyeingEnemy", -156.437),
+        ("rammingSafeMarble", 447.847),
+        ("innerMarbleEyeingEnemy", 206.83),
+        ("pushablePairEyeingEnemy", -119.572),
+        ("supportedPair", -187.715),
+        ("pushableMarbleWithRoom", 106.576),
+        ("innerMarbleFacingEnemy", 282.974),
     ];
-    let known = || library::DISCOVERED.iter().chain(library::KAAH.iter());
     let weighted = |(name, weight): (&str, f64)| {
-        (known().find(|criterion| criterion.is_named(name)).expect("the preset is sound").clone(), weight)
+        let criterion = library::DISCOVERED.iter().find(|criterion| criterion.is_named(name));
+        (criterion.expect("the preset is sound").clone(), weight)
     };
     evaluation.weights_mut().criteria = weights.map(weighted).into();
     evaluation

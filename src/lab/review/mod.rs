@@ -3,13 +3,19 @@
 //! A move's score is that of the position after it. The reviewer's own choice is scored by the same
 //! search one ply on, so neither gains from whose turn the search ends on.
 
+mod cause;
+mod habits;
+
+pub use habits::{Habit, habits};
+
 use crate::arena::{Seat, mover};
 use crate::eval::{POINT, Score};
-use crate::games::{History, Move, Notation, Outcome, Position, Side};
+use crate::games::{History, Move, Notation, Outcome, Side};
 use crate::player::Heartbeat;
 use crate::player::{Clocks, Limit, Mover, Player};
-use crate::records::{Explainer, Transcript, largest_changes};
+use crate::records::{Describer, Transcript};
 use anyhow::{Result, anyhow};
+use cause::Cause;
 use serde::Serialize;
 use std::time::Duration;
 
@@ -17,6 +23,8 @@ use std::time::Duration;
 const MARKS: [(f64, Mark); 2] = [(0.1, Mark::Mistake), (0.2, Mark::Blunder)];
 /// A forced end is shown as this many points.
 const DECIDED: f64 = 1e6;
+/// How far a mistake and its better move are played on: four turns of each side.
+const LINE_PLIES: usize = 8;
 const ENGINE_TIMEOUT: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -39,8 +47,8 @@ pub struct ReviewedMove {
     /// In the expected score, from 0 to 1.
     pub loss: f64,
     pub mark: Option<Mark>,
-    /// For a marked move, the terms that differ most from those after the best one, each with its reply.
-    pub terms: Vec<String>,
+    #[serde(flatten)]
+    pub cause: Cause,
     #[serde(skip)]
     pub mover: Side,
 }
@@ -50,6 +58,8 @@ pub struct Review {
     pub moves: Vec<ReviewedMove>,
     /// The ply of the loser's costliest mistake, or anyone's if nobody lost.
     pub turning_point: Option<usize>,
+    /// The preset whose terms explain the mistakes, if the reviewer's own cannot be read.
+    pub explained_by: Option<&'static str>,
 }
 
 /// A position's score for its mover, and the move that a search chooses unless the game is over.
@@ -62,8 +72,7 @@ struct Searched {
 struct Reviewer<'a> {
     mover: Box<dyn Mover + 'a>,
     clocks: Clocks,
-    /// None for an external engine.
-    explainer: Option<Explainer>,
+    describer: Option<Describer>,
 }
 
 fn is_repeated(game: &History) -> bool {
@@ -92,17 +101,17 @@ impl Reviewer<'_> {
         Ok(Searched { points: (score as f64 / POINT as f64).clamp(-DECIDED, DECIDED), best: Some(reply.best) })
     }
 
-    /// How the terms for `side` differ between two lines, each a position and its reply.
-    fn differences(&self, side: Side, lines: [(&Position, Option<Move>); 2]) -> Vec<String> {
-        let Some(explainer) = &self.explainer else { return Vec::new() };
-        let [best, played] = lines.map(|(position, reply)| {
-            explainer.parts(&reply.map_or_else(|| position.clone(), |reply| position.play(reply)), side)
-        });
-        largest_changes(&best, &played)
+    /// The game as the reviewer would go on with it after a move, whose search is `after`.
+    fn played_on(&mut self, mut game: History, mut after: Searched) -> Result<History> {
+        for _ in 1..LINE_PLIES {
+            let Some(next) = after.best else { break };
+            game.play(next);
+            after = self.search(&game)?;
+        }
+        Ok(game)
     }
 
     fn moves(&mut self, transcript: &Transcript, notation: Notation) -> Result<Vec<ReviewedMove>> {
-        let random_plies = transcript.lab.as_ref().map_or(0, |lab| lab.opening_plies);
         let mut game = History::new(transcript.game.parse_position(&transcript.start).map_err(|cause| anyhow!(cause))?);
         if plays_past_repetition(game.clone(), &transcript.moves) {
             game.drawn_at = transcript.game.info().drawing_repetition;
@@ -110,7 +119,8 @@ impl Reviewer<'_> {
         let mut before = self.search(&game)?;
         let mut moves = Vec::new();
         for &played in &transcript.moves {
-            let position = game.position.clone();
+            let earlier = game.clone();
+            let position = &earlier.position;
             let mover = game.turn();
             let best = before.best.unwrap_or(played);
             let mut other = game.clone();
@@ -120,8 +130,12 @@ impl Reviewer<'_> {
             let after_best = if best == played { after } else { self.search(&other)? };
             let expected = |points: f64| 1.0 / (1.0 + libm::exp(points / transcript.game.info().points_per_logit));
             let loss = (expected(after_best.points) - expected(after.points)).max(0.0);
-            let mark = MARKS.iter().rfind(|(least, _)| loss >= *least && game.moves.len() > random_plies);
-            let lines = [(&other.position, after_best.best), (&game.position, after.best)];
+            let mark = MARKS.iter().rfind(|(least, _)| loss >= *least && game.moves.len() > transcript.opening_plies);
+            let mut cause = Cause::default();
+            if mark.is_some() {
+                let lines = [self.played_on(game.clone(), after)?, self.played_on(other, after_best)?];
+                cause = Cause::of(transcript.game, &earlier, lines, self.describer.as_ref(), notation);
+            }
             moves.push(ReviewedMove {
                 ply: game.moves.len(),
                 side: transcript.game.info().sides[mover as usize],
@@ -131,7 +145,7 @@ impl Reviewer<'_> {
                 best_score: 0.0 - after_best.points,
                 loss,
                 mark: mark.map(|&(_, mark)| mark),
-                terms: mark.map(|_| self.differences(mover, lines)).unwrap_or_default(),
+                cause,
                 mover,
             });
             before = after;
@@ -144,13 +158,14 @@ impl Reviewer<'_> {
 pub fn review(transcript: &Transcript, player: &Player, limit: Limit, notation: Notation) -> Result<Review> {
     let mut seat = Seat::default();
     let mover = mover(transcript.game, &mut seat, player, limit, ENGINE_TIMEOUT).map_err(|fault| anyhow!("{fault}"))?;
-    let explainer = player.as_built_in().map(|own| Explainer::new(*transcript.game, &own.evaluation));
-    let moves = Reviewer { mover, clocks: Clocks::new([limit.tc; 2], Default::default()), explainer }
+    let describer = Describer::of(transcript.game, player.evaluation().ok());
+    let explained_by = describer.as_ref().and_then(|describer| describer.lender);
+    let moves = Reviewer { mover, clocks: Clocks::new([limit.tc; 2], Default::default()), describer }
         .moves(transcript, notation)?;
     let winner = transcript.outcome.and_then(Outcome::winner);
     let mistakes = moves.iter().filter(|reviewed| reviewed.mark.is_some() && Some(reviewed.mover) != winner);
     let turning_point = mistakes.rev().max_by(|one, other| one.loss.total_cmp(&other.loss)).map(|worst| worst.ply);
-    Ok(Review { moves, turning_point })
+    Ok(Review { moves, turning_point, explained_by })
 }
 
 fn score_text(points: f64) -> String {
@@ -162,17 +177,16 @@ fn score_text(points: f64) -> String {
 }
 
 impl ReviewedMove {
-    /// What was wrong with a marked move.
-    pub fn remark(&self) -> Option<String> {
-        let ReviewedMove { played, best, .. } = self;
-        let terms =
-            if self.terms.is_empty() { String::new() } else { format!(" After the reply: {}.", self.terms.join(", ")) };
-        Some(format!(
-            "{played} is a {}: it scores {}, and {best} {}, which costs {:.0}% of the expected score.{terms}",
+    /// What was wrong with a marked move: a sentence on its cost, and then why, one to a line.
+    pub fn remark(&self, sides: [&str; 2]) -> Option<Vec<String>> {
+        let ReviewedMove { played, best, mover, .. } = self;
+        let cost = format!(
+            "{played} is a {}: it scores {}, and {best} {}, which costs {:.0}% of the expected score.",
             crate::text::variant_name(&self.mark?),
             score_text(self.score),
             score_text(self.best_score),
             100.0 * self.loss
-        ))
+        );
+        Some([vec![cost], self.cause.sentences([*mover, mover.other()].map(|side| sides[side as usize]))].concat())
     }
 }
