@@ -17,7 +17,7 @@ use serde::Serialize;
 use std::path::PathBuf;
 
 /// The built-in search stops at one depth, as its scores swing with the side that moves last. The nodes select the selective search.
-const BUILT_IN_DEPTH: u32 = 6;
+const BUILT_IN_DEPTH: u32 = 10;
 const BUILT_IN_NODES: u64 = 200_000;
 const EXTERNAL_NODES: u64 = 20_000;
 

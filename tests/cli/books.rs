@@ -47,6 +47,26 @@ fn a_book_merges_twins_counts_for_the_mover_and_answers_in_the_orientation_asked
 }
 
 #[test]
+fn a_book_of_a_run_or_of_its_export_has_only_moves_that_a_player_chose() {
+    let lab = Lab::new();
+    lab.run("match kaah origin --depth 1 --pairs 4 --seed 1 --out run");
+    lab.write("games.apgn", lab.run("export run"));
+    let frames = lab.json("replay run 1")["frames"].clone();
+    let position = |ply: usize| frames[ply]["position"].as_str().unwrap().replace(' ', "~");
+    for source in ["run", "games.apgn"] {
+        assert_eq!(lab.json(&format!("book build {source} --plies 1 --out {source}.book"))["positions"], 4);
+        let probe = |ply: usize| lab.json(&format!("book probe {source}.book {}", position(ply)));
+        assert!((0..6).all(|ply| probe(ply)["in_book"] == false));
+        assert_has(&probe(6)["moves"].to_string(), frames[7]["move"].as_str().unwrap());
+        assert_has(&lab.run(&format!("book probe {source}.book belgian")), "lines start from positions such as");
+    }
+    lab.run("learn --max-pairs 300 --depth 1 --seed 1 --out learnt");
+    let count = |filter: &str| lab.run(&format!("export learnt {filter}")).matches("[Event ").count();
+    let built = lab.json("book build learnt --plies 1 --out learnt.book");
+    assert!(count("--phase training") > 0 && built["games"] == count("") - count("--phase training"), "{built}");
+}
+
+#[test]
 fn a_move_base_keeps_its_counts_by_colour_and_finds_the_mover() {
     let lab = Lab::new();
     let rows = "full_posRef,next_move_Ref,nb_W,nb_L,nb_D\n0a12b123c23g78h789i89_0a45b456c56g45h456i56,a1d4,1133,140,6\n0a12b123c23f6g78h789i8_0a45b456c56g45h456i56,a5d5,87,108,5\n";

@@ -48,6 +48,75 @@ fn each_kind_of_report_fits_and_works() {
     assert!(tune["adoptions"] == 16 && tune["thresholds"].as_u64() > Some(0), "{tune}");
     assert!(study["bars"] == 2 && discover["diagrams"].as_u64() >= Some(2) && rate["bars"] == 5);
     assert_has(&rate["sections"].to_string(), "Cross table");
+    assert_has(rate["text"].as_str().unwrap(), "clearly stronger: ");
+    assert_has(tune["copy_warning"].as_str().unwrap(), "Abalassembly would change this player");
+    assert_has(tune["groups"].as_array().unwrap().last().unwrap().as_str().unwrap(), "The other games");
+    assert!(tune["turning_points"].as_u64() > Some(0), "{tune}");
+    assert_eq!(study["text"].as_str().unwrap().contains("best16, unchanged"), lab.status("study")["adoptions"] == 0);
+    let is_proven = |found: &Value| found["elo_low"].as_f64() > Some(0.0);
+    assert!(lab.status("discover")["discovered"].as_array().unwrap().iter().any(is_proven));
+    assert_has(discover["text"].as_str().unwrap(), "The cards are in order");
+    for (run, held) in [("study", &study), ("discover", &discover)] {
+        lab.write("copied.criteria", held["criterion"].as_str().unwrap().replace("criterion ", "criterion my"));
+        assert_has(&lab.run("criteria --criteria copied.criteria"), "\nmy");
+        assert_has(
+            held["text"].as_str().unwrap(),
+            &format!("pentalab replay {}", lab.path(run).canonicalize().unwrap().display()),
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs chromium and npm ci --prefix .ci/web"]
+fn a_learning_run_and_one_that_adopted_nothing_say_so_at_a_glance() {
+    let lab = Lab::new();
+    lab.run("learn --weights learned --max-pairs 400 --depth 1 --seed 1 --set measure.opponents=nothing --set measure.pairs=30 --out learn");
+    lab.run("measure learn --pairs 30");
+    lab.run("report learn");
+    let [learn] = drive(&lab, ["learn/report.html"]);
+    assert_has(learn["outlook"].as_str().unwrap(), lab.status("learn")["outlook"]["reason"].as_str().unwrap());
+    assert_has(learn["text"].as_str().unwrap(), "learned, unchanged");
+    let reading = learn["curve_reading"].as_str().unwrap();
+    assert!(reading.starts_with("at least +") && reading.contains("against nothing"), "{reading}");
+}
+
+/// A night has many phases, each with its chart or row. A ladder of tiny tests makes as many in a minute.
+#[test]
+#[ignore = "needs chromium and npm ci --prefix .ci/web"]
+fn the_page_of_a_night_fits_and_works() {
+    let lab = Lab::new();
+    let run = lab.json(
+        "tune --set tune.method=ladder --max-pairs 30000 --depth 1 --plies 60 --adjudicate classic --elo1 200 --alpha 0.3 \
+         --set test.max_pairs=10 --set measure.pairs=10 --seed 1 --out night",
+    );
+    assert!(
+        run["adoptions"].as_u64() > Some(100) && lab.read("night/tests.csv").lines().count() > 2000,
+        "{}",
+        run["adoptions"]
+    );
+    let [night] = drive(&lab, ["night/report.html"]);
+    assert_has(night["text"].as_str().unwrap(), "earlier tests and matches are in tests.csv");
+}
+
+#[test]
+#[ignore = "needs chromium and npm ci --prefix .ci/web"]
+fn a_books_page_walks_the_lines_that_probe_lists() {
+    let lab = Lab::new();
+    lab.run("book grow belgian --nodes 2000 --max-positions 100 --out run");
+    lab.write("games.apgn", "[Variant \"belgian\"]\n\na1b2 a5b5 1-0\n");
+    lab.run("book build games.apgn run --out <b>.book");
+    lab.run("book probe <b>.book belgian --html both.html");
+    let walks = run_driver(&lab, "walk-book.js", &["run/report.html", "both.html"]);
+    for (walk, book) in walks.as_array().unwrap().iter().zip(["run", "run", "<b>.book", "<b>.book"]) {
+        let mut line = String::new();
+        assert!(walk.as_array().unwrap().len() > 3);
+        for stop in walk.as_array().unwrap() {
+            let probed = lab.json(&format!("book probe {book} belgian {line}"));
+            let names: Value = probed["moves"].as_array().unwrap().iter().map(|each| each["move"].clone()).collect();
+            assert_eq!([&stop["position"], &stop["moves"]], [&probed["position"], &names]);
+            line += &format!(" {}", names[0].as_str().unwrap_or_default());
+        }
+    }
 }
 
 #[test]

@@ -36,9 +36,15 @@ fn adjudicated_games_are_found_replayed_played_on_and_audited() {
     assert!(by_consensus.iter().all(|game| game["ending"] == "consensus"));
 
     let replay = lab.run(&format!("replay run {}", by_consensus[0]["id"]));
-    ["Ply 46:", "rule \"consensus\"", "margin of 50", "Evaluations for Black:", "Changed most, for White"]
-        .into_iter()
-        .for_each(|part| assert_has(&replay, part));
+    [
+        "Ply 46:",
+        "rule \"consensus\"",
+        "margin of 50",
+        "The scores that the rule went by, for Black:",
+        "Changed most, for White",
+    ]
+    .into_iter()
+    .for_each(|part| assert_has(&replay, part));
     assert_has(&lab.run(&format!("replay run {} --play-on", by_consensus[0]["id"])), "Ply 50:");
     let audit = lab.json("audit run --games 8");
     assert_eq!(audit, lab.json("audit run --games 8 --threads 1"));

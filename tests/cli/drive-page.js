@@ -60,7 +60,8 @@ async function checkKeys(page, game) {
 }
 
 async function checkAddress(page, games) {
-  const [game, other] = games;
+  const [game] = games;
+  const other = games.find((each) => each.id === game.other_game);
   await page.click("#first");
   await page.click("#next");
   await awaitPlace(page, game.id, game.first_ply + 1);
@@ -78,6 +79,74 @@ async function checkAddress(page, games) {
   await page.evaluate(() => location.assign("#game=987654321&ply=3"));
   await page.waitForSelector("#missing", { visible: true });
   assert.equal(await shownGame(page), games.at(-1).id);
+  await page.evaluate(() => location.assign("#game=abc"));
+  await page.waitForFunction(() => document.querySelector("#missing").textContent.includes("names no game"));
+}
+
+/** Gives how many games have one. */
+async function checkTurningPoints(page, games) {
+  const turned = games.filter((game) => !game.review && game.turning_point !== null && game.turning_point >= game.first_ply);
+  for (const game of turned) {
+    if (games.length > 1) await page.select("#game", String(game.id));
+    await page.click("#turn");
+    assert.deepEqual([await shownPly(page), await count(page, "#graph .turn")], [game.turning_point, 1]);
+    assert.match(await text(page, "#ply"), /The turning point/);
+  }
+  return turned.length;
+}
+
+/** What a hand and a small screen need. */
+async function checkReach(page, view) {
+  const faults = await page.evaluate((isPhone) => {
+    const box = (selector) => document.querySelector(selector).getBoundingClientRect();
+    const found = box("#ply").bottom - box("#board").top > innerHeight ? ["the board and its move do not fit together"] : [];
+    for (const button of document.querySelectorAll("button:not([hidden])")) {
+      const { width, height } = button.getBoundingClientRect();
+      if (isPhone && Math.min(width, height) < 44) found.push(`${button.textContent} is too small`);
+    }
+    for (const frame of document.querySelectorAll(".scroll")) {
+      if (frame.scrollWidth > frame.clientWidth === frame.previousElementSibling.hidden) found.push("a table's cue is wrong");
+    }
+    if (/`|NaN/.test(document.body.innerText)) found.push("it shows a backtick or NaN");
+    return found;
+  }, Boolean(view.viewport.hasTouch));
+  assert.deepEqual(faults, []);
+}
+
+async function checkTabsToCopy(page) {
+  if ((await count(page, "[data-copies]")) === 0) return;
+  for (let tabs = 0; !(await page.evaluate(() => document.activeElement.matches("[data-copies]"))); tabs++) {
+    assert.ok(tabs < 30, "Copy is too many tabs away");
+    await page.keyboard.press("Tab");
+  }
+}
+
+/** Pastes as a user would, so the page needs no leave to read the clipboard. */
+async function pasted(page) {
+  const field = await page.evaluateHandle(() => document.body.appendChild(document.createElement("textarea")));
+  await field.focus();
+  await page.keyboard.down("Control");
+  await page.keyboard.press("v", { commands: ["Paste"] });
+  await page.keyboard.up("Control");
+  return field.evaluate((own) => (own.remove(), own.value));
+}
+
+const textIfAny = async (page, selector) => ((await count(page, selector)) > 0 ? text(page, selector) : null);
+
+/** The words that a test may look for. */
+async function gatherWords(page, view) {
+  const curve = await page.$(`.${view.viewport.hasTouch ? "narrow" : "wide"} .chart`);
+  await (view.viewport.hasTouch ? curve?.tap() : curve?.hover());
+  const outlook = await page.$("#outlook");
+  if (outlook) assert.ok(await outlook.evaluate((own) => own.getBoundingClientRect().top + scrollY < innerHeight));
+  return {
+    outlook: await textIfAny(page, "#outlook"),
+    // Where it points, and so which champion it reads, depends on the view.
+    curve_reading: (await textIfAny(page, "#curve-reading"))?.replace(/[\d.]+/g, "N"),
+    copy_warning: await textIfAny(page, "#export-warning"),
+    criterion: await textIfAny(page, "details pre:not(.export)"),
+    text: await page.$$eval("main > p:not(.cue, .reading), main > .scroll", (all) => all.map((each) => each.textContent).join("\n")),
+  };
 }
 
 /** Gives how many games show a threshold. */
@@ -98,8 +167,8 @@ async function checkFindings(page, view) {
   for (const button of await page.$$("[data-copies]")) {
     await page.$eval("#copied", (status) => status.replaceChildren());
     await button.click();
-    await page.waitForFunction(() => document.querySelector("#copied").textContent === "Copied.");
-    copied[await button.evaluate((own) => own.dataset.copies)] = await page.evaluate(() => navigator.clipboard.readText());
+    await page.waitForFunction(() => document.querySelector("#copied").textContent.startsWith("Copied."));
+    copied[await button.evaluate((own) => own.dataset.copies)] = await pasted(page);
   }
   const chart = await page.$(".chart:has(.gauge)");
   if (chart !== null) {
@@ -118,10 +187,13 @@ async function drive(browser, path, view) {
     await page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: scheme }]);
     await checkFit(page);
   }
+  await checkTabsToCopy(page);
   await checkKeys(page, games[0]);
   if (games.length > 1) await checkAddress(page, games);
   const held = {
     ...(await checkFindings(page, view)),
+    ...(await gatherWords(page, view)),
+    turning_points: await checkTurningPoints(page, games),
     thresholds: await checkRulings(page, games),
     opening_ply: openingPly,
     groups: await page.$$eval("optgroup", (all) => all.map((group) => group.label)),
@@ -130,6 +202,7 @@ async function drive(browser, path, view) {
     adoptions: await count(page, ".chart:has(.gauge) .adoptions"),
     marks: await count(page, "#moves .mistake, #moves .blunder"),
   };
+  await checkReach(page, view);
   assert.equal(await count(page, "img"), 0);
   assert.deepEqual(complaints, []);
   await page.screenshot({ path: `${path}.${view.name}.png`, fullPage: true });
@@ -140,8 +213,6 @@ async function drive(browser, path, view) {
 async function main([executablePath, ...paths]) {
   const browser = await launch(executablePath);
   try {
-    const session = await browser.target().createCDPSession();
-    await session.send("Browser.grantPermissions", { permissions: ["clipboardReadWrite", "clipboardSanitizedWrite"] });
     const held = [];
     for (const path of paths) {
       const views = [];

@@ -129,6 +129,21 @@ fn a_players_own_limit_holds_where_a_search_gives_none() {
 
 #[test]
 #[ignore = "needs node"]
+fn an_exported_engine_follows_its_book() {
+    let lab = Lab::new();
+    lab.run("book grow belgian --nodes 2000 --max-positions 30 --out book");
+    let first = |words: &str| lab.json(&format!("book probe book belgian {words}"))["moves"][0]["move"].clone();
+    let script = "require('./engine.js')().then(engine => console.log(JSON.stringify(['a1b2', 'i9h8', 'c3d4', 'g8f7']
+        .map(move => engine.search({position: 'belgian', moves: [move], depth: 1}).best))))";
+    let expected = serde_json::json!(["a1b2", "i9h8", "c3d4", "g8f7"].map(first)).to_string();
+    for (player, follows) in [("origin,book=book", true), ("origin", false)] {
+        export_engine(&lab, player);
+        assert_eq!(talk(&lab, "node", "-", script).trim() == expected, follows, "{player}");
+    }
+}
+
+#[test]
+#[ignore = "needs node"]
 fn the_adapter_plays_every_game_with_no_parser_of_moves() {
     let lab = Lab::new();
     let adapter = format!("uci:node~{}", project_file("examples/adapter.js"));

@@ -32,6 +32,21 @@ fn strength_is_said_to_depend_on_the_opponent_only_after_an_upset() {
 }
 
 #[test]
+fn neighbours_in_rank_are_told_apart_by_their_own_gap() {
+    let lab = Lab::new();
+    let flags = "--pairs 60 --depth 1 --seed 1 --adjudicate none";
+    let players = "best16 best16,iso=18 texel nothing";
+    let run = lab.json(&format!("rate {players} {flags} --out run"));
+    let gaps = run["gaps"].as_array().unwrap();
+    assert_eq!(gaps.iter().map(|gap| gap["is_clear"].as_bool().unwrap()).collect::<Vec<_>>(), [false, true, true]);
+    let anchored = lab.json(&format!("rate {players} {flags} --anchor texel"));
+    let higher =
+        anchored["ratings"].as_array().unwrap().iter().find(|rated| rated["player"] == gaps[1]["higher"]).unwrap();
+    assert_eq!([&higher["elo_low"], &higher["elo_high"]], [&gaps[1]["elo_low"], &gaps[1]["elo_high"]]);
+    ["not separated: ", "clearly stronger: "].iter().for_each(|words| assert_has(&lab.run("status run"), words));
+}
+
+#[test]
 fn a_forced_end_is_never_shown_as_an_evaluation() {
     let lab = Lab::new();
     lab.run("match origin origin,pawnsEaten=200 --game tablut --pairs 40 --seed 1 --adjudicate consensus --set ending.resign_moves=1 --set ending.audit=0.5 --set ending.resign_score=900000 --out run");

@@ -10,6 +10,7 @@ mod books;
 mod browser;
 #[cfg(unix)]
 mod cluster;
+mod coaching;
 mod commands;
 #[cfg(unix)]
 mod conduct;
@@ -26,6 +27,7 @@ mod fitting;
 #[cfg(unix)]
 mod folders;
 mod formats;
+mod growing;
 mod lab;
 mod learning;
 mod outlook;

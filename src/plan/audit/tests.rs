@@ -101,7 +101,7 @@ fn a_rule_that_turns_unreliable_stops_giving_verdicts_with_a_note() {
     let (oversights, notes) = play(1500, [1.0, 1.0], |number| if number < 500 { 0.0 } else { 0.3 });
     assert!(verdicts(&oversights[500]).0 > 900 && verdicts(&oversights[1499]).0 < 10);
     assert!(
-        notes.iter().any(|note| note.contains("audited games overturned") && note.contains(" wins, so")),
+        notes.iter().any(|note| note.contains("to their end overturned") && note.contains(" wins, so")),
         "{notes:?}"
     );
     assert!(verdicts(&play(600, [1.0, 1.0], |_| 0.3).0[599]).0 < 10);

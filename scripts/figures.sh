@@ -1,0 +1,123 @@
+#!/usr/bin/env bash
+# Measures the figures of docs/figures.md, and prints each under its command. Every Elo is from full games.
+# All parts take about 75 minutes on two cores. Run nothing else meanwhile.
+#
+#     [PENTALAB=PROGRAM] [KEEP=FOLDER] scripts/figures.sh [PART...]
+#
+# The parts are players, criteria, book, tuning, learn, discover, verdicts and speed. The last needs node.
+set -euo pipefail
+export LC_ALL=C
+project=$(cd "$(dirname "$0")/.." && pwd)
+lab=$(realpath "${PENTALAB:-$("$project/scripts/build-commit.sh")}")
+work=${KEEP:-$(mktemp -d)}
+[[ -n ${KEEP:-} ]] || trap 'rm -rf "$work"' EXIT
+mkdir -p "$work"
+cd "$work"
+
+# Runs a command of the lab, and shows its answer and any lines that match a pattern: PATTERN WORD...
+show() {
+  echo "\$ pentalab ${*:2}" | sed "s|$project/||g"
+  "$lab" "${@:2}" 2>progress.log | sed -nE "1{p;d}; /$1/p" | sed "s|$project/||g; s/^/  /"
+}
+
+run() {
+  show '^finished' "$@"
+}
+
+# No run here has the seed of these matches, so their openings are fresh.
+match() {
+  show '^Black won|^White won' match "$@" --adjudicate none --seed 2027
+}
+
+# Like `run`, and then the peak memory and the size of its folder: FOLDER WORD...
+weigh() {
+  local peak=0 now
+  run "${@:2}" --out "$1" &
+  local job=$!
+  while kill -0 $job 2>/dev/null; do
+    now=$(ps -C "$(basename "$lab")" -o rss= | sort -n | tail -n 1) || true
+    ((${now:-0} > peak)) && peak=$((now))
+    sleep 1
+  done
+  wait $job
+  echo "  memory $((peak / 1000)) MB, folder $(du -s --block-size=1MB "$1" | cut -f1) MB"
+}
+
+players() {
+  match best16 texel --pairs 500
+  match discovered best16 --movetime 5 --pairs 300
+  match learned best16 --movetime 5 --pairs 50
+  match learned discovered --movetime 5 --pairs 50
+  match discovered best16 --layout standard --nodes 20000 --pairs 100
+  match learned best16 --layout standard --nodes 20000 --pairs 50
+  match "$project/results/reference/library/champion.toml" best16 --movetime 5 --pairs 50
+  match learned origin --game tablut --movetime 5 --pairs 50
+}
+
+criteria() {
+  for twin in "$project"/results/reference/twins/*.toml; do
+    match discovered "$twin" --pairs 1500
+  done
+}
+
+book() {
+  run book grow belgian --for 10m --out daisy
+  run match learned,book=daisy learned --movetime 5 --opening-plies 1 --set opening.balance=0 --pairs 400 \
+    --adjudicate none --seed 1
+}
+
+tuning() {
+  run tune --seed 1 --out quick
+  match quick texel --pairs 500
+  run tune --target abalassembly --seed 1 --out home
+  match home texel --pairs 500
+  for schedule in adaptive fishtest original; do
+    run tune --set spsa.schedule=$schedule --max-pairs 4000 --seed 1 --out $schedule
+    match $schedule texel --pairs 500
+  done
+  run kaah --for 1m --adjudicate none --seed 1 --out kaah-study
+}
+
+learn() {
+  weigh network learn --for 5m --seed 1
+  match network best16 --movetime 5 --pairs 50
+}
+
+discover() {
+  weigh night discover --for 10m --seed 1
+  match night best16 --movetime 5 --pairs 50
+  match night/players/best-5.toml best16 --movetime 5 --pairs 50
+}
+
+verdicts() {
+  local rule words
+  while read -ra words; do
+    for rule in none consensus; do
+      show 'plies a game' match "${words[@]}" --pairs 1500 --adjudicate $rule --seed 2027
+    done
+  done <<<"best16 texel
+kaah origin
+best16 texel --layout standard
+discovered best16
+origin,pawnsEaten=200,pawnsLost=200 origin --game tablut"
+}
+
+speed() {
+  show . bench
+  show . bench --game tablut
+  for threads in 1 2 1 2; do
+    run match kaah origin --pairs 1500 --adjudicate none --seed 2027 --threads $threads
+  done
+  node "$project/scripts/bench-engine.js" "$lab" 5
+  "$lab" weights learned --format engine >engine.js 2>/dev/null
+  match 'uci:node engine.js' best16 --movetime 5 --pairs 40
+}
+
+(($#)) || set -- players criteria book tuning learn discover verdicts speed
+for part; do
+  echo "## $part"
+  case $part in
+  players | criteria | book | tuning | learn | discover | verdicts | speed) "$part" ;;
+  *) echo "there is no part $part" >&2 && exit 2 ;;
+  esac
+done
