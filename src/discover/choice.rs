@@ -57,7 +57,7 @@ impl<'a> Chooser<'a> {
         };
         let others: Vec<Idea> = pool.drain(held..).filter(|idea| !is_barred(idea)).collect();
         pool.extend(others);
-        let fit = base_fit(self.rows.gram(&criteria_of(&pool), self.rows.blocks()));
+        let fit = base_fit(self.rows, &criteria_of(&pool), self.rows.blocks());
         let mut selection = Selection::new(&pool, fit, held, self.rows.groups());
         selection.improve(self.most, prices);
         let others = selection.best_buys(prices, RESERVES).into_iter().map(|(index, _)| pool[index].clone());
@@ -94,7 +94,7 @@ impl<'a> Chooser<'a> {
         let rows = self.rows;
         let blocks = (rows.blocks() / 4).clamp(SCREENED_BLOCKS.0, SCREENED_BLOCKS.1).min(rows.blocks());
         let criteria = criteria_of(model);
-        let fit = Selection::new(model, base_fit(rows.gram(&criteria, blocks)), model.len(), rows.groups()).fit;
+        let fit = Selection::new(model, base_fit(rows, &criteria, blocks), model.len(), rows.groups()).fit;
         let products = rows.products(&criteria, &criteria_of(candidates), blocks);
         let offer = |index: usize| Some((index, &candidates[index], improvement(&fit, fit.gain_of(&products[index])?)));
         let best = best_buys(&TimeModel::of(&criteria), (0..candidates.len()).filter_map(offer), prices, wanted);

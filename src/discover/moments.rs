@@ -52,7 +52,7 @@ fn scales(scores: &[f32]) -> Vec<f32> {
 
 /// What is added to a criterion's product with itself. A squared error makes too much of a criterion that seldom
 /// counts, or of two that nearly cancel, as either needs a huge weight.
-fn ridge(blocks: usize) -> f64 {
+pub fn ridge(blocks: usize) -> f64 {
     RIDGE * (blocks * BLOCK) as f64
 }
 

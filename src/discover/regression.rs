@@ -14,12 +14,14 @@ pub struct Regression {
     /// Each column's product with itself.
     squares: Vec<f64>,
     is_in: Vec<bool>,
+    /// What a column that is still to come has on its product with itself, beyond what its rows give.
+    pub ridge: f64,
 }
 
 impl Regression {
     pub fn new(gram: Vec<Vec<f64>>) -> Regression {
         let squares = (0..gram.len()).map(|column| gram[column][column]).collect();
-        Regression { is_in: vec![false; gram.len()], squares, swept: gram }
+        Regression { is_in: vec![false; gram.len()], squares, swept: gram, ridge: 0.0 }
     }
 
     /// The sum of the squared errors.
@@ -43,10 +45,15 @@ impl Regression {
         (0..self.is_in.len()).map(shifted).collect()
     }
 
+    /// Whether a column has enough of its square to itself. A mere copy has up to two ridges, its own and its original's.
+    fn is_enough(&self, own: f64, square: f64) -> bool {
+        own > REPEATS * square + 2.0 * self.ridge
+    }
+
     /// What adding a column would take off the error. None if it adds nothing new.
     pub fn gain(&self, column: usize) -> Option<f64> {
         let own = self.swept[column][column];
-        let is_new = !self.is_in[column] && own > REPEATS * self.squares[column];
+        let is_new = !self.is_in[column] && self.is_enough(own, self.squares[column]);
         is_new.then(|| self.swept[column][TARGET].powi(2) / own)
     }
 
@@ -65,7 +72,7 @@ impl Regression {
             own += with[row] * fitted().map(|column| self.swept[row][column] * with[column]).sum::<f64>();
             with_target -= with[row] * self.swept[row][TARGET];
         }
-        (own > REPEATS * products.with_itself).then(|| with_target.powi(2) / own)
+        self.is_enough(own, products.with_itself).then(|| with_target.powi(2) / own)
     }
 
     /// Tells whether the column adds anything, and so is now in the fit.

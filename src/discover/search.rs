@@ -118,6 +118,6 @@ impl Search {
 
 /// Without the ideas, and with them.
 fn fits(rows: &Rows, ideas: &[Idea]) -> [Regression; 2] {
-    let base = base_fit(rows.gram(&criteria_of(ideas), rows.blocks()));
+    let base = base_fit(rows, &criteria_of(ideas), rows.blocks());
     [base.clone(), Selection::new(ideas, base, ideas.len(), rows.groups()).fit]
 }

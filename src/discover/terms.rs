@@ -1,5 +1,6 @@
 //! The columns that every fit has, and the way back from its coefficients to a player's weights.
 
+use super::moments::{Rows, ridge};
 use super::regression::{Regression, TARGET};
 use crate::abalone::Abalone;
 use crate::abalone::node::Node;
@@ -28,12 +29,13 @@ pub fn fixed_columns(node: &Node, score: f32) -> Vec<f64> {
     [vec![score.into(), Abalone::material(node) as f64], Abalone::node_terms(node)].concat()
 }
 
-/// The fit by the material and the built-in terms, which cost nothing.
-pub fn base_fit(gram: Vec<Vec<f64>>) -> Regression {
-    let mut fit = Regression::new(gram);
+/// The fit by the material and the built-in terms, which cost nothing, over the first `blocks`. The criteria can be added to it.
+pub fn base_fit(rows: &Rows, criteria: &[Criterion], blocks: usize) -> Regression {
+    let mut fit = Regression::new(rows.gram(criteria, blocks));
     for column in MATERIAL..FIXED {
         fit.add(column);
     }
+    fit.ridge = ridge(blocks);
     fit
 }
 

@@ -200,6 +200,16 @@ fn sweeping_columns_in_and_out_agrees_with_solving_afresh() {
     }
 }
 
+#[test]
+fn a_copy_of_a_column_adds_nothing_under_any_ridge() {
+    for (square, ridge) in [(100.0, 0.0), (100.0, 1.0), (100.0, 30.0), (1e6, 5.0)] {
+        let gram = vec![vec![square; 3], vec![square, square + ridge, square], vec![square, square, square + ridge]];
+        let mut fit = Regression::new(gram);
+        fit.ridge = ridge;
+        assert!(fit.add(1) && !fit.add(2), "{square} {ridge}");
+    }
+}
+
 fn best16_with(criteria: &[(&Criterion, f64)]) -> Evaluation {
     let mut evaluation = Abalone::CATALOGUE.further_preset("best16").unwrap();
     evaluation.weights_mut().criteria =

@@ -1,4 +1,4 @@
-//! How large a network is, and how deep its games are, as a run goes on. `docs/learning.md` has the trials behind the numbers.
+//! How large a network is, and how deep its games are, as a run goes on.
 
 /// Each size, by the thread-seconds from which a run begins with it. A larger one needs more positions.
 const FIRST_SIZES: [(f64, usize); 3] = [(0.0, 64), (30.0, 128), (200.0, 256)];

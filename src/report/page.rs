@@ -158,7 +158,7 @@ fn report_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Result
         "next_step": outlook.as_ref().and_then(Outlook::next_step),
         "state": state_line(snapshot),
         "sides": sides_line(snapshot),
-        "adjudication": adjudication_line(snapshot),
+        "adjudication": prose(folder, &adjudication_line(snapshot)),
         "overturned": overturned(snapshot).next().map(|_| folder.command("games") + " --overturned"),
         "warnings": warnings(folder, snapshot).iter().map(|text| prose(folder, text)).collect::<Vec<_>>(),
         "curves": champion.filter(|_| studied.is_empty()).map(|_| curves()),

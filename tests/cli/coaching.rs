@@ -10,7 +10,7 @@ fn words(list: &Value) -> Vec<&str> {
 #[test]
 fn analyze_takes_moves_or_a_ply_and_names_its_player() {
     let lab = Lab::new();
-    lab.write("games.apgn", "[Variant \"belgian\"]\n\na1b2 a5b5 a2b3 *\n");
+    lab.write("games.apgn", "[Variant \"belgian\"]\n[Notation \"Aba-Pro\"]\n\na1b2 a5b5 a2b3 *\n");
     let by_moves = lab.json("analyze belgian a1d4 a5b5 --nodes 3000");
     let by_ply = lab.json("analyze games.apgn 1 --ply 2 --nodes 3000");
     assert!(by_moves["player"] == "learned" && by_moves["explained_by"] == "discovered" && by_ply["played"] == "a2b3");
@@ -47,7 +47,10 @@ fn each_mistake_has_a_line_that_loses_what_is_said_and_those_of_a_file_recur() {
                 let played = (1..=plies).map(|ply| frames[ply]["move"].as_str().unwrap());
                 lab.write(
                     "line.apgn",
-                    format!("[Variant \"belgian\"]\n\n{} *", played.chain(words(line)).collect::<Vec<_>>().join(" ")),
+                    format!(
+                        "[Variant \"belgian\"]\n[Notation \"Aba-Pro\"]\n\n{} *",
+                        played.chain(words(line)).collect::<Vec<_>>().join(" ")
+                    ),
                 );
                 lab.json("replay line.apgn 1")["frames"].as_array().unwrap().last().unwrap()["losses"][side].as_u64()
             };

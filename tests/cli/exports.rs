@@ -178,7 +178,8 @@ fn a_runs_summary_and_report_lead_to_a_page_that_replaces_only_its_like() {
     let summary = lab.run("tune --game tablut --depth 1 --max-pairs 4 --out run");
     for command in ["play run --out play.html", "weights run --format engine"] {
         assert_has(&summary, &format!("pentalab {command}"));
-        assert_has(&lab.read("run/report.html"), command);
+        let from_anywhere = command.replace("run", lab.path("run").canonicalize().unwrap().to_str().unwrap());
+        assert_has(&lab.read("run/report.html").replace("&#x2f;", "/"), &from_anywhere);
         lab.run(command);
     }
     assert_eq!(lab.json("play best16")["page"], "play.html");

@@ -52,7 +52,7 @@ fn a_grown_book_backs_up_its_scores_and_stands_beside_human_counts() {
             assert_eq!(listed["depth"].as_u64(), reply["depth"].as_u64().map(|depth| depth + 1));
         }
     }
-    lab.write("games.apgn", "[Variant \"belgian\"]\n[Result \"1-0\"]\n\ni9h8 1-0\n");
+    lab.write("games.apgn", "[Variant \"belgian\"]\n[Notation \"Aba-Pro\"]\n[Result \"1-0\"]\n\ni9h8 1-0\n");
     lab.run("book build games.apgn --out human.book");
     lab.run("book build human.book run --out both.book");
     let [grown, both] = [first, moves(&lab, "both.book belgian")]

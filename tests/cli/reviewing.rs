@@ -38,7 +38,7 @@ fn a_planted_blunder_is_the_turning_point() {
     let lab = Lab::new();
     for (seed, ply) in [(1, 21), (2, 26), (3, 31)] {
         lab.write("game.apgn", game_with_blunder(&lab, seed, ply));
-        let review = lab.json("review game.apgn 1");
+        let review = lab.json("review game.apgn 1 --weights best16 --depth 4");
         assert_eq!(review["turning_point"], ply - 6, "seed {seed}");
         let worst = &review["moves"][ply - 7];
         assert!(worst["best"] != worst["move"] && worst["best_score"].as_f64() > worst["score"].as_f64(), "{worst}");

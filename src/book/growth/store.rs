@@ -4,6 +4,7 @@ use super::candidates::Candidate;
 use super::tree::Searched;
 use crate::config::Span;
 use crate::error::{bad, require};
+use crate::eval::Network;
 use crate::games::GameKind;
 use crate::player::Player;
 use crate::store::{RunFolder, WriterLock};
@@ -48,11 +49,12 @@ pub fn create(path: &Path, order: &Order, spending: &Spending) -> Result<(RunFol
         let connection = Connection::open(draft)?;
         connection.execute_batch(&format!(
             "PRAGMA journal_mode = OFF; PRAGMA user_version = {FORMAT_VERSION};
-             CREATE TABLE growth (ordered TEXT, spending TEXT);
+             CREATE TABLE growth (ordered TEXT, spending TEXT, network BLOB);
              CREATE TABLE searches (round INTEGER, ply INTEGER, position TEXT, candidates TEXT)"
         ))?;
-        let documents = [serde_json::to_string(order)?, serde_json::to_string(spending)?];
-        connection.execute("INSERT INTO growth VALUES (?, ?)", documents)?;
+        let network = order.player.as_built_in().and_then(|own| own.evaluation.network()).map(|own| own.to_file(&[]));
+        let row = params![serde_json::to_string(order)?, serde_json::to_string(spending)?, network];
+        connection.execute("INSERT INTO growth VALUES (?, ?, ?)", row)?;
         Ok(())
     })
 }
@@ -91,7 +93,10 @@ pub fn load(folder: &RunFolder) -> Result<Stored> {
 }
 
 fn read(connection: &Connection) -> Result<Stored> {
-    let (order, spending): (String, String) = connection.query_row("SELECT * FROM growth", [], |row| row.try_into())?;
+    let (order, spending, network): (String, String, Option<Vec<u8>>) =
+        connection.query_row("SELECT * FROM growth", [], |row| row.try_into())?;
+    // The order names its network by id, and can be read only while that is held.
+    let _held = network.map(|file| Network::from_file(&file)).transpose().map_err(anyhow::Error::msg)?;
     let order: Order = serde_json::from_str(&order)?;
     let fits = order.player.as_built_in().is_some_and(|own| order.game.fits(&own.evaluation));
     require!(fits, "its player is not one for {}", order.game);

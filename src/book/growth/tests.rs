@@ -62,7 +62,7 @@ fn a_repertoire_answers_in_every_orientation_and_keeps_its_text() {
     let reply = position.parse_move("a5b5", Notation::Standard).unwrap();
     let text = String::from(Repertoire::new(&[(position.book_key(), reply)]));
     // Players' files hold this.
-    assert_eq!(text, "@HASH@");
+    assert_eq!(text, "e583d4072f059e");
     let repertoire = Repertoire::try_from(text.clone()).unwrap();
     for symmetry in 0..12 {
         let found = repertoire.move_in(&position.mirror(symmetry));

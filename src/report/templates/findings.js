@@ -4,7 +4,7 @@
 function listContents() {
   const links = [...document.querySelectorAll("h2")].map((heading) => {
     const title = heading.textContent ?? "";
-    heading.id = `section-${title.toLowerCase().replaceAll(" ", "-")}`;
+    heading.id = `section-${title.toLowerCase().replaceAll(/\W+/g, "-")}`;
     const link = document.createElement("a");
     link.href = `#${heading.id}`;
     link.textContent = title;
