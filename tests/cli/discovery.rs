@@ -104,8 +104,11 @@ fn the_shipped_criteria_are_listed_with_their_weights_and_the_first_ones_keep_th
 fn each_shipped_card_has_a_clear_board_a_reason_and_a_line_that_loses_a_marble() {
     let lab = Lab::new();
     for criterion in lab.json("criteria")["discovered"].as_array().unwrap() {
-        let card = lab.json(&format!("criteria {}", criterion["name"].as_str().unwrap()));
-        assert!(card["example"]["counts"][0] == 1 || card["example"]["counts"][0] == 2, "{card}");
+        let name = criterion["name"].as_str().unwrap();
+        let card = lab.json(&format!("criteria {name}"));
+        // A marble with four allies is the front of four pairs.
+        let clear = if name == "supportedPair" { 4..=4 } else { 1..=2 };
+        assert!(clear.contains(&card["example"]["counts"][0].as_u64().unwrap()), "{card}");
         assert!(card["reasons"][0]["sentence"].is_string() && card["changed_move"]["line"][1].is_string(), "{card}");
     }
 }

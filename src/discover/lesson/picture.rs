@@ -102,7 +102,10 @@ pub fn barest(criterion: &Criterion, positions: &[Position]) -> Option<Picture> 
 /// as the `barest`: with fewer, the count has two causes and neither is marked.
 pub fn from_play(criterion: &Criterion, positions: &[Position], barest: &Picture) -> Option<Picture> {
     let count = Count::of(criterion);
-    let clear = |position: Position| count.picture(count.cleared(position, |size| size <= CLEAR_COUNT));
-    let boards = count.smallest(positions).into_iter().map(clear);
+    // Some criteria count several times or not at all.
+    let enough = barest.count.map_or(CLEAR_COUNT, |least| least.abs().max(CLEAR_COUNT));
+    let cleared = count.smallest(positions).into_iter().map(|position| count.cleared(position, |size| size <= enough));
+    let has_both_sides = |position: &Position| position.board.own().count().min(position.board.enemy().count()) > 0;
+    let boards = cleared.filter(has_both_sides).map(|position| count.picture(position));
     boards.min_by_key(|board| (board.marked.len().abs_diff(barest.marked.len()), board.count != barest.count))
 }
