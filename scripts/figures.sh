@@ -54,9 +54,10 @@ players() {
   match learned origin --game tablut --movetime 5 --pairs 50
 }
 
+# The usual seed has had a part in choosing these criteria.
 criteria() {
   for twin in "$project"/results/reference/twins/*.toml; do
-    match discovered "$twin" --pairs 1500
+    run match discovered "$twin" --pairs 5000 --adjudicate none --seed 2029
   done
 }
 

@@ -45,21 +45,18 @@ pub fn learned() -> Evaluation {
 /// `docs/discovery.md` gives the command that made it.
 pub fn discovered() -> Evaluation {
     let mut evaluation = Abalone::CATALOGUE.evaluation(&[
-        500.161, 287.209, 97.602, 342.614, 68.8756, -123.464, 0.0, 716.641, 482.932, 482.932, -86.7345, 4498.43,
-        203.595, -96.7758, -95.1453, 127.576,
+        484.3, 247.9, 459.6, 306.5, 72.0, -109.8, 0.0, 670.3, 482.9, 482.9, -97.7, 4254.2, 214.1, 163.4, -111.4, 130.9,
     ]);
     let weights = [
-        ("marbleWithRoomOutward", -195.639),
-        ("pushableMarbleFacingEnemy", -132.444),
-        ("centralMarbleOnFlank", 167.298),
-        ("marbleBehindAllyBacked", -113.007),
-        ("rimMarbleEyeingEnemy", -156.437),
-        ("rammingSafeMarble", 447.847),
-        ("innerMarbleEyeingEnemy", 206.83),
-        ("pushablePairEyeingEnemy", -119.572),
-        ("supportedPair", -187.715),
-        ("pushableMarbleWithRoom", 106.576),
-        ("innerMarbleFacingEnemy", 282.974),
+        ("marbleWithRoomOutward", -207.6),
+        ("pushableMarbleFacingEnemy", -120.3),
+        ("centralMarbleOnFlank", 169.8),
+        ("marbleBehindAllyBacked", -110.0),
+        ("rimMarbleEyeingEnemy", -173.9),
+        ("rammingSafeMarble", 411.5),
+        ("pushablePairEyeingEnemy", -114.4),
+        ("supportedPair", -177.4),
+        ("pushableMarbleWithRoom", 105.9),
     ];
     let weighted = |(name, weight): (&str, f64)| {
         let criterion = library::DISCOVERED.iter().find(|criterion| criterion.is_named(name));
