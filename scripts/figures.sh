@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Measures the figures of docs/figures.md, and prints each under its command. Every Elo is from full games.
-# All parts take about 75 minutes on two cores. Run nothing else meanwhile.
+# All parts take about an hour on two cores. Run nothing else meanwhile.
 #
 #     [PENTALAB=PROGRAM] [KEEP=FOLDER] scripts/figures.sh [PART...]
 #
@@ -44,7 +44,6 @@ weigh() {
 }
 
 players() {
-  match best16 texel --pairs 500
   match discovered best16 --movetime 5 --pairs 300
   match learned best16 --movetime 5 --pairs 50
   match learned discovered --movetime 5 --pairs 50
