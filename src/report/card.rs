@@ -9,7 +9,8 @@ use crate::text::{one_line, short_number};
 use serde_json::{Value, json};
 
 const NO_REASON: &str = "No event of the next few moves was measurably more or less frequent for it.";
-const LIKE_POSITIONS: &str = "Like positions have the same side to move, as many of your marbles in the middle, and about the same score otherwise.";
+const LIKE_POSITIONS: &str = "Like positions have the same side to move, as many of your marbles in the middle, and about the same score otherwise.\n\
+    Good and bad hold beside the player's other terms, so a criterion may only temper one of those.";
 
 pub struct Card<'a> {
     pub criterion: &'a Criterion,

@@ -9,7 +9,9 @@ use crate::games::{AnySearcher, Game, Move, Played, Side, erase};
 use crate::search::{Algorithm, Bounds, Past, plies_to_end};
 use serde::{Deserialize, Serialize};
 
+/// A sample has so many positions. Another is taken while none has shown a loss.
 const SEARCHED_POSITIONS: usize = 2500;
+const MOST_SAMPLES: usize = 6;
 /// So many of the moves that look worst are played on by a deeper search, for so many plies.
 const PLAYED_ON: usize = 24;
 const PLIES: usize = 9;
@@ -31,6 +33,7 @@ pub struct ChangedMove {
     pub counts: Option<[f64; 2]>,
 }
 
+#[derive(Clone, Copy)]
 struct Parting {
     position: Position,
     with: Move,
@@ -74,6 +77,20 @@ impl Reviewer {
     }
 }
 
+/// The parting whose loss is easiest to follow, with its line.
+fn clearest_loss(player: &Evaluation, partings: &[Parting]) -> Option<(Parting, Vec<String>)> {
+    let mut quick = Reviewer { searcher: plain_searcher(player), bounds: Bounds::to_depth(2) };
+    let bounds = Bounds::to_nodes(NODES);
+    let mut deeper = Reviewer { searcher: searcher(player, Algorithm::Selective, &bounds), bounds };
+    let loses = |reviewer: &mut Reviewer, parting: &Parting| {
+        let line = reviewer.losing_line(&parting.position, parting.without)?;
+        reviewer.losing_line(&parting.position, parting.with).is_none().then_some(line)
+    };
+    let suspects = partings.iter().filter(|parting| loses(&mut quick, parting).is_some()).take(PLAYED_ON);
+    let losing = suspects.filter_map(|parting| Some((*parting, loses(&mut deeper, parting)?)));
+    losing.min_by_key(|(_, line)| line.len().abs_diff(TELLING_PLIES))
+}
+
 /// Of the moves that leave the mover a worse count, one that loses a marble, or else the one that the player minds most.
 pub fn worst(
     criterion: &Criterion,
@@ -85,7 +102,7 @@ pub fn worst(
     let at_depth =
         |evaluation, plies| Reviewer { searcher: plain_searcher(evaluation), bounds: Bounds::to_depth(plies) };
     let [mut own, mut other, mut replying] = [at_depth(player, 2), at_depth(ignoring, 2), at_depth(player, 1)];
-    let parting = |position: Position| {
+    let mut parting = |position: Position| {
         let position = &position;
         let is_open = |&(_, value): &(Move, Score)| plies_to_end(value).is_none();
         let (with, value) = own.choose(position).filter(is_open)?;
@@ -97,21 +114,16 @@ pub fn worst(
     };
     // The reader is Black on every board.
     let as_black = |position: &Position| Position { turn: Side::First, ..*position };
-    let spread = positions.iter().step_by(positions.len().div_ceil(SEARCHED_POSITIONS).max(1));
-    let mut partings: Vec<Parting> = spread.map(as_black).filter_map(parting).collect();
-    partings.sort_by_key(|parting| -parting.regret);
-
-    let bounds = Bounds::to_nodes(NODES);
-    let mut deeper = Reviewer { searcher: searcher(player, Algorithm::Selective, &bounds), bounds };
-    let loses = |reviewer: &mut Reviewer, parting: &Parting| {
-        let line = reviewer.losing_line(&parting.position, parting.without)?;
-        reviewer.losing_line(&parting.position, parting.with).is_none().then_some(line)
-    };
-    let suspects = partings.iter().filter(|parting| loses(&mut own, parting).is_some()).take(PLAYED_ON);
-    let losing = suspects.filter_map(|parting| Some((parting, loses(&mut deeper, parting)?)));
-    let (parting, line) = losing
-        .min_by_key(|(_, line)| line.len().abs_diff(TELLING_PLIES))
-        .or_else(|| Some((partings.first()?, Vec::new())))?;
+    let stride = positions.len().div_ceil(SEARCHED_POSITIONS).max(1);
+    let mut most_minded = None;
+    let losing = (0..stride.min(MOST_SAMPLES)).find_map(|first| {
+        let sample = positions.iter().skip(first).step_by(stride);
+        let mut partings: Vec<Parting> = sample.map(as_black).filter_map(&mut parting).collect();
+        partings.sort_by_key(|parting| -parting.regret);
+        most_minded = most_minded.or(partings.first().copied());
+        clearest_loss(player, &partings)
+    });
+    let (parting, line) = losing.or(most_minded.map(|parting| (parting, Vec::new())))?;
     let [with, without] = [parting.with, parting.without].map(|each| Abalone::format_move(&parting.position, each));
     Some(ChangedMove {
         position: Abalone::format_position(&parting.position),
