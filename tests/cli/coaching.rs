@@ -2,6 +2,7 @@
 
 use crate::lab::{Lab, assert_has};
 use serde_json::Value;
+use std::collections::BTreeMap;
 
 fn words(list: &Value) -> Vec<&str> {
     list.as_array().unwrap().iter().map(|word| word.as_str().unwrap()).collect()
@@ -36,7 +37,7 @@ fn each_mistake_has_a_line_that_loses_what_is_said_and_those_of_a_file_recur() {
     let flags = "--depth 2";
     let all = lab.json(&format!("review games.apgn --name ORIGIN {flags}"));
     assert!(all["reviewer"] == "learned" && all["explained_by"] == "discovered", "{all}");
-    let mut lost_marbles = 0;
+    let mut losses = BTreeMap::<&str, usize>::new();
     for game in all["games"].as_array().unwrap() {
         let frames = lab.json(&format!("replay games.apgn {}", game["game"]))["frames"].clone();
         let side = words(&game["players"]).iter().position(|&name| name == "origin").unwrap();
@@ -56,13 +57,16 @@ fn each_mistake_has_a_line_that_loses_what_is_said_and_those_of_a_file_recur() {
             };
             let loses = losses_after(ply, &mistake["line"]) > losses_after(ply - 1, &mistake["best_line"]);
             assert_eq!(words(&mistake["lost"]).contains(&"loses a marble"), loses, "{mistake}");
-            lost_marbles += usize::from(loses);
+            words(&mistake["lost"]).into_iter().for_each(|loss| *losses.entry(loss).or_default() += 1);
             let is_told = |each: &Value| each["points"].as_f64() < Some(0.0) && each["sentence"] != "";
             assert!(mistake["criteria"].as_array().unwrap().iter().all(is_told), "{mistake}");
         }
     }
-    let habit = all["recurring"].as_array().unwrap().iter().find(|habit| habit["what"] == "loses a marble").unwrap();
-    assert_eq!(habit["mistakes"].as_array().unwrap().len(), lost_marbles);
+    assert!(losses.contains_key("loses a marble") && losses.values().any(|&times| times > 1), "{losses:?}");
+    for (loss, times) in losses {
+        let habit = all["recurring"].as_array().unwrap().iter().find(|habit| habit["what"] == loss);
+        assert_eq!(habit.map(|habit| habit["mistakes"].as_array().unwrap().len()), (times > 1).then_some(times));
+    }
 
     let text = lab.run(&format!("review games.apgn {flags}"));
     ["It is punished by", "The mistakes that recur", "by both sides in 4 games"]
