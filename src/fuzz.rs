@@ -159,7 +159,7 @@ fn players_weights_and_parameter_lines() {
         game: GameKind::ABALONE,
         engines: &Default::default(),
         criteria: &[],
-        champion_of: |_: &Path| anyhow::bail!("no run"),
+        player_of_run: |_: &Path, _| anyhow::bail!("no run"),
     };
     let check = |name: &str| {
         let own = roster.player(name).ok().and_then(|player| player.as_built_in().cloned());

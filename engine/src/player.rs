@@ -7,6 +7,15 @@ use crate::search::{Algorithm, Bounds, KNOBS, Knob, Knobs};
 use crate::text::{parse_count, parse_number, unknown};
 use serde::{Deserialize, Serialize};
 
+/// What a player's changes, its file or the parts of its score call something other than a weight.
+const RESERVED_KEYS: [&str; 10] =
+    ["depth", "nodes", "movetime", "tc", "search", "label", "command", "criteria", "material", "network"];
+
+/// Whether a player's text or file gives this name a meaning, so that no term or criterion can have it.
+pub fn is_setting(name: &str) -> bool {
+    Knob::find(name).is_some() || RESERVED_KEYS.iter().any(|key| key.eq_ignore_ascii_case(name))
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BuiltIn {
     pub evaluation: Evaluation,

@@ -145,11 +145,11 @@ impl Dialogue {
 fn read_position(rules: &'static dyn AnyGame, text: &str) -> Result<History, String> {
     let (start, moves) = text.split_once("moves").unwrap_or((text, ""));
     let start = match start.split_once("fen ") {
-        Some((_, position)) => position.trim(),
-        None if start.split(' ').any(|word| word == "startpos") => rules.info().layouts[0],
-        None => start.trim(),
+        Some((_, position)) => rules.position_named(position.trim())?,
+        None if start.split(' ').any(|word| word == "startpos") => rules.start(),
+        None => rules.position_named(start.trim())?,
     };
-    let mut game = History::new(rules.position_named(start)?);
+    let mut game = History::new(start);
     game.play_words(moves.split_whitespace())?;
     Ok(game)
 }

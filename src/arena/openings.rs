@@ -12,7 +12,7 @@ use std::sync::Arc;
 /// After this many draws in a row without a new opening, there are taken to be no more.
 const ATTEMPTS: usize = 20_000;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Opening {
     pub start: Arc<str>,
     pub moves: Vec<Move>,
@@ -32,6 +32,9 @@ pub struct OpeningRules {
     /// Every line of the file is cut at `plies`, and not only whole games.
     #[serde(default)]
     pub cut: bool,
+    /// Where the players' books differ, the openings are those books' positions.
+    #[serde(default)]
+    pub in_book: bool,
 }
 
 type Draw = Box<dyn Fn(&mut ChaCha8Rng) -> Option<(Opening, u64)>>;
@@ -95,15 +98,12 @@ impl Dealer {
         (0..wanted).take_while(|&number| self.deal(number).is_some()).count() as u64
     }
 
-    pub fn allow_repeats(&mut self) {
-        self.seen = None;
-    }
-
     /// The opening of a job, and its key if that must be remembered. None when they run out.
     pub fn deal(&mut self, number: u64) -> Option<(Opening, Option<u64>)> {
         match &self.source {
             Source::List(list, order) => {
-                let place = if self.seen.is_some() { number as usize } else { number as usize % order.len() };
+                let place =
+                    if self.seen.is_some() { number as usize } else { (number as usize).checked_rem(order.len())? };
                 order.get(place).map(|&index| (list[index as usize].clone(), None))
             }
             Source::Random(draw) => {

@@ -21,6 +21,7 @@ pub fn signature(game: GameKind) -> String {
         file: String::new(),
         extend: 0,
         cut: false,
+        in_book: false,
     };
     let opening = Dealer::random(game, &rules, 0, 0).ok().and_then(|mut dealer| dealer.deal(0)).map(|dealt| dealt.0);
     let mut digest = fnv::FnvHasher::default();

@@ -4,7 +4,7 @@ use super::draft::{Draft, Row, canonical};
 use super::{Book, MoveResults, ReadRow, counts_in, file_of, is_database, move_base, score_in};
 use crate::error::{bad, require};
 use crate::games::{GameKind, History, Move};
-use crate::records::{GameFile, Transcript};
+use crate::records::{GameFile, ReadGame, Transcript};
 use crate::store::{GameFilter, RunFolder};
 use crate::text::{GAMES_LIMIT, note, read_text};
 use anyhow::{Context, Result};
@@ -37,6 +37,7 @@ struct Builder<'a> {
     game: Option<GameKind>,
     by_colour: Option<bool>,
     has_book: bool,
+    training_games: u64,
     waiting: Vec<Transcript>,
     summary: BuildSummary,
 }
@@ -55,6 +56,7 @@ pub fn build(sources: &[PathBuf], out: &Path, options: &BuildOptions) -> Result<
         game: options.game,
         by_colour: None,
         has_book: false,
+        training_games: 0,
         waiting: Vec::new(),
         summary: BuildSummary::default(),
     };
@@ -97,11 +99,7 @@ impl Builder<'_> {
             let (store, snapshot) = RunFolder::existing(source)?.read()?;
             self.settle(source, snapshot.header.setup.settings.game, Some(false))?;
             return store.each_pair(&snapshot, 1, &GameFilter::default(), |pair| {
-                // Games to learn from have random moves all through.
-                let games = if pair.job.matchup.exploration.is_some() { 0 } else { 2 };
-                (0..games)
-                    .try_for_each(|game| self.add_game(Transcript::of(&pair, game, "")))
-                    .map(ControlFlow::Continue)
+                (0..2).try_for_each(|game| self.add_game(Transcript::of(&pair, game, ""))).map(ControlFlow::Continue)
             });
         }
         let text = read_text(source, GAMES_LIMIT)?;
@@ -122,13 +120,43 @@ impl Builder<'_> {
         );
         file.note_titles(source);
         self.settle(source, file.game, Some(false))?;
-        for transcript in file.transcripts() {
-            match transcript {
-                Ok(transcript) => self.add_game(transcript)?,
+        for game in file.games() {
+            match game {
+                Ok(game) => self.add_with_variations(source, game)?,
                 Err(fault) => self.skip(source, fault),
             }
         }
         Ok(())
+    }
+
+    /// Nobody won or lost a variation, so it counts as a game of unknown result.
+    fn add_with_variations(&mut self, source: &Path, mut game: ReadGame) -> Result<()> {
+        let variations = std::mem::take(&mut game.variations);
+        let main = match game.faultless() {
+            Ok(main) => main,
+            Err(fault) => {
+                self.skip(source, fault);
+                return Ok(());
+            }
+        };
+        for variation in variations {
+            match variation.fault {
+                Some((line, cause)) => self.skip(source, format!("line {line}, {cause}")),
+                None => self.add_game(Transcript {
+                    event: main.event.clone(),
+                    date: main.date.clone(),
+                    players: main.players.clone(),
+                    start: main.start.clone(),
+                    opening_plies: main.opening_plies.min(variation.moves.len()),
+                    moves: variation.moves,
+                    outcome: None,
+                    termination: String::new(),
+                    lab: None,
+                    game: main.game,
+                })?,
+            }
+        }
+        self.add_game(main)
     }
 
     fn add_book(&mut self, source: &Path) -> Result<()> {
@@ -143,6 +171,10 @@ impl Builder<'_> {
     }
 
     fn add_game(&mut self, transcript: Transcript) -> Result<()> {
+        if transcript.has_random_moves() {
+            self.training_games += 1;
+            return Ok(());
+        }
         self.summary.games += 1;
         self.waiting.push(transcript);
         if self.waiting.len() == CHUNK { self.flush() } else { Ok(()) }
@@ -160,6 +192,9 @@ impl Builder<'_> {
 
     fn finish(mut self) -> Result<BuildSummary> {
         self.flush()?;
+        if self.training_games > 0 {
+            note!("note: {} games for training are left out, as they have random moves", self.training_games);
+        }
         let game = self.game.filter(|_| self.summary.games > 0 || self.has_book);
         let game = game.ok_or_else(|| bad!("the sources hold no good game, so no book was written"))?;
         let (positions, moves) = self.draft.finish(game, self.by_colour == Some(true), self.options.min_games)?;

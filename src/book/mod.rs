@@ -8,7 +8,7 @@ mod openings;
 mod positions;
 
 pub use build::{BuildOptions, build};
-pub use openings::load_openings;
+pub use openings::{load_openings, openings_within};
 
 use crate::error::{bad, require};
 use crate::games::{GameKind, Move, Position};

@@ -4,16 +4,17 @@ use super::{Book, DATABASE_MARK, file_of, is_database, positions};
 use crate::arena::{Opening, OpeningRules};
 use crate::error::{bad, require};
 use crate::games::{GameKind, Move, Position};
-use crate::records::{GameFile, ReadGame, Transcript};
+use crate::player::Repertoire;
+use crate::records::GameFile;
 use crate::text::{GAMES_LIMIT, note, note_passed_over, read_bytes, text_of};
 use anyhow::Result;
-use std::collections::HashSet;
+use rayon::prelude::*;
+use std::collections::{HashSet, VecDeque};
 use std::path::Path;
 
 const MAX_OPENINGS: usize = 5_000_000;
-/// In plies. What is longer is taken for a whole game.
-const LONGEST_LINE: usize = 60;
-const LONGEST_LINE_WITH_RESULT: usize = 40;
+/// Of the positions in a player's book, only so many become openings: the earliest, which leave it most to play.
+const MOST_BOOK_POSITIONS: usize = 4000;
 const GAMES_SAMPLED: usize = 1000;
 
 /// A start, moves from it, and where they lead.
@@ -93,28 +94,53 @@ impl OpeningList {
     }
 }
 
-/// A game that was played out, whose end is no place to start from. Published lines often carry a result too.
-fn is_whole(game: &ReadGame) -> bool {
-    let Transcript { moves, outcome, termination, .. } = &game.transcript;
-    let longest = if outcome.is_some() { LONGEST_LINE_WITH_RESULT } else { LONGEST_LINE };
-    game.is_over || moves.len() > longest || !["", "unterminated"].contains(&termination.to_lowercase().as_str())
+/// Positions in which one of the players' books has a move, from the layouts on. Random plies would leave a book at once.
+pub fn openings_within(game: GameKind, layouts: &[String], books: &[&Repertoire]) -> Result<Vec<Opening>> {
+    let is_known = |position: &Position| books.iter().any(|book| book.move_in(position).is_some());
+    let mut waiting = VecDeque::new();
+    for layout in layouts {
+        waiting.extend(game.starts_of(layout).map_err(|cause| bad!("{cause}"))?.into_iter().map(OpeningLine::at));
+    }
+    let mut seen = HashSet::new();
+    let mut openings = Vec::new();
+    waiting.retain(|line| seen.insert(line.end.symmetric_key()) && is_known(&line.end));
+    while openings.len() < MOST_BOOK_POSITIONS
+        && let Some(line) = waiting.pop_front()
+    {
+        if openings.len() + waiting.len() < MOST_BOOK_POSITIONS {
+            let mut sequels: Vec<Move> = line.end.legal_moves();
+            sequels = sequels.into_par_iter().filter(|&next| is_known(&line.end.play(next))).collect();
+            let sequels = sequels.into_iter().map(|next| line.then(&[next]));
+            waiting.extend(sequels.filter(|sequel| seen.insert(sequel.end.symmetric_key())));
+        }
+        openings.push(line.opening);
+    }
+    Ok(openings)
 }
 
 /// Neither a game's result nor what follows its cut matters to an opening.
 fn take_games(file: &GameFile, rules: &OpeningRules, list: &mut OpeningList) -> Result<(), String> {
-    let sample: Vec<bool> = file.games().take(GAMES_SAMPLED).flatten().map(|game| is_whole(&game)).collect();
+    let sample: Vec<bool> = file.games().take(GAMES_SAMPLED).flatten().map(|game| game.is_whole()).collect();
     // Among whole games, a short one is whole too.
     let cuts_all = rules.cut || 2 * sample.iter().filter(|&&is_whole| is_whole).count() > sample.len();
-    for game in file.games() {
+    for (game, number) in file.games().zip(1..) {
         let game = game.map_err(|fault| fault.to_string())?;
-        let moves = &game.transcript.moves;
-        let length = if cuts_all || is_whole(&game) { rules.plies as usize } else { usize::MAX };
-        if let Some(fault) = game.move_fault.as_ref().filter(|_| moves.len() < length) {
-            return Err(format!("{fault}; mend it, or cut the lines before it with --opening-plies"));
+        let length = if cuts_all || game.is_whole() { rules.plies as usize } else { usize::MAX };
+        let start = OpeningLine::at(file.game.parse_position(&game.transcript.start)?);
+        let mut lines = vec![(&game.transcript.moves, game.move_fault.as_ref().map(ToString::to_string))];
+        for variation in &game.variations {
+            let fault = variation.fault.as_ref().map(|(line, cause)| format!("game {number}, line {line}, {cause}"));
+            lines.push((&variation.moves, fault));
         }
-        list.cut += usize::from(moves.len() > length);
-        let start = file.game.parse_position(&game.transcript.start)?;
-        list.offer(OpeningLine::at(start).then(&moves[..moves.len().min(length)]));
+        for (moves, fault) in lines {
+            if let Some(fault) = fault
+                && moves.len() < length
+            {
+                return Err(format!("{fault}; mend it, or cut the lines before it with --opening-plies"));
+            }
+            list.cut += usize::from(moves.len() > length);
+            list.offer(start.then(&moves[..moves.len().min(length)]));
+        }
     }
     Ok(())
 }

@@ -1,11 +1,9 @@
 //! Lists of positions: one a line, alone or as a column of a table.
 
 use crate::games::{GameKind, Position};
-use crate::records::is_pos_ref;
+use crate::records::{POSITION_COLUMNS, is_pos_ref};
 use crate::text::is_near;
 
-/// What a header may call the column of positions.
-const COLUMN_NAMES: [&str; 7] = ["position", "posref", "full_posref", "fen", "epd", "start", "layout"];
 const LINES_SAMPLED: usize = 20;
 
 fn cells(line: &str) -> impl Iterator<Item = &str> {
@@ -36,7 +34,7 @@ pub fn read(game: GameKind, text: &str, mut take: impl FnMut(Position)) -> Resul
         let Some(first) = cells(line).find(|cell| !cell.is_empty()).filter(|first| !first.starts_with('#')) else {
             continue;
         };
-        let is_name = |cell: &str| COLUMN_NAMES.iter().any(|name| cell.eq_ignore_ascii_case(name));
+        let is_name = |cell: &str| POSITION_COLUMNS.iter().any(|name| cell.eq_ignore_ascii_case(name));
         if !has_begun && let Some(named) = cells(line).position(is_name).filter(|_| game.starts_of(first).is_err()) {
             column = Some(named);
             continue;

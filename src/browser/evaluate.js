@@ -22,6 +22,14 @@ function checkLost(lost) {
 }
 
 /**
+ * 0 for the numbers 1, -1 and 0, and 1 for anything else. It has no branch, which a board would make hard to foresee.
+ * @param {number} cell
+ */
+function isStray(cell) {
+  return Number(cell !== (cell & 1) - ((cell << 1) & cell & 2));
+}
+
+/**
  * The score in points for the side whose marbles are 1.
  * @param {ArrayLike<number>} cells From a1, a2 to i9: 1 own, -1 enemy, 0 empty.
  * @param {number} lost
@@ -37,15 +45,15 @@ function scoreBoard(cells, lost, enemyLost) {
     const cell = cells[index];
     filledLow |= (cell & 1) << index;
     enemyLow |= ((cell >> 1) & 1) << index;
-    strays |= cell * cell;
+    strays |= isStray(cell);
   }
   for (let index = 32; index < CELLS; index++) {
     const cell = cells[index];
     filledHigh |= (cell & 1) << (index - 32);
     enemyHigh |= ((cell >> 1) & 1) << (index - 32);
-    strays |= cell * cell;
+    strays |= isStray(cell);
   }
-  if (strays > 1) throw new Error("a cell holds another number than 1, -1 or 0");
+  if (strays) throw new Error("a cell holds something other than the number 1, -1 or 0");
   const points = score(filledLow ^ enemyLow, filledHigh ^ enemyHigh, enemyLow, enemyHigh, lost, enemyLost);
   if (Number.isNaN(points)) throw new Error(`a side has no marbles, or more than ${MOST_MARBLES}`);
   return points;
@@ -82,7 +90,7 @@ function place(given, mark) {
     if (scratch[index] === -mark) throw new Error(`both sides stand on ${name}`);
     scratch[index] = mark;
   }
-  return Number(lost);
+  return lost;
 }
 
 /**

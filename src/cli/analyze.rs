@@ -1,7 +1,7 @@
 //! The best moves of a position, and why.
 
 use super::Printer;
-use super::flags::{CriteriaFlag, LimitFlags, built_in_player, parse_threads};
+use super::flags::{CriteriaFlag, LimitFlags, all_cores, built_in_player, parse_threads};
 use super::games::NotationFlag;
 use super::one_game::GameChoice;
 use super::position::{game_after, position_named};
@@ -36,7 +36,7 @@ pub struct Analyze {
     /// How many of the best moves to show
     #[arg(long, value_name = "N", alias = "multipv", default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..))]
     lines: u16,
-    /// Threads that share one transposition table
+    /// The most threads to use: no more than there are cores, and one under a node limit
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = parse_threads)]
     threads: usize,
     /// The game [default: a run's or file's own, or the first of these]
@@ -154,6 +154,11 @@ impl Explained {
     }
 }
 
+/// Threads repeat some of each other's work. They buy depth only with cores and nodes of their own.
+fn useful_threads(asked: usize, limit: Limit) -> usize {
+    if limit.nodes > 0 { 1 } else { asked.min(all_cores()) }
+}
+
 fn run_all(tasks: Vec<Task>) {
     std::thread::scope(|scope| tasks.into_iter().for_each(|task| drop(scope.spawn(task))));
 }
@@ -207,7 +212,7 @@ impl Analyze {
             past: history.past(),
             bounds: limit.bounds(limit.tc, &Heartbeat::default()),
             lines: self.lines.into(),
-            threads: self.threads,
+            threads: useful_threads(self.threads, limit),
             run_all,
         };
         let found = players.analyze(position, &request);

@@ -7,7 +7,7 @@ use crate::config::{Layers, RunKind};
 use crate::error::bad;
 use crate::games::Position;
 use crate::lab::prepare;
-use crate::lab::profile::speed_ratio;
+use crate::lab::profile::speed_loss;
 use crate::player::Heartbeat;
 use crate::player::Limit;
 use crate::search::{Algorithm, Bounds, Knobs, Past};
@@ -85,7 +85,8 @@ impl Bench {
 
         // Only Abalone has `best16`.
         let evaluation_of = |name: &str| built_in_player(game, &[], Some(name)).ok().map(|(_, own)| own.evaluation);
-        let speed_kept = |name: &str| Some(speed_ratio(game, &evaluation_of("best16")?, &evaluation_of(name)?));
+        let speed_kept =
+            |name: &str| Some(1.0 - speed_loss(game, &evaluation_of("best16")?, &evaluation_of(name)?).share);
 
         let speeds = Speeds {
             speed_with_criteria: speed_kept(WITH_CRITERIA),

@@ -66,6 +66,7 @@ struct Shown<'a> {
     count_not_zero: f64,
     term_not_zero: f64,
     speed_cost: f64,
+    speed_cost_margin: f64,
 }
 
 #[derive(Serialize)]
@@ -154,13 +155,12 @@ fn show(printer: Printer, criterion: &Criterion, owner: &Player) -> Result<()> {
     let text = format!(
         "{}\n\n\
          In {} positions from {SAMPLE_GAMES} games of {SAMPLE_PLAYER}, the mover's count is not zero in {:.1}% and the term ({}) in {:.1}%.\n\
-         It costs {SAMPLE_PLAYER} {:.0}% of its speed at {TIMED_NODES} nodes a move, on this machine.",
+         It costs {SAMPLE_PLAYER} {speed_cost} of its speed at {TIMED_NODES} nodes a move, on this machine.",
         card.text(),
         seen.positions,
         100.0 * seen.counting,
         variant_name(&criterion.sides),
         100.0 * seen.scoring,
-        100.0 * speed_cost
     );
     let listed = Listed::of(criterion, weight.or(criterion.guess), weight.map(|_| card.marbles()));
     let shown = Shown {
@@ -172,7 +172,8 @@ fn show(printer: Printer, criterion: &Criterion, owner: &Player) -> Result<()> {
         positions: seen.positions,
         count_not_zero: seen.counting,
         term_not_zero: seen.scoring,
-        speed_cost,
+        speed_cost: speed_cost.share,
+        speed_cost_margin: speed_cost.margin,
     };
     printer.print(text, shown)
 }

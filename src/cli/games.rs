@@ -23,7 +23,7 @@ pub struct Selection {
     /// 1-0, 0-1, 1/2-1/2, draw, or the winning side: black, white
     #[arg(long)]
     result: Option<String>,
-    /// Endings such as consensus, lead or limit; adjudicated and forfeit stand for groups
+    /// Endings such as repetition or agreed-draw; consensus, adjudicated and forfeit stand for groups
     #[arg(long, value_delimiter = ',')]
     ending: Vec<String>,
     /// Only audited games whose verdict did not hold
@@ -72,6 +72,8 @@ fn endings_named(name: &str) -> Result<Vec<Ending>> {
     let is_meant = |ending: &Ending| match name.as_str() {
         "adjudicated" => ending.is_adjudication(),
         "forfeit" => ending.is_forfeit(),
+        // Every way in which both players' scores end a game.
+        "consensus" => [Ending::Consensus, Ending::Resign, Ending::AgreedDraw].contains(ending),
         _ => variant_name(&ending) == name,
     };
     let names: Vec<String> = all.iter().map(|ending| variant_name(&ending)).collect();

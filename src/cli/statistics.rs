@@ -60,8 +60,11 @@ struct Figures {
     pairs: u64,
     #[serde(flatten)]
     elo: Elo,
-    #[serde(flatten)]
-    normal: NormalEstimate,
+    los: Option<f64>,
+    /// These assume a normal mean, which a few pairs or a near sweep do not have.
+    normal_low: Option<f64>,
+    normal_high: Option<f64>,
+    nelo: Option<f64>,
 }
 
 impl Counts {
@@ -80,9 +83,9 @@ impl Counts {
             "LLR {llr:.4} in ({lower:.3}, {upper:.3}): {verdict_name} ({model}, [{}, {}], {pairs} pairs)\n",
             sprt.elo0, sprt.elo1
         );
-        text += &match elo.too_few_games {
-            true => elo.phrase(),
-            false => format!(
+        text += &match elo.is_figure() {
+            false => elo.phrase(),
+            true => format!(
                 "Elo {elo}; 95% likelihood-ratio interval {:+.1} to {:+.1}\n\
                  normal interval, as Fishtest shows it: {:+.1} to {:+.1}; LOS {:.1}%; normalized Elo {:+.1}",
                 elo.elo_low,
@@ -93,7 +96,10 @@ impl Counts {
                 normal.nelo,
             ),
         };
-        printer.print(text, Figures { llr, lower, upper, verdict, pairs, elo, normal })
+        let los = (!elo.too_few_games).then_some(normal.los);
+        let [normal_low, normal_high, nelo] =
+            [normal.normal_low, normal.normal_high, normal.nelo].map(|figure| elo.is_figure().then_some(figure));
+        printer.print(text, Figures { llr, lower, upper, verdict, pairs, elo, los, normal_low, normal_high, nelo })
     }
 }
 

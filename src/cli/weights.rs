@@ -5,14 +5,13 @@ use super::flags::CriteriaFlag;
 use super::one_game::{WrittenPage, replace_page};
 use crate::browser;
 use crate::games::GameKind;
-use crate::lab::roster;
-use crate::player::{Player, Roster, abalassembly};
+use crate::lab::{game_of_run, roster};
+use crate::player::{Player, Roster, abalassembly, run_named};
 use crate::report::{is_play_page, play_page};
-use crate::store::RunFolder;
 use crate::text::note;
 use anyhow::Result;
 use clap::{Args, ValueEnum};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Format {
@@ -42,8 +41,7 @@ struct NamedPlayer {
 
 impl NamedPlayer {
     fn read(&self, how: impl FnOnce(&Roster, &str) -> Result<Player>) -> Result<(Player, GameKind)> {
-        let of_run = || RunFolder::existing(Path::new(&self.player)).and_then(|run| run.read()).ok();
-        let of_run = || of_run().map(|(_, snapshot)| snapshot.header.setup.settings.game);
+        let of_run = || game_of_run(run_named(&self.player)?.0);
         let game = self.game.or_else(of_run).unwrap_or_default();
         let criteria = self.criteria.read(game)?;
         Ok((how(&roster(game, &Default::default(), &criteria), &self.player)?, game))

@@ -212,6 +212,10 @@ impl Layers {
             merged["opening"]["cut"] = is_asked.into();
         }
 
+        if !is_given("opening.in_book") && given.iter().any(|(key, source)| key == "opening.plies" && is_users(source))
+        {
+            merged["opening"]["in_book"] = false.into();
+        }
         // A preset's node limit would select a search that the target lacks.
         let is_own_limit = given.iter().any(|(key, source)| key.starts_with("limit.") && is_users(source));
         if merged["tune"]["target"].as_str() == Some("abalassembly") && !is_own_limit {
@@ -234,6 +238,16 @@ impl Layers {
         };
         let mut settings: Settings = serde_path_to_error::deserialize(Value::Table(merged))
             .map_err(|error| blame(&error.path().to_string(), error.inner().message()))?;
+        if let Some((config, folder)) = &self.folder {
+            for (name, engine) in &mut settings.engines {
+                let source = given.iter().rfind(|(key, _)| *key == format!("engines.{name}.command"));
+                let is_in_own_folder = !engine.dir.is_empty() && Path::new(&engine.dir).join(&engine.command).is_file();
+                let beside = folder.join(&engine.command);
+                if source.is_some_and(|(_, source)| source == config) && !is_in_own_folder && beside.is_file() {
+                    engine.command = std::path::absolute(beside)?.to_string_lossy().into_owned();
+                }
+            }
+        }
         if settings.spsa.lag == 0 {
             settings.spsa.lag = settings.lag_for_budget(kind);
         }
@@ -256,9 +270,8 @@ fn is_switch(value: &Value) -> bool {
 }
 
 fn is_path(key: &[String]) -> bool {
-    key.last().is_some_and(|last| {
-        ["weights", "teacher", "file", "parameters", "command", "dir", "criteria"].contains(&last.as_str())
-    })
+    key.last()
+        .is_some_and(|last| ["weights", "teacher", "file", "parameters", "dir", "criteria"].contains(&last.as_str()))
 }
 
 /// A preset means the players that come with the lab, whatever files have their names.
@@ -316,10 +329,14 @@ fn locate(template: &Table, key: &[String]) -> Result<(Vec<String>, Value), Stri
             return Err(format!("{}: expected ranges.NAME.min, .max or .hard, or [min, max]", key.join(".")));
         }
         ["engines", _, "command" | "dir"] => (Some("".into()), &[1]),
+        ["engines", _, "unlisted"] => (Some(false.into()), &[1]),
         ["engines", _, "args"] => (Some(Value::Array(Vec::new())), &[1]),
         ["engines", _, "options", _] => (Some("".into()), &[1, 3]),
         ["engines", ..] => {
-            return Err(format!("{}: expected engines.NAME.command, .args, .dir or .options.OPTION", key.join(".")));
+            return Err(format!(
+                "{}: expected engines.NAME.command, .args, .dir, .unlisted or .options.OPTION",
+                key.join(".")
+            ));
         }
         [name] => (template.get(*name).filter(|value| !value.is_table()).cloned(), &[]),
         [section, name] => (template.get(*section).and_then(|section| section.get(name)).cloned(), &[]),

@@ -10,10 +10,11 @@ use serde::Deserialize;
 use std::path::Path;
 
 const EXPECTED: &str = "expected name,start,min,max,c_end,r_end, perhaps with int or float after the name";
-/// Fishtest's customary rate, for a list that gives none.
+/// The rate that Stockfish prints for its parameters, for a list that gives none.
 const R_END: f64 = 0.002;
 
-/// What a header may call each column, with all but its letters left out.
+/// What a header may call each column, with all but its letters left out. An earlier name wins: OpenBench's
+/// table of a running tune has the present `C` and `R` beside `C_end` and `R_end`.
 const NAME: &[&str] = &["name", "parameter", "param", "option"];
 const KIND: &[&str] = &["type", "kind"];
 const NUMBERS: [&[&str]; 5] = [
@@ -71,9 +72,8 @@ fn parse_json(text: &str) -> Result<Vec<ParameterLine>, String> {
         max_value: f64,
         step: f64,
     }
-    let entries: IndexMap<String, Entry> = serde_json::from_str(text).map_err(|cause| {
-        format!("expected names with value, min_value, max_value and step: {}", excerpt(&cause.to_string()))
-    })?;
+    let entries: IndexMap<String, Entry> = crate::text::parse_json(text)
+        .map_err(|cause| format!("expected names with value, min_value, max_value and step: {}", excerpt(&cause)))?;
     if text.matches("\"min_value\"").count() > entries.len() {
         return Err("a parameter is given twice; name it once".into());
     }
@@ -98,7 +98,7 @@ impl Columns {
     fn of(header: &[String]) -> Result<Option<Columns>, String> {
         let find = |names: &[&str]| {
             let letters = |cell: &str| cell.to_lowercase().replace(|symbol: char| !symbol.is_alphabetic(), "");
-            header.iter().position(|cell| names.contains(&letters(cell).as_str()))
+            names.iter().find_map(|&name| header.iter().position(|cell| letters(cell) == name))
         };
         let found = NUMBERS.map(find);
         let numbers: Vec<usize> = found.iter().map_while(|column| *column).collect();

@@ -18,7 +18,8 @@ use std::path::Path;
 const MAX_PARAMETERS: usize = 1000;
 /// Probes are stored as 32-bit floats, which hold whole numbers exactly up to here.
 const MAX_OPTION: f64 = 16_000_000.0;
-/// Fishtest's gains where no file gives any: a probe as a share of the range, and the rate.
+/// The gains where no file gives any: a probe as a share of the range, and the rate. They are the lab's own,
+/// for runs of thousands of pairs. Stockfish prints 5% and 0.002, for far longer ones.
 const C_END_SHARE: f64 = 0.12;
 const R_END: f64 = 0.02;
 /// A criterion's range reaches this many times its guessed weight, or this far to both sides without a guess.
@@ -73,7 +74,10 @@ pub fn resolve(
                 !known.integer || line.integer != Some(false),
                 "{file}: {name} is marked float, but takes whole numbers"
             );
-            let integer = known.integer || line.integer == Some(true);
+            // An engine says nothing of an option that it does not list, and most of those are whole numbers.
+            let is_unlisted = profile.is_some_and(|profile| !profile.lists(&name));
+            let looks_whole = [first, min, max].iter().all(|number| number.fract() == 0.0) && c_end >= 0.5;
+            let integer = known.integer || line.integer.unwrap_or(is_unlisted && looks_whole);
             let first = if integer { first.round() } else { first };
             start.set_value(&name, first);
             if line.is_held() {
@@ -178,7 +182,7 @@ fn built_in(settings: &Settings, given: &[Criterion], start: &mut Player, name: 
 fn external(profile: &Profile, name: &str) -> Result<Parameter, String> {
     let option = profile.option(name)?;
     let (range, integer) = match option.kind {
-        OptionKind::Spin(min, max) => (((min as f64).max(-MAX_OPTION), (max as f64).min(MAX_OPTION)), true),
+        OptionKind::Spin { min, max, is_whole } => ((min.max(-MAX_OPTION), max.min(MAX_OPTION)), is_whole),
         OptionKind::Text => ((-MAX_OPTION, MAX_OPTION), false),
         _ => return Err(format!("option {name} is not a number, and cannot be tuned")),
     };

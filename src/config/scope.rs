@@ -8,6 +8,8 @@ pub enum Scope {
     Every,
     /// Any run that plays a GSPRT.
     Tests,
+    /// `match`, `test` and `rate`.
+    Comparing,
     /// Any run that tunes.
     Tuning,
     /// Any run that tunes by SPSA.
@@ -24,7 +26,8 @@ pub enum Scope {
 }
 
 /// A key, or a whole section. What is not listed acts in every run.
-const SCOPES: [(&str, Scope); 19] = [
+const SCOPES: [(&str, Scope); 20] = [
+    ("opening.in_book", Scope::Comparing),
     ("budget.iterations", Scope::TuneBy(Method::Spsa)),
     ("budget.generations", Scope::TuneBy(Method::Ladder)),
     ("tune.checks", Scope::TuneBy(Method::Spsa)),
@@ -57,6 +60,7 @@ impl Scope {
         match self {
             Scope::Every => true,
             Scope::Tests => !matches!(kind, RunKind::Match | RunKind::Rate),
+            Scope::Comparing => !kind.tunes(),
             Scope::Tuning => kind.tunes(),
             Scope::Spsa => kind.tunes() && matches!(method, Method::Spsa | Method::Discover),
             Scope::Parameters => kind.tunes() && kind.own_method().is_none(),

@@ -337,7 +337,7 @@ impl Settings {
             "ending.repetition" if info.drawing_repetition.is_some() => "this game has its own rule",
             "ending.resign_score" if ending.resign_moves == 0 => "ending.resign_moves is 0",
             "ending.draw_score" | "ending.draw_after" if ending.draw_moves == 0 => "ending.draw_moves is 0",
-            "opening.layouts" if is_listed => "the openings come from a file",
+            "opening.layouts" | "opening.in_book" if is_listed => "the openings come from a file",
             "opening.balance" if is_listed && opening.extend == 0 => "the openings come from a file",
             "opening.balance" if !self.game.has_built_in_players() => "this game has no evaluation to judge by",
             "learn.units" | "learn.depth" | "learn.rate" if !self.discover.teacher.is_empty() => "the teacher is given",

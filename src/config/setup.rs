@@ -27,6 +27,8 @@ pub struct Studied {
     pub name: String,
     /// The share of its nodes a second that the base loses to it, as timed before the run. It steers nothing.
     pub speed_cost: Option<f64>,
+    /// Half the width of its 95% interval.
+    pub speed_cost_margin: Option<f64>,
     /// An earlier subject, or else a criterion of the library, whose term is a multiple of this one's.
     pub copy_of: Option<String>,
 }
@@ -118,6 +120,9 @@ impl Setup {
     pub fn more_openings_advice(&self) -> &'static str {
         match self.openings.is_empty() {
             true => "for more, raise opening.plies or add a --layout",
+            false if self.settings.opening.file.is_empty() => {
+                "they are the positions of a player's book, so grow that further"
+            }
             false => "for more, add random plies to each with --extend-openings 4, or give a longer list",
         }
     }

@@ -2,6 +2,7 @@
 //! the command line.
 
 mod audit;
+mod books;
 mod discover;
 mod fit;
 mod learn;
@@ -12,6 +13,7 @@ mod rate;
 mod reservoir;
 mod resume;
 mod review;
+mod run_player;
 mod session;
 mod start;
 mod study;
@@ -27,6 +29,7 @@ pub use measure::{MeasureRequest, measure};
 pub use prepare::{prepare, roster};
 pub use resume::{ResumeRequest, resume};
 pub use review::{Habit, Review, ReviewedMove, habits, review};
+pub use run_player::game_of_run;
 pub use session::{Ended, Session};
 pub use start::{Origin, new_folder, repeat, start};
 pub use verify::{verify_file, verify_run};

@@ -1,7 +1,8 @@
 //! From settings to a setup: finds the players, asks external engines for their options, and
 //! plays the survey that SPSA needs.
 
-use super::{discover, learn, rate, study};
+use super::run_player::player_of_run;
+use super::{books, discover, learn, rate, study};
 use crate::book::load_openings;
 use crate::config::{Method, Parameter, RunKind, SURVEY_EPOCH, Scope, Settings, Setup, parameters, target};
 use crate::criteria::Criterion;
@@ -11,7 +12,6 @@ use crate::player::criteria::read_criteria;
 use crate::player::uci::Profile;
 use crate::player::{Engine, External, Player, Roster};
 use crate::search::{KNOBS, Knobs};
-use crate::store::RunFolder;
 use crate::text::variant_name;
 use anyhow::{Context, Result};
 use std::collections::{BTreeMap, BTreeSet};
@@ -23,7 +23,7 @@ const MOST_NAMED_CHANGES: usize = 4;
 
 /// Finds players by name, the champions of runs included.
 pub fn roster<'a>(game: GameKind, engines: &'a BTreeMap<String, External>, criteria: &'a [Criterion]) -> Roster<'a> {
-    Roster { game, engines, criteria, champion_of: RunFolder::champion_of }
+    Roster { game, engines, criteria, player_of_run }
 }
 
 /// `contestants` are A and B of a match or test, or the players to rate.
@@ -56,6 +56,9 @@ pub fn prepare(kind: RunKind, settings: Settings, contestants: &[String]) -> Res
         add_tuning(&mut setup)?;
     } else {
         setup.players = contestants.iter().map(|name| Ok(checked_player(&setup, name)?.0)).collect::<Result<_>>()?;
+    }
+    if setup.uses(Scope::Comparing) {
+        books::start_within_books(&mut setup)?;
     }
     Ok(setup)
 }
@@ -150,7 +153,7 @@ pub fn checked_player(setup: &Setup, name: &str) -> Result<(Player, Option<Profi
     let profile =
         engine.profile(setup.settings.game, setup.settings.faults.timeout.0).map_err(|cause| bad!("{cause}"))?;
     let game = setup.settings.game;
-    let is_made_for = |other: &&GameKind| other.protocol_option().is_some_and(|option| profile.option(option).is_ok());
+    let is_made_for = |other: &&GameKind| other.protocol_option().is_some_and(|option| profile.lists(option));
     if let Some(other) = GameKind::all().iter().find(is_made_for) {
         let is_fit = other.shares_rules(game) || profile.offers_variant(game.info().name);
         require!(is_fit, "{name} is an engine for {other}, not for {game}; add --game {other}");
@@ -162,6 +165,11 @@ pub fn checked_player(setup: &Setup, name: &str) -> Result<(Player, Option<Profi
         game != GameKind::CHESS || engine.options.get(switch).is_none_or(|value| value != "true"),
         "player \"{name}\": {switch} changes how castling is written; leave it out, or give --game chess960"
     );
+    let limit = player.limit.unwrap_or(setup.settings.limit);
+    if let Some(start) = setup.dealer(SURVEY_EPOCH)?.deal(0).and_then(|(opening, _)| opening.replay(game)) {
+        let checked = engine.check_limit(game, &start, limit, setup.settings.faults.timeout.0);
+        checked.map_err(|cause| bad!("{name} {cause}"))?;
+    }
     Ok((player, Some(profile)))
 }
 
@@ -183,7 +191,7 @@ fn check_knobs(setup: &Setup, player: &Player, is_tuned: impl Fn(&str) -> bool) 
 
 /// What the user should know before any game is played.
 pub fn cautions(setup: &Setup) -> Result<Vec<String>> {
-    let Settings { budget, test, measure, limit, .. } = &setup.settings;
+    let Settings { budget, test, measure, .. } = &setup.settings;
     let mut cautions = criteria_cautions(setup);
     let matches = if setup.kind == RunKind::Rate { setup.pairings().len() as u64 } else { 1 };
     let given = [budget.max_pairs.div_ceil(matches), if setup.uses(Scope::Tests) { test.max_pairs } else { 0 }];
@@ -202,9 +210,8 @@ pub fn cautions(setup: &Setup) -> Result<Vec<String>> {
             if setup.openings.is_empty() || setup.settings.opening.extend > 0 { pairs.min(USUAL_PAIRS) } else { pairs };
         let found = dealer.count(counted);
         if found < counted {
-            let then = if limit.is_timed() { "repeat them" } else { "end when they run out" };
             cautions.push(format!(
-                "{user} may need {pairs} pairs, but has only {found} distinct openings and will {then}; {}",
+                "{user} may need {pairs} pairs, but has only {found} distinct openings, and will end when they give no new games; {}",
                 setup.more_openings_advice()
             ));
         }

@@ -7,53 +7,88 @@ use crate::criteria::Criterion;
 use crate::discover::abalone_positions;
 use crate::error::bad;
 use crate::eval::Evaluation;
-use crate::games::GameKind;
-use crate::games::Played;
+use crate::games::{self, AnySearcher, GameKind, Played};
 use crate::player::Player;
 use crate::search::{Algorithm, Bounds, Knobs, Past};
+use crate::stats::z_for;
 use anyhow::Result;
-use std::time::{Duration, Instant};
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
+use statrs::statistics::Statistics;
+use std::time::Instant;
 
 pub const SAMPLE_GAMES: u64 = 40;
 
-pub const TIMED_NODES: u64 = 20_000;
-const TIMED_POSITIONS: usize = 12;
+pub const TIMED_NODES: u64 = 5000;
+const TIMED_GAMES: u64 = 6;
+/// Positions are timed in sets, until the margin of the speed's logarithm is this small.
+const POSITIONS_A_SET: usize = 40;
+const MOST_SETS: usize = 8;
+const WANTED_MARGIN: f64 = 0.015;
 /// Of each position's timings only the least counts, as the others met a busier machine.
-const TIMINGS: usize = 4;
+const TIMINGS: usize = 3;
 /// Enough for a criterion to be computed, and too little to change the search much.
-const TOKEN_WEIGHT: f64 = 0.1;
+const TOKEN_WEIGHT: f64 = 0.01;
 
-/// The nodes a second of `other` over those of `base`, searching the same positions in turn.
-pub fn speed_ratio(game: GameKind, base: &Evaluation, other: &Evaluation) -> f64 {
-    let Some(players) = game.players() else { return 1.0 };
+/// The share of its nodes a second that a player loses, with half the width of its 95% interval.
+#[derive(Clone, Copy, Default)]
+pub struct SpeedCost {
+    pub share: f64,
+    pub margin: f64,
+}
+
+impl std::fmt::Display for SpeedCost {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:.0}% ± {:.0}", 100.0 * self.share, (100.0 * self.margin).ceil())
+    }
+}
+
+/// The logarithm of the second searcher's nodes a second over the first one's. They search in turn.
+fn log_speed_ratio(searchers: &mut [Box<dyn AnySearcher>; 2], position: &games::Position, bounds: &Bounds) -> f64 {
+    let mut best_rates = [0.0f64; 2];
+    for turn in 0..2 * TIMINGS {
+        let searcher = &mut searchers[turn % 2];
+        searcher.new_game();
+        let began = Instant::now();
+        let nodes = searcher.choose(position, Past::default(), bounds).map_or(0, |choice| choice.nodes);
+        best_rates[turn % 2] = best_rates[turn % 2].max(nodes as f64 / began.elapsed().as_secs_f64());
+    }
+    libm::log(best_rates[1] / best_rates[0])
+}
+
+/// What `other` loses against `base`, in the positions of the base's games. It is negative if `other` is faster.
+pub fn speed_loss(game: GameKind, base: &Evaluation, other: &Evaluation) -> SpeedCost {
+    let Some(players) = game.players() else { return SpeedCost::default() };
     let bounds = Bounds::to_nodes(TIMED_NODES);
     let mut searchers =
         [base, other].map(|each| players.searcher(each, Algorithm::Selective, Knobs::default(), &bounds));
-    let positions = real_positions(game, base, 3);
-    let mut seconds = [0.0; 2];
-    let mut nodes = [0.0; 2];
-    for position in positions.iter().step_by(positions.len().div_ceil(TIMED_POSITIONS).max(1)) {
-        let mut least = [Duration::MAX; 2];
-        for turn in 0..2 * TIMINGS {
-            let side = turn % 2;
-            searchers[side].new_game();
-            let began = Instant::now();
-            let choice = searchers[side].choose(position, Past::default(), &bounds);
-            least[side] = least[side].min(began.elapsed());
-            nodes[side] += choice.map_or(0.0, |choice| choice.nodes as f64);
+    let mut positions = real_positions(game, base, TIMED_GAMES);
+    positions.shuffle(&mut ChaCha8Rng::seed_from_u64(0));
+    let mut ratios = Vec::new();
+    let mut loss = SpeedCost::default();
+    for set in positions.chunks(POSITIONS_A_SET).take(MOST_SETS) {
+        ratios.extend(set.iter().map(|position| log_speed_ratio(&mut searchers, position, &bounds)));
+        ratios.retain(|ratio| ratio.is_finite());
+        if ratios.len() < 2 {
+            continue;
         }
-        (0..2).for_each(|side| seconds[side] += least[side].as_secs_f64());
+        let margin = z_for(1) * ratios.iter().std_dev() / (ratios.len() as f64).sqrt();
+        let speed = libm::exp(ratios.iter().mean());
+        loss = SpeedCost { share: 1.0 - speed, margin: speed * margin };
+        if margin <= WANTED_MARGIN {
+            break;
+        }
     }
-    Some((nodes[1] / seconds[1]) / (nodes[0] / seconds[0])).filter(|ratio| ratio.is_finite()).unwrap_or(1.0)
+    loss
 }
 
-/// The share of its nodes a second that `base` loses by giving a weight to a criterion or term.
-pub fn speed_cost(game: GameKind, given: &[Criterion], base: &Player, name: &str) -> Result<f64> {
+/// What `base` loses by giving a weight to a criterion or term.
+pub fn speed_cost(game: GameKind, given: &[Criterion], base: &Player, name: &str) -> Result<SpeedCost> {
     let mut other = base.clone();
     other.change(game, given, name, &TOKEN_WEIGHT.to_string()).map_err(|cause| bad!("{cause}"))?;
-    let Some((base, other)) = base.as_built_in().zip(other.as_built_in()) else { return Ok(0.0) };
-    let ratio = speed_ratio(game, &base.evaluation, &other.evaluation);
-    Ok((1.0 - ratio).max(0.0))
+    let loss = speed_loss(game, base.evaluation()?, other.evaluation()?);
+    Ok(SpeedCost { share: loss.share.max(0.0), ..loss })
 }
 
 pub struct Occurrence {

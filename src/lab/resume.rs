@@ -1,6 +1,7 @@
 //! Going on with a run, perhaps with a larger budget.
 
 use super::session::{Ended, Session, take_up};
+use super::verify_run;
 use crate::arena::Adjudication;
 use crate::config::{Budget, MAX_LAG, RunKind, Scope, Span};
 use crate::error::{bad, require};
@@ -9,7 +10,7 @@ use crate::plan::Decision;
 use crate::run::{Record, Runner};
 use crate::store::{RunFolder, Snapshot, Status};
 use crate::text::{note, variant_name};
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 #[derive(Default)]
 pub struct ResumeRequest {
@@ -70,6 +71,7 @@ pub fn resume(folder: RunFolder, request: &ResumeRequest, session: Session) -> R
     let kind = snapshot.header.setup.kind;
     let can_grow = kind.tunes() || kind == RunKind::Rate || snapshot.plan.open.is_some();
     if snapshot.state.status == Status::Finished && !(budget.is_some() && can_grow) {
+        require_whole(&folder)?;
         note!("the run is finished{}", if budget.is_some() { ", and a larger budget cannot add to it" } else { "" });
         // It may have been killed between its last commit and these files.
         drop(folder.tidy());
@@ -82,6 +84,17 @@ pub fn resume(folder: RunFolder, request: &ResumeRequest, session: Session) -> R
         take_up(runner, signature);
         change(runner, lag, budget);
     })
+}
+
+/// Nothing else would look at a finished run's games. Those of a large one take too long to replay.
+fn require_whole(folder: &RunFolder) -> Result<()> {
+    if !folder.is_small()? {
+        return folder.read()?.0.check_integrity();
+    }
+    match verify_run(folder, None)?.first_faults.first() {
+        Some(fault) => bail!("the store of {} is damaged: {fault}. It has been left as it is", folder.path().display()),
+        None => Ok(()),
+    }
 }
 
 fn change(runner: &mut Runner, lag: Option<u64>, budget: Option<Budget>) {

@@ -65,8 +65,13 @@ pub fn take_subjects(setup: &mut Setup, mut start: Player) -> Result<Player> {
     let base = start.trimmed();
     let originals = originals(setup, &base, &subjects)?;
     for (name, copy_of) in subjects.into_iter().zip(originals) {
-        let speed_cost = Some(speed_cost(game, &setup.criteria, &base, &name)?);
-        setup.studied.push(Studied { name, speed_cost, copy_of });
+        let cost = speed_cost(game, &setup.criteria, &base, &name)?;
+        setup.studied.push(Studied {
+            name,
+            speed_cost: Some(cost.share),
+            speed_cost_margin: Some(cost.margin),
+            copy_of,
+        });
     }
     Ok(base)
 }

@@ -2,7 +2,18 @@
 
 use crate::arena::GameRecord;
 use crate::games::Outcome;
+use crate::stats::wilson_interval;
 use serde::{Deserialize, Serialize};
+
+/// Over a whole match, at most this share of the agreed draws may be wrong.
+pub const MOST_WRONG_DRAWS: f64 = 0.1;
+
+/// Whether so few errors in so many draws show that fewer than `MOST_WRONG_DRAWS` are wrong.
+pub fn shows_that_draws_hold(draws: f64, errors: f64) -> bool {
+    let held = (draws - errors).floor() as u64;
+    wilson_interval(held, draws.round() as u64).0 >= 1.0 - MOST_WRONG_DRAWS
+        && errors <= VerdictKind::Draw.allowed_errors() * draws
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum VerdictKind {
@@ -17,12 +28,12 @@ impl VerdictKind {
         if outcome == Outcome::Draw { VerdictKind::Draw } else { VerdictKind::Win }
     }
 
-    /// The share of such verdicts that may be wrong. Wrong draws go both ways and mostly cancel;
-    /// the limit on the shift in Elo keeps them honest where they do not.
+    /// The share of such verdicts that the audit lets be wrong. That of draws lies well under
+    /// `MOST_WRONG_DRAWS`, as a match has few of them and chance must not take it past that.
     pub fn allowed_errors(self) -> f64 {
         match self {
             VerdictKind::Win => 0.02,
-            VerdictKind::Draw => 0.2,
+            VerdictKind::Draw => 0.04,
         }
     }
 

@@ -1,7 +1,7 @@
 //! A tuning run: a proposer's candidates, the checks that alone can adopt them, the measurements
 //! after each adoption, and the closing transfer table.
 
-use super::gate::{Gate, charging_for_time, closing_pairs, measuring_pairs};
+use super::gate::{Gate, charging_for_time, closing_pairs, measuring_pairs, needed_pairs};
 use super::lineage::Lineage;
 use super::meter::Meter;
 use super::opponents::Opponents;
@@ -17,7 +17,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 /// Of a room too small for a check and its measurements, the check may take this much.
-const CHECK_SHARE: f64 = 0.8;
+pub(super) const CHECK_SHARE: f64 = 0.8;
 /// The most of a run that the transfer table may take.
 const TRANSFER_SHARE: f64 = 0.1;
 /// The most of a run that a match with too few pairs may take, whatever its part was.
@@ -66,8 +66,10 @@ impl Program for Campaign {
         self.lineage.see_champion(context.meter, self.generation, &self.champion);
         if context.meter.is_spent() {
             self.queue.clear();
+            // It gets no pairs now, and is played once there is a larger budget.
+            let check = candidate.and_then(|candidate| self.check(context, candidate));
             self.proposer.get_mut().stop();
-            return None;
+            return check.map(|check| Phase { generation: self.generation, ..check });
         }
         // The classic ending can get the sign of a match wrong, so it is no ground for an outlook.
         if candidate.is_none() && context.setup.settings.ending.is_real_game() {
@@ -108,6 +110,11 @@ impl Program for Campaign {
         self.proposer.get_mut().rebudget(old, new);
         true
     }
+
+    fn reopen_check(&mut self) -> bool {
+        self.queue_end = 1.0;
+        true
+    }
 }
 
 impl Campaign {
@@ -146,7 +153,7 @@ impl Campaign {
     /// Once gains are small, halves the gap between the test's bounds, which takes four times the pairs.
     fn tighten(&mut self, setup: &Setup, check: &Phase) {
         let gap = self.sprt.elo1 - self.sprt.elo0;
-        let is_small = check.elo().elo < check.sprt.unwrap_or(self.sprt).elo0 + 2.0 * gap;
+        let is_small = !check.elo().too_few_games && check.elo().elo < check.sprt.unwrap_or(self.sprt).elo0 + 2.0 * gap;
         let finer = Sprt { elo1: self.sprt.elo0 + gap / 2.0, max_pairs: 4 * self.sprt.max_pairs, ..self.sprt };
         let is_affordable = self.proposer.get().affords_check(setup, closing_pairs(setup, &finer));
         if is_small && is_affordable && gap / 2.0 >= LEAST_ELO_GAP {
@@ -173,6 +180,7 @@ impl Campaign {
         let gate = Gate {
             champion: &self.champion,
             closing_pairs: closing_pairs(context.setup, &self.sprt),
+            needed_pairs: needed_pairs(&self.sprt),
             work_end: work_end(context.setup, context.meter),
             is_open: !self.transferred,
         };
@@ -183,8 +191,14 @@ impl Campaign {
         let Context { setup, meter, .. } = *context;
         self.queue_end = self.proposer.get().check_end(meter).unwrap_or(work_end(setup, meter));
         let room = self.queue_end - meter.share();
-        let allowance = meter.allow((room - meter.cost(measuring_pairs(setup))).max(room * CHECK_SHARE));
-        if candidate.engine == self.champion.engine || allowance.pairs == Some(0) {
+        let share = (room - meter.cost(measuring_pairs(setup))).max(room * CHECK_SHARE);
+        // Without an adoption there is nothing to measure, so a check may take from what follows it.
+        let needed = meter.cost(needed_pairs(&self.sprt)).min(CHECK_SHARE * (1.0 - meter.share()));
+        if needed > share {
+            self.queue_end = self.queue_end.max(meter.share() + needed / CHECK_SHARE);
+        }
+        let allowance = meter.allow(share.max(needed));
+        if candidate.engine == self.champion.engine {
             return None;
         }
         let matchup = setup.matchup(candidate, self.champion.clone());

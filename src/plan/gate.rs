@@ -4,10 +4,14 @@ use crate::arena::Matchup;
 use crate::config::Setup;
 use crate::games::GameKind;
 use crate::player::{BuiltIn, Player};
-use crate::stats::{Model, Sprt};
+use crate::stats::{Model, Penta, Sprt};
 
 /// The most of a round that its last check and measurements may take.
 pub const CLOSING_SHARE: f64 = 0.25;
+/// In a short run, where that would not let even a clear gain pass, they may take this much.
+pub const MOST_NEEDED_SHARE: f64 = 0.5;
+/// A candidate that takes three points in four passes in about so many times the pairs of one that takes them all.
+const CLEAR_GAIN_FACTOR: f64 = 2.0;
 /// What a check is expected to take if its test has no `max_pairs`.
 const USUAL_CHECK: u64 = 4000;
 /// About what twice the nodes are worth to the selective search, in full games.
@@ -18,6 +22,8 @@ pub(super) struct Gate<'a> {
     pub champion: &'a Player,
     /// What a check and the measurements after it may take.
     pub closing_pairs: u64,
+    /// What a check needs to pass a clear gain.
+    pub needed_pairs: u64,
     /// The share of the budget by which the last check must be over.
     pub work_end: f64,
     /// False once the run has gone on to its transfer table.
@@ -27,6 +33,14 @@ pub(super) struct Gate<'a> {
 /// What a check and the measurements after it may take.
 pub fn closing_pairs(setup: &Setup, sprt: &Sprt) -> u64 {
     measuring_pairs(setup) + if sprt.max_pairs > 0 { sprt.max_pairs } else { USUAL_CHECK }
+}
+
+/// What a check needs to pass a clear gain. A test takes many pairs to tell its two hypotheses apart, even in a clean sweep.
+pub fn needed_pairs(sprt: &Sprt) -> u64 {
+    const SAMPLE: u64 = 100;
+    let llr_a_pair = sprt.llr(&Penta([0, 0, 0, 0, SAMPLE])) / SAMPLE as f64;
+    let pairs = (CLEAR_GAIN_FACTOR * sprt.bounds().1 / llr_a_pair).ceil() as u64;
+    pairs.max(sprt.min_pairs)
 }
 
 /// What the measurements of one champion take.

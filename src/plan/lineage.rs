@@ -7,7 +7,7 @@ use crate::stats::Verdict;
 use serde::{Deserialize, Serialize};
 
 /// Half of a budget that brings less Elo than this has brought little.
-pub const SMALL_GAIN: f64 = 30.0;
+pub const SMALL_GAIN: f64 = 20.0;
 /// A failed check shows that gains have ended only if it comes this many times as late as halfway.
 const LATE_ENOUGH: f64 = 1.5;
 
@@ -44,12 +44,8 @@ impl Lineage {
             self.seeking_pairs += closed.pairs();
         }
         if closed.role == Role::Check {
-            let has_failed = match closed.verdict() {
-                // A candidate that gains well may still fail high bounds, as when it is charged for time.
-                Some(Verdict::Rejected) => closed.elo().elo < SMALL_GAIN,
-                Some(Verdict::Undecided) => closed.elo().elo_high < SMALL_GAIN,
-                _ => false,
-            };
+            // A rejection alone shows little: high bounds, as under a charge for time, reject after a few pairs.
+            let has_failed = closed.verdict() != Some(Verdict::Accepted) && closed.elo().is_below(SMALL_GAIN);
             self.failed_at = has_failed.then_some(self.progress(meter));
         }
     }

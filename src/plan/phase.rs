@@ -207,6 +207,12 @@ impl Phase {
         self.sprt.map(|_| self.tally.verdict.unwrap_or(Verdict::Undecided))
     }
 
+    /// A check that ended only because its part of the budget did, and that was not going badly.
+    pub fn is_cut_check(&self) -> bool {
+        let has_no_verdict = self.role == Role::Check && self.tally.verdict.is_none() && !self.tally.is_spoilt;
+        has_no_verdict && self.stop != Some(Stop::Openings) && self.tally.llr >= 0.0
+    }
+
     /// It measures what tuning found, so it must not meet the openings that tuning used.
     pub fn needs_unseen_openings(&self) -> bool {
         matches!(self.role, Role::Measure | Role::Transfer)

@@ -76,6 +76,11 @@ pub(super) trait Program {
         false
     }
 
+    /// Prepares to go on with a check that the budget cut short, and tells whether it can.
+    fn reopen_check(&mut self) -> bool {
+        false
+    }
+
     /// Whether a phase that spent the budget stays open for a larger one.
     fn waits_for_budget(&self) -> bool {
         false

@@ -1,6 +1,6 @@
 //! SPSA as a proposer: rounds that each start from the champion, and pause for checks.
 
-use super::gate::{CLOSING_SHARE, Gate, measuring_pairs};
+use super::gate::{CLOSING_SHARE, Gate, MOST_NEEDED_SHARE, measuring_pairs};
 use super::program::Proposer;
 use super::spsa::{Goal, Tuning};
 use super::{Context, Meter, Phase};
@@ -53,6 +53,8 @@ impl Rounds {
             end: meter.share() + span,
             most_reserved: span * CLOSING_SHARE,
             reserved_pairs: 0,
+            needed_pairs: gate.needed_pairs,
+            most_needed: span * MOST_NEEDED_SHARE,
             iterations: meter.budget.iterations.div_ceil(settings.rounds),
             checks: settings.checks,
             check_every: settings.check_every,
@@ -104,6 +106,7 @@ impl Proposer for Rounds {
         if let Some(tuning) = self.tuning.as_mut().filter(|_| is_settling) {
             tuning.goal.end = span;
             tuning.goal.most_reserved = span * CLOSING_SHARE;
+            tuning.goal.most_needed = span * MOST_NEEDED_SHARE;
         }
     }
 

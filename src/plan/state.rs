@@ -1,10 +1,10 @@
 //! A plan: its budget, its program, and the phase that is open.
 
 use super::audit::Auditor;
-use super::campaign::Campaign;
+use super::campaign::{CHECK_SHARE, Campaign};
 use super::context::{Context, Output};
 use super::discovery::Discovery;
-use super::meter::Meter;
+use super::meter::{Allowance, Meter};
 use super::phase::{Phase, REQUESTED_EPOCHS, Role, Stop, Tally};
 use super::programs::AnyProgram;
 use super::proposers::AnyProposer;
@@ -48,6 +48,9 @@ pub struct Plan {
     /// Earlier attempts at the open phase, by engines that may come back.
     #[serde(default)]
     pub set_aside: Vec<(Phase, Option<Auditor>)>,
+    /// The last check, if the budget cut it short. A larger budget goes on with it.
+    #[serde(default)]
+    pub cut_check: Option<(Phase, Option<Auditor>)>,
     /// Measurements on request, which go before the run's own phase.
     pub requested: VecDeque<Phase>,
     /// The last round's training, while it goes on behind the games of the next.
@@ -69,6 +72,7 @@ impl Plan {
             open: None,
             auditor: None,
             set_aside: Vec::new(),
+            cut_check: None,
             requested: VecDeque::new(),
             training_behind: None,
             outbox: Vec::new(),
@@ -224,12 +228,22 @@ impl Plan {
             tuning.rebudget(&old, &new);
         }
         let can_go_on = self.program.get_mut().rebudget(&old, &new);
-        if can_go_on && self.open.is_none() {
-            self.open_next(setup, None);
+        if !can_go_on || self.open.is_some() {
+            return;
+        }
+        match self.cut_check.take() {
+            Some((check, auditor)) if self.program.get_mut().reopen_check() => {
+                let more = new.allow(CHECK_SHARE * (1.0 - new.share()));
+                let allowance = Allowance { pairs: more.pairs.map(|pairs| check.pairs() + pairs.max(1)), ..more };
+                self.open = Some(Phase { allowance, stop: None, ..check });
+                self.auditor = auditor;
+            }
+            _ => self.open_next(setup, None),
         }
     }
 
     fn restart(&mut self) {
+        self.cut_check = None;
         let Some(phase) = self.open.take_if(|phase| phase.role != Role::Tuning && phase.pairs() > 0) else {
             return self.open.iter_mut().for_each(|phase| phase.search = SearchId::present());
         };
@@ -265,12 +279,12 @@ impl Plan {
         }
     }
 
-    /// Ends the phase in play, whose openings have run out.
+    /// Ends the phase in play, whose openings have run out and give no new games.
     pub fn exhaust(&mut self, setup: &Setup) {
         if let Some(phase) = self.requested.front_mut().or(self.open.as_mut()) {
             phase.stop = Some(Stop::Openings);
             let text = format!(
-                "{}: the distinct openings ran out after {} pairs, and repeats would add no information; {}",
+                "{}: the distinct openings ran out after {} pairs. Played again they gave the same games, which are not counted; {}",
                 phase.label,
                 phase.pairs(),
                 setup.more_openings_advice()
@@ -313,9 +327,13 @@ impl Plan {
         }
         while let Some(phase) = &mut self.open {
             let is_out_of_budget = self.meter.is_spent() && !self.program.get().waits_for_budget();
-            let is_drained = phase.role == Role::Tuning
-                && self.program.get_mut().tuning().is_none_or(|tuning| tuning.in_flight() == 0);
-            let is_cut = phase.allowance.is_over(self.meter.clock_share(), phase.pairs()) || is_out_of_budget;
+            let tuning = self.program.get_mut().tuning();
+            let is_tuning = phase.role == Role::Tuning;
+            let is_drained = is_tuning && tuning.as_ref().is_none_or(|tuning| tuning.in_flight() == 0);
+            let is_cut = phase.allowance.is_over(self.meter.clock_share(), phase.pairs())
+                || phase.allowance.pairs == Some(0)
+                || (is_tuning && tuning.is_some_and(|tuning| tuning.is_out_of_time(&self.meter)))
+                || is_out_of_budget;
             phase.stop = phase.stop.or(is_drained.then_some(Stop::Done)).or(is_cut.then_some(Stop::Budget));
             let awaits_work = phase.role == Role::Training || (phase.role == Role::Sample && !is_out_of_budget);
             if phase.stop.is_none() || awaits_work {
@@ -328,6 +346,9 @@ impl Plan {
     fn close(&mut self, setup: &Setup) {
         let Some(closed) = self.open.take() else { return };
         self.set_aside.clear();
+        if closed.role == Role::Check {
+            self.cut_check = closed.is_cut_check().then(|| (closed.clone(), self.auditor.take()));
+        }
         self.outbox.push(Output::Closed(Box::new(closed.clone())));
         self.open_next(setup, Some(&closed));
     }

@@ -54,7 +54,8 @@ impl TryFrom<String> for TimeControl {
     type Error = String;
 
     fn try_from(text: String) -> Result<TimeControl, String> {
-        if text.is_empty() {
+        // Other runners write `inf` for a player without a clock.
+        if ["", "inf", "infinite"].contains(&text.trim().to_lowercase().as_str()) {
             return Ok(TimeControl::default());
         }
         let (moves, times) = text.split_once('/').unwrap_or(("0", &text));
@@ -148,7 +149,7 @@ mod tests {
             assert_eq!((String::from(read).as_str(), read.pgn_text().as_str()), (plain, tag));
             assert_eq!(clock(plain), Ok(read));
         }
-        for bad in ["0", "0+0", "40/", "/10", "1:75", "1:2:3:4", "-1/10", "4.5/10", "40/10/5", "inf", "1,200+1"] {
+        for bad in ["0", "0+0", "40/", "/10", "1:75", "1:2:3:4", "-1/10", "4.5/10", "40/10/5", "inf+1", "1,200+1"] {
             assert!(clock(bad).is_err(), "{bad}");
         }
     }

@@ -1,11 +1,9 @@
 //! How criteria come to a player: from users' files, and from the game's library by name.
 
-use super::parse::RESERVED_KEYS;
-use super::{Engine, Player};
+use super::{Engine, Player, is_setting};
 use crate::criteria::{Criterion, MAX_CRITERIA, library, parse};
 use crate::error::{bad, require};
 use crate::games::{GameKind, random_positions};
-use crate::search::Knob;
 use crate::text::{SETTINGS_LIMIT, note, read_text};
 use anyhow::Result;
 use std::path::Path;
@@ -23,12 +21,11 @@ pub(super) fn parse_criteria(
     let catalogue = game.catalogue();
     require!(catalogue.takes_criteria(), "{origin}: the language of criteria is for abalone, not for {game}");
     let taken_by = |name: &str| {
-        let is_setting = Knob::find(name).is_some() || RESERVED_KEYS.iter().any(|key| key.eq_ignore_ascii_case(name));
         let owners = [
             (catalogue.term(name).is_some(), "a built-in term"),
             (find(game, &[], name).is_some(), "one of the library's criteria"),
             (earlier.iter().any(|criterion| criterion.is_named(name)), "a criterion in an earlier file"),
-            (is_setting, "a player's setting"),
+            (is_setting(name), "a player's setting"),
         ];
         owners.iter().find(|(has_it, _)| *has_it).map(|(_, owner)| owner.to_string())
     };

@@ -22,7 +22,10 @@ impl Limit {
             return Err(format!("depth is {}; expected 1 to {MAX_DEPTH}", self.depth));
         }
         if *self == Limit::default() {
-            return Err("depth, nodes, movetime and tc are all unset or 0; expected one above 0".into());
+            return Err(
+                "depth, nodes, movetime and tc are all unset, 0 or inf, so no search would end; expected one above 0"
+                    .into(),
+            );
         }
         Ok(())
     }

@@ -19,8 +19,8 @@ pub use clock::{Clocks, TimeControl};
 pub use heartbeat::Heartbeat;
 pub use id::{PlayerId, SearchId};
 pub use limit::Limit;
-pub use parse::{PRESET_PREFIX, Roster};
-pub use pentalab_engine::player::BuiltIn;
+pub use parse::{PRESET_PREFIX, Roster, RunPlayer, run_named};
+pub use pentalab_engine::player::{BuiltIn, is_setting};
 pub use pentalab_engine::repertoire::Repertoire;
 pub use weights_file::RETIRED_SETTINGS;
 
@@ -55,6 +55,9 @@ pub struct External {
     /// Its working folder. Empty for the lab's own.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub dir: String,
+    /// It takes options that it does not list, so their names cannot be checked.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub unlisted: bool,
     pub options: Options,
     /// What it calls itself, once it has been started.
     #[serde(skip_serializing_if = "String::is_empty")]

@@ -5,19 +5,47 @@ use crate::book::Book;
 use crate::criteria::Criterion;
 use crate::error::{bad, require};
 use crate::games::GameKind;
-use crate::text::{Decimals, note, parse_count, unknown};
+use crate::text::{Decimals, note, parse_count, parse_number, unknown};
 use anyhow::{Context, Result};
 use std::collections::BTreeMap;
 use std::path::Path;
 
 /// Before a name, this asks for the preset even where a file has that name.
 pub const PRESET_PREFIX: &str = "preset:";
-/// Its value is the path of a book. A criterion of this name comes first.
+/// After a run's path, this asks for its latest candidate.
+const CANDIDATE_SUFFIX: &str = "@candidate";
+/// Its value is the path of a book. A criterion may have this name too, and takes a number.
 const BOOK_KEY: &str = "book";
 const LIMIT_KEYS: [&str; 4] = ["depth", "nodes", "movetime", "tc"];
-/// What a player's changes, its file or the parts of its score call something other than a weight.
-pub(super) const RESERVED_KEYS: [&str; 10] =
-    ["depth", "nodes", "movetime", "tc", "search", "label", "command", "criteria", "material", "network"];
+
+/// Which of a run's players is meant.
+#[derive(Clone, Copy, PartialEq)]
+pub enum RunPlayer {
+    Champion,
+    Candidate,
+}
+
+/// Where the changes begin in a player's text. A path may hold commas of its own.
+fn source_length(text: &str) -> usize {
+    let mut ends = text.match_indices(',').map(|(index, _)| index).chain([text.len()]);
+    let is_path =
+        |&end: &usize| Path::new(text[..end].trim_start_matches("uci:")).exists() || run_in(&text[..end]).is_some();
+    ends.clone().rfind(is_path).or(ends.next()).unwrap_or(text.len())
+}
+
+fn run_in(source: &str) -> Option<(&Path, RunPlayer)> {
+    if Path::new(source).is_dir() {
+        return Some((Path::new(source), RunPlayer::Champion));
+    }
+    let run = Path::new(source.strip_suffix(CANDIDATE_SUFFIX)?);
+    run.is_dir().then_some((run, RunPlayer::Candidate))
+}
+
+/// The folder with which a player's text begins, if it does.
+pub fn run_named(text: &str) -> Option<(&Path, RunPlayer)> {
+    let text = text.trim();
+    run_in(text[..source_length(text)].trim())
+}
 
 /// What names can stand for.
 pub struct Roster<'a> {
@@ -25,8 +53,8 @@ pub struct Roster<'a> {
     pub engines: &'a BTreeMap<String, External>,
     /// The user's own.
     pub criteria: &'a [Criterion],
-    /// The game and the champion of a run folder.
-    pub champion_of: fn(&Path) -> Result<(GameKind, Player)>,
+    /// The game of a run folder, and one of its players.
+    pub player_of_run: fn(&Path, RunPlayer) -> Result<(GameKind, Player)>,
 }
 
 impl Roster<'_> {
@@ -48,10 +76,7 @@ impl Roster<'_> {
     /// What the text names before its changes, and after them.
     fn source_and_player(&self, text: &str) -> Result<(Player, Player)> {
         let text = text.trim();
-        // A path may hold commas of its own.
-        let ends = text.match_indices(',').map(|(index, _)| index).chain([text.len()]);
-        let is_path = |&end: &usize| Path::new(text[..end].trim_start_matches("uci:")).exists();
-        let end = ends.clone().rfind(is_path).or(ends.clone().next()).unwrap_or(text.len());
+        let end = source_length(text);
         let source = self.source(text[..end].trim())?;
         let mut player = source.clone();
         let changes = split_changes(&text[end..]);
@@ -72,6 +97,9 @@ impl Roster<'_> {
             let applied =
                 applied.and_then(|(key, value)| player.change(self.game, self.criteria, key.trim(), value.trim()));
             applied.map_err(|cause| bad!("player \"{text}\": {cause}"))?;
+        }
+        if let Some(limit) = player.limit {
+            limit.validate().map_err(|cause| bad!("player \"{text}\": {cause}"))?;
         }
         if let Engine::External(external) = &mut player.engine {
             external.locate().with_context(|| format!("player \"{text}\""))?;
@@ -103,10 +131,10 @@ impl Roster<'_> {
             }
             return Ok(Player::built_in(name, evaluation));
         }
-        if path.is_dir() {
-            let (game, champion) = (self.champion_of)(path)?;
+        if let Some((run, which)) = run_in(name) {
+            let (game, player) = (self.player_of_run)(run, which)?;
             require!(game == self.game, "{name} is a run of {game}, not of {}; add --game {game}", self.game);
-            return Ok(champion);
+            return Ok(player);
         }
         if let Some(player) = network_file::read(path, self.game)? {
             return Ok(player);
@@ -125,14 +153,26 @@ impl Roster<'_> {
     }
 }
 
-/// Splits at commas, except those within a number.
+/// Splits at commas, except those within a number or a path.
 fn split_changes(text: &str) -> Vec<String> {
     let mut changes: Vec<String> = Vec::new();
-    for piece in text.split(',').filter(|piece| !piece.trim().is_empty()) {
-        let continues = piece.starts_with(|symbol: char| symbol.is_ascii_digit()) && !piece.contains('=');
-        match changes.last_mut().filter(|last| continues && last.ends_with(|symbol: char| symbol.is_ascii_digit())) {
-            Some(last) => *last += &format!(",{piece}"),
-            None => changes.push(piece.into()),
+    let mut rest = text;
+    while !rest.is_empty() {
+        let mut length = rest.find(',').unwrap_or(rest.len());
+        if let Some((key, _)) = rest[..length].split_once('=')
+            && [BOOK_KEY, "dir"].contains(&key.trim())
+        {
+            length = key.len() + 1 + source_length(&rest[key.len() + 1..]);
+        }
+        let piece = &rest[..length];
+        rest = rest.get(length + 1..).unwrap_or_default();
+        let goes_on = piece.starts_with(|symbol: char| symbol.is_ascii_digit()) && !piece.contains('=');
+        match changes.last_mut() {
+            Some(last) if goes_on && last.ends_with(|symbol: char| symbol.is_ascii_digit()) => {
+                *last += &format!(",{piece}")
+            }
+            _ if piece.trim().is_empty() => {}
+            _ => changes.push(piece.into()),
         }
     }
     changes
@@ -148,6 +188,15 @@ impl Player {
             return change_limit(self.limit.get_or_insert_default(), &lower, value)
                 .map_err(|cause| format!("{key}: {cause}"));
         }
+        let is_weight = self.value(key).is_some() || criteria::find(game, given, key).is_some();
+        if let Engine::BuiltIn(own) = &mut self.engine
+            && lower == BOOK_KEY
+            && !(is_weight && parse_number(value).is_ok())
+        {
+            let book = Book::open(Path::new(value)).and_then(|book| book.repertoire(game));
+            own.book = Some(book.map_err(|cause| format!("{key}: {cause:#}"))?);
+            return Ok(());
+        }
         let shipped = || criteria::shipped(game).find(|each| each.is_named(key) && self.value(key).is_none());
         if let Some(criterion) = criteria::find(game, given, key).or_else(shipped) {
             self.add_criterion(criterion)?;
@@ -158,17 +207,17 @@ impl Player {
                 own.dir = value.into();
                 return Ok(());
             }
+            Engine::External(own) if key == "unlisted" => {
+                let value = if value.is_empty() { "true" } else { value };
+                own.unlisted = value.to_lowercase().parse().map_err(|_| format!("{key}: expected true or false"))?;
+                return Ok(());
+            }
             Engine::External(own) => {
                 own.options.retain(|name, _| !name.eq_ignore_ascii_case(key));
                 own.options.insert(key.into(), value.into());
                 return Ok(());
             }
         };
-        if lower == BOOK_KEY && own.evaluation.weights().get(key).is_none() {
-            let book = Book::open(Path::new(value)).and_then(|book| book.repertoire(game));
-            own.book = Some(book.map_err(|cause| format!("{key}: {cause:#}"))?);
-            return Ok(());
-        }
         let offered = criteria::offered(game, given).map(|criterion| criterion.name.as_str());
         own.change(key, value, &offered.chain(LIMIT_KEYS).chain([BOOK_KEY]).collect::<Vec<_>>())
     }
@@ -180,7 +229,8 @@ fn change_limit(limit: &mut Limit, key: &str, value: &str) -> Result<(), String>
         "depth" => limit.depth = small()?,
         "nodes" => limit.nodes = parse_count(value)?,
         "movetime" => limit.movetime = small()?,
-        _ => limit.tc = TimeControl::try_from(value.to_owned())?,
+        // Another limit may follow `tc=inf`.
+        _ => return TimeControl::try_from(value.to_owned()).map(|tc| limit.tc = tc),
     }
     limit.validate()
 }

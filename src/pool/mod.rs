@@ -9,6 +9,9 @@ use crate::arena::{Job, PairResult};
 use crate::event::EventKind;
 use std::time::Duration;
 
+/// Holds the token of a cluster's server. No process that the lab starts may inherit it.
+pub const TOKEN_VARIABLE: &str = "PENTALAB_NATS_TOKEN";
+
 pub enum PoolEvent {
     Played {
         epoch: u64,

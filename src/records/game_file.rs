@@ -3,6 +3,8 @@
 use super::Transcript;
 use super::abalassembly;
 use super::kaah::{self, SavedGame};
+use super::line_table::LineTable;
+use super::variations::{Variation, play_variations};
 use crate::error::require;
 use crate::games::{GameKind, History};
 use crate::pgn::GameText;
@@ -17,6 +19,9 @@ use std::sync::OnceLock;
 
 const MAX_PLIES: usize = 20_000;
 const GAMES_SAMPLED: usize = 20;
+/// In plies. What is longer is taken for a whole game.
+const LONGEST_LINE: usize = 60;
+const LONGEST_LINE_WITH_RESULT: usize = 40;
 const NULL_MOVES: [&str; 4] = ["--", "Z0", "0000", "@@@@"];
 
 #[derive(Debug)]
@@ -36,7 +41,9 @@ impl std::fmt::Display for GameFault {
 pub struct ReadGame {
     pub transcript: Transcript,
     /// The rules have ended it.
-    pub is_over: bool,
+    is_over: bool,
+    /// Those of a line. In a whole game they are only commentary, and are left out.
+    pub variations: Vec<Variation>,
     /// What stopped its moves short.
     pub move_fault: Option<GameFault>,
     pub result_fault: Option<GameFault>,
@@ -47,6 +54,7 @@ enum Source {
     List(Vec<kaah::Row>),
     Scanned(Vec<abalassembly::Scanned>),
     Saved(Result<SavedGame, (usize, String)>),
+    Table(LineTable),
 }
 
 pub struct GameFile {
@@ -79,6 +87,8 @@ impl GameFile {
             (Source::Scanned(games), Vec::new())
         } else if let Some((games, titles)) = kaah::game_list(&text) {
             (Source::List(games), titles)
+        } else if let Some((table, titles)) = LineTable::parse(&text) {
+            (Source::Table(table), titles)
         } else {
             let (games, titles) = pgn::find_games(&text);
             (Source::Pgn(games), titles)
@@ -98,7 +108,7 @@ impl GameFile {
         if let [only] = GameKind::all() {
             return *only;
         }
-        if !matches!(self.source, Source::Pgn(_)) {
+        if !matches!(self.source, Source::Pgn(_) | Source::Table(_)) {
             return GameKind::ABALONE;
         }
         let sample = self.sample();
@@ -169,12 +179,14 @@ impl GameFile {
             Source::List(games) => games.len(),
             Source::Scanned(games) => games.len(),
             Source::Saved(_) => 1,
+            Source::Table(table) => table.rows.len(),
         }
     }
 
     fn game_text(&self, index: usize) -> Result<GameText<'_>, (usize, String)> {
         match &self.source {
             Source::Pgn(games) => pgn::game_text(&self.text, &games[index]),
+            Source::Table(table) => table.game_text(index),
             _ if self.game != GameKind::ABALONE => {
                 Err((1, format!("this file's games are of abalone, not of {}", self.game)))
             }
@@ -254,12 +266,27 @@ impl GameFile {
             termination: tag("Ending").or(tag("Termination")).unwrap_or_default(),
             lab: None,
         };
-        Ok(ReadGame { transcript, is_over, move_fault, result_fault })
+        let mut read = ReadGame { transcript, is_over, variations: Vec::new(), move_fault, result_fault };
+        if let Source::Pgn(spans) = &self.source
+            && !read.is_whole()
+        {
+            let span = &spans[number - 1];
+            let tree = pgn::move_tree(&self.text[span.bytes.clone()], span.line);
+            read.variations = play_variations(&tree, &game.start, notation);
+        }
+        Ok(read)
     }
 }
 
 impl ReadGame {
-    fn faultless(self) -> Result<Transcript, GameFault> {
+    /// A game that was played out, whose end is no place to start from. Published lines often carry a result too.
+    pub fn is_whole(&self) -> bool {
+        let Transcript { moves, outcome, termination, .. } = &self.transcript;
+        let longest = if outcome.is_some() { LONGEST_LINE_WITH_RESULT } else { LONGEST_LINE };
+        self.is_over || moves.len() > longest || !["", "unterminated"].contains(&termination.to_lowercase().as_str())
+    }
+
+    pub fn faultless(self) -> Result<Transcript, GameFault> {
         self.move_fault.or(self.result_fault).map_or(Ok(self.transcript), Err)
     }
 }

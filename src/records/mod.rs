@@ -4,17 +4,20 @@ mod abalassembly;
 mod explain;
 mod game_file;
 mod kaah;
+mod line_table;
 mod meaning;
 mod pgn_write;
 mod positions;
 mod replay;
 #[cfg(test)]
 mod tests;
+mod variations;
 
 pub use crate::games::Explainer;
 pub use explain::{largest_changes, points_text, spelled};
 pub use game_file::{GameFile, ReadGame};
 pub use kaah::is_pos_ref;
+pub use line_table::POSITION_COLUMNS;
 pub use meaning::{Describer, Difference, meanings};
 pub use pgn_write::{PgnStyle, to_pgn};
 pub use positions::position_table;
@@ -118,6 +121,12 @@ impl Transcript {
                     .map(|seat| players[seat].as_external().map(|own| own.own_name.clone()).unwrap_or_default()),
             }),
         }
+    }
+
+    /// A run played it to learn from, with random moves all through. An export keeps the event that says so.
+    pub fn has_random_moves(&self) -> bool {
+        let mut words = self.event.split(' ');
+        words.next() == Some("pentalab") && matches!(words.next(), Some("training" | "sample"))
     }
 
     pub fn result_text(&self) -> &'static str {

@@ -4,7 +4,7 @@ use crate::arena::{Adjudication, EndingRules};
 use crate::games::GameKind;
 use crate::plan::{AuditCounts, Tally, VerdictCounts, VerdictKind};
 use crate::stats::wilson_interval;
-use crate::store::Snapshot;
+use crate::store::{RunFolder, Snapshot};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -92,23 +92,23 @@ impl AdjudicationReport {
 }
 
 /// The same in words.
-pub fn adjudication_line(snapshot: &Snapshot) -> String {
-    in_words(snapshot, &AdjudicationReport::of(snapshot), true)
+pub fn adjudication_line(folder: &RunFolder, snapshot: &Snapshot) -> String {
+    in_words(folder, snapshot, &AdjudicationReport::of(snapshot), true)
 }
 
 /// A champion is measured in full games, so its audit is told only if it found fault with the rule.
-pub fn adjudication_summary(snapshot: &Snapshot) -> String {
+pub fn adjudication_summary(folder: &RunFolder, snapshot: &Snapshot) -> String {
     let report = AdjudicationReport::of(snapshot);
-    in_words(snapshot, &report, !snapshot.header.setup.kind.is_campaign() || report.tightened > 0)
+    in_words(folder, snapshot, &report, !snapshot.header.setup.kind.is_campaign() || report.tightened > 0)
 }
 
-fn in_words(snapshot: &Snapshot, report: &AdjudicationReport, tells_audit: bool) -> String {
+fn in_words(folder: &RunFolder, snapshot: &Snapshot, report: &AdjudicationReport, tells_audit: bool) -> String {
     let length = mean_plies(snapshot).map_or(String::new(), |plies| format!("{plies:.0} plies a game; "));
     let ended = report.all.adjudicated;
     let account = match report.rule {
         Adjudication::None => "every game was played to its end".into(),
         Adjudication::Classic => {
-            format!("the classic rule ended {ended} games, unchecked; `{} audit` plays some on", crate::text::program())
+            format!("the classic rule ended {ended} games, unchecked; `{}` plays some on", folder.command("audit"))
         }
         Adjudication::Consensus if ended + report.all.audited == 0 => "consensus has ended no game early".into(),
         Adjudication::Consensus if !tells_audit => format!("consensus ended {ended} games early"),

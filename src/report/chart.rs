@@ -3,6 +3,7 @@
 use super::axis::Axis;
 use super::measurements::pooled;
 use crate::plan::{PathPoint, Phase, Role};
+use crate::stats::KnownElo;
 use crate::stats::Verdict;
 use crate::store::Snapshot;
 use crate::text::short_number;
@@ -109,7 +110,7 @@ pub fn elo_curve(snapshot: &Snapshot, size: (f64, f64)) -> Value {
         }
         let Series { name, points, readings } = &mut series[index];
         let pairs = measured.phase.began_at;
-        points.push([pairs as f64, elo.stated(), elo.elo_low, elo.elo_high]);
+        points.push([pairs as f64, KnownElo::from(elo).elo.unwrap_or(elo.elo), elo.elo_low, elo.elo_high]);
         readings.push(format!("{} {name}, for the champion after {pairs} pairs", elo.phrase()));
     }
     // A champion stands until the next, so its band runs on to the present.

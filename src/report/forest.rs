@@ -2,7 +2,7 @@
 
 use super::axis::Axis;
 use super::effect::Effect;
-use crate::stats::Elo;
+use crate::stats::{Elo, KnownElo};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -32,7 +32,7 @@ impl Bar {
             Effect::Helps => Tone::Good,
             _ => Tone::Plain,
         };
-        let [low, high] = [elo.elo_low, elo.elo_high].map(Some);
+        let KnownElo { elo_low: low, elo_high: high, .. } = elo.into();
         (!elo.too_few_games).then(|| Bar {
             name: name.into(),
             figure: elo.to_string(),

@@ -5,7 +5,7 @@ use crate::book::Book;
 use crate::book::growth::Growth;
 use crate::games::{GameKind, Notation};
 use crate::store::{GROWN_BOOK, RunFolder, Status};
-use crate::text::{count_of, one_line, program, shell_word, variant_name};
+use crate::text::{count_of, one_line, variant_name};
 use anyhow::Result;
 use serde::Serialize;
 use std::io::Write;
@@ -84,12 +84,7 @@ impl GrowthSummary {
 fn steps(Growth { folder, order, .. }: &Growth) -> Vec<(&'static str, String)> {
     let mut steps = vec![("list its moves", folder.command("book probe"))];
     if order.game.runs_in_browsers() {
-        let player = shell_word(&format!("{},book={}", order.player.name, folder.path().display()));
-        let game = if order.game == GameKind::default() { String::new() } else { format!(" --game {}", order.game) };
-        steps.push((
-            "take it to your page",
-            format!("{} weights {player}{game} --format engine > engine.js", program()),
-        ));
+        steps.push(("take it to your page", folder.command("weights") + " --format engine > engine.js"));
     }
     steps
 }

@@ -77,7 +77,7 @@ struct Contest {
     by_side: ByName<SideResults>,
     #[serde(flatten)]
     elo: Elo,
-    los: f64,
+    los: Option<f64>,
     forfeits: u64,
     too_many_forfeits: bool,
     #[serde(flatten)]
@@ -220,7 +220,7 @@ impl Contest {
             penta: tally.penta,
             by_side: ByName(sides.into()),
             elo: phase.elo(),
-            los: NormalEstimate::of(&tally.penta).los,
+            los: (!phase.elo().too_few_games).then(|| NormalEstimate::of(&tally.penta).los),
             forfeits: tally.forfeits(),
             too_many_forfeits: tally.is_spoilt,
             test: bounds.map(|(lower, upper)| TestState { llr: tally.llr, lower, upper, verdict: phase.verdict() }),

@@ -2,7 +2,7 @@
 
 use super::summary::describe;
 use crate::config::{RunKind, Span};
-use crate::plan::{Phase, Question, Role, SMALL_GAIN, Stop};
+use crate::plan::{Phase, Question, Role, SMALL_GAIN};
 use crate::stats::{Elo, Penta, Verdict};
 use crate::store::{RunFolder, Snapshot, Status};
 use crate::text::count_of;
@@ -26,7 +26,7 @@ impl Trend {
         match elo {
             Elo { too_few_games: true, .. } => Trend::Unknown,
             _ if elo.elo_low > 0.0 && elo.elo >= LEAST_GAIN => Trend::Gaining,
-            _ if elo.elo_high < SMALL_GAIN => Trend::Flat,
+            _ if elo.is_below(SMALL_GAIN) && elo.elo < LEAST_GAIN => Trend::Flat,
             _ => Trend::Unknown,
         }
     }
@@ -66,12 +66,15 @@ fn weigh(snapshot: &Snapshot) -> Option<(Trend, String, Penta)> {
         if snapshot.plan.discovery().is_some_and(|discovery| discovery.has_stalled()) && campaign.lineage.has_failed() {
             return unplayed(Trend::Flat, "the last round found no better criteria than those at half of the budget");
         }
+        // A first network gains hundreds of Elo, once it has had the time.
+        if snapshot.header.setup.kind == RunKind::Learn && campaign.champion.network().is_none() {
+            return unplayed(Trend::Unknown, "it was too short for a first network to pass its test");
+        }
         if campaign.lineage.has_failed_late(meter) {
-            // A first network gains hundreds of Elo, once it has had the time.
-            if snapshot.header.setup.kind == RunKind::Learn && campaign.champion.network().is_none() {
-                return unplayed(Trend::Unknown, "it was too short for a first network to pass its test");
-            }
-            return unplayed(Trend::Flat, "no candidate has passed its test since half of the budget");
+            let reason = format!(
+                "nothing has been adopted since half of the budget, and the last candidate gains less than {SMALL_GAIN} Elo"
+            );
+            return unplayed(Trend::Flat, &reason);
         }
         return unplayed(Trend::Unknown, &why_unchanged(snapshot.counted(Role::Check).next_back()));
     }
@@ -87,7 +90,16 @@ fn weigh(snapshot: &Snapshot) -> Option<(Trend, String, Penta)> {
         elo.phrase(),
         earlier.player.name
     );
-    Some((Trend::of(&elo), reason, played.tally.penta))
+    let (trend, doubt) = match Trend::of(&elo) {
+        Trend::Gaining if earlier.generation == 0 => {
+            (Trend::Unknown, ", but that is the start, so the gain may have come early")
+        }
+        Trend::Gaining if campaign.lineage.has_failed() => {
+            (Trend::Unknown, ", but the last candidate added little or nothing")
+        }
+        trend => (trend, ""),
+    };
+    Some((trend, reason + doubt, played.tally.penta))
 }
 
 pub fn is_flat(snapshot: &Snapshot) -> bool {
@@ -96,28 +108,27 @@ pub fn is_flat(snapshot: &Snapshot) -> bool {
 
 /// Why a run that is not known to be flat still has the champion of half its budget.
 fn why_unchanged(last_check: Option<&Phase>) -> String {
-    let fell_short = |check: &&Phase| check.verdict() == Some(Verdict::Rejected) && check.elo().elo >= SMALL_GAIN;
+    let fell_short = |check: &&Phase| {
+        check.verdict() == Some(Verdict::Rejected) && check.elo().elo >= SMALL_GAIN && !check.elo().too_few_games
+    };
     match last_check.filter(fell_short).and_then(|check| Some((check.elo(), check.sprt?))) {
         Some((elo, sprt)) => {
-            format!("the last candidate gained about {:.0} Elo, and its test asked for over {:.0}", elo.elo, sprt.elo0)
+            format!("the last candidate measured {}, and its test asked for over {:.0}", elo.phrase(), sprt.elo0)
         }
         None => {
-            "the champion is that of half the budget, and the last test came too early or reached no verdict".into()
+            "the champion is that of half the budget, and the last test came too early or had too wide a margin".into()
         }
     }
 }
 
 fn unsettled_check(snapshot: &Snapshot) -> Option<&Phase> {
-    let is_open = |check: &&Phase| {
-        let was_cut = check.stop == Some(Stop::Budget) || check.allowance.pairs == Some(check.pairs());
-        let has_hope = snapshot.state.status == Status::Finished && check.tally.llr > 0.0;
-        check.stop.is_none() || (check.verdict() == Some(Verdict::Undecided) && was_cut && has_hope)
-    };
-    snapshot.counted(Role::Check).next_back().filter(is_open)
+    let open = snapshot.plan.open.as_ref().filter(|phase| phase.role == Role::Check);
+    let cut = snapshot.plan.cut_check.as_ref().filter(|_| snapshot.state.status == Status::Finished);
+    open.or(cut.map(|(check, _)| check))
 }
 
 /// The command that doubles the budget.
-fn go_on(folder: &RunFolder, snapshot: &Snapshot) -> String {
+pub fn go_on(folder: &RunFolder, snapshot: &Snapshot) -> String {
     let meter = &snapshot.plan.meter;
     let budget = if meter.is_timed() {
         let seconds = (2.0 * meter.budget.time.0.as_secs_f64().max(snapshot.state.seconds.floor())).ceil();
@@ -183,6 +194,8 @@ mod tests {
             ([5, 15, 20, 18, 6], Trend::Unknown),
             ([5, 15, 40, 60, 30], Trend::Gaining),
             ([100, 200, 400, 200, 100], Trend::Flat),
+            ([90, 190, 400, 210, 110], Trend::Unknown),
+            ([45, 95, 200, 105, 55], Trend::Unknown),
             ([9_000, 20_000, 40_000, 20_000, 10_000], Trend::Flat),
         ] {
             assert_eq!(Trend::of(&Elo::of(&Penta(counts))), trend, "{counts:?}");

@@ -26,6 +26,10 @@ pub fn is_play_page(text: &str) -> bool {
 
 /// The commands that give a page to play a run's champion, and the champion as an engine.
 pub fn ways_home(folder: &RunFolder, snapshot: &Snapshot) -> Option<[String; 2]> {
-    snapshot.plan.champion()?.as_built_in().filter(|_| snapshot.header.setup.settings.game.runs_in_browsers())?;
+    let champion = snapshot.plan.champion()?;
+    let has_clock = champion.limit.is_some_and(|limit| limit.tc.is_set());
+    if champion.as_built_in().is_none() || has_clock || !snapshot.header.setup.settings.game.runs_in_browsers() {
+        return None;
+    }
     Some([folder.command("play") + " --out play.html", folder.command("weights") + " --format engine > engine.js"])
 }

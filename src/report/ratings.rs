@@ -4,7 +4,7 @@ use super::forest::{Bar, Tone};
 use super::warning::Warning;
 use crate::plan::{Question, Role};
 use crate::player::PlayerId;
-use crate::stats::{Bound, Elo, Pairing, Penta, Rating, gap, rate};
+use crate::stats::{Elo, KnownElo, Pairing, Penta, Rating, gap, rate};
 use crate::store::Snapshot;
 use crate::text::{count_of, row};
 use serde::Serialize;
@@ -20,8 +20,8 @@ pub struct RatedPlayer {
     #[serde(flatten)]
     pub rating: Rating,
     pub pairs: u64,
-    /// Its share of the points.
-    pub score: f64,
+    /// Its share of the points, once it has played.
+    pub score: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -114,7 +114,7 @@ impl Standings {
                 id: snapshot.id_of(player),
                 rating,
                 pairs: all.pairs(),
-                score: all.score(),
+                score: (all.pairs() > 0).then(|| all.score()),
             }
         };
         let ratings = found.players.iter().enumerate().map(rated).collect();
@@ -140,7 +140,7 @@ impl Standings {
     pub fn rows(&self) -> Vec<Vec<String>> {
         let cells = |(place, (rank, rated)): (usize, (String, &RatedPlayer))| {
             let gap = self.gaps.get(place).map(|gap| format!("{}: {}", gap.verdict(), gap.rating));
-            let score = if rated.pairs > 0 { percent(rated.score) } else { String::new() };
+            let score = rated.score.map(percent).unwrap_or_default();
             row![rank, rated.player, rated.rating, gap.unwrap_or_default(), rated.pairs, score]
         };
         let ranked = (1..).zip(self.ranked()).map(|(rank, (_, rated))| (format!("{rank}"), rated));
@@ -186,13 +186,11 @@ impl Standings {
 
     pub fn bars(&self) -> Vec<Bar> {
         let bar = |(_, rated): (usize, &RatedPlayer)| {
-            let Rating { elo, bound } = rated.rating;
-            let low = Some(elo.elo_low).filter(|_| matches!(bound, None | Some(Bound::Lower)));
-            let high = Some(elo.elo_high).filter(|_| matches!(bound, None | Some(Bound::Upper)));
+            let KnownElo { elo_low: low, elo_high: high, .. } = rated.rating.into();
             Bar {
                 name: rated.player.clone(),
                 figure: rated.rating.to_string(),
-                value: elo.elo,
+                value: rated.rating.elo.elo,
                 low,
                 high,
                 tone: Tone::Plain,

@@ -3,6 +3,8 @@
 use super::effect::Effect;
 use super::summary::latest_measurements;
 use crate::config::{Setup, Studied};
+use crate::games::GameKind;
+use crate::lab::profile::SpeedCost;
 use crate::plan::{Phase, Question, Role, overlap_with_base};
 use crate::player::{Player, PlayerId};
 use crate::stats::{Elo, Penta, z_for};
@@ -60,7 +62,10 @@ pub struct Finding {
     /// Against itself without the criterion.
     pub control: Option<Measured>,
     pub equal_time: Option<Measured>,
+    /// Why there is no such match, if there is none.
+    no_equal_time: Option<&'static str>,
     pub speed_cost: Option<f64>,
+    pub speed_cost_margin: Option<f64>,
     pub repeats: Option<String>,
     /// The share of its variance that the base's terms and the material explain together.
     pub explained: Option<f64>,
@@ -127,6 +132,14 @@ impl Finding {
             Effect::Hurts => Effect::DoesNotHelp,
             _ => seen,
         };
+        let equal_time = measured(Question::Time);
+        let no_equal_time = match effect {
+            _ if equal_time.is_some() => None,
+            Effect::AddsNothing => Some("not needed"),
+            _ if snapshot.state.status != Status::Finished => Some("not played yet"),
+            _ if confirmation.is_none() && effect != Effect::TooFewGames => Some("only for finalists"),
+            _ => Some("no budget left"),
+        };
         Finding {
             name: name.clone(),
             comparison: format!("{name} added to the base"),
@@ -136,8 +149,10 @@ impl Finding {
             equal_depth,
             finalist: confirmation.is_some(),
             control,
-            equal_time: measured(Question::Time),
+            equal_time,
+            no_equal_time,
             speed_cost: studied.speed_cost,
+            speed_cost_margin: studied.speed_cost_margin,
             repeats: studied.copy_of.clone().or_else(|| repeated(setup, name)),
             copy_of: studied.copy_of.clone(),
             explained: overlap.map(|overlap| overlap.explained.min(1.0)),
@@ -155,7 +170,7 @@ impl Finding {
         let Measured { pairs, elo } = self.equal_depth;
         let remark = match (self.finalist, self.is_unconfirmed) {
             (_, true) => " (unconfirmed)",
-            (false, _) if pairs > 0 => " (screened)",
+            (false, _) if pairs > 0 && self.effect != Effect::TooFewGames => " (screened)",
             _ => "",
         };
         let played = |text: String| if pairs > 0 { text } else { String::new() };
@@ -164,10 +179,15 @@ impl Finding {
             variant_name(&self.effect) + remark,
             played(elo.to_string()),
             played(pairs.to_string()),
-            self.equal_time.map(|timed| timed.elo.to_string()).unwrap_or_default(),
-            self.speed_cost.map(|cost| format!("{:.0}%", 100.0 * cost)).unwrap_or_default(),
+            self.equal_time.map_or(self.no_equal_time.unwrap_or_default().into(), |timed| timed.elo.to_string()),
+            self.cost().map_or("not timed".into(), |cost| cost.to_string()),
             self.repeats.clone().unwrap_or_default()
         ]
+    }
+
+    /// A timing without its margin says nothing.
+    fn cost(&self) -> Option<SpeedCost> {
+        Some(SpeedCost { share: self.speed_cost?, margin: self.speed_cost_margin? })
     }
 
     /// The whole answer, for a study of this criterion alone.
@@ -196,10 +216,13 @@ impl Finding {
         if let Some(control) = self.control {
             text += &format!(" Against itself without the criterion it scores {}.", control.elo.phrase());
         }
-        let timed = self.equal_time.filter(|timed| !timed.elo.too_few_games);
-        let timed =
-            timed.map_or(String::new(), |timed| format!(", and at equal time it scores {}", timed.elo.phrase()));
-        text + &format!(" It costs {:.0}% of the speed{timed}.", 100.0 * self.speed_cost.unwrap_or_default())
+        if let Some(cost) = self.cost() {
+            text += &format!(" It costs {cost} of the speed.");
+        }
+        if let Some(timed) = self.equal_time.filter(|timed| !timed.elo.too_few_games) {
+            text += &format!(" At equal time it scores {}.", timed.elo.phrase());
+        }
+        text
     }
 }
 
@@ -256,30 +279,60 @@ pub fn timed_champion(snapshot: &Snapshot) -> Option<&Phase> {
 }
 
 /// Where the players that were measured are, with a command that plays the best again.
-pub fn players_line(folder: &RunFolder, findings: &[Finding]) -> Option<String> {
+pub fn players_line(folder: &RunFolder, game: GameKind, findings: &[Finding]) -> Option<String> {
+    let flags = if game == GameKind::default() { String::new() } else { format!(" --game {game}") };
     let best = findings.iter().find_map(|finding| finding.players.as_ref())?;
     let [player, base] = [&best.player, &best.base].map(|name| shell_path(&folder.path().join(name)));
-    Some(format!(
-        "All weights were tuned along with each criterion, so take its whole player, as in: {} match {player} {base} --pairs 500",
-        crate::text::program()
-    ))
+    Some(
+        format!(
+            "All weights were tuned along with each criterion, so take its whole player, as in: {} match {player} {base} --pairs 500",
+            crate::text::program()
+        ) + &flags,
+    )
+}
+
+/// A criterion with too few games is in no count of those that help or do not.
+fn several_in_words(setup: &Setup, findings: &[Finding]) -> String {
+    let base = &setup.players[0].name;
+    let limit = setup.limit_text();
+    let with =
+        |effect: Effect| findings.iter().filter(move |each| each.effect == effect).map(|each| each.name.as_str());
+    let helping: Vec<&str> = with(Effect::Helps).collect();
+    let untold = with(Effect::TooFewGames).count();
+    let told = findings.len() - untold;
+    if told == with(Effect::AddsNothing).count() && untold > 0 {
+        return format!(
+            "There are too few games to tell which of the {} criteria help {base} at {limit}.",
+            findings.len()
+        );
+    }
+    let (lead, criteria) = match untold {
+        0 => (String::new(), format!("the {told} criteria")),
+        _ => (
+            format!("For {untold} of the {} criteria there are too few games to tell. ", findings.len()),
+            format!("the other {told}"),
+        ),
+    };
+    if !helping.is_empty() {
+        let names = helping.join(", ");
+        return format!(
+            "{lead}Of {criteria}, these help {base} at {limit}, with 95% confidence for all together: {names}."
+        );
+    }
+    match with(Effect::Unclear).count() {
+        0 => format!("{lead}None of {criteria} helps {base} at {limit}."),
+        unclear => format!(
+            "{lead}It is not clear that any of {criteria} helps {base} at {limit}: for {unclear}, the margin leaves it open."
+        ),
+    }
 }
 
 pub fn answer(snapshot: &Snapshot) -> String {
     let setup = &snapshot.header.setup;
-    let base = &setup.players[0].name;
     let findings = findings(snapshot);
-    let helping: Vec<&str> =
-        findings.iter().filter(|each| each.effect == Effect::Helps).map(|each| each.name.as_str()).collect();
-    let mut answer = match (&findings[..], &helping[..]) {
-        ([only], _) => only.in_words(setup),
-        (all, []) => format!("None of the {} criteria is shown to help {base} at {}.", all.len(), setup.limit_text()),
-        (all, helping) => format!(
-            "Of the {} criteria, these help {base} at {}, with 95% confidence for all together: {}.",
-            all.len(),
-            setup.limit_text(),
-            helping.join(", ")
-        ),
+    let mut answer = match &findings[..] {
+        [only] => only.in_words(setup),
+        all => several_in_words(setup, all),
     };
     if let Some(together) = Together::of(snapshot) {
         answer = format!("{} {answer}", together.in_words());

@@ -254,7 +254,10 @@ pub fn summary_text(folder: &RunFolder, snapshot: &Snapshot) -> String {
     let workers = snapshot.state.pool.workers.iter().filter(|_| is_running);
     table(row!["worker", "games a second"], workers.map(|(name, rate)| row![name, format!("{rate:.1}")]).collect());
     text.push('\n');
-    text.extend(study::players_line(folder, &study::findings(snapshot)).map(|line| one_line(&line) + "\n"));
+    text.extend(
+        study::players_line(folder, snapshot.header.setup.settings.game, &study::findings(snapshot))
+            .map(|line| one_line(&line) + "\n"),
+    );
     if let Some(phase) = only_phase(snapshot).or(snapshot.plan.phase()) {
         let line = if !phase.role.is_contest() {
             format!("{}: {} pairs", phase.label, phase.pairs())
@@ -266,7 +269,13 @@ pub fn summary_text(folder: &RunFolder, snapshot: &Snapshot) -> String {
     if let Some(line) = training_line(&snapshot.training) {
         let _ = writeln!(text, "a network of {} units has learnt from {line}", super::training::units(snapshot));
     }
-    let _ = writeln!(text, "{}\n{}\n{}", state_line(snapshot), sides_line(snapshot), adjudication_summary(snapshot));
+    let _ = writeln!(
+        text,
+        "{}\n{}\n{}",
+        state_line(snapshot),
+        sides_line(snapshot),
+        adjudication_summary(folder, snapshot)
+    );
     if let Some(what) = snapshot.state.pool.waiting_for.as_ref().filter(|_| is_running) {
         let _ = writeln!(text, "waiting for {}", one_line(what));
     }

@@ -7,7 +7,7 @@ use crate::criteria::{Criterion, file_text};
 use crate::plan::{Phase, Role};
 use crate::player::Player;
 use crate::player::criteria::find;
-use crate::stats::Elo;
+use crate::stats::KnownElo;
 use crate::store::{RunFolder, Snapshot, Store};
 use crate::text::{csv_text, inert_cell, row, variant_name, with_end_mark};
 use anyhow::Result;
@@ -18,13 +18,12 @@ const NETWORK_FILE: &str = "champion.network";
 const COUNT_COLUMNS: &str = "pairs,p0,p1,p2,p3,p4";
 const ELO_COLUMNS: &str = "elo,elo_low,elo_high,elo_margin";
 
-fn elo_cells(elo: Elo) -> Vec<String> {
-    [elo.elo, elo.elo_low, elo.elo_high, elo.elo_margin].map(|value| format!("{value:.2}")).into()
-}
-
-/// Empty if the games are too few.
-fn known_elo_cells(elo: Elo) -> Vec<String> {
-    if elo.too_few_games { vec![String::new(); 4] } else { elo_cells(elo) }
+/// What the games do not tell is left empty.
+fn elo_cells(elo: impl Into<KnownElo>) -> Vec<String> {
+    let KnownElo { elo, elo_low, elo_high, elo_margin, .. } = elo.into();
+    [elo, elo_low, elo_high, elo_margin]
+        .map(|value| value.map(|value| format!("{value:.2}")).unwrap_or_default())
+        .into()
 }
 
 fn count_cells(phase: &Phase) -> Vec<String> {
@@ -61,18 +60,30 @@ fn study_csv(snapshot: &Snapshot) -> Result<Vec<u8>> {
             repeats
         ];
         let matches = [Some(finding.equal_depth), finding.control, finding.equal_time].map(match_cells).concat();
-        [facts, matches, row![finding.players.map(|players| players.player).unwrap_or_default()]].concat()
+        let player = finding.players.map(|players| players.player).unwrap_or_default();
+        let margin = finding.speed_cost_margin.map(|margin| format!("{margin:.3}")).unwrap_or_default();
+        [facts, matches, row![player, margin]].concat()
     };
     let facts = named("name,finding,weight,finalist,speed_cost,repeats");
-    let columns =
-        [facts, match_columns(""), match_columns("control_"), match_columns("timed_"), named("player")].concat();
+    let columns = [
+        facts,
+        match_columns(""),
+        match_columns("control_"),
+        match_columns("timed_"),
+        named("player,speed_cost_margin"),
+    ]
+    .concat();
     csv(columns, study::findings(snapshot).into_iter().map(cells))
 }
 
 fn ratings_csv(standings: &Standings) -> Result<Vec<u8>> {
     let cells = |rated: &RatedPlayer| {
-        let facts = row![inert_cell(&rated.player), rated.pairs, format!("{:.4}", rated.score)];
-        [facts, known_elo_cells(rated.rating.elo), row![variant_name(&rated.rating.bound)]].concat()
+        let facts = row![
+            inert_cell(&rated.player),
+            rated.pairs,
+            rated.score.map(|score| format!("{score:.4}")).unwrap_or_default()
+        ];
+        [facts, elo_cells(rated.rating), row![variant_name(&rated.rating.bound)]].concat()
     };
     csv(named(&format!("player,pairs,score,{ELO_COLUMNS},bound")), standings.ratings.iter().map(cells))
 }
@@ -80,7 +91,7 @@ fn ratings_csv(standings: &Standings) -> Result<Vec<u8>> {
 fn discovered_csv(snapshot: &Snapshot) -> Result<Vec<u8>> {
     let cells = |found: discovery::Discovered| {
         let facts = row![inert_cell(found.name), variant_name(&found.origin), found.weight, found.pairs];
-        [facts, known_elo_cells(found.elo), row![inert_cell(found.sentence), format!("{:.4}", found.marbles)]].concat()
+        [facts, elo_cells(found.elo), row![inert_cell(found.sentence), format!("{:.4}", found.marbles)]].concat()
     };
     let columns = named(&format!("name,origin,weight,pairs,{ELO_COLUMNS},sentence,marbles"));
     csv(columns, discovery::discovered(snapshot).into_iter().map(cells))
@@ -177,7 +188,9 @@ pub fn write_tables(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> V
     let publish =
         |(name, contents): (&str, Result<Vec<u8>>)| folder.publish(name, |file| Ok(file.write_all(&contents?)?));
     let files = files(snapshot);
-    if files.iter().all(|(name, _)| *name != NETWORK_FILE) {
+    // Without a network the run has never written one, and a file of that name is the user's.
+    let has_network = snapshot.plan.champion().is_some_and(|champion| champion.network().is_some());
+    if has_network && files.iter().all(|(name, _)| *name != NETWORK_FILE) {
         folder.withdraw(NETWORK_FILE);
     }
     let mut failures: Vec<anyhow::Error> = files.into_iter().map(publish).filter_map(Result::err).collect();

@@ -51,9 +51,8 @@ pub enum Warning {
 const MOST_NAMED_MISFITS: usize = 10;
 
 impl Warning {
-    /// With the commands that would help.
-    pub fn text(&self, folder: &RunFolder) -> String {
-        let resume = folder.command("resume");
+    /// With the commands that would help. `go_on` is the one that gives the run a larger budget.
+    pub fn text(&self, folder: &RunFolder, go_on: &str) -> String {
         match self {
             Warning::LacksLog => {
                 "This run was copied while it played, without run.sqlite-wal, so its latest games are \
@@ -95,16 +94,16 @@ impl Warning {
                 format!("{percent}% of the games were drawn, so each tells little. Try {longer}another `--layout`.")
             }
             Warning::BudgetEndedTest => {
-                format!("The budget ran out before a verdict. Go on with `{resume} --max-pairs N` or `--for TIME`.")
+                format!("The budget ran out before a verdict. Go on with `{go_on}`.")
             }
             Warning::TestUndecided => {
                 "The test reached its most pairs undecided. Allow more with `--set test.max_pairs=N`, or ask about a larger gain with `--elo1`.".into()
             }
             Warning::ShortMatch { pairs } => {
-                format!("The match has only {}. Play more with `{resume} --max-pairs N`.", count_of(*pairs, "pair"))
+                format!("The match has only {}. Play more with `{go_on}`.", count_of(*pairs, "pair"))
             }
             Warning::NothingAdopted => {
-                format!("Nothing was adopted, as no new player proved stronger than the start. Try a larger budget: `{resume} --max-pairs N` or `--for TIME`.")
+                format!("Nothing was adopted, as no new player proved stronger than the start. Try a larger budget: `{go_on}`.")
             }
             Warning::ShortMeasurement => {
                 format!(

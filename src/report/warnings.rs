@@ -31,7 +31,8 @@ pub fn warnings(folder: &RunFolder, snapshot: &Snapshot) -> Vec<String> {
         found.extend(of_contest(snapshot));
         found.extend(of_campaign(snapshot));
     }
-    found.iter().map(|warning| warning.text(folder)).collect()
+    let go_on = outlook::go_on(folder, snapshot);
+    found.iter().map(|warning| warning.text(folder, &go_on)).collect()
 }
 
 fn of_events(snapshot: &Snapshot) -> Vec<Warning> {
@@ -98,7 +99,9 @@ fn plateau(snapshot: &Snapshot) -> Option<Warning> {
     let latest = checks.last_chunk::<PLATEAU_CHECKS>()?;
     let adopted = latest.iter().filter(|check| check.verdict() == Some(Verdict::Accepted));
     let gained: f64 = adopted.map(|check| check.elo().elo).sum();
-    (setup.kind == RunKind::Tune && tunes_all && could_discover && gained < PLATEAU_ELO)
+    let is_sure =
+        latest.iter().all(|check| check.verdict() == Some(Verdict::Accepted) || check.elo().is_below(PLATEAU_ELO));
+    (setup.kind == RunKind::Tune && tunes_all && could_discover && gained < PLATEAU_ELO && is_sure)
         .then_some(Warning::Plateau { checks: PLATEAU_CHECKS, elo: PLATEAU_ELO })
 }
 

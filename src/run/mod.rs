@@ -6,6 +6,7 @@ mod gauge;
 mod helpers;
 mod progress;
 mod record;
+mod repeats;
 mod reread;
 mod room;
 mod runner;

@@ -1,6 +1,6 @@
 //! The loop of a run: its clock and its commits.
 
-use super::dealing::dealer;
+use super::dealing::{dealer, repeats};
 use super::helpers::Helpers;
 use super::progress::Progress;
 use super::record::{OpenRecord, Record};
@@ -161,6 +161,11 @@ impl Runner {
             if pause.is_some() {
                 break pause;
             }
+            if scheduler.has_run_dry(&self.plan) {
+                self.commit(&scheduler, &mut progress)?;
+                let phase = self.plan.phase().context("no phase is in play")?;
+                scheduler.repeat(self.record.with(|record| repeats(&self.setup, &record.store, phase))?);
+            }
             // Such a phase looks in the store for the openings of those before it.
             let needs_earlier =
                 self.plan.phase().is_some_and(|phase| phase.pairs() == 0 && phase.adds_to_earlier(&self.setup));
@@ -228,7 +233,7 @@ impl Runner {
         scheduler.feed(&mut self.plan, &self.setup, dealer_for)?;
         self.work_if_due();
         let pause = scheduler.collect(POLL_PATIENCE, &mut self.plan.outbox)?;
-        while let Some((job, key, result)) = scheduler.next_result(&self.plan) {
+        while let Some((job, key, result)) = scheduler.next_result(&mut self.plan) {
             let role = self.plan.phase().map(|phase| phase.role);
             self.room.count(&job, &result, role != Some(Role::Training));
             match role {

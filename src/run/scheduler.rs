@@ -1,5 +1,6 @@
 //! Keeps a pool fed with a plan's jobs, and hands the results back in job order.
 
+use super::repeats::Repeats;
 use crate::arena::{Dealer, Job, PairResult};
 use crate::config::Setup;
 use crate::event::EventKind;
@@ -25,10 +26,12 @@ struct Dealing {
     dealer: Dealer,
     /// The reorder buffer, oldest first.
     slots: VecDeque<Slot>,
+    /// It runs ahead of the phase's pairs by the repeats that were not counted.
     next_number: u64,
+    /// The dealer has no more openings.
     is_dry: bool,
-    /// Timed games differ each time, so their openings may come round again.
-    may_repeat: bool,
+    /// From then on, once all its openings have been played.
+    repeats: Option<Repeats>,
 }
 
 /// Too many failures in a row.
@@ -62,40 +65,51 @@ impl Scheduler {
             None => {
                 self.pool.cancel();
                 let dealer = dealer_for(phase)?;
-                let may_repeat = phase.matchup.is_timed();
                 self.dealing.insert(Dealing {
                     epoch: phase.epoch,
                     dealer,
                     slots: VecDeque::new(),
                     next_number: taken,
                     is_dry: false,
-                    may_repeat,
+                    repeats: None,
                 })
             }
         };
         let horizon = plan.horizon().min(taken + self.pool.appetite());
-        while dealing.next_number < horizon && !dealing.is_dry {
-            let Some((opening, opening_key)) = dealing.dealer.deal(dealing.next_number) else {
-                dealing.is_dry = !std::mem::take(&mut dealing.may_repeat);
-                if !dealing.is_dry {
-                    dealing.dealer.allow_repeats();
-                    let text = format!(
-                        "the distinct openings ran out after {} pairs; these timed games now repeat them",
-                        dealing.next_number
-                    );
-                    plan.outbox.push(Output::Note { kind: EventKind::Warning, text });
-                }
-                continue;
+        while taken + (dealing.slots.len() as u64) < horizon {
+            let dealt = match &mut dealing.repeats {
+                Some(repeats) => repeats.deal().map(|opening| (opening, None)),
+                None if dealing.is_dry => None,
+                None => dealing.dealer.deal(dealing.next_number),
             };
-            let Some(job) = plan.job(setup, dealing.next_number, opening) else { break };
+            let Some((opening, opening_key)) = dealt else {
+                dealing.is_dry = true;
+                break;
+            };
+            let Some(job) = plan.job(setup, taken + dealing.slots.len() as u64, opening) else { break };
+            let job = Job { number: dealing.next_number, ..job };
             self.pool.submit(job.clone());
             dealing.slots.push_back(Slot { job, opening_key, result: None, failures: 0 });
             dealing.next_number += 1;
         }
-        if dealing.is_dry && dealing.slots.is_empty() {
+        if dealing.repeats.as_ref().is_some_and(Repeats::is_spent) {
             plan.exhaust(setup);
         }
         Ok(())
+    }
+
+    /// The phase in play has used every opening once, and can go on only with `repeat`.
+    pub fn has_run_dry(&self, plan: &Plan) -> bool {
+        self.dealing.as_ref().is_some_and(|dealing| {
+            let is_in_play = plan.phase().is_some_and(|phase| phase.epoch == dealing.epoch);
+            is_in_play && dealing.is_dry && dealing.slots.is_empty() && dealing.repeats.is_none()
+        })
+    }
+
+    pub fn repeat(&mut self, repeats: Repeats) {
+        if let Some(dealing) = &mut self.dealing {
+            dealing.repeats = Some(repeats);
+        }
     }
 
     /// Waits for the pool, files its results and plays failed jobs again.
@@ -125,12 +139,25 @@ impl Scheduler {
         Ok(None)
     }
 
-    /// The next result in order, if it has come and its phase is still in play.
-    pub fn next_result(&mut self, plan: &Plan) -> Option<(Job, Option<u64>, PairResult)> {
+    /// The next result in order that is no repeat, if it has come and its phase is still in play.
+    pub fn next_result(&mut self, plan: &mut Plan) -> Option<(Job, Option<u64>, PairResult)> {
         let dealing =
             self.dealing.as_mut().filter(|dealing| plan.phase().is_some_and(|phase| phase.epoch == dealing.epoch))?;
-        let result = dealing.slots.front_mut()?.result.take()?;
-        dealing.slots.pop_front().map(|slot| (slot.job, slot.opening_key, result))
+        loop {
+            let result = dealing.slots.front_mut()?.result.take()?;
+            let slot = dealing.slots.pop_front()?;
+            if let Some(repeats) = &mut dealing.repeats {
+                if repeats.is_spent() || !repeats.admit(&slot.job.opening, &result) {
+                    continue;
+                }
+                if repeats.new_pairs() == 1 {
+                    let text =
+                        "the distinct openings ran out, so they are played again, and only new games are counted";
+                    plan.outbox.push(Output::Note { kind: EventKind::Warning, text: text.into() });
+                }
+            }
+            return Some((slot.job, slot.opening_key, result));
+        }
     }
 }
 

@@ -142,7 +142,7 @@ fn a_result_that_overtakes_another_waits_for_its_turn() {
     while let Some(taken) = plan.phase().map(|phase| phase.pairs()) {
         scheduler.feed(&mut plan, &setup, |phase| setup.dealer(phase.epoch)).unwrap();
         scheduler.collect(Duration::from_millis(5), &mut plan.outbox).unwrap();
-        if let Some((job, _, result)) = scheduler.next_result(&plan) {
+        if let Some((job, _, result)) = scheduler.next_result(&mut plan) {
             assert_eq!(job.number, taken);
             assert_eq!(result, crate::arena::Arena::default().play(&job, &Heartbeat::default()).unwrap());
             plan.accept(&setup, &job, &result);

@@ -44,6 +44,7 @@ pub fn wilson_interval(successes: u64, trials: u64) -> (f64, f64) {
 
 /// An estimate with its likelihood-ratio interval, which stays honest for lopsided samples.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[serde(into = "KnownElo")]
 pub struct Elo {
     pub elo: f64,
     pub elo_low: f64,
@@ -52,6 +53,55 @@ pub struct Elo {
     pub elo_margin: f64,
     /// The figures are then not to be shown.
     pub too_few_games: bool,
+}
+
+/// What the games say of a figure that they do not fix, as that of a player who won them all.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Bound {
+    /// Only `elo_low` holds.
+    Lower,
+    Upper,
+    Neither,
+}
+
+/// As much of an estimate as its games tell. JSON, tables and plots show this.
+#[derive(Clone, Copy, Serialize)]
+pub struct KnownElo {
+    /// The estimate, or else the interval's one end.
+    pub elo: Option<f64>,
+    pub elo_low: Option<f64>,
+    pub elo_high: Option<f64>,
+    pub elo_margin: Option<f64>,
+    pub too_few_games: bool,
+    pub bound: Option<Bound>,
+}
+
+impl KnownElo {
+    pub(super) fn of(estimate: Elo, bound: Option<Bound>) -> KnownElo {
+        let too_few_games = estimate.too_few_games;
+        let has_low = !too_few_games && matches!(bound, None | Some(Bound::Lower));
+        let has_high = !too_few_games && matches!(bound, None | Some(Bound::Upper));
+        KnownElo {
+            elo: match (has_low, has_high) {
+                (true, true) => Some(estimate.elo),
+                (true, false) => Some(estimate.elo_low),
+                (false, true) => Some(estimate.elo_high),
+                (false, false) => None,
+            },
+            elo_low: has_low.then_some(estimate.elo_low),
+            elo_high: has_high.then_some(estimate.elo_high),
+            elo_margin: (has_low && has_high).then_some(estimate.elo_margin),
+            too_few_games,
+            bound: if too_few_games { None } else { bound },
+        }
+    }
+}
+
+impl From<Elo> for KnownElo {
+    fn from(estimate: Elo) -> KnownElo {
+        KnownElo::of(estimate, estimate.bound())
+    }
 }
 
 impl Elo {
@@ -98,19 +148,25 @@ impl Elo {
         format!("{:+.1} ± {:.1}", (self.elo * 10.0).round() / 10.0 + 0.0, self.elo_margin.max(0.1))
     }
 
-    /// Whether the interval has a lower end and an upper one. After a near sweep, it reaches the cap.
-    fn has_ends(&self) -> (bool, bool) {
+    /// None if the interval has both ends. After a near sweep, it reaches the cap.
+    fn bound(&self) -> Option<Bound> {
         let cap = elo_of(1.0) - 0.001;
-        (self.elo_low > -cap, self.elo_high < cap)
+        match (self.elo_low > -cap, self.elo_high < cap) {
+            (true, true) => None,
+            (true, false) => Some(Bound::Lower),
+            (false, true) => Some(Bound::Upper),
+            (false, false) => Some(Bound::Neither),
+        }
     }
 
-    /// The figure that its text begins with: the estimate, or else the interval's one end.
-    pub fn stated(&self) -> f64 {
-        match self.has_ends() {
-            (true, false) => self.elo_low,
-            (false, true) => self.elo_high,
-            _ => self.elo,
-        }
+    /// The games give an estimate with both ends of its interval.
+    pub fn is_figure(&self) -> bool {
+        !self.too_few_games && self.bound().is_none()
+    }
+
+    /// The games show that the difference is less than this.
+    pub fn is_below(&self, elo: f64) -> bool {
+        !self.too_few_games && self.elo_high < elo
     }
 
     /// With its unit, for a sentence.
@@ -121,12 +177,12 @@ impl Elo {
 
 impl std::fmt::Display for Elo {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self.has_ends() {
+        match self.bound() {
             _ if self.too_few_games => write!(f, "too few games"),
-            (false, false) => write!(f, "too few games"),
-            (true, false) => write!(f, "at least {:+.0}", self.elo_low.floor()),
-            (false, true) => write!(f, "at most {:+.0}", self.elo_high.ceil()),
-            _ => f.write_str(&self.with_margin()),
+            Some(Bound::Neither) => write!(f, "too few games"),
+            Some(Bound::Lower) => write!(f, "at least {:+.0}", self.elo_low.floor()),
+            Some(Bound::Upper) => write!(f, "at most {:+.0}", self.elo_high.ceil()),
+            None => f.write_str(&self.with_margin()),
         }
     }
 }

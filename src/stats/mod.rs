@@ -8,8 +8,8 @@ mod sprt;
 #[cfg(test)]
 mod tests;
 
-pub use elo::{Elo, NormalEstimate, expected_score, wilson_interval, z_for};
+pub use elo::{Bound, Elo, KnownElo, NormalEstimate, expected_score, wilson_interval, z_for};
 pub use logistic::{Observation, fit_logistic, log_loss};
 pub use penta::Penta;
-pub use rating::{Bound, Pairing, Rating, gap, rate};
+pub use rating::{Pairing, Rating, gap, rate};
 pub use sprt::{Model, Sprt, Verdict};

@@ -5,10 +5,8 @@ use super::place::Place;
 use super::{Header, RunState, Snapshot, Status, Store};
 use crate::config::CRITERIA_FILE;
 use crate::error::{bad, require};
-use crate::games::GameKind;
 use crate::plan::Plan;
-use crate::player::Player;
-use crate::text::{note, program, shell_path};
+use crate::text::{program, shell_path};
 use anyhow::{Context, Result};
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -21,6 +19,7 @@ const STORES: [&str; 2] = [STORE, GROWTH_STORE];
 pub const GROWN_BOOK: &str = "grown.book";
 pub(super) const LOCK: &str = "run.lock";
 pub(super) const UNFINISHED: &str = ".unfinished";
+const DERIVED_DRAFT: &str = ".derived";
 /// What a run may write beside its store, whatever its kind.
 const DERIVED_FILES: [&str; 17] = [
     "champion.network",
@@ -45,6 +44,18 @@ const DERIVED_FILES: [&str; 17] = [
 pub const PLAYERS_FOLDER: &str = "players";
 /// A resume reads every page of a store up to this size, which takes a small part of a second.
 const CHECKED_SIZE: u64 = 32 << 20;
+
+/// Whether the lab gives this name to a file while it writes it: a store or `.derived`, perhaps a process's
+/// number, `UNFINISHED`, and perhaps what SQLite adds. Any other file is the user's.
+fn is_draft(name: &str) -> bool {
+    let Some((before, after)) = name.split_once(UNFINISHED) else { return false };
+    let is_process = |number: &str| number.parse::<u32>().is_ok();
+    let is_own = match before.rsplit_once('.') {
+        Some((stem, number)) if is_process(number) => stem == STORE || stem == DERIVED_DRAFT,
+        _ => STORES.contains(&before),
+    };
+    is_own && ["", "-journal", "-wal", "-shm"].contains(&after)
+}
 
 #[derive(Clone)]
 pub struct RunFolder(Place);
@@ -88,9 +99,8 @@ impl RunFolder {
             program(),
             shell_path(path)
         );
-        let is_leftover = |entry: fs::DirEntry| {
-            entry.file_name() == LOCK || entry.file_name().to_string_lossy().ends_with(UNFINISHED)
-        };
+        let is_leftover =
+            |entry: fs::DirEntry| entry.file_name() == LOCK || is_draft(&entry.file_name().to_string_lossy());
         let is_free = !path.exists() || fs::read_dir(path).is_ok_and(|entries| entries.flatten().all(is_leftover));
         require!(
             is_free && !path.as_os_str().is_empty(),
@@ -104,7 +114,7 @@ impl RunFolder {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let is_own = STORES.iter().any(|store| name.starts_with(store))
             || name == LOCK
-            || name.contains(UNFINISHED)
+            || is_draft(&name)
             || DERIVED_FILES.contains(&name.as_str());
         require!(
             !(is_own && STORES.iter().any(|store| path.with_file_name(store).exists())),
@@ -163,11 +173,16 @@ impl RunFolder {
         let lock = self.lock()?;
         let reader = Store::open(&self.0, false)?;
         reader.snapshot()?;
-        if fs::metadata(self.0.file(STORE)?)?.len() <= CHECKED_SIZE {
+        if self.is_small()? {
             reader.check_integrity()?;
         }
         drop(reader);
         Ok((self.open_to_write()?, lock))
+    }
+
+    /// Checking all of its store takes no time to speak of.
+    pub fn is_small(&self) -> Result<bool> {
+        Ok(fs::metadata(self.0.file(STORE)?)?.len() <= CHECKED_SIZE)
     }
 
     fn open_to_write(&self) -> Result<Store> {
@@ -196,22 +211,6 @@ impl RunFolder {
         if self.0.file(LOG)?.exists() { self.write().and_then(|(store, _lock)| store.finish_writing()) } else { Ok(()) }
     }
 
-    /// It is named after the folder. If the run has adopted nothing, the name says whom it stands for.
-    pub fn champion_of(path: &Path) -> Result<(GameKind, Player)> {
-        let (_, snapshot) = RunFolder::existing(path)?.read()?;
-        let champion = snapshot
-            .plan
-            .champion()
-            .ok_or_else(|| bad!("{} is not a tuning run or a study, so it has no champion", path.display()))?;
-        let mut name = path.display().to_string();
-        if snapshot.adoptions() == 0 {
-            let start = &snapshot.header.setup.players[0].name;
-            note!("note: {name} has adopted nothing, so it stands for its start, {start}");
-            name += &format!(" (still {start})");
-        }
-        Ok((snapshot.header.setup.settings.game, champion.named(name)))
-    }
-
     pub fn is_live(&self) -> bool {
         let is_locked = |file: File| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock));
         self.0.file(LOCK).is_ok_and(|path| File::open(path).is_ok_and(is_locked))
@@ -229,7 +228,7 @@ impl RunFolder {
                 Ok(()) => {
                     let entries = fs::read_dir(self.0.locate()?)?.flatten().map(|entry| entry.path());
                     entries
-                        .filter(|path| path.file_name().is_some_and(|name| name.to_string_lossy().contains(UNFINISHED)))
+                        .filter(|path| path.file_name().is_some_and(|name| is_draft(&name.to_string_lossy())))
                         .try_for_each(fs::remove_file)?;
                     return Ok(WriterLock { _file: file });
                 }
@@ -244,7 +243,7 @@ impl RunFolder {
     pub fn publish(&self, name: &str, write: impl FnOnce(&mut File) -> Result<()>) -> Result<PathBuf> {
         let is_player = Path::new(name).parent() == Some(Path::new(PLAYERS_FOLDER));
         assert!(is_player || DERIVED_FILES.contains(&name), "{name} is not listed as a run's own");
-        let draft = format!(".derived.{}{UNFINISHED}", std::process::id());
+        let draft = format!("{DERIVED_DRAFT}.{}{UNFINISHED}", std::process::id());
         let replace = || {
             write(&mut File::create(self.0.file(&draft)?)?)?;
             // Writing takes a while, in which the folder may have moved.

@@ -6,7 +6,7 @@ use toml::Table;
 /// JSON if the text opens with a brace, and TOML otherwise. Both parsers limit nesting.
 pub fn parse_document(text: &str) -> Result<Table, String> {
     if text.trim_start().starts_with('{') {
-        return serde_json::from_str(text).map_err(|cause| format!("not valid JSON: {cause}"));
+        return parse_json(text).map_err(|cause| format!("not valid JSON: {cause}"));
     }
     let text = mend_lines(text, quote_thousands);
     let first_error = match text.parse::<Table>() {
@@ -20,6 +20,13 @@ pub fn parse_document(text: &str) -> Result<Table, String> {
         let content = super::excerpt(text.lines().nth(line).unwrap_or_default());
         format!("line {}: {} in: {content}", line + 1, first_error.message().trim())
     })
+}
+
+/// JSON as people edit it, with comments and trailing commas.
+pub fn parse_json<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, String> {
+    let mut text = text.to_owned();
+    json_strip_comments::strip(&mut text).map_err(|cause| cause.to_string())?;
+    serde_json::from_str(&text).map_err(|cause| cause.to_string())
 }
 
 /// Each line, and whether it goes on with a string of several lines.

@@ -7,7 +7,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use document::{decimals_of, parse_document};
+pub use document::{decimals_of, parse_document, parse_json};
 pub use end_mark::with_end_mark;
 pub use file::{GAMES_LIMIT, SETTINGS_LIMIT, read_bytes, read_text, text_of};
 pub use pentalab_engine::text::*;
@@ -50,10 +50,16 @@ pub fn shell_word(text: &str) -> String {
     shlex::Quoter::new().allow_nul(true).quote(text).unwrap_or_default().into()
 }
 
-/// A path as a word that cannot be taken for a flag.
+/// A path as a word that cannot be taken for a flag, a preset or an engine.
 pub fn shell_path(path: &std::path::Path) -> String {
     let text = path.to_string_lossy();
-    shell_word(&format!("{}{text}", if text.starts_with('-') { "./" } else { "" }))
+    let first_part = text.split([',', '/']).next().unwrap_or_default();
+    let is_preset = crate::games::GameKind::all().iter().any(|game| game.catalogue().preset(text.trim()).is_some());
+    let is_ambiguous = is_preset || first_part.starts_with(['-', ' ']) || first_part.contains(':');
+    let prefix = if is_ambiguous && path.is_relative() { "./" } else { "" };
+    // A player's text is trimmed.
+    let suffix = if text.ends_with(' ') && path.is_dir() { "/" } else { "" };
+    shell_word(&format!("{prefix}{text}{suffix}"))
 }
 
 /// A number to four significant digits, or to the nearest whole one if it is larger.

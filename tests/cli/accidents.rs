@@ -1,6 +1,6 @@
 //! What happens to runs in a real night.
 
-use crate::engines::CHESS;
+use crate::engines::{CHESS, scripted_lab};
 use crate::lab::{Lab, assert_has, project_file, wait_until};
 use rustix::process::Signal;
 use std::io::Read;
@@ -9,7 +9,7 @@ use std::process::Stdio;
 
 #[test]
 fn a_resume_that_cannot_start_changes_nothing_and_a_returning_engine_has_its_games_back() {
-    let lab = Lab::new();
+    let (lab, _) = scripted_lab();
     let script = std::fs::read_to_string(project_file("tests/scripted-engine.sh")).unwrap();
     let install = |build: &str| {
         lab.write("engine", build);
@@ -39,7 +39,7 @@ fn a_resume_that_cannot_start_changes_nothing_and_a_returning_engine_has_its_gam
 
 #[test]
 fn a_changed_script_or_network_is_another_engine_and_a_grown_log_is_not() {
-    let lab = Lab::new();
+    let (lab, _) = scripted_lab();
     lab.write("script", std::fs::read(project_file("tests/scripted-engine.sh")).unwrap());
     lab.write("net", "one");
     lab.write("engine.log", "");

@@ -18,10 +18,14 @@ fn too_few_games_give_no_figure_anywhere_and_json_keeps_its_keys() {
     ] {
         let text = lab.run(line);
         assert_has(&text, "too few games");
-        assert!(["at least", "±", "scored", "helps", "1 pairs"].iter().all(|figure| !text.contains(figure)), "{text}");
+        assert!(
+            ["at least", "Elo +", "Elo -", "scored", "helps", "1 pairs"].iter().all(|figure| !text.contains(figure)),
+            "{text}"
+        );
     }
     let run = lab.status("run");
-    assert!(run["elo"].is_f64() && run["elo_margin"].is_f64() && run["too_few_games"] == true);
+    assert_eq!(run.get("elo"), Some(&serde_json::Value::Null));
+    assert_eq!(run["too_few_games"], true);
 }
 
 #[test]

@@ -146,7 +146,9 @@ fn too_small_a_budget_and_bad_settings_are_named() {
 #[test]
 fn tuning_says_when_the_weights_have_stopped_gaining() {
     let lab = Lab::new();
-    let flags = "--depth 1 --seed 1 --max-pairs 400 --elo0 200 --elo1 400 --set tune.check_every=30 --set spsa.lag=4";
+    // Such steps spoil every candidate.
+    let flags =
+        "--depth 1 --seed 1 --max-pairs 600 --elo1 60 --set tune.check_every=30 --set spsa.lag=4 --set spsa.step=100";
     assert_has(
         &lab.run(&format!("tune --weights best16 {flags} --out flat")),
         "`pentalab discover --for 8h --weights flat`",

@@ -1,16 +1,18 @@
 mod clocks;
+mod habits;
 mod protocol;
 
 use crate::lab::{Lab, PROGRAM, assert_has, project_file, wait_until};
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
-pub const CHESS: &str = "--game chess960 --layout 518 --set opening.plies=0 --threads 1";
+pub const CHESS: &str = "--game chess960 --openings starts.epd --threads 1";
 
 /// The engine's name would do harm if a shell ever read it.
 pub fn scripted_lab() -> (Lab, &'static str) {
     let lab = Lab::new();
     std::os::unix::fs::symlink(project_file("tests/scripted-engine.sh"), lab.path("my engine;touch pwned")).unwrap();
+    lab.write("starts.epd", std::fs::read(project_file("tests/data/cases/free-knights.epd")).unwrap());
     (lab, "uci:./my~engine;touch~pwned")
 }
 
@@ -77,7 +79,7 @@ fn chess_is_exported_by_the_standard_and_chess960_as_scripts_know_it() {
         assert_has(&pgn, part);
     }
     assert!(!pgn.contains("Variant") && !pgn.contains("FEN"), "{pgn}");
-    assert_has(&lab.read("engine.log"), "RNBQKBNR w KQkq - 0 1");
+    assert_has(&lab.read("engine.log"), "position startpos moves g1f3\n");
     lab.write("games.pgn", pgn);
     assert_eq!(lab.json("verify games.pgn")["plies"], 10);
 
@@ -160,7 +162,7 @@ fn options_are_checked_against_the_engine_before_the_first_game() {
     ] {
         assert_has(&lab.stderr(&format!("{line} {CHESS}"), 2), message);
     }
-    assert!(!lab.read("engine.log").contains("\ngo "));
+    assert!(!lab.read("engine.log").contains(" moves "));
 }
 
 #[test]

@@ -49,7 +49,7 @@ fn neighbours_in_rank_are_told_apart_by_their_own_gap() {
 #[test]
 fn a_forced_end_is_never_shown_as_an_evaluation() {
     let lab = Lab::new();
-    lab.run("match origin origin,pawnsEaten=200 --game tablut --pairs 40 --seed 1 --adjudicate consensus --set ending.resign_moves=1 --set ending.audit=0.5 --set ending.resign_score=900000 --out run");
+    lab.run("match origin origin,pawnsEaten=200 --game tablut --pairs 200 --seed 1 --adjudicate consensus --set ending.resign_moves=1 --set ending.audit=0.5 --set ending.resign_score=900000 --out run");
     let shown = lab.run("export run") + &lab.read("run/report.html");
     assert_has(&shown, "a forced ");
     assert!(!shown.contains("26843545"));

@@ -92,3 +92,23 @@ fn ctrl_c_does_not_wait_for_a_search_and_the_resume_finds_the_same() {
     lab.run(&format!("{line} --out whole"));
     lab.assert_same_runs("whole", "stopped");
 }
+
+#[test]
+fn the_lab_deletes_its_own_drafts_and_none_of_the_users_files() {
+    let lab = Lab::new();
+    lab.run("match kaah origin --pairs 2 --depth 1 --out run");
+    let users =
+        ["notes.unfinished", "a.unfinished.txt", "run.sqlite.unfinished.bak", "7.unfinished", "champion.network"];
+    let drafts = ["run.sqlite.unfinished", "run.sqlite.77.unfinished-journal", ".derived.77.unfinished"];
+    for name in users.iter().chain(&drafts) {
+        lab.write(&format!("run/{name}"), "text");
+    }
+    lab.run("resume run --max-pairs 4");
+    for name in users.iter().chain(&drafts) {
+        assert_eq!(lab.path("run").join(name).exists(), users.contains(name), "{name}");
+    }
+    std::fs::create_dir(lab.path("mine")).unwrap();
+    lab.write("mine/notes.unfinished", "text");
+    assert_has(&lab.stderr("match kaah origin --pairs 1 --out mine", 2), "not an empty folder");
+    assert_eq!(lab.read("mine/notes.unfinished"), "text");
+}

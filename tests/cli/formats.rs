@@ -9,7 +9,11 @@ fn copy_fixture(lab: &Lab, format: i64, kind: &str, run: &str) {
 }
 
 fn unpack_fixture(lab: &Lab, name: &str) {
-    let packed = std::fs::File::open(project_file(&format!("tests/fixtures/v2/{name}.sqlite.gz"))).unwrap();
+    unpack_fixture_of(lab, 2, name);
+}
+
+fn unpack_fixture_of(lab: &Lab, format: i64, name: &str) {
+    let packed = std::fs::File::open(project_file(&format!("tests/fixtures/v{format}/{name}.sqlite.gz"))).unwrap();
     std::fs::create_dir(lab.path(name)).unwrap();
     let mut store = std::fs::File::create(lab.path(name).join("run.sqlite")).unwrap();
     std::io::copy(&mut flate2::read::GzDecoder::new(packed), &mut store).unwrap();
@@ -50,6 +54,66 @@ fn runs_of_format_1_open_and_resume() {
 #[test]
 fn runs_of_format_2_open_and_resume() {
     open_and_resume_each_kind(2);
+}
+
+#[test]
+fn runs_of_format_4_open_and_resume_under_the_same_signature() {
+    let lab = Lab::new();
+    for kind in KINDS.into_iter().chain(["rate", "study", "learn", "discover"]) {
+        unpack_fixture_of(&lab, 4, kind);
+        let (before, games) = (lab.status(kind), lab.games(kind));
+        assert_eq!(before["state"], "interrupted", "{kind}");
+        lab.run(&format!("verify {kind}"));
+        if kind != "chess960" {
+            let after = lab.json(&format!("resume {kind}"));
+            assert_eq!(after["state"], "finished", "{kind}");
+            assert!(!after["warnings"].to_string().contains("signature"), "{after}");
+            assert!(kind == "learn" || lab.games(kind).starts_with(&games), "{kind}");
+            lab.run(&format!("verify {kind}"));
+        }
+    }
+}
+
+#[test]
+fn finished_runs_of_format_4_keep_their_games_and_champions() {
+    let lab = Lab::new();
+    for (kind, games, champion) in [
+        ("tune", 750, "e50fdccdcb1f360e"),
+        ("kaah", 854, "4d97668c19df87ee"),
+        ("learn", 1278, "060bb7f01b3152c4"),
+        ("discover", 138, "d075fb0ee572ec64"),
+    ] {
+        let run = format!("finished-{kind}");
+        unpack_fixture_of(&lab, 4, &run);
+        let status = lab.json(&format!("resume {run}"));
+        assert_eq!(status["games"], games);
+        assert_eq!(status["champion_id"], champion);
+    }
+}
+
+#[test]
+fn the_players_and_books_of_that_release_are_what_they_were() {
+    let lab = Lab::new();
+    std::fs::create_dir(lab.path("grown")).unwrap();
+    let players = ["champion.network", "criteria.toml", "run.criteria", "with-book.toml"];
+    for name in players.into_iter().chain(["counted.book", "grown/growth.sqlite", "grown/grown.book"]) {
+        lab.write(name, std::fs::read(project_file(&format!("tests/fixtures/v4/{name}"))).unwrap());
+    }
+    for (player, score) in [
+        ("champion.network", -1873.158203125),
+        ("criteria.toml", -3999.0),
+        ("origin,cramped=5,book=7 --criteria run.criteria", -3999.0),
+    ] {
+        let eval = lab.json(&format!("eval 3a5b45c257d3f4g45h5_1a1b23c4d24e56h6i5678 --weights {player}"));
+        assert_eq!(eval["score"], score, "{player}");
+    }
+    assert_eq!(lab.json("book build counted.book --out again.book")["moves"], 69);
+    assert_eq!(lab.json("weights with-book.toml"), lab.json("weights texel,book=grown"));
+    assert_eq!(lab.json("match with-book.toml texel --pairs 1")["a_id"], "550dd018cf36a89c");
+    let best = lab.json("book probe grown belgian")["moves"][0].clone();
+    assert_eq!((best["move"].as_str(), best["depth"].as_u64()), (Some("c3d4"), Some(6)));
+    assert_eq!(lab.status("grown")["positions"], 40);
+    assert_eq!(lab.json("resume grown --max-positions 50")["positions"], 50);
 }
 
 /// The counts and ids are those that the release gives.
@@ -223,6 +287,8 @@ fn a_damaged_or_newer_store_is_reported_and_left_as_it_is() {
         (b"not a database", ""),
         (&overwritten, ""),
         (&good, "DELETE FROM games WHERE id > 390"),
+        (&good, "DELETE FROM games WHERE id = 7"),
+        (&good, "UPDATE games SET outcome = 2 - outcome, moves = x'ffff' WHERE id = 7"),
         (&good, "UPDATE meta SET value = '{'"),
         (&good, "PRAGMA user_version = 99"),
     ];
@@ -234,7 +300,10 @@ fn a_damaged_or_newer_store_is_reported_and_left_as_it_is() {
             lab.store(&run).execute_batch(sql).unwrap();
         }
         let before = std::fs::read(lab.path(&run).join("run.sqlite")).unwrap();
-        for command in [format!("resume {run} --max-pairs 300"), format!("verify {run}")] {
+        // Only a replay shows that one game is wrong, and a run that goes on does not wait for that.
+        let is_one_game = sql.ends_with("id = 7");
+        let others = [format!("resume {run} --max-pairs 300"), format!("verify {run}")];
+        for command in others.into_iter().filter(|_| !is_one_game).chain([format!("resume {run}")]) {
             assert_has(
                 &lab.stderr(&command, if is_newer { 2 } else { 1 }),
                 if is_newer { "format version 99" } else { "is damaged" },

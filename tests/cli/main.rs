@@ -18,6 +18,7 @@ mod criteria;
 mod discovery;
 #[cfg(unix)]
 mod engines;
+mod evidence;
 #[cfg(unix)]
 mod exports;
 #[cfg(unix)]
@@ -29,10 +30,13 @@ mod folders;
 mod formats;
 mod growing;
 mod lab;
+mod last_test;
 mod learning;
 mod outlook;
 mod own_game;
 mod players;
+#[cfg(unix)]
+mod printed_commands;
 mod rating;
 #[cfg(unix)]
 mod real_files;

@@ -19,9 +19,22 @@ fn a_short_learn_is_gaining_and_its_command_goes_on() {
 }
 
 #[test]
-fn a_tune_that_finds_nothing_is_flat_and_one_without_a_verdict_is_not() {
+fn a_gain_over_the_untuned_start_does_not_show_that_a_run_is_still_gaining() {
+    let tune = "tune --weights nothing --only center,compac --depth 1 --seed 1 --elo1 100 --set measure.pairs=30";
+    let outlook = Lab::new()
+        .json(&format!("{tune} --set measure.opponents=nothing --max-pairs 2000 --set tune.checks=1"))["outlook"]
+        .clone();
+    assert!(outlook["elo_low"].as_f64() > Some(50.0), "{outlook}");
+    assert_eq!(outlook["verdict"], "unknown");
+}
+
+#[test]
+fn a_tune_that_finds_nothing_is_flat_only_once_the_margin_shows_it() {
     let lab = Lab::new();
-    let tune = "tune --weights best16 --only mob --depth 1 --seed 1 --elo0 100 --elo1 200";
+    let hasty = lab.json("tune --weights best16 --only mob --depth 1 --seed 1 --elo0 100 --elo1 200 --max-pairs 600");
+    assert_eq!(hasty["outlook"]["verdict"], "unknown", "{hasty}");
+    // Such steps spoil every candidate.
+    let tune = "tune --weights best16 --depth 1 --seed 1 --elo1 60 --set spsa.step=100";
     let outlook = lab.json(&format!("{tune} --max-pairs 600 --out flat"))["outlook"].clone();
     assert_eq!((&outlook["verdict"], &outlook["against"]), (&"flat".into(), &"best16".into()), "{outlook}");
     let status = lab.run("status flat");

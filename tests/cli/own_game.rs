@@ -116,7 +116,12 @@ impl<const FAULT: usize> Game for Faulty<FAULT> {
     type Position = Position;
 
     const INFO: &'static GameInfo = &GameInfo { move_bits: if FAULT == 0 { 5 } else { 7 }, ..*Othello::INFO };
-    const TERMS: &'static [Term] = if FAULT == 1 { &[Term::new("discs", 1.0)] } else { Othello::TERMS };
+    const TERMS: &'static [Term] = match FAULT {
+        1 => &[Term::new("discs", 1.0)],
+        6 => &[Term::new("network", 1.0)],
+        7 => &[Term::new("Depth", 1.0)],
+        _ => Othello::TERMS,
+    };
 
     fn start() -> Position {
         Othello::start()
@@ -165,6 +170,8 @@ fn a_game_that_breaks_a_law_is_told_which() {
         (any_game::<Faulty<3>>(), "not over must have a move"),
         (any_game::<Faulty<4>>(), "`parse_position` must read"),
         (any_game::<Faulty<5>>(), "a word of its own"),
+        (any_game::<Faulty<6>>(), "a player's setting"),
+        (any_game::<Faulty<7>>(), "a player's setting"),
     ] {
         assert_has(&check_laws(game).unwrap_err().to_string(), law);
     }

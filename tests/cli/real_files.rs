@@ -1,5 +1,6 @@
 //! Files as chess and Abalone players have them.
 
+mod edited;
 mod game_files;
 
 use crate::engines::scripted_lab;

@@ -86,7 +86,11 @@ const checks = {
       [() => evaluate("0a6_0b1"), /a6/],
       [() => evaluate("0a1_0a1"), /both sides stand on a1/],
       [() => evaluate.board(new Int8Array(64), 0, 0), /64 cells/],
-      [() => evaluate.board(new Int8Array(61).fill(2), 0, 0), /another number/],
+      ...[2, -2, 0.5, NaN, 65536, 2 ** 32 + 1, "1", "b", null, undefined, true, {}].map((junk) => [
+        () => evaluate.board([1, -1, junk, ...new Array(58).fill(0)], 0, 0),
+        /other than the number/,
+      ]),
+      [() => evaluate([{ cells: ["a1"], lost: null }, { cells: ["b1"], lost: 0 }]), /lost null/],
       [() => evaluate.board(new Int8Array(61).fill(1), 0, 0), /more than 15/],
       [() => evaluate.board(new Int8Array(61), 7, 0), /lost 7/],
     ]) {

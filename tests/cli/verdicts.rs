@@ -59,13 +59,13 @@ fn the_default_ending_follows_full_games_where_the_classic_one_has_the_wrong_sig
     lab.run("verify short");
 }
 
-/// The counts are those that format 1's release gives for these commands, which use Abalone's plain search.
+/// The counts are those that the releases give for these commands, which use Abalone's plain search.
 #[test]
 fn classic_commands_keep_their_games() {
     let lab = Lab::new();
     for (line, results) in [
         ("match kaah origin --pairs 100 --adjudicate classic", [96, 85, 19]),
-        ("tune --adjudicate classic --plies 40 --max-pairs 500 --set ranges.compac.hard=true", [464, 374, 162]),
+        ("tune --adjudicate classic --plies 40 --max-pairs 900 --set ranges.compac.hard=true", [864, 666, 270]),
         ("tune labo-v4 --set tune.method=ladder --layout belgian --max-pairs 100", [80, 56, 24]),
     ] {
         let run = lab.json(&format!("{line} --seed 3"));

@@ -76,6 +76,10 @@ fn check_facts(game: &dyn AnyGame) -> Result<(), &'static str> {
         !terms.is_empty() && names.len() == terms.len(),
         "there must be a term, and each must have a word of its own for a name",
     )?;
+    require(
+        !terms.iter().any(|term| crate::player::is_setting(term.name)),
+        "no term may have the name of a player's setting, such as depth or network",
+    )?;
     require(terms.iter().all(|term| term.weight.abs() <= MAX_WEIGHT), "a weight must be within 100,000 of zero")?;
     require(
         players.network_shape().is_none_or(|shape| shape.words <= MOST_WORDS),

@@ -103,7 +103,7 @@ pub fn game_text<'a>(file: &'a str, span: &Span) -> Result<GameText<'a>, (usize,
             Token::Tag(..) | Token::BrokenTag => {
                 return Err((line, format!("tags: expected at most {MAX_TAGS} lines of [Name \"value\"]")));
             }
-            Token::Number(_) => continue,
+            Token::Number(_) | Token::Open | Token::Close => continue,
             Token::Unclosed(what) => Some(format!("a {what} is not closed")),
             Token::Move(word) if game.result.is_some() => {
                 Some(format!("\"{}\" stands after the result", excerpt(word)))

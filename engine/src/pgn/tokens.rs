@@ -1,4 +1,4 @@
-//! The tokens of PGN's import format. Comments, variations and annotations are left out.
+//! The tokens of PGN's import format. Comments and annotations are left out, and so are variations unless they are asked for.
 
 use super::result_text::{leading_result, parse_result};
 use crate::game::Outcome;
@@ -20,6 +20,9 @@ pub enum Token<'a> {
     Result(Option<Outcome>),
     /// What was opened and never closed.
     Unclosed(&'static str),
+    /// The brackets round a variation.
+    Open,
+    Close,
 }
 
 pub struct Placed<'a> {
@@ -32,7 +35,9 @@ pub struct Tokens<'a> {
     text: &'a str,
     offset: usize,
     line: usize,
+    /// How many are open.
     variations: usize,
+    keeps_variations: bool,
 }
 
 pub fn unescape(value: &str) -> String {
@@ -91,7 +96,11 @@ fn word_length(text: &str) -> usize {
 impl<'a> Tokens<'a> {
     /// `text` begins on line `line`.
     pub fn new(text: &'a str, line: usize) -> Tokens<'a> {
-        Tokens { text, offset: 0, line, variations: 0 }
+        Tokens { text, offset: 0, line, variations: 0, keeps_variations: false }
+    }
+
+    pub fn with_variations(self) -> Tokens<'a> {
+        Tokens { keeps_variations: true, ..self }
     }
 
     fn rest(&self) -> &'a str {
@@ -180,12 +189,23 @@ impl<'a> Tokens<'a> {
                 return (!is_closed).then_some(Token::Unclosed("<"));
             }
             '$' => self.advance_to(rest[1..].trim_start_matches(|symbol: char| symbol.is_ascii_digit())),
-            '(' | ')' | '}' => {
-                self.variations =
-                    (self.variations + usize::from(first == '(')).saturating_sub(usize::from(first == ')'));
+            '(' => {
+                self.variations += 1;
                 self.advance(1);
+                return self.keeps_variations.then_some(Token::Open);
             }
-            _ => return self.word().filter(|_| self.variations == 0),
+            ')' if self.variations > 0 => {
+                self.variations -= 1;
+                self.advance(1);
+                return self.keeps_variations.then_some(Token::Close);
+            }
+            ')' | '}' => self.advance(1),
+            _ => {
+                let word = self.word();
+                if self.variations == 0 || self.keeps_variations {
+                    return word;
+                }
+            }
         }
         None
     }

@@ -19,6 +19,7 @@ pub struct Analysis<'a> {
     pub algorithm: Algorithm,
     pub knobs: Knobs,
     pub past: Past<'a>,
+    /// They hold for each thread.
     pub bounds: Bounds,
     pub lines: usize,
     pub threads: usize,
@@ -78,11 +79,9 @@ impl<G: Searchable> Searcher<G> {
 pub fn analyze<G: Searchable>(root: &G::Node, request: &Analysis) -> AnalysisResult {
     let entries = if request.algorithm == Algorithm::Selective { TranspositionTable::ANALYSIS_ENTRIES } else { 1 };
     let table = Arc::new(TranspositionTable::new(entries));
-    let nodes = request.bounds.nodes.map(|nodes| nodes / request.threads as u64);
-    let share = Bounds { nodes, ..request.bounds.clone() };
     let searcher = |_| {
         let mut searcher = Searcher::<G>::sharing(request.evaluation, request.algorithm, request.knobs, table.clone());
-        searcher.begin(root, request.past, &share);
+        searcher.begin(root, request.past, &request.bounds);
         searcher
     };
     let mut searchers: Vec<Searcher<G>> = (0..request.threads).map(searcher).collect();

@@ -1,12 +1,13 @@
 //! FEN, X-FEN, Shredder-FEN and EPD, brought into the one form that cozy-chess reads.
 
-use cozy_chess::{Board, Color, File, Piece, Rank};
+use cozy_chess::{Board, Color, File, Piece, Rank, Square};
 
 /// What sets a position apart from the score or the result that a data set gives it.
 const COLUMN_MARKS: [char; 7] = [',', ';', '\t', '|', ':', '[', '"'];
 
-/// `other_form` says what else the user might have given.
-pub fn parse(text: &str, other_form: &str) -> Result<Board, String> {
+/// Position editors leave rights standing that the board rules out. Those are dropped.
+pub fn parse(text: &str, is_960: bool) -> Result<Board, String> {
+    let other_form = if is_960 { "a number from 0 to 959" } else { "standard" };
     // What stands in quotes is an EPD operation's own text.
     let unquoted = text
         .split('"')
@@ -19,16 +20,21 @@ pub fn parse(text: &str, other_form: &str) -> Result<Board, String> {
     let (clock, number) = counters(text, rest)?;
     let turn = turn.to_ascii_lowercase();
     let en_passant = en_passant.to_ascii_lowercase();
-    let read = |castling: &str| {
+    let read = |castling: &str, en_passant: &str| {
         Board::from_fen(&format!("{pieces} {turn} {castling} {en_passant} {clock} {number}"), true)
             .map_err(|cause| format!("not a possible position: {cause}"))
     };
     if pieces.split('/').count() != 8 {
         return Err("expected eight ranks joined by /".into());
     }
-    let bare = read("-")?;
-    let files: Result<String, String> = castling.chars().map(|right| rook_file(&bare, right)).collect();
-    read(&files?)
+    let bare = read("-", "-")?;
+    if let Some(stray) = castling.chars().find(|right| !"kqabcdefgh-".contains(right.to_ascii_lowercase())) {
+        return Err(format!("not a possible position: {stray} is no castling right"));
+    }
+    let files: String = castling.chars().filter_map(|right| rook_file(&bare, right, is_960)).collect();
+    let castling = if files.is_empty() { "-" } else { &files };
+    let is_square = en_passant.parse::<Square>().is_ok();
+    read(castling, &en_passant).or_else(|fault| if is_square { read(castling, "-") } else { Err(fault) })
 }
 
 /// The halfmove clock and the move's number: FEN's last two fields, or EPD's operations `hmvc` and `fmvn`.
@@ -53,19 +59,23 @@ pub fn book_key(board: &Board, en_passant: Option<File>) -> String {
     format!("{board:#}").split(' ').take(3).chain([square.as_str()]).collect::<Vec<_>>().join(" ")
 }
 
-/// Turns K, Q, k and q into the file of the outermost rook on that side of the king.
-fn rook_file(board: &Board, right: char) -> Result<char, String> {
+/// A right as the file of its rook. K, Q, k and q stand for the outermost rook on that side of the king,
+/// which in ordinary chess must be in its corner. None if the king or that rook has left its place.
+fn rook_file(board: &Board, right: char, is_960: bool) -> Option<char> {
     let color = if right.is_ascii_uppercase() { Color::White } else { Color::Black };
-    let rooks = board.colored_pieces(color, Piece::Rook) & Rank::First.relative_to(color).bitboard();
-    let files = rooks.into_iter().map(|square| square.file());
-    let king = board.king(color).file();
+    let home = Rank::First.relative_to(color);
+    let king = board.king(color);
+    let rooks = board.colored_pieces(color, Piece::Rook) & home.bitboard();
+    let mut files = rooks.into_iter().map(|square| square.file());
+    let may_castle = |file: &File| is_960 || (king.file() == File::E && [File::A, File::H].contains(file));
     let file = match right.to_ascii_lowercase() {
-        'k' => files.filter(|&file| file > king).max(),
-        'q' => files.filter(|&file| file < king).min(),
-        _ => return Ok(right),
+        _ if king.rank() != home => None,
+        'k' => files.filter(|&file| file > king.file()).max().filter(may_castle),
+        'q' => files.filter(|&file| file < king.file()).min().filter(may_castle),
+        letter => files.find(|&file| char::from(file) == letter),
     };
-    let letter = char::from(file.ok_or_else(|| format!("no rook for the castling right {right}"))?);
-    Ok(if color == Color::White { letter.to_ascii_uppercase() } else { letter })
+    let letter = char::from(file?);
+    Some(if color == Color::White { letter.to_ascii_uppercase() } else { letter })
 }
 
 /// Castling, where it is still possible, works as in ordinary chess.

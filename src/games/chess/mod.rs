@@ -135,7 +135,7 @@ impl<const IS_960: bool> Game for Chess<IS_960> {
     }
 
     fn parse_position(text: &str) -> Result<Board, ParseError> {
-        let board = fen::parse(text, if IS_960 { "a number from 0 to 959" } else { "standard" })?;
+        let board = fen::parse(text, IS_960)?;
         if IS_960 || fen::is_orthodox(&board) {
             Ok(board)
         } else {

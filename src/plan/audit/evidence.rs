@@ -7,6 +7,7 @@ use super::fit::Fit;
 use crate::arena::forecast::Watch;
 use crate::arena::{Consensus, GameRecord, Job, Trace};
 use crate::plan::VerdictKind;
+use crate::plan::audit_counts::shows_that_draws_hold;
 use serde::{Deserialize, Serialize};
 
 const LEVELS: usize = 16;
@@ -115,6 +116,7 @@ impl Evidence {
         let record = &self.records[kind as usize][level];
         let likely_shift = record.shift.abs() + 0.5 * (record.errors + 1.0).sqrt();
         record.verdicts >= LEAST_VERDICTS
+            && (kind == VerdictKind::Win || shows_that_draws_hold(record.verdicts, record.errors))
             && self.error_rate(kind, level) <= kind.allowed_errors()
             && likely_shift * self.elo_of_half_point() <= MOST_ELO_SHIFT
     }
@@ -125,14 +127,17 @@ impl Evidence {
             || shift * self.elo_of_half_point() > SLACK * MOST_ELO_SHIFT
     }
 
-    /// The loosest rule that has proved itself, if any has.
-    pub(super) fn review(&mut self) -> (Option<Consensus>, Vec<Tightening>) {
+    /// The loosest rule that has proved itself, if any has. `is_off` is by `VerdictKind`.
+    pub(super) fn review(&mut self, is_off: [bool; 2]) -> (Option<Consensus>, Vec<Tightening>) {
         let mut tightened = Vec::new();
         for kind in VerdictKind::BOTH {
             let proven_from = |first: usize| (first..LEVELS).find(|&level| self.is_proven(kind, level));
             self.in_force[kind as usize] = match self.in_force[kind as usize] {
+                _ if is_off[kind as usize] => None,
                 Some(level) if self.has_failed(kind, level) => {
-                    let stricter = proven_from(level + 1);
+                    // A rule that is switched off stays off, so the strictest level stands in while it has not failed too.
+                    let is_spare = kind == VerdictKind::Win && !self.has_failed(kind, LEVELS - 1);
+                    let stricter = proven_from(level + 1).or(is_spare.then_some(LEVELS - 1));
                     tightened.push(Tightening { kind, is_off: stricter.is_none() });
                     stricter
                 }

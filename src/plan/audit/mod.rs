@@ -10,7 +10,7 @@ mod fit;
 #[cfg(test)]
 mod tests;
 
-use super::audit_counts::{AuditCounts, VerdictCounts, VerdictKind};
+use super::audit_counts::{AuditCounts, MOST_WRONG_DRAWS, VerdictCounts, VerdictKind, shows_that_draws_hold};
 use super::{Output, Phase, Role};
 use crate::arena::{Adjudication, Consensus, Oversight, PairResult, Stream, stream};
 use crate::event::EventKind;
@@ -26,6 +26,10 @@ const FIRST_REVIEW: u64 = 32;
 const LEAD: (u64, u64) = (64, 32_768);
 /// Job n is audited with a chance of at least this over n, since evidence is scarce at first.
 const EARLY_AUDITS: f64 = 64.0;
+/// A customary rule of resigning comes into force after so many of its verdicts have been checked.
+const LEAST_RESIGNATIONS: u64 = 20;
+/// The draws that a rule has given are judged by themselves once there are so many.
+const LEAST_JUDGED_DRAWS: u64 = 20;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Auditor {
@@ -39,6 +43,9 @@ pub struct Auditor {
     pub most_lead: u64,
     /// By `VerdictKind`: a tightening has been noted, which is done once in a phase.
     pub has_noted: [bool; 2],
+    /// By `VerdictKind`: the rule has failed, and stays off for the rest of the phase.
+    #[serde(default)]
+    pub is_off: [bool; 2],
 }
 
 impl Auditor {
@@ -51,14 +58,14 @@ impl Auditor {
         // SPSA's players change, so their rule must stay fresh. It has no more than its lag in flight anyway.
         let most_lead = if phase.role == Role::Tuning { lag.max(LEAD.0) } else { LEAD.1 };
         let first_lead = if phase.role == Role::Tuning { most_lead } else { LEAD.0 };
-        let customary = rules.has_thresholds().then(|| Arc::new(Consensus::Customary { resigns: true, draws: true }));
         Some(Auditor {
-            evidence: customary.is_none().then(Evidence::default),
-            rules: [(0, customary)].into(),
+            evidence: (!rules.has_thresholds()).then(Evidence::default),
+            rules: [(0, None)].into(),
             next_review: FIRST_REVIEW,
             horizon: FIRST_REVIEW + first_lead,
             most_lead,
             has_noted: [false; 2],
+            is_off: [false; 2],
         })
     }
 
@@ -69,9 +76,15 @@ impl Auditor {
     /// For a job below the horizon.
     pub fn oversight(&self, seed: u64, phase: &Phase, number: u64) -> Oversight {
         let consensus = self.rules.iter().rfind(|(first, _)| *first <= number).and_then(|(_, rule)| rule.clone());
-        let early_share = if self.evidence.is_some() { EARLY_AUDITS / (number + 1) as f64 } else { 0.0 };
+        let early_share = EARLY_AUDITS / (number + 1) as f64;
         let draw: f64 = stream(seed, phase.epoch, number, Stream::Audit).random();
-        Oversight { is_audited: consensus.is_none() || draw < phase.matchup.ending.audit.max(early_share), consensus }
+        let is_audited = consensus.is_none() || draw < phase.matchup.ending.audit.max(early_share);
+        if is_audited && self.evidence.is_none() {
+            // A customary rule proves itself by the verdicts that audited games note.
+            let on_trial = Consensus::Customary { resigns: true, draws: true };
+            return Oversight { is_audited, consensus: Some(Arc::new(on_trial)) };
+        }
+        Oversight { is_audited, consensus }
     }
 
     /// Takes the result that `phase` has just counted.
@@ -84,15 +97,22 @@ impl Auditor {
         if phase.pairs() < self.next_review {
             return;
         }
-        let (rule, tightened) = match &mut self.evidence {
-            Some(evidence) => evidence.review(),
-            None => self.review_customary(&phase.tally.audit),
+        let mut tightened = self.switch_off_failed(&phase.tally.audit);
+        let rule = match &mut self.evidence {
+            Some(evidence) => {
+                let (rule, more) = evidence.review(self.is_off);
+                tightened.extend(more);
+                rule
+            }
+            None => self.customary_rule(&phase.tally.audit),
         };
         for Tightening { kind, is_off } in tightened {
             phase.tally.audit.tightened += 1;
+            self.is_off[kind as usize] = is_off;
             // The evidence is about all that the rule might have said, so it can tighten one that never erred.
             let VerdictCounts { held, audited, .. } = phase.tally.audit.of(kind);
-            if held < audited && !std::mem::replace(&mut self.has_noted[kind as usize], true) {
+            if held < audited && (is_off || !self.has_noted[kind as usize]) {
+                self.has_noted[kind as usize] = true;
                 let text = format!(
                     "{}: games that were played on to their end overturned {} of {audited} {}, so that rule is {} from pair {} on",
                     phase.label,
@@ -113,22 +133,50 @@ impl Auditor {
         self.horizon = self.next_review + lead;
     }
 
-    /// A customary rule stands until its verdicts clearly hold less often than they must.
-    fn review_customary(&self, counts: &AuditCounts) -> (Option<Consensus>, Vec<Tightening>) {
-        let Some(&Consensus::Customary { resigns, draws }) = self.rules.back().and_then(|(_, rule)| rule.as_deref())
-        else {
-            return (None, Vec::new());
-        };
-        let mut is_on = [resigns, draws];
-        let mut tightened = Vec::new();
+    /// Which kinds of verdict the latest rule gives, by `VerdictKind`.
+    fn in_force(&self) -> [bool; 2] {
+        match self.rules.back().and_then(|(_, rule)| rule.as_deref()) {
+            Some(&Consensus::Customary { resigns, draws }) => [resigns, draws],
+            Some(&Consensus::Learned { win, dead, .. }) => [win.is_some(), dead.is_some()],
+            None => [false; 2],
+        }
+    }
+
+    /// Judges the rules in force by the verdicts that they have really given.
+    fn switch_off_failed(&mut self, counts: &AuditCounts) -> Vec<Tightening> {
+        let mut failed = Vec::new();
         for kind in VerdictKind::BOTH {
             let VerdictCounts { held, audited, .. } = counts.of(kind);
-            if is_on[kind as usize] && wilson_interval(held, audited).1 < 1.0 - kind.allowed_errors() {
-                is_on[kind as usize] = false;
-                tightened.push(Tightening { kind, is_off: true });
+            let has_failed = match kind {
+                // A learned rule of wins has stricter levels to go to.
+                VerdictKind::Win => {
+                    self.evidence.is_none() && wilson_interval(held, audited).1 < 1.0 - kind.allowed_errors()
+                }
+                // It goes a standard deviation early, as audited games that are under way may add errors.
+                VerdictKind::Draw => {
+                    let errors = (audited - held) as f64;
+                    audited >= LEAST_JUDGED_DRAWS && errors + errors.sqrt() > MOST_WRONG_DRAWS * audited as f64
+                }
+            };
+            if has_failed && self.in_force()[kind as usize] {
+                self.is_off[kind as usize] = true;
+                failed.push(Tightening { kind, is_off: true });
             }
         }
-        let [resigns, draws] = is_on;
-        ((resigns || draws).then_some(Consensus::Customary { resigns, draws }), tightened)
+        failed
+    }
+
+    /// Each part of a customary rule comes into force once its verdicts have held in audited games.
+    fn customary_rule(&self, counts: &AuditCounts) -> Option<Consensus> {
+        let [resigns, draws] = VerdictKind::BOTH.map(|kind| {
+            let VerdictCounts { held, audited, .. } = counts.of(kind);
+            let errors = (audited - held) as f64;
+            let is_proven = match kind {
+                VerdictKind::Win => audited >= LEAST_RESIGNATIONS && errors <= kind.allowed_errors() * audited as f64,
+                VerdictKind::Draw => shows_that_draws_hold(audited as f64, errors),
+            };
+            !self.is_off[kind as usize] && (is_proven || self.in_force()[kind as usize])
+        });
+        (resigns || draws).then_some(Consensus::Customary { resigns, draws })
     }
 }

@@ -108,14 +108,34 @@ fn a_rule_that_turns_unreliable_stops_giving_verdicts_with_a_note() {
 }
 
 #[test]
-fn a_customary_rule_is_on_from_the_start_and_goes_when_its_verdicts_fail() {
+fn a_customary_rule_ends_no_game_before_it_is_proven_and_never_comes_back_after_it_fails() {
     let setup = setup(RunKind::Match, "quick", &["ending.adjudicate=consensus", "ending.resign_moves=3"]);
-    let auditor = Auditor::of(Plan::new(&setup).phase().unwrap(), 1).unwrap();
-    for (held, resigns) in [(20, true), (19, true), (16, false)] {
-        let wins = VerdictCounts { audited: 20, held, ..VerdictCounts::default() };
-        let (rule, tightened) = auditor.review_customary(&AuditCounts { wins, ..AuditCounts::default() });
-        assert_eq!((rule, tightened.is_empty()), (Some(Consensus::Customary { resigns, draws: true }), resigns));
+    let mut phase = Plan::new(&setup).phase().unwrap().clone();
+    let mut auditor = Auditor::of(&phase, 1).unwrap();
+    assert!((0..auditor.horizon()).all(|number| auditor.oversight(1, &phase, number).is_audited));
+    let game = GameRecord::new(Vec::new(), Outcome::Draw, Ending::MaxPlies);
+    let result = PairResult { games: [game.clone(), game], effort: Default::default() };
+    for (wins, draws, in_force) in [
+        ((19, 19), (30, 30), [false, false]),
+        ((20, 20), (60, 80), [true, false]),
+        ((39, 40), (390, 400), [true, true]),
+        ((40, 50), (400, 450), [false, false]),
+        ((9990, 10_000), (9950, 10_000), [false, false]),
+    ] {
+        let [wins, draws] = [wins, draws].map(|(held, audited)| VerdictCounts { audited, held, ..Default::default() });
+        phase.tally.audit = AuditCounts { wins, draws, ..AuditCounts::default() };
+        phase.tally.penta.0[2] = auditor.next_review;
+        auditor.learn(&mut phase, &result, &mut Vec::new());
+        assert_eq!(auditor.in_force(), in_force, "{wins:?} {draws:?}");
     }
+}
+
+#[test]
+fn a_rule_that_was_switched_off_stays_off() {
+    let (oversights, notes) = play(6000, [1.0, 1.0], |number| if (500..900).contains(&number) { 0.5 } else { 0.0 });
+    let off = (500..6000).find(|&number| win_level(&oversights[number]).is_none()).unwrap();
+    assert!(oversights[off..].iter().all(|oversight| win_level(oversight).is_none()));
+    assert!(notes.iter().any(|note| note.contains(&format!("switched off from pair {} on", off + 1))), "{notes:?}");
 }
 
 #[test]

@@ -21,6 +21,7 @@ use crate::criteria::Criterion;
 use crate::discover::Motif;
 use crate::event::EventKind;
 use crate::player::Player;
+use crate::stats::Penta;
 use anyhow::Result;
 use proof::Proof;
 use serde::{Deserialize, Serialize};
@@ -83,6 +84,9 @@ pub struct Discovery {
     /// From the end of a round's tuning to the end of its check.
     #[serde(default)]
     proof: Option<Proof>,
+    /// The results of the last candidate's criteria. A larger budget may take its check up again.
+    #[serde(default)]
+    proven: Vec<(String, Penta)>,
     /// Every motif that a fit has had, by its name, which stands for nothing else in this run.
     pub motifs: Vec<(String, Motif)>,
     /// The names of the criteria that games have shown to be worth little or nothing.
@@ -111,6 +115,7 @@ impl Proposer for Discovery {
             tuning: None,
             settling: None,
             proof: None,
+            proven: Vec::new(),
             motifs: Vec::new(),
             refuted: Vec::new(),
             exhibits: Vec::new(),
@@ -152,9 +157,12 @@ impl Proposer for Discovery {
     }
 
     fn checked(&mut self, context: &mut Context, adopted: Option<&Player>) {
-        let proof = self.proof.take();
+        if let Some(proof) = self.proof.take() {
+            self.proven = proof.into_proven();
+        }
         let Some(champion) = adopted else { return };
-        self.exhibits = exhibits::of(context, champion, |name| proof.as_ref()?.worth_of(name));
+        let worth_of = |name: &str| self.proven.iter().find(|(known, _)| known == name).map(|&(_, penta)| penta);
+        self.exhibits = exhibits::of(context, champion, worth_of);
         self.smaller.clear();
         self.closing_matches = 0;
         self.idle_rounds = 0;

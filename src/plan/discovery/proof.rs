@@ -42,7 +42,7 @@ pub fn wanted_pairs(setup: &Setup, player: &Player) -> u64 {
 
 /// The setup in which one of a player's criteria is told from the rest.
 fn studying(setup: &Setup, player: &Player, survey: &Survey, name: &str) -> Option<Setup> {
-    let studied = vec![Studied { name: name.into(), speed_cost: None, copy_of: None }];
+    let studied = vec![Studied { name: name.into(), speed_cost: None, speed_cost_margin: None, copy_of: None }];
     Some(Setup { studied, ..setup_for(setup, player, survey.clone()).ok()? })
 }
 
@@ -74,7 +74,11 @@ impl Proof {
         Proof { candidate, survey, end, proven: Vec::new(), so_far: Penta::default(), looks: 0 }
     }
 
-    pub fn worth_of(&self, name: &str) -> Option<Penta> {
+    pub fn into_proven(self) -> Vec<(String, Penta)> {
+        self.proven
+    }
+
+    fn worth_of(&self, name: &str) -> Option<Penta> {
         self.proven.iter().find(|(known, _)| known == name).map(|&(_, penta)| penta)
     }
 
@@ -106,7 +110,7 @@ impl Proof {
         self.so_far.add(&closed.tally.penta);
         self.looks += 1;
         let strict = Elo::with_z(&self.so_far, z_for(LOOKS));
-        let is_refuted = Elo::of(&self.so_far).elo_high < LEAST_WORTH;
+        let is_refuted = Elo::of(&self.so_far).is_below(LEAST_WORTH);
         if !strict.too_few_games && strict.elo_low > 0.0 {
             self.proven.push((name.clone(), std::mem::take(&mut self.so_far)));
             self.looks = 0;

@@ -29,6 +29,11 @@ pub struct Goal {
     /// What is kept for that check and its measurements, and the most that this may be as a share.
     pub reserved_pairs: u64,
     pub most_reserved: f64,
+    /// What a check needs to pass even a clear gain, and the most that this may be as a share.
+    #[serde(default)]
+    pub needed_pairs: u64,
+    #[serde(default)]
+    pub most_needed: f64,
     /// Zero leaves the length to the budget.
     pub iterations: u64,
     pub checks: u64,
@@ -161,7 +166,23 @@ impl Tuning {
 
     /// The share of the budget that is kept for the last check and its measurements.
     pub fn reserve(&self, meter: &Meter) -> f64 {
+        self.usual_reserve(meter).max(self.least_reserve(meter))
+    }
+
+    fn usual_reserve(&self, meter: &Meter) -> f64 {
         meter.cost(self.goal.reserved_pairs).min(self.goal.most_reserved)
+    }
+
+    fn least_reserve(&self, meter: &Meter) -> f64 {
+        meter.cost(self.goal.needed_pairs).min(self.goal.most_needed)
+    }
+
+    /// The iterations in flight were sent before the pace was known, and must not leave the check without time.
+    pub fn is_out_of_time(&self, meter: &Meter) -> bool {
+        meter.is_timed()
+            && self.goal.needed_pairs > 0
+            && self.learnt > 0
+            && meter.share() >= self.goal.end - self.least_reserve(meter)
     }
 
     fn parameters<'a>(&'a self, setup: &'a Setup) -> impl Iterator<Item = &'a Parameter> {
@@ -194,7 +215,9 @@ impl Tuning {
         let room = goal.end - self.reserve(meter) - meter.share();
         let passed = meter.clock_share() - std::mem::replace(&mut self.clock_share, meter.clock_share());
         if passed > 0.0 {
-            self.progress += (1.0 - self.progress) * passed / (passed + room.max(0.0));
+            // At a wild early pace the least reserve would hurry the schedule for good.
+            let ahead = goal.end - self.usual_reserve(meter) - meter.share();
+            self.progress += (1.0 - self.progress) * passed / (passed + ahead.max(0.0));
         }
         while self.in_flight() < self.lag && self.progress < 1.0 {
             let is_check_due = match goal.check_every {
@@ -356,7 +379,7 @@ impl Tuning {
                 context.note(
                     EventKind::Limit,
                     format!(
-                        "{} was tuned to {}, and {} is {advice}. Widen it if it can be.",
+                        "A candidate has {} at {}, and {} is {advice}. Widen it if it can be.",
                         parameter.name,
                         short_number(rounded),
                         short_number(limit)

@@ -32,7 +32,7 @@ fn a_hard_limit_holds_and_warns_and_a_redundant_term_is_left_alone() {
     }
     assert!(run.champion("compac") > 50.0);
     assert!(
-        run.notes.iter().any(|note| note.starts_with("compac was tuned to") && note.contains("hard limit")),
+        run.notes.iter().any(|note| note.starts_with("A candidate has compac at") && note.contains("hard limit")),
         "{:?}",
         run.notes
     );

@@ -17,7 +17,7 @@ impl Guard {
             // This link holds even after the program's file has been replaced.
             let own = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
             let mut command = Command::new(own);
-            command.arg0("engine-guard").arg("guard").process_group(0);
+            command.arg0("engine-guard").arg("guard").env_remove(crate::pool::TOKEN_VARIABLE).process_group(0);
             let guard = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
             engine.process_group(guard.id() as i32);
             Ok(Some(Guard(guard)))

@@ -3,6 +3,7 @@
 mod content;
 mod exchange;
 mod guard;
+mod limit_check;
 mod mover;
 mod options;
 mod output;
@@ -58,8 +59,8 @@ impl External {
         // Debian installs engines outside the usual PATH.
         let folders = std::env::split_paths(&path).chain([PathBuf::from("/usr/games")]);
         let in_folders = || which::which_in_global(command, std::env::join_paths(folders).ok()).ok()?.next();
-        // A file here wins even if it cannot be run, so that the error says why.
-        let found = [command.to_owned(), Path::new(&self.dir).join(command)].into_iter().find(|path| path.is_file());
+        // The engine's own folder comes first. A file wins even if it cannot be run, so that the error says why.
+        let found = [Path::new(&self.dir).join(command), command.to_owned()].into_iter().find(|path| path.is_file());
         let found = found.or_else(in_folders);
         let found =
             found.ok_or_else(|| bad!("no program \"{}\" was found; expected an engine's path", self.command))?;

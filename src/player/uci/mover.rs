@@ -2,10 +2,10 @@
 
 use super::options::PRESSED;
 use super::output::{Info, Message};
-use super::process::{Patience, Process};
+use super::process::{LOADING_PATIENCE, Patience, Process};
 use super::{OptionKind, Profile};
 use crate::eval::Score;
-use crate::games::{Board, Ending, GameKind, History, Notation, Side};
+use crate::games::{Board, Ending, GameKind, History, Move, Notation, Position, Side};
 use crate::player::Heartbeat;
 use crate::player::{Clocks, External, Fault, Limit, Mover, Options, Reply};
 use crate::text::excerpt;
@@ -17,6 +17,9 @@ const SLOWEST_NODES_A_SECOND: u64 = 10_000;
 /// An engine that keeps talking gets this many times the patience that a silent one does.
 const TALKER_FACTOR: u32 = 30;
 
+/// What engines say for a pass.
+const NULL_MOVES: [&str; 5] = ["0000", "(none)", "none", "null", "pass"];
+
 /// Keeps a process from game to game, with what was last sent to it.
 #[derive(Default)]
 pub struct EngineSlot(Option<(Process, External)>);
@@ -24,7 +27,8 @@ pub struct EngineSlot(Option<(Process, External)>);
 impl External {
     /// One process can play both, given the options of each.
     pub fn is_same_program(&self, other: &External) -> bool {
-        (&self.command, &self.args, &self.dir) == (&other.command, &other.args, &other.dir)
+        (&self.command, &self.args, &self.dir, self.unlisted)
+            == (&other.command, &other.args, &other.dir, other.unlisted)
     }
 
     /// Starts the engine to learn its options in a game.
@@ -66,14 +70,33 @@ impl<'a> UciMover<'a> {
         heartbeat: &Heartbeat,
         pick: fn(Message) -> Option<T>,
     ) -> Result<T, Fault> {
-        let (process, _) = self.seat.0.as_mut().ok_or_else(|| Fault::Broken("the engine is not running".into()))?;
+        let (process, _) = self.seat.0.as_mut().ok_or_else(not_running)?;
         process.ask(lines, patience, heartbeat, pick).map_err(|fault| self.dismiss(fault))
     }
 
     /// Sends `lines` and `isready`, and drops all that the engine says before it is ready.
-    fn wait_until_ready(&mut self, lines: &str, heartbeat: &Heartbeat) -> Result<(), Fault> {
+    fn wait_until_ready(&mut self, lines: &str, patience: Duration, heartbeat: &Heartbeat) -> Result<(), Fault> {
         let is_ready = |message: Message| (message == Message::ReadyOk).then_some(());
-        self.ask(&format!("{lines}isready\n"), Patience::of(self.timeout), heartbeat, is_ready)
+        self.ask(&format!("{lines}isready\n"), Patience::of(patience), heartbeat, is_ready)
+    }
+
+    /// The lines that start a search.
+    fn search_lines(&mut self, game: &History, clocks: &Clocks) -> Result<String, Fault> {
+        let wants_board = self.seat.0.as_ref().is_some_and(|(process, _)| process.profile.wants_board);
+        let board = if wants_board { Board::of(game, self.notation).line() } else { String::new() };
+        Ok(self.position_line(game)? + &board + &self.go_line(clocks, game.turn()))
+    }
+
+    /// A search without clocks. If it gives no move in that time, the engine is left searching.
+    pub(super) fn search_for(&mut self, game: &History, time: Duration) -> Result<Info, Fault> {
+        let lines = self.search_lines(game, &Clocks::new(Default::default(), Duration::ZERO))?;
+        let (process, _) = self.seat.0.as_mut().ok_or_else(not_running)?;
+        Ok(process.ask(&lines, Patience::of(time), &Heartbeat::default(), best_move)?.1)
+    }
+
+    pub(super) fn stop_search(&mut self) -> Result<Info, Fault> {
+        let (process, _) = self.seat.0.as_mut().ok_or_else(not_running)?;
+        Ok(process.ask("stop\n", Patience::of(self.timeout), &Heartbeat::default(), best_move)?.1)
     }
 
     /// The time that was lost to freezes since this was last asked.
@@ -91,7 +114,10 @@ impl<'a> UciMover<'a> {
     }
 
     fn position_line(&mut self, game: &History) -> Result<String, Fault> {
-        if self.spelt.is_none() {
+        // Some engines know no other start.
+        if self.spelt.is_none() && game.start.text() == self.game.start().text() {
+            self.line = "position startpos".into();
+        } else if self.spelt.is_none() {
             let start = match self.notation {
                 Notation::OrthodoxProtocol => game.start.orthodox_text(),
                 _ => Some(game.start.text()),
@@ -138,12 +164,36 @@ impl<'a> UciMover<'a> {
     }
 }
 
+fn not_running() -> Fault {
+    Fault::Broken("the engine is not running".into())
+}
+
+fn best_move(message: Message) -> Option<(String, Info)> {
+    match message {
+        Message::Best(text, info) => Some((text, info)),
+        _ => None,
+    }
+}
+
+/// The legal move that a text stands for. A null move is the one that leaves the board as it is.
+fn read_move(position: &Position, text: &str, notation: Notation) -> Option<Move> {
+    let named = position.parse_move(text, notation);
+    if named.is_some() || !NULL_MOVES.iter().any(|null| null.eq_ignore_ascii_case(text)) {
+        return named;
+    }
+    let legal = position.legal_moves();
+    let mut passes = legal.into_iter().filter(|&next| position.play(next).pieces() == position.pieces());
+    // In a game that draws no board, any move would look like a pass.
+    let pass = passes.next()?;
+    (passes.next().is_none() && !position.pieces().is_empty()).then_some(pass)
+}
+
 /// The lines that take an engine from the options that were `sent` to those `wanted` for the next game.
 fn option_lines(profile: &Profile, sent: &Options, wanted: &Options) -> String {
-    let is_button = |name: &str| profile.option(name).is_ok_and(|option| option.kind == OptionKind::Button);
+    let is_button = |name: &str| profile.listed(name).is_some_and(|option| option.kind == OptionKind::Button);
     // What the last player set, and this one does not, goes back to its default.
     let stale = sent.keys().filter(|name| !wanted.contains_key(*name));
-    let stale = stale.filter_map(|name| Some((name, &profile.option(name).ok()?.default)));
+    let stale = stale.filter_map(|name| Some((name, &profile.listed(name)?.default)));
     let changed = wanted.iter().filter(|(name, value)| sent.get(*name) != Some(value));
     let mut changes: Vec<(&String, &String)> = stale.chain(changed).filter(|(name, _)| !is_button(name)).collect();
     // Engines clear their hash table with as many threads as they have.
@@ -157,36 +207,39 @@ fn option_lines(profile: &Profile, sent: &Options, wanted: &Options) -> String {
 impl Mover for UciMover<'_> {
     fn new_game(&mut self, heartbeat: &Heartbeat) -> Result<(), Fault> {
         let engine = self.engine;
-        let kept = self
-            .seat
-            .0
-            .take()
-            .filter(|(process, sent)| process.game == self.game.info().name && sent.is_same_program(engine));
+        let kept = self.seat.0.take().filter(|(process, sent)| {
+            // An option that is not listed has no known default to go back to.
+            let can_be_reset = |name: &String| engine.options.contains_key(name) || process.profile.lists(name);
+            process.game == self.game.info().name
+                && sent.is_same_program(engine)
+                && sent.options.keys().all(can_be_reset)
+        });
+        let is_fresh = kept.is_none();
         let (process, sent) = match kept {
             Some(kept) => kept,
             None => (Process::start(engine, self.game.info().name, self.timeout, heartbeat)?, External::default()),
         };
         let mut wanted = engine.clone();
         if let Some(name) = self.game.protocol_option() {
-            let is_on = process.profile.option(name).is_ok()
-                && wanted.options.entry(name.into()).or_insert("true".into()) == "true";
+            let is_on =
+                process.profile.lists(name) && wanted.options.entry(name.into()).or_insert("true".into()) == "true";
             self.notation = if is_on { Notation::Protocol } else { Notation::OrthodoxProtocol };
         }
         let lines = option_lines(&process.profile, &sent.options, &wanted.options);
         self.seat.0 = Some((process, wanted));
         self.spelt = None;
-        self.wait_until_ready(&(lines + "ucinewgame\n"), heartbeat)
+        let may_load = is_fresh || !lines.is_empty();
+        let patience = if may_load { self.timeout * LOADING_PATIENCE } else { self.timeout };
+        self.wait_until_ready(&(lines + "ucinewgame\n"), patience, heartbeat)
     }
 
     fn think(&mut self, game: &History, clocks: &Clocks, heartbeat: &Heartbeat) -> Result<Reply, Fault> {
         // A second `bestmove` for the last search would otherwise answer this one.
         let began = Instant::now();
-        self.wait_until_ready("", heartbeat)?;
+        self.wait_until_ready("", self.timeout, heartbeat)?;
         self.take_frozen();
         let off_the_clock = began.elapsed();
-        let wants_board = self.seat.0.as_ref().is_some_and(|(process, _)| process.profile.wants_board);
-        let board = if wants_board { Board::of(game, self.notation).line() } else { String::new() };
-        let lines = self.position_line(game)? + &board + &self.go_line(clocks, game.turn());
+        let lines = self.search_lines(game, clocks)?;
         let patience = if self.limit.tc.is_set() {
             Patience::of(clocks.of(game.turn()).base + clocks.margin + self.timeout.min(Duration::from_secs(1)))
         } else if self.limit.movetime > 0 {
@@ -195,17 +248,17 @@ impl Mover for UciMover<'_> {
             let silent = self.timeout + Duration::from_secs(self.limit.nodes / SLOWEST_NODES_A_SECOND);
             Patience { silent, total: silent * TALKER_FACTOR }
         };
-        let answer = self.ask(&lines, patience, heartbeat, |message| match message {
-            Message::Best(text, info) => Some((text, info)),
-            _ => None,
-        });
+        let answer = self.ask(&lines, patience, heartbeat, best_move);
         let (text, Info { score, mate, nodes, depth }) = answer.map_err(|fault| match fault {
             // Its clock ran out before the lab's patience did.
             Fault::Forfeit(Ending::Hang, cause) if self.limit.tc.is_set() => Fault::Forfeit(Ending::Time, cause),
+            Fault::Forfeit(Ending::Hang, cause) => {
+                Fault::Forfeit(Ending::Hang, format!("did not keep to its limit of {}: it {cause}", self.limit))
+            }
             other => other,
         })?;
         let frozen = off_the_clock + self.take_frozen();
-        let Some(best) = game.position.parse_move(&text, self.notation) else {
+        let Some(best) = read_move(&game.position, &text, self.notation) else {
             let spent = began.elapsed().saturating_sub(frozen);
             let fault = if clocks.allows(game.turn(), spent) {
                 Fault::Forfeit(Ending::Illegal, format!("played the illegal move \"{}\"", excerpt(&text)))

@@ -11,7 +11,12 @@ pub const PRESSED: &str = "true";
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum OptionKind {
-    Spin(i64, i64),
+    /// UCI has only whole numbers, but some engines declare decimals.
+    Spin {
+        min: f64,
+        max: f64,
+        is_whole: bool,
+    },
     /// A check or a combo.
     Choice(Vec<String>),
     Text,
@@ -37,11 +42,13 @@ impl EngineOption {
         let type_at = places.clone().find(ends_name).or_else(|| places.next_back())?;
         let (&type_name, rest) = words[type_at + 1..].split_first()?;
         let after = |field: &str| rest.iter().position(|&word| word == field).map_or(&[][..], |at| &rest[at + 1..]);
-        let number = |field: &str| after(field).first()?.parse().ok();
+        let number = |field: &str| after(field).first()?.parse::<f64>().ok();
         let first_of_default = after("default").first().copied().unwrap_or_default().to_owned();
         let (kind, default) = match type_name {
             "spin" => {
-                let kind = OptionKind::Spin(number("min").unwrap_or(i64::MIN), number("max").unwrap_or(i64::MAX));
+                let is_whole = rest.iter().all(|word| word.parse::<f64>().is_err() || !word.contains(['.', 'e', 'E']));
+                let min = number("min").unwrap_or(f64::NEG_INFINITY);
+                let kind = OptionKind::Spin { min, max: number("max").unwrap_or(f64::INFINITY), is_whole };
                 (kind, first_of_default)
             }
             "check" => (OptionKind::Choice(vec!["true".into(), "false".into()]), first_of_default),
@@ -80,6 +87,8 @@ pub struct Profile {
     pub evaluates: bool,
     /// It is sent the board before each search.
     pub wants_board: bool,
+    /// The user says that it takes options that it does not list.
+    pub takes_unlisted: bool,
 }
 
 impl Profile {
@@ -95,14 +104,31 @@ impl Profile {
         }
     }
 
-    pub fn option(&self, name: &str) -> Result<&EngineOption, String> {
-        let found = self.options.iter().find(|option| option.name.eq_ignore_ascii_case(name));
-        found.ok_or_else(|| unknown("option", name, self.options.iter().map(|option| option.name.as_str())))
+    pub fn listed(&self, name: &str) -> Option<&EngineOption> {
+        self.options.iter().find(|option| option.name.eq_ignore_ascii_case(name))
+    }
+
+    pub fn lists(&self, name: &str) -> bool {
+        self.listed(name).is_some()
+    }
+
+    /// One that is taken though not listed is free text, without a default.
+    pub fn option(&self, name: &str) -> Result<EngineOption, String> {
+        match self.listed(name) {
+            Some(option) => Ok(option.clone()),
+            None if self.takes_unlisted => {
+                Ok(EngineOption { name: name.into(), kind: OptionKind::Text, default: String::new() })
+            }
+            None => {
+                let unknown = unknown("option", name, self.options.iter().map(|option| option.name.as_str()));
+                Err(format!("{unknown} (if the engine takes options that it does not list, add unlisted=true to it)"))
+            }
+        }
     }
 
     pub fn offers_variant(&self, game: &str) -> bool {
-        let variants = self.option("UCI_Variant").map(|option| &option.kind);
-        matches!(variants, Ok(OptionKind::Choice(names)) if names.iter().any(|name| name == game))
+        let variants = self.listed("UCI_Variant").map(|option| &option.kind);
+        matches!(variants, Some(OptionKind::Choice(names)) if names.iter().any(|name| name == game))
     }
 
     /// The options, spelt as the engine spells them.
@@ -110,11 +136,13 @@ impl Profile {
         let checked = options.iter().map(|(name, value)| {
             let option = self.option(name)?;
             let value = match &option.kind {
-                OptionKind::Spin(min, max) => {
-                    let number = value.parse().ok().filter(|number| (min..=max).contains(&number));
-                    let expected =
-                        || format!("option {name} is {value}; the engine expects a whole number from {min} to {max}");
-                    number.ok_or_else(expected)?.to_string()
+                &OptionKind::Spin { min, max, is_whole } => {
+                    let is_readable = !is_whole || value.parse::<i64>().is_ok();
+                    if !is_readable || !value.parse().is_ok_and(|number| (min..=max).contains(&number)) {
+                        let kind = if is_whole { "a whole number" } else { "a number" };
+                        return Err(format!("option {name} is {value}; the engine expects {kind} from {min} to {max}"));
+                    }
+                    value.parse::<i64>().map_or_else(|_| value.clone(), |whole| whole.to_string())
                 }
                 OptionKind::Choice(choices) => {
                     let choice = choices.iter().find(|choice| choice.eq_ignore_ascii_case(value));

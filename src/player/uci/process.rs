@@ -18,6 +18,9 @@ use std::time::{Duration, Instant};
 const SLICE: Duration = Duration::from_millis(50);
 /// A slice of waiting that lasts this long means that the machine or the lab stood still.
 const FROZEN: Duration = Duration::from_secs(1);
+/// An engine may load a large network or book before it answers. It gets so many times the usual patience
+/// for `uciok`, and for the `readyok` that follows its start or new options.
+pub const LOADING_PATIENCE: u32 = 12;
 /// How long an engine has to end after `quit`.
 pub const QUIT_GRACE: Duration = Duration::from_secs(1);
 /// How long the status and the last words of an engine that has ended may take to arrive.
@@ -64,6 +67,7 @@ impl Process {
         let broken = |cause: String| Fault::Broken(format!("cannot start the engine {}: {cause}", engine.command));
         let mut command = Command::new(&engine.command);
         command.args(&engine.args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.env_remove(crate::pool::TOKEN_VARIABLE);
         if !engine.dir.is_empty() {
             command.current_dir(&engine.dir);
         }
@@ -98,13 +102,17 @@ impl Process {
             Err(Fault::Forfeit(_, cause)) => {
                 Err(broken(format!("it {cause} before it said uciok{}", process.last_words())))
             }
-            other => other.map(|()| process),
+            Err(fault) => Err(fault),
+            Ok(()) => {
+                process.profile.takes_unlisted = engine.unlisted;
+                Ok(process)
+            }
         }
     }
 
     fn greet(&mut self, lines: &str, timeout: Duration, heartbeat: &Heartbeat) -> Result<(), Fault> {
         let mut profile = Profile::default();
-        self.ask(lines, Patience::of(timeout), heartbeat, |message| {
+        self.ask(lines, Patience::of(timeout * LOADING_PATIENCE), heartbeat, |message| {
             if let Message::Declaration(line) = &message {
                 profile.declare(line);
             }

@@ -1,6 +1,7 @@
 //! How to reach the server. Secrets stay in this type, which is never stored or printed.
 
 use crate::error::{bad, require};
+use crate::pool::TOKEN_VARIABLE;
 use crate::text::{SETTINGS_LIMIT, excerpt, read_text};
 use anyhow::{Result, anyhow};
 use async_nats::jetstream::{self, context::AccountErrorKind};
@@ -9,7 +10,6 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
-const TOKEN_VARIABLE: &str = "PENTALAB_NATS_TOKEN";
 const NEEDED_SUBJECTS: &str = "pentalab.>, $JS.> and _INBOX.>";
 /// The lab only tidies up or explains with these.
 const OPTIONAL_SUBJECTS: [&str; 2] = ["$JS.API.STREAM.NAMES", "$JS.API.INFO"];
@@ -18,6 +18,8 @@ pub(super) const REQUEST_TIMEOUT: Duration = Duration::from_secs(3);
 
 pub struct Access {
     pub(super) url: String,
+    /// The one that was checked, and so the only one that is connected to.
+    address: ServerAddr,
     token: Option<String>,
     credentials: Option<String>,
     certificate: Option<PathBuf>,
@@ -29,6 +31,12 @@ pub struct Access {
 pub(super) struct Login {
     pub client: Client,
     pub refusals: UnboundedReceiver<anyhow::Error>,
+}
+
+/// By the name alone, as looking one up could give another answer later.
+fn is_loopback(host: &str) -> bool {
+    let address = host.trim_matches(['[', ']']).parse::<std::net::IpAddr>();
+    host.eq_ignore_ascii_case("localhost") || address.is_ok_and(|address| address.to_canonical().is_loopback())
 }
 
 fn refused_login(url: &str) -> anyhow::Error {
@@ -63,18 +71,26 @@ impl Access {
             "--cluster: a secret in the URL would be stored and shown; put it in {TOKEN_VARIABLE} or a --token-file"
         );
         let has_scheme = url.starts_with("nats://") || url.starts_with("tls://");
-        let has_host = url.parse::<ServerAddr>().is_ok_and(|address| !address.host().is_empty());
-        require!(has_scheme && has_host, "--cluster {url}: expected nats://HOST:PORT or tls://HOST:PORT");
+        let address = url.parse::<ServerAddr>().ok().filter(|address| has_scheme && !address.host().is_empty());
+        let address = address.ok_or_else(|| bad!("--cluster {url}: expected nats://HOST:PORT or tls://HOST:PORT"))?;
         let read = |path: Option<&Path>| path.map(|path| read_text(path, SETTINGS_LIMIT)).transpose();
         let token = read(token_file)?.or(std::env::var(TOKEN_VARIABLE).ok()).map(|token| token.trim().to_owned());
         read(certificate)?;
         let access = Access {
             url: url.into(),
+            address,
             token: token.filter(|token| !token.is_empty()),
             credentials: read(credentials)?,
             certificate: certificate.map(Path::to_owned),
             allows_other_builds: false,
         };
+        let has_secret = access.token.is_some() || access.credentials.is_some();
+        let is_encrypted = access.address.tls_required() || access.certificate.is_some();
+        require!(
+            !has_secret || is_encrypted || is_loopback(access.address.host()),
+            "--cluster {url}: the login would cross the network in clear. Start the server with --tls, --tlscert and \
+             --tlskey, and give tls://HOST:PORT, with --tls-ca FILE for a private certificate; or go through an SSH tunnel to 127.0.0.1"
+        );
         access.options().map(|_| access)
     }
 
@@ -105,7 +121,7 @@ impl Access {
             let _ = refusal(&url, event).map(|refusal| sender.send(refusal));
             async {}
         });
-        let error = match options.connect(&self.url).await {
+        let error = match options.connect(&self.address).await {
             Ok(client) => return self.require_jetstream(&client).await.map(|()| Ok(Login { client, refusals })),
             Err(error) => error,
         };

@@ -6,7 +6,7 @@
 
 use super::elo::{LEAST_PAIRS, SCORE_LIMIT, Z_95, elo_of};
 use super::penta::{moments, shares};
-use super::{Elo, Penta, z_for};
+use super::{Bound, Elo, KnownElo, Penta, z_for};
 use nalgebra::{DMatrix, DVector};
 use serde::Serialize;
 
@@ -25,19 +25,9 @@ pub struct Pairing {
     pub penta: Penta,
 }
 
-/// What the games say of a rating that they do not fix, as that of a player who won them all.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Bound {
-    /// Only `elo_low` holds.
-    Lower,
-    Upper,
-    Neither,
-}
-
 #[derive(Clone, Copy, Debug, Serialize)]
+#[serde(into = "KnownElo")]
 pub struct Rating {
-    #[serde(flatten)]
     pub elo: Elo,
     pub bound: Option<Bound>,
 }
@@ -247,6 +237,12 @@ fn rate_some(players: usize, anchor: usize, pairings: &[Pairing], wanted: std::o
         }
     };
     Ratings { players: wanted.map(rating).collect(), misfits: likelihood.misfits(&logits, &covariance) }
+}
+
+impl From<Rating> for KnownElo {
+    fn from(rating: Rating) -> KnownElo {
+        KnownElo::of(rating.elo, rating.bound)
+    }
 }
 
 impl Rating {

@@ -38,7 +38,7 @@ fn every_key_of_every_released_run_is_still_read_and_written() {
     let formats = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures")).unwrap();
     let files = formats.flat_map(|format| std::fs::read_dir(format.unwrap().path()).unwrap());
     let mut checked = 0;
-    for path in files.map(|file| file.unwrap().path()) {
+    for path in files.map(|file| file.unwrap().path()).filter(|path| path.is_file()) {
         let name = path.display().to_string();
         let mut bytes = std::fs::read(&path).unwrap();
         if name.ends_with(".sqlite.gz") {
@@ -58,5 +58,5 @@ fn every_key_of_every_released_run_is_still_read_and_written() {
         check::<Phase>(&store, Document::Phase, "SELECT json FROM phases", &name);
         checked += 1;
     }
-    assert!(checked >= 28, "{checked}");
+    assert!(checked >= 43, "{checked}");
 }

@@ -234,3 +234,19 @@ fn a_rating_and_a_discovery_are_the_same_on_a_cluster() {
         trial.assert_equals_local();
     }
 }
+
+/// The address is no loopback one, yet leads only to this test's own listener.
+#[test]
+fn a_login_is_never_sent_in_clear_beyond_loopback() {
+    let lab = Lab::new();
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    listener.set_nonblocking(true).unwrap();
+    let cluster = format!("--cluster nats://0.0.0.0:{}", listener.local_addr().unwrap().port());
+    lab.write("token", "s3cret");
+    for command in ["worker", "match kaah origin --pairs 1"] {
+        assert_has(&lab.stderr(&format!("{command} {cluster} --token-file token"), 2), "tls://HOST:PORT");
+        let output = lab.command(&format!("{command} {cluster}")).env("PENTALAB_NATS_TOKEN", "s3cret").output();
+        assert_eq!(output.unwrap().status.code(), Some(2));
+    }
+    assert!(listener.accept().is_err());
+}

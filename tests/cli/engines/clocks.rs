@@ -61,6 +61,6 @@ fn an_increment_alone_is_a_clock_and_the_first_move_has_it() {
 fn an_opponent_without_a_clock_is_given_no_time() {
     let (lab, engine) = scripted_lab();
     lab.run(&format!("match {engine},tc=60+1 {engine} --pairs 1 --nodes 9 {CHESS}"));
-    assert_eq!(first_search(&lab), "go wtime 61000 winc 1000");
+    assert_has(&lab.read("engine.log"), "\ngo wtime 61000 winc 1000\n");
     assert_has(&lab.read("engine.log"), "\ngo btime 61000 binc 1000\n");
 }
