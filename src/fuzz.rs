@@ -1,7 +1,7 @@
 //! Feeds mutated text to every parser that the lab has of its own. None may panic, and what one
 //! accepts must be playable. `PENTALAB_FUZZ_CASES` sets the cases for each; the seed is fixed.
 
-use crate::config::{Layers, PRESETS, RunKind};
+use crate::config::{Layers, PRESETS};
 use crate::games::{Game, GameKind, Notation};
 use crate::player::Roster;
 use crate::records::{GameFile, Replay};
@@ -143,7 +143,7 @@ fn configs() {
     fuzz(&samples, |text| {
         with_file(text, |path| {
             let mut layers = Layers::default();
-            let settings = layers.config(path).and_then(|()| layers.resolve(RunKind::Tune));
+            let settings = layers.config(path).and_then(|()| layers.resolve(crate::kinds::kind_named("tune")));
             assert!(settings.as_ref().map_or_else(
                 |error| error.is::<crate::error::BadInput>(),
                 |settings| settings.test.elo0 < settings.test.elo1

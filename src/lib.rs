@@ -66,6 +66,7 @@
 mod arena;
 mod book;
 mod browser;
+mod classic;
 mod cli;
 mod config;
 mod discover;
@@ -74,6 +75,7 @@ mod event;
 #[cfg(test)]
 mod fuzz;
 mod games;
+mod kinds;
 mod lab;
 mod learn;
 mod plan;

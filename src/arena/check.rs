@@ -1,13 +1,26 @@
 //! Replays a pair from its moves, and confirms that it ended as its record says.
 
 use super::referee::Call;
-use super::{Adjudication, FaultPolicy, GameRecord, Job, PairResult};
+use super::scoring::check_analyses;
+use super::{Adjudication, FaultPolicy, GameRecord, Job, JobResult, PairResult};
 use crate::eval::Score;
 use crate::games::{Ending, History, Outcome, Side};
 use crate::player::Player;
 use crate::text::variant_name;
 
 const LONGEST_NOTE: usize = 16 << 10;
+
+/// For what another machine sends.
+pub fn check_result(job: &Job, result: &JobResult) -> Result<(), String> {
+    match result {
+        JobResult::Scores(analyses) if !job.queries.is_empty() => check_analyses(job, analyses),
+        JobResult::Pair(pair) if job.queries.is_empty() => {
+            let checked = check_pair(job, pair).and_then(|()| check_oversight(job, pair));
+            checked.map_err(|(game, fault)| format!("game {}, {fault}", game + 1))
+        }
+        _ => Err("it is the result of another kind of job".into()),
+    }
+}
 
 /// On a fault, which of the two games has it and what it is.
 pub fn check_pair(job: &Job, result: &PairResult) -> Result<(), (usize, String)> {

@@ -1,6 +1,6 @@
-//! A pair to play, and what came of it: plain data that can be played or checked anywhere.
+//! A job, and what came of it: plain data that can be worked on or checked anywhere.
 
-use super::{Effort, EndingRules, MoveNote, Opening, Oversight, Ruling};
+use super::{Analysis, Effort, EndingRules, MoveNote, Opening, Oversight, Query, Ruling};
 use crate::eval::{POINT, Score};
 use crate::games::{Ending, GameKind, Move, Outcome, Side};
 use crate::player::{Limit, Player};
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// What becomes of a game in which an external engine fails.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum FaultPolicy {
     Forfeit,
@@ -79,6 +79,7 @@ impl Matchup {
     }
 }
 
+/// A pair of games from the opening or, if it has queries, a batch of positions to score along that line.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Job {
     pub epoch: u64,
@@ -89,12 +90,32 @@ pub struct Job {
     pub probe: Vec<f32>,
     #[serde(default)]
     pub oversight: Oversight,
+    #[serde(default)]
+    pub queries: Vec<Query>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum JobResult {
+    Pair(Box<PairResult>),
+    /// One for each query.
+    Scores(Vec<Analysis>),
+}
+
+impl JobResult {
+    /// Equal but for the time that they took.
+    pub fn is_like(&self, other: &JobResult) -> bool {
+        match (self, other) {
+            (JobResult::Pair(own), JobResult::Pair(other)) => own.has_games_of(other),
+            _ => self == other,
+        }
+    }
 }
 
 impl Job {
     /// A pair between the matchup's own players, which only its ending rules can end.
     pub fn new(epoch: u64, number: u64, matchup: Arc<Matchup>, opening: Opening) -> Job {
-        Job { epoch, number, matchup, opening, probe: Vec::new(), oversight: Oversight::default() }
+        Job { epoch, number, matchup, opening, probe: Vec::new(), oversight: Oversight::default(), queries: Vec::new() }
     }
 
     pub fn players(&self) -> [Player; 2] {

@@ -1,7 +1,7 @@
-//! Playing and judging one pair of games.
+//! Doing one job: playing and judging a pair of games, or scoring positions.
 
+mod candidates;
 mod check;
-pub mod classic;
 mod consensus;
 mod effort;
 mod explorer;
@@ -11,20 +11,27 @@ mod openings;
 mod overlap;
 mod play;
 mod referee;
+mod scoring;
 mod self_play;
+mod sequel;
 mod signature;
 mod survey;
 #[cfg(test)]
 mod tests;
 
-pub use check::{check_oversight, check_pair};
+pub use candidates::Candidate;
+pub use check::{check_pair, check_result};
 pub use consensus::{Consensus, Oversight, Ruling};
 pub use effort::{Effort, Means, MoveNote};
-pub use job::{Exploration, FaultPolicy, GameRecord, Job, Matchup, PairResult, Stream, Trace, limits_text, stream};
+pub use job::{
+    Exploration, FaultPolicy, GameRecord, Job, JobResult, Matchup, PairResult, Stream, Trace, limits_text, stream,
+};
 pub use openings::{Dealer, Opening, OpeningRules, opening_key};
 pub use overlap::Overlap;
 pub use play::{Arena, Seat, mover};
-pub use referee::{Adjudication, EndingRules};
+pub use referee::{Adjudication, Call, EndingRules};
+pub use scoring::{Analysis, Appraisal, Ask, DECIDED, Query};
 pub use self_play::{real_games, real_positions};
+pub use sequel::play_on;
 pub use signature::signature;
 pub use survey::{Survey, survey};

@@ -1,6 +1,7 @@
 //! Where games start: balanced random openings, or a list that the user brought.
 
 use super::{Stream, stream};
+use crate::config::{Scope, Settings, empty_list, section};
 use crate::eval::{POINT, Score, to_fixed};
 use crate::games::{GameKind, History, Judge, Move, Position, Side};
 use rand::seq::{IndexedRandom, SliceRandom};
@@ -18,23 +19,34 @@ pub struct Opening {
     pub moves: Vec<Move>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct OpeningRules {
-    pub layouts: Vec<String>,
-    pub plies: u32,
-    /// How far from level the default weights may judge an opening; 0 for any.
-    pub balance: f64,
-    pub file: String,
-    /// Random plies added to each opening of the file.
+section! {
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    pub struct OpeningRules as "opening." in Scope::Games;
+    /// Layouts or positions to start from, drawn evenly
+    layouts: Vec<String> = empty_list(), flag("layout", "NAME,…"), idle(all_from_a_file);
+    /// Random plies without a capture. With a file of openings, where its lines are cut, by default 12
+    plies: u32 = 0, flag("opening-plies", "PLIES"), within(0.0, 200.0);
+    /// A random opening is drawn again until the game's first weights put it within this of level; 0 for any
+    balance: f64 = 0.0, within(0.0, 1e9),
+        idle(|all| all_from_a_file(all).filter(|_| all.opening.extend == 0)),
+        idle(|all| (!all.game.has_built_in_players()).then_some("this game has no evaluation to judge by"));
+    /// Draws openings from a book, a file of games or a list of positions
+    file: String = "", flag("openings", "FILE"), alias("book"), path();
+    /// Adds this many random plies to each opening of that file, so that a few give many
     #[serde(default)]
-    pub extend: u32,
-    /// Every line of the file is cut at `plies`, and not only whole games.
+    extend: u32 = 0, flag("extend-openings", "PLIES"), within(0.0, 200.0),
+        idle(|all| all.opening.file.is_empty().then_some("the openings are random already; opening.plies sets their length"));
+    /// Cuts every line of that file, and not only whole games. It is true if `opening.plies` is given
     #[serde(default)]
-    pub cut: bool,
-    /// Where the players' books differ, the openings are those books' positions.
+    cut: bool = false, idle(|all| all.opening.file.is_empty().then_some("the openings come from no file"));
+    /// Players who differ in their books start within them. It is false if `opening.plies` is given
     #[serde(default)]
-    pub in_book: bool,
+    in_book: bool = true, scope(Scope::Comparing), idle(all_from_a_file);
+}
+
+/// A transfer table plays from layouts all the same.
+fn all_from_a_file(settings: &Settings) -> Option<&'static str> {
+    (!settings.opening.file.is_empty() && settings.tune.transfer_pairs == 0).then_some("the openings come from a file")
 }
 
 type Draw = Box<dyn Fn(&mut ChaCha8Rng) -> Option<(Opening, u64)>>;

@@ -3,7 +3,7 @@
 use super::consensus::Adjudicator;
 use super::explorer::Explorer;
 use super::referee::Call;
-use super::{Effort, EndingRules, FaultPolicy, GameRecord, Job, MoveNote, PairResult, Ruling, Trace};
+use super::{Effort, EndingRules, FaultPolicy, GameRecord, Job, JobResult, MoveNote, PairResult, Ruling, Trace};
 use crate::eval::POINT;
 use crate::games::{Ending, GameKind, History, Move, Outcome, Position, Side};
 use crate::player::Heartbeat;
@@ -21,10 +21,17 @@ pub struct Arena {
 #[derive(Default)]
 pub struct Seat {
     engine: EngineSlot,
-    search: SearchSlot,
+    pub(super) search: SearchSlot,
 }
 
 impl Arena {
+    pub fn work(&mut self, job: &Job, heartbeat: &Heartbeat) -> Result<JobResult, Fault> {
+        if job.queries.is_empty() {
+            return Ok(JobResult::Pair(Box::new(self.play(job, heartbeat)?)));
+        }
+        super::scoring::score(&mut self.seats[0], job, heartbeat).map(JobResult::Scores)
+    }
+
     pub fn play(&mut self, job: &Job, heartbeat: &Heartbeat) -> Result<PairResult, Fault> {
         let players = job.players();
         let mut pairing = self.pairing(job, &players, heartbeat)?;

@@ -1,7 +1,10 @@
 //! When a game ends, and who wins it. Playing and checking use this one referee.
 
 use super::forecast::AGREED_MOVES;
+use crate::classic;
+use crate::config::{Scope, Settings, section};
 use crate::games::{Ending, FULL_GAME_REPETITION, History, Outcome, Side};
+use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 /// Who may end a game before its rules do.
@@ -17,23 +20,47 @@ pub enum Adjudication {
     Classic,
 }
 
-/// Zero switches a rule off, except that every game has a ply limit.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct EndingRules {
-    pub adjudicate: Adjudication,
-    /// The least share of pairs that is audited under `consensus`.
-    pub audit: f64,
-    pub plies: u32,
-    pub lead: u32,
-    pub margin: f64,
-    pub confirm_lead: bool,
-    pub repetition: bool,
-    pub resign_moves: u32,
-    pub resign_score: u32,
-    pub draw_moves: u32,
-    pub draw_score: u32,
-    pub draw_after: u32,
+section! {
+    /// Zero switches a rule off, except that every game has a ply limit.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+    #[serde(default)]
+    pub struct EndingRules as "ending." in Scope::Games;
+    /// How games end
+    adjudicate: Adjudication = "consensus", flag("adjudicate", "RULE"), one_of(Adjudication::value_variants());
+    /// The least share of pairs that `consensus` plays to the end
+    audit: f64 = 0.1, within(0.01, 1.0),
+        idle(|all| (all.ending.adjudicate != Adjudication::Consensus).then_some("only a consensus is audited"));
+    /// Plies after the opening at which a game is drawn (`max-plies`), or under `classic` won by more ejections (`limit`)
+    plies: u32 = 0, flag("plies", "N"), within(1.0, EndingRules::MAX_PLIES.into());
+    /// Under `classic`, this lead in ejections wins (`lead`)
+    lead: u32 = 0, idle(classic::unless_chosen), idle(classic::unless_counted);
+    /// Under `classic`, level at the limit, a side wins only if both evaluations put it ahead by more (`consensus`, or
+    /// the draw `no-consensus`). An external engine's is its answer to `eval`, or else the score of its last move
+    margin: f64 = 300.0, within(0.0, 1e9), idle(classic::unless_chosen);
+    /// Under `classic`, a lead of one wins at the limit only if neither evaluation, material aside, favours the other side
+    confirm_lead: bool = false, idle(classic::unless_chosen), idle(classic::unless_counted);
+    /// Under `classic`, the third occurrence of a position draws (`repetition`), as it always does under the other rules
+    repetition: bool = false, idle(classic::unless_chosen),
+        idle(|all| all.game.info().drawing_repetition.map(|_| "this game has its own rule"));
+    /// A game is won (`resign`) once both players have put one side far ahead for so many moves each
+    resign_moves: u32 = 0, idle(unless_adjudicated);
+    /// How far ahead that is
+    resign_score: u32 = 1000, within(1.0, 1e6), idle(unless_adjudicated),
+        idle(|all| (all.ending.resign_moves == 0).then_some("ending.resign_moves is 0"));
+    /// A game is drawn (`agreed-draw`) once both scores have stayed near zero for so many moves each
+    draw_moves: u32 = 0, idle(unless_adjudicated);
+    /// How near that is
+    draw_score: u32 = 10, idle(unless_adjudicated), idle(unless_drawn);
+    /// The plies after the opening before which no such draw is agreed
+    draw_after: u32 = 80, idle(unless_adjudicated), idle(unless_drawn);
+}
+
+fn unless_adjudicated(settings: &Settings) -> Option<&'static str> {
+    (settings.ending.adjudicate == Adjudication::None).then_some("no game is adjudicated")
+}
+
+fn unless_drawn(settings: &Settings) -> Option<&'static str> {
+    (settings.ending.draw_moves == 0).then_some("ending.draw_moves is 0")
 }
 
 /// Why a game stops. The result at the ply limit waits for the players' opinions.
@@ -86,7 +113,7 @@ impl EndingRules {
     }
 
     /// A resignation or an agreed draw, by the scores in points.
-    pub(super) fn by_thresholds(&self, played: usize, scores: &[Option<i32>]) -> Option<(Outcome, Ending)> {
+    pub fn by_thresholds(&self, played: usize, scores: &[Option<i32>]) -> Option<(Outcome, Ending)> {
         let both_agree = |moves: u32, test: &dyn Fn(i64) -> bool| {
             let first = scores.len().checked_sub(2 * moves as usize).filter(|_| moves > 0);
             first.is_some_and(|first| scores[first..].iter().all(|score| score.is_some_and(|score| test(score.into()))))

@@ -1,6 +1,6 @@
+use super::check::check_oversight;
 use super::referee::Call;
 use super::*;
-use crate::config::RunKind;
 use crate::eval::POINT;
 use crate::games::{Ending, GameKind, History, Move, Outcome, Position, Side};
 use crate::lab::testing::setup;
@@ -92,7 +92,7 @@ fn end_of(opening: &Opening) -> Position {
 #[test]
 fn openings_are_balanced_distinct_up_to_symmetry_and_run_out() {
     let deal_all = |changes: &[&str], most: u64| {
-        let mut dealer = setup(RunKind::Test, "quick", changes).dealer(0).unwrap();
+        let mut dealer = setup("test", "quick", changes).dealer(0).unwrap();
         dealer.keep_distinct(HashSet::new());
         (0..most).map_while(|number| dealer.deal(number)).map(|(opening, _)| end_of(&opening)).collect::<Vec<_>>()
     };
@@ -106,7 +106,7 @@ fn openings_are_balanced_distinct_up_to_symmetry_and_run_out() {
 
 #[test]
 fn a_played_pair_passes_its_check_and_any_forgery_of_it_fails() {
-    let setup = setup(RunKind::Test, "quick", &["ending.adjudicate=classic"]);
+    let setup = setup("test", "quick", &["ending.adjudicate=classic"]);
     let (matchup, mut dealer) =
         (Arc::new(setup.matchup(setup.players[0].clone(), setup.players[1].clone())), setup.dealer(0).unwrap());
     let mut endings = HashSet::new();
@@ -176,7 +176,7 @@ fn a_consensus_needs_both_players_for_two_moves_each_in_their_own_units() {
 
 #[test]
 fn an_audited_game_notes_the_verdict_that_ends_its_twin_and_forgeries_of_either_fail() {
-    let setup = setup(RunKind::Test, "quick", &[]);
+    let setup = setup("test", "quick", &[]);
     let matchup = Arc::new(setup.matchup(setup.players[0].clone(), setup.players[1].clone()));
     let mut dealer = setup.dealer(0).unwrap();
     let consensus = Some(Arc::new(by_score([1000.0; 2], Some(1.0), None)));
@@ -214,7 +214,7 @@ fn an_audited_game_notes_the_verdict_that_ends_its_twin_and_forgeries_of_either_
 fn an_arena_plays_a_job_alike_whatever_it_played_before() {
     let mut used = Arena::default();
     for change in ["limit.depth=2", "limit.depth=1", "limit.nodes=500"] {
-        let setup = setup(RunKind::Test, "quick", &[change]);
+        let setup = setup("test", "quick", &[change]);
         let mut dealer = setup.dealer(0).unwrap();
         let mut changed = setup.players[0].clone();
         changed.set_value("repetition", 0.0);
@@ -230,7 +230,7 @@ fn an_arena_plays_a_job_alike_whatever_it_played_before() {
 
 #[test]
 fn a_sparring_partner_loses_from_a_quiet_start_where_equals_draw() {
-    let setup = setup(RunKind::Learn, "learn", &["weights=learned", "opening.layouts=standard"]);
+    let setup = setup("learn", "learn", &["weights=learned", "opening.layouts=standard"]);
     let mut matchup = setup.matchup(setup.players[0].clone(), setup.players[0].clone());
     matchup.ending = matchup.ending.for_measuring();
     matchup.exploration = Some(Exploration { seed: 1, share: 0.0, sparring: 0.5 });

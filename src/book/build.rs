@@ -1,7 +1,7 @@
 //! Builds a book from game files, runs, KAA move bases or other books.
 
 use super::draft::{Draft, Row, canonical};
-use super::{Book, MoveResults, ReadRow, counts_in, file_of, is_database, move_base, score_in};
+use super::{Book, MoveResults, ReadRow, counts_in, is_book, move_base, score_in};
 use crate::error::{bad, require};
 use crate::games::{GameKind, History, Move};
 use crate::records::{GameFile, ReadGame, Transcript};
@@ -92,7 +92,7 @@ impl Builder<'_> {
     }
 
     fn add_source(&mut self, source: &Path) -> Result<()> {
-        if is_database(&file_of(source)) {
+        if is_book(source) {
             return self.add_book(source);
         }
         if source.is_dir() {

@@ -2,23 +2,24 @@
 
 mod build;
 mod draft;
-pub mod growth;
 mod move_base;
 mod openings;
 mod positions;
 
 pub use build::{BuildOptions, build};
+pub use draft::{Draft, canonical};
 pub use openings::{load_openings, openings_within};
 
+use crate::config::Scope;
 use crate::error::{bad, require};
 use crate::games::{GameKind, Move, Position};
 use crate::player::Repertoire;
-use crate::store::{GROWN_BOOK, RunFolder};
+use crate::store::RunFolder;
 use crate::text::{GAMES_LIMIT, read_bytes};
 use anyhow::{Context, Result};
 use rusqlite::{Connection, OpenFlags};
 use std::io::{Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use tempfile::NamedTempFile;
 
 const FORMAT_VERSION: i64 = 3;
@@ -93,15 +94,21 @@ fn is_database(path: &Path) -> bool {
         && magic == DATABASE_MARK
 }
 
-/// The folder of a grown book stands for that book.
-fn file_of(path: &Path) -> PathBuf {
-    if RunFolder::grows_a_book(path) { path.join(GROWN_BOOK) } else { path.into() }
+/// A book's file, or a run that has no games and so can only be meant as a book.
+fn is_book(path: &Path) -> bool {
+    let run = RunFolder::existing(path).and_then(|folder| folder.read());
+    is_database(path) || run.is_ok_and(|(_, snapshot)| !snapshot.header.setup.uses(Scope::Games))
 }
 
 impl Book {
+    /// The folder in which a book was grown stands for that book.
     pub fn open(path: &Path) -> Result<Book> {
-        let path = &file_of(path);
-        if is_database(path) {
+        if let Ok(folder) = RunFolder::existing(path) {
+            let (store, snapshot) = folder.read()?;
+            let kind = snapshot.header.setup.kind;
+            kind.book(&folder, &store, &snapshot)?
+                .ok_or_else(|| bad!("{} is a run of `{kind}`, and not a book", path.display()))
+        } else if is_database(path) {
             Book::connect(path, None)
         } else {
             Book::unpacked(path, &read_bytes(path, GAMES_LIMIT)?)
@@ -113,7 +120,14 @@ impl Book {
         Book::connect(path, Some(copy.with_context(|| format!("cannot unpack {}", path.display()))?))
     }
 
-    fn connect(path: &Path, unpacked: Option<NamedTempFile>) -> Result<Book> {
+    /// The positions that have scores.
+    pub fn searched_positions(&self) -> Result<u64> {
+        Ok(self.connection.query_row("SELECT count(DISTINCT position) FROM scores", [], |row| row.get::<_, i64>(0))?
+            as u64)
+    }
+
+    /// With a temporary file, `path` only names the book.
+    pub fn connect(path: &Path, unpacked: Option<NamedTempFile>) -> Result<Book> {
         let name = path.display();
         let path = unpacked.as_ref().map_or(path, NamedTempFile::path);
         let not_a_book =
@@ -228,7 +242,7 @@ fn entry_for<'a>(entries: &'a mut Vec<BookMove>, position: &Position, played: Mo
 }
 
 /// A move's images under the symmetries that leave the position as it is, itself among them.
-fn twins(position: &Position, played: Move) -> Vec<Move> {
+pub fn twins(position: &Position, played: Move) -> Vec<Move> {
     let keeps = |&symmetry: &usize| position.mirror(symmetry).key() == position.key();
     let mut twins: Vec<Move> = (0..position.game().info().symmetries)
         .filter(keeps)

@@ -1,6 +1,6 @@
 //! A run's openings from a book, a game file or a list of positions.
 
-use super::{Book, DATABASE_MARK, file_of, is_database, positions};
+use super::{Book, DATABASE_MARK, is_book, positions};
 use crate::arena::{Opening, OpeningRules};
 use crate::error::{bad, require};
 use crate::games::{GameKind, Move, Position};
@@ -41,9 +41,9 @@ pub fn load_openings(game: GameKind, rules: &OpeningRules) -> Result<Vec<Opening
 
 fn load(game: GameKind, rules: &OpeningRules) -> Result<Vec<Opening>> {
     let name = &rules.file;
-    let path = &file_of(Path::new(name));
+    let path = Path::new(name);
     let mut list = OpeningList::default();
-    let bytes = if is_database(path) { None } else { Some(read_bytes(path, GAMES_LIMIT)?) };
+    let bytes = if is_book(path) { None } else { Some(read_bytes(path, GAMES_LIMIT)?) };
     match bytes {
         None => walk(game, &Book::open(path)?, rules, &mut list)?,
         Some(bytes) if bytes.starts_with(DATABASE_MARK) => {

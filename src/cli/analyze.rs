@@ -3,11 +3,11 @@
 use super::Printer;
 use super::flags::{CriteriaFlag, LimitFlags, all_cores, built_in_player, parse_threads};
 use super::games::NotationFlag;
-use super::one_game::GameChoice;
 use super::position::{game_after, position_named};
 use crate::error::{bad, require};
 use crate::eval::POINT;
 use crate::games::{GameKind, History, Move, Notation, Position};
+use crate::lab::GameChoice;
 use crate::player::Heartbeat;
 use crate::player::Limit;
 use crate::records::{Describer, Difference, Explainer, spelled};

@@ -3,9 +3,10 @@
 use super::Printer;
 use super::flags::{GameFlag, built_in_player};
 use crate::arena::{Arena, Job, signature};
-use crate::config::{Layers, RunKind};
+use crate::config::Layers;
 use crate::error::bad;
 use crate::games::Position;
+use crate::kinds::RunKind;
 use crate::lab::prepare;
 use crate::lab::profile::speed_loss;
 use crate::player::Heartbeat;
@@ -46,7 +47,7 @@ impl Bench {
         layers.flag("game", game.to_string());
         layers.flag("seed", 1);
         // Games of a fixed length keep the work the same.
-        layers.flag("ending.adjudicate", "classic");
+        crate::classic::choose(&mut layers);
         let setup = prepare(RunKind::Test, layers.resolve(RunKind::Test)?, &[name.to_string(), presets[0].0.into()])?;
         let mut dealer = setup.dealer(0)?;
         let mut arena = Arena::default();

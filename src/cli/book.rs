@@ -3,13 +3,12 @@
 use super::Printer;
 use super::flags::positive;
 use super::games::NotationFlag;
-use super::grow::Grow;
-use super::one_game::replace_page;
 use super::position::{game_after, position_named};
 use crate::book::{Book, BuildOptions, build};
 use crate::error::{bad, require};
 use crate::games::GameKind;
 use crate::report::book::{Columns, ListedMove, book_page, is_book_page};
+use crate::report::replace_page;
 use crate::text::{columns, program, shell_path};
 use anyhow::Result;
 use clap::{Args, Subcommand};
@@ -38,11 +37,6 @@ pub enum BookCommand {
         #[arg(long, value_enum, ignore_case = true)]
         game: Option<GameKind>,
     },
-    /// Grow a book with the engine, as a run that can be resumed
-    #[command(
-        after_help = "Examples:\n  pentalab book grow belgian --for 10m --out results/daisy\n  pentalab resume results/daisy --for 8h"
-    )]
-    Grow(Grow),
     /// List a position's moves with their scores and results
     #[command(
         after_help = "Examples:\n  pentalab book probe daisy.book belgian\n  pentalab book probe daisy.book belgian a1b2 a5b5 --notation nacre\n  pentalab book probe daisy.book belgian --html book.html"
@@ -97,7 +91,6 @@ impl BookCommand {
                 );
                 printer.print(text, built)
             }
-            BookCommand::Grow(grow) => grow.run(printer),
             BookCommand::Probe(probe) => probe.run(printer),
         }
     }

@@ -1,9 +1,9 @@
-//! The list of commands, and the few that are too small for a file of their own.
+//! The list of commands that start no run, and the few that are too small for a file of their own.
 
 use super::flags::ClusterFlags;
 use super::{
-    Printer, analyze, audit, bench, book, criteria, engine, export, fit, games, grow, position, replay, resume, review,
-    start, statistics, verify, weights,
+    Printer, analyze, bench, book, criteria, engine, export, fit, games, position, replay, resume, start, statistics,
+    verify, weights,
 };
 use crate::config::{PRESETS, preset_text};
 use crate::error::bad;
@@ -37,30 +37,6 @@ macro_rules! examples {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Tune weights or engine options, adopting only what passes a GSPRT
-    #[command(after_help = examples!("tune", "tune overnight --for 6h --out results/night", "tune --game chess960 --weights uci:stockfish,MultiPV=8 --only MultiPV --nodes 1000"))]
-    Tune(start::Tune),
-    /// Learn a network by self-play, adopting only what passes a GSPRT
-    #[command(after_help = examples!("learn", "learn --for 1h --out results/network", "learn --weights learned --for 1h", "learn --game tablut"))]
-    Learn(start::Learn),
-    /// Invent criteria that a person can read, adopting only what passes a GSPRT
-    #[command(after_help = examples!("discover", "discover --for 8h --out results/night", "discover --teacher learned --max-criteria 6 --criteria ideas.criteria"))]
-    Discover(start::Discover),
-    /// Decide by GSPRT whether A is stronger than B
-    #[command(after_help = examples!("test kaah origin", "test origin,sumito=20 origin --elo1 20 --nodes 5000"))]
-    Test(start::Test),
-    /// Play a fixed number of pairs and estimate the Elo difference
-    #[command(after_help = examples!("match texel origin --pairs 500", "match uci:./new uci:./old --game chess --tc 40/10 --pairs 100"))]
-    Match(start::Match),
-    /// Rate several players by a round robin or a gauntlet
-    #[command(after_help = examples!("rate results/night best16 texel origin", "rate results/night best16 learned --gauntlet --pairs 500 --anchor best16"))]
-    Rate(start::Rate),
-    /// Find out whether the KAAH criteria help
-    #[command(after_help = examples!("kaah", "kaah --weights texel --for 1h", "kaah --all --for 30m"))]
-    Kaah(start::Kaah),
-    /// Find out whether criteria help a tuned player, and what they cost
-    #[command(after_help = examples!("study billesAmies sumito32", "study --criteria ideas.criteria myIdea"))]
-    Study(start::Study),
     /// List the criteria, or show the card of one
     #[command(after_help = examples!("criteria", "criteria anglesDeTriangles", "criteria --weights results/night", "criteria myIdea --criteria ideas.criteria"))]
     Criteria(criteria::Criteria),
@@ -85,9 +61,6 @@ pub enum Command {
     /// Show a game of a run or a file, ply by ply
     #[command(after_help = examples!("replay results/night 17", "replay results/night 17 --play-on", "replay games.apgn 3 --html game.html"))]
     Replay(replay::ReplayGame),
-    /// Find and explain the mistakes of a game, or those that recur in a file of games
-    #[command(after_help = examples!("review results/night 17", "review games.apgn 3 --html game.html", "review games.apgn --name Ada", "review games.pgn 1 --weights uci:stockfish"))]
-    Review(review::ReviewGame),
     /// Write a run's games to standard output as APGN or PGN, or its positions as CSV
     #[command(after_help = examples!("export results/night --phase measure > games.apgn", "export results/night --format positions --terms > positions.csv"))]
     Export(export::Export),
@@ -102,7 +75,7 @@ pub enum Command {
     Report { run: PathBuf },
     /// Play adjudicated games on, to see how often the verdicts hold
     #[command(after_help = examples!("audit results/night --games 500"))]
-    Audit(audit::Audit),
+    Audit(crate::classic::Audit),
     /// Print a player, ready for another program
     #[command(after_help = examples!("weights results/night --format json", "weights texel,compac=90 > mine.toml", "weights learned --format engine > engine.js"))]
     Weights(weights::Weights),
@@ -166,16 +139,7 @@ pub enum Command {
 impl Command {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
         match self {
-            Command::Tune(command) => command.run(printer),
-            Command::Learn(command) => command.run(printer),
-            Command::Discover(command) => command.run(printer),
-            Command::Test(command) => command.run(printer),
-            Command::Match(command) => command.run(printer),
-            Command::Rate(command) => command.run(printer),
-            Command::Review(command) => command.run(printer),
             Command::Runs { folder } => list_runs(printer, &folder),
-            Command::Kaah(command) => command.run(printer),
-            Command::Study(command) => command.run(printer),
             Command::Criteria(command) => command.run(printer),
             Command::Resume(command) => command.run(printer),
             Command::Measure(command) => command.run(printer),
@@ -195,13 +159,12 @@ impl Command {
             Command::Book(command) => command.run(printer),
             Command::Engine(command) => command.run(printer),
             Command::Bench(command) => command.run(printer),
-            Command::Status { run } if RunFolder::grows_a_book(&run) => grow::status(printer, &run),
             Command::Status { run } => {
                 let folder = RunFolder::existing(&run)?;
                 start::print_summary(printer, &folder, &folder.read()?.1)
             }
             Command::Report { run } => {
-                let page = if RunFolder::grows_a_book(&run) { grow::report(&run)? } else { write_report(&run)? };
+                let page = write_report(&run)?;
                 printer.print(page.display(), WrittenReport { report: &page.to_string_lossy() })
             }
             Command::Worker { cluster, config, name } => {

@@ -1,7 +1,7 @@
-//! Flags that several commands share, and how they become settings.
+//! Flags that several commands share, and that are no settings of a run.
 
-use crate::arena::Adjudication;
-use crate::config::{Flagged, Layers, MAX_THREADS, RunKind, Span};
+pub use super::setting_flags::LimitFlags;
+use crate::config::{Flagged, Layers, MAX_THREADS};
 use crate::criteria::Criterion;
 use crate::error::{bad, require};
 use crate::games::GameKind;
@@ -9,9 +9,7 @@ use crate::lab::{Session, roster};
 use crate::player::criteria::read_criteria;
 use crate::player::{BuiltIn, Limit, Player, uci};
 use crate::pool::cluster::{self, Access};
-use crate::stats::Model;
 use crate::store::RunFolder;
-use crate::text::variant_name;
 use anyhow::Result;
 use clap::{Args, value_parser};
 use std::path::PathBuf;
@@ -21,11 +19,6 @@ pub fn parse_threads(text: &str) -> Result<usize, String> {
         .ok()
         .filter(|threads| (1..=MAX_THREADS).contains(threads))
         .ok_or(format!("expected 1 to {MAX_THREADS} threads"))
-}
-
-/// In settings the empty text is no limit, which a flag cannot mean.
-pub fn parse_span(text: &str) -> Result<Span, String> {
-    Span::try_from(if text.is_empty() { " " } else { text }.to_owned())
 }
 
 pub fn positive() -> clap::builder::RangedU64ValueParser {
@@ -75,74 +68,7 @@ pub fn scoring_player(game: GameKind, criteria: &[Criterion], name: Option<&str>
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Limits of a move")]
-pub struct LimitFlags {
-    /// Plies to search; alone, it selects the plain search
-    #[arg(long, value_parser = value_parser!(u32).range(1..=i64::from(crate::search::MAX_DEPTH)))]
-    pub depth: Option<u32>,
-    /// Nodes a move
-    #[arg(long, value_parser = positive())]
-    pub nodes: Option<u64>,
-    /// Milliseconds a move
-    #[arg(long, value_name = "MS", value_parser = value_parser!(u32).range(1..))]
-    pub movetime: Option<u32>,
-}
-
-impl LimitFlags {
-    /// None if no flag gives one.
-    pub fn given(&self) -> Option<Limit> {
-        let limit = Limit {
-            depth: self.depth.unwrap_or(0),
-            nodes: self.nodes.unwrap_or(0),
-            movetime: self.movetime.unwrap_or(0),
-            ..Limit::default()
-        };
-        (limit != Limit::default()).then_some(limit)
-    }
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Budget")]
-pub struct BudgetFlags {
-    /// The run's whole time, such as 90s or 8h
-    #[arg(long = "for", value_name = "TIME", value_parser = parse_span)]
-    pub time: Option<Span>,
-    /// All the run's pairs, checks and measurements included
-    #[arg(long, value_name = "N", value_parser = positive())]
-    pub max_pairs: Option<u64>,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "The test")]
-pub struct SprtFlags {
-    /// The Elo difference under H0 [default: 0]
-    #[arg(long, allow_negative_numbers = true, value_parser = crate::text::parse_number)]
-    elo0: Option<f64>,
-    /// The Elo difference under H1 [default: 10, or the preset's]
-    #[arg(long, allow_negative_numbers = true, value_parser = crate::text::parse_number)]
-    elo1: Option<f64>,
-    /// The rate of false passes [default: 0.05]
-    #[arg(long, value_parser = crate::text::parse_number)]
-    alpha: Option<f64>,
-    /// The rate of false failures [default: 0.05]
-    #[arg(long, value_parser = crate::text::parse_number)]
-    beta: Option<f64>,
-    /// How the likelihoods are worked out [default: logistic]
-    #[arg(long, value_enum, ignore_case = true)]
-    model: Option<Model>,
-}
-
-impl SprtFlags {
-    pub fn add_to(&self, layers: &mut Layers) {
-        let numbers =
-            [("test.elo0", self.elo0), ("test.elo1", self.elo1), ("test.alpha", self.alpha), ("test.beta", self.beta)];
-        numbers.into_iter().for_each(|(key, value)| layers.optional(key, value));
-        layers.optional("test.model", self.model.map(|model| variant_name(&model)));
-    }
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Where games are played")]
+#[command(next_help_heading = "Where the work is done")]
 pub struct ClusterFlags {
     /// Worker threads [default: all cores]
     #[arg(long, value_name = "N", value_parser = parse_threads)]
@@ -178,11 +104,6 @@ impl ClusterFlags {
         self.cluster.as_ref().map(access).transpose()
     }
 
-    /// Whether a flag asks for more than this machine's own threads.
-    pub fn is_for_games(&self) -> bool {
-        self.cluster.is_some() || self.engine_log.is_some()
-    }
-
     pub fn with_flagged(&self, keys: Vec<String>, limit: Limit) -> Flagged {
         Flagged { keys, limit, has_cluster: self.cluster.is_some(), has_engine_log: self.engine_log.is_some() }
     }
@@ -203,84 +124,11 @@ impl ClusterFlags {
         self.start_log()?;
         let mut layers = Layers::default();
         config.map(|config| layers.config(config)).transpose()?;
-        let mut engines = layers.resolve(RunKind::Match)?.engines;
+        let mut engines = layers.resolve_any()?.engines;
         engines.values_mut().try_for_each(|engine| engine.locate())?;
         let name =
             name.unwrap_or_else(|| format!("{}-{}", gethostname::gethostname().to_string_lossy(), std::process::id()));
         require!((1..=64).contains(&name.len()), "a worker's name has 1 to 64 characters");
         cluster::lend(access, name, self.threads.unwrap_or_else(all_cores), engines, crate::run::stop_flag()?)
-    }
-}
-
-/// What every command that starts a run takes.
-#[derive(Args)]
-#[command(next_help_heading = "The run")]
-pub struct RunFlags {
-    /// The game [default: the first of these]
-    #[arg(long, value_enum, ignore_case = true)]
-    pub game: Option<GameKind>,
-    /// The run's folder [default: a new one under results/]
-    #[arg(long, value_name = "DIR")]
-    pub out: Option<PathBuf>,
-    /// Fixes every random choice [default: a new one, which is shown and stored]
-    #[arg(long, value_parser = value_parser!(i64).range(0..))]
-    seed: Option<i64>,
-    /// How games end [default: consensus]
-    #[arg(long, value_enum, ignore_case = true, value_name = "RULE")]
-    adjudicate: Option<Adjudication>,
-    /// Plies after the opening at which a game is drawn [default: the game's own]
-    #[arg(long, value_name = "N")]
-    plies: Option<u32>,
-    /// Layouts or positions to start from; in Chess960 a number, or random
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
-    layout: Vec<String>,
-    /// Draw openings from a book, an APGN or PGN file, or a list of positions
-    #[arg(long, value_name = "FILE", alias = "book", conflicts_with = "layout")]
-    openings: Option<String>,
-    /// Cut that file's openings at this many plies, or make random ones so long
-    #[arg(long, value_name = "PLIES")]
-    opening_plies: Option<u32>,
-    /// Add this many random plies to each opening of that file, so that a few give many
-    #[arg(long, value_name = "PLIES")]
-    extend_openings: Option<u32>,
-    #[command(flatten)]
-    criteria: CriteriaFlag,
-    /// Any setting, such as opening.plies=4; see docs/settings.md
-    #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
-    #[command(flatten)]
-    limit: LimitFlags,
-    /// A clock in seconds: 10+0.1, 1:00+1, or 40/10 for one that repeats
-    #[arg(long, value_name = "CLOCK")]
-    tc: Option<String>,
-    /// By how much an engine may overstep its clock
-    #[arg(long, value_name = "MS", alias = "timemargin")]
-    time_margin: Option<u32>,
-    #[command(flatten)]
-    pub budget: BudgetFlags,
-    #[command(flatten)]
-    pub place: ClusterFlags,
-}
-
-impl RunFlags {
-    pub fn add_to(&self, layers: &mut Layers) -> Result<()> {
-        let whole = |count: Option<u64>| count.map(|count| count as i64);
-        layers.optional("game", self.game.map(|game| game.to_string()));
-        layers.optional("seed", self.seed);
-        layers.optional("criteria", Some(self.criteria.files.clone()).filter(|files| !files.is_empty()));
-        layers.optional("ending.adjudicate", self.adjudicate.map(|rule| variant_name(&rule)));
-        layers.optional("opening.extend", self.extend_openings);
-        layers.optional("opening.plies", self.opening_plies);
-        layers.optional("faults.time_margin", self.time_margin);
-        layers.optional("ending.plies", self.plies);
-        layers.optional("opening.layouts", Some(self.layout.clone()).filter(|layouts| !layouts.is_empty()));
-        layers.optional("opening.file", self.openings.clone());
-        layers.optional("limit.depth", self.limit.depth);
-        layers.optional("limit.nodes", whole(self.limit.nodes));
-        layers.optional("limit.movetime", self.limit.movetime);
-        layers.optional("limit.tc", self.tc.clone());
-        layers.optional("budget.time", self.budget.time.map(String::from));
-        layers.optional("budget.max_pairs", whole(self.budget.max_pairs));
-        self.set.iter().try_for_each(|assignment| layers.assignment(assignment))
     }
 }

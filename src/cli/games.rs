@@ -38,25 +38,12 @@ pub struct Selection {
 pub struct NotationFlag {
     /// How to write moves
     #[arg(long, value_enum, ignore_case = true, default_value = "standard")]
-    notation: Written,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Written {
-    /// What game files use: Aba-Pro in Abalone, SAN in chess
-    #[value(alias = "aba-pro", alias = "abapro")]
-    Standard,
-    /// Abalone's Nacre notation
-    Nacre,
+    notation: crate::records::NotationName,
 }
 
 impl NotationFlag {
     pub fn for_game(&self, game: GameKind) -> Result<Notation> {
-        require!(
-            self.notation != Written::Nacre || game == GameKind::ABALONE,
-            "Nacre is a notation of abalone, not of {game}"
-        );
-        Ok(if self.notation == Written::Nacre { Notation::Nacre } else { Notation::Standard })
+        self.notation.for_game(game)
     }
 }
 
@@ -118,7 +105,7 @@ impl Selection {
     }
 
     pub(super) fn open(&self) -> Result<(Store, Snapshot)> {
-        RunFolder::existing(&self.run)?.read()
+        RunFolder::of_games(&self.run)?.read()
     }
 
     /// Streams the selected games between a head and a foot.

@@ -1,7 +1,6 @@
 //! The command line.
 
 mod analyze;
-mod audit;
 mod bench;
 mod book;
 mod commands;
@@ -12,21 +11,21 @@ mod export;
 mod fit;
 mod flags;
 mod games;
-mod grow;
-mod habits;
 mod help;
-mod one_game;
 mod position;
 mod replay;
 mod resume;
-mod review;
+mod setting_flags;
 mod start;
 mod statistics;
 mod verify;
 mod weights;
 
+pub use flags::{all_cores, parse_threads};
+
 use crate::error::BadInput;
 use crate::games::{GameKind, check_laws};
+use crate::store::write_new;
 use crate::text::note;
 use anyhow::{Context, Result};
 use clap::FromArgMatches;
@@ -57,18 +56,25 @@ fn take_up(game: GameKind) -> Result<()> {
 }
 
 fn run_command() -> Result<()> {
-    let cli = commands::Cli::from_arg_matches(&help::command().get_matches())?;
-    cli.command.run(Printer { json: cli.json })
+    let matches = help::command().get_matches();
+    let printer = Printer { json: matches.get_flag("json") };
+    for (kind, command) in start::run_commands() {
+        if let Some(own) = command.name.split(' ').try_fold(&matches, |matches, word| matches.subcommand_matches(word))
+        {
+            return start::start(printer, kind, &command, own);
+        }
+    }
+    commands::Cli::from_arg_matches(&matches)?.command.run(printer)
 }
 
 /// Writes a command's result to standard output, which may be closed.
 #[derive(Clone, Copy)]
-struct Printer {
+pub struct Printer {
     json: bool,
 }
 
 impl Printer {
-    fn print(self, text: impl std::fmt::Display, json: impl serde::Serialize) -> Result<()> {
+    pub fn print(self, text: impl std::fmt::Display, json: impl serde::Serialize) -> Result<()> {
         let output = if self.json { serde_json::to_string_pretty(&json)? } else { text.to_string() };
         Ok(writeln!(std::io::stdout(), "{}", output.trim_end_matches('\n'))?)
     }
@@ -78,12 +84,4 @@ impl Printer {
         crate::error::require!(!self.json, "{command} has no JSON form; leave out --json");
         Ok(())
     }
-}
-
-/// Writes a file that must not exist yet.
-fn write_new(path: &std::path::Path, contents: &str) -> Result<()> {
-    crate::store::RunFolder::refuse_own_file(path)?;
-    let mut file = std::fs::File::create_new(path)
-        .map_err(|cause| crate::error::bad!("cannot create {}: {cause}; choose another name", path.display()))?;
-    Ok(file.write_all(contents.as_bytes())?)
 }

@@ -3,13 +3,14 @@
 use super::Printer;
 use super::flags::{CriteriaFlag, scoring_player};
 use super::games::NotationFlag;
-use super::one_game::{GameChoice, WrittenPage, write_page};
-use crate::arena::Arena;
+use crate::arena::{Arena, JobResult, play_on};
+use crate::classic::PLAY_ON_PLIES;
 use crate::error::{bad, require};
 use crate::games::GameKind;
-use crate::lab::{PLAY_ON_PLIES, play_on};
+use crate::lab::{GameChoice, other_game_line};
 use crate::player::Heartbeat;
 use crate::records::{Replay, Transcript};
+use crate::report::{WrittenPage, replay_page, write_replay_page};
 use crate::store::RunFolder;
 use anyhow::{Result, anyhow};
 use clap::Args;
@@ -76,9 +77,10 @@ impl ReplayGame {
         let Some(path) = &self.html else {
             let replay = replay_of(&transcript)?;
             let text = replay.to_text(game.info(), &game.squares());
-            return printer.print(text + &choice.other_game_line("replay", &replay), replay);
+            return printer.print(text + &other_game_line("replay", &self.source, &replay), replay);
         };
-        write_page(path, game, std::iter::once(&transcript).chain(&other).map(replay_of).collect::<Result<_>>()?)?;
+        let replays: Vec<_> = std::iter::once(&transcript).chain(&other).map(replay_of).collect::<Result<_>>()?;
+        write_replay_page(path, &replay_page(game, &replays)?)?;
         printer.print(path.display(), WrittenPage { page: &path.to_string_lossy() })
     }
 
@@ -90,8 +92,9 @@ impl ReplayGame {
             .ok_or_else(|| bad!("{} is not paused on a failed pair", self.source.display()))?;
         crate::text::note!("playing job {} of phase {} from {}", job.number, job.epoch, job.opening.start);
         let result = Arena::default()
-            .play(&job, &Heartbeat::default())
-            .map_err(|fault| anyhow!("the pair failed again: {fault}"))?;
+            .work(&job, &Heartbeat::default())
+            .map_err(|fault| anyhow!("the job failed again: {fault}"))?;
+        let JobResult::Pair(result) = result else { return printer.print("the positions were scored this time", ()) };
         let results = result.games.map(|game| game.outcome.text());
         printer.print(format!("the pair played through this time: {}", results.join(", ")), ReplayedPair { results })
     }

@@ -1,13 +1,12 @@
 //! The commands that play on in an existing run.
 
 use super::Printer;
-use super::flags::{BudgetFlags, ClusterFlags, CriteriaFlag, positive};
-use super::grow::{self, SizeFlag};
+use super::flags::{ClusterFlags, CriteriaFlag, positive};
+use super::setting_flags::BudgetFlags;
 use super::start::conclude;
 use crate::arena::Adjudication;
-use crate::error::require;
 use crate::lab::{self, MeasureRequest, ResumeRequest};
-use crate::report::{ListedMatch, Summary, describe};
+use crate::report::{ListedMatch, describe};
 use crate::store::RunFolder;
 use crate::text::one_line;
 use anyhow::Result;
@@ -25,8 +24,6 @@ pub struct Resume {
     adjudicate: Option<Adjudication>,
     #[command(flatten)]
     budget: BudgetFlags,
-    #[command(flatten)]
-    size: SizeFlag,
     #[command(flatten)]
     place: ClusterFlags,
 }
@@ -51,18 +48,8 @@ pub struct Measure {
 
 impl Resume {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
-        let BudgetFlags { time, max_pairs } = self.budget;
-        let name = self.run.display();
-        if RunFolder::grows_a_book(&self.run) {
-            require!(
-                max_pairs.is_none() && self.set.is_none() && self.adjudicate.is_none() && !self.place.is_for_games(),
-                "{name} is a grown book, which plays no games; it takes only --for, --max-positions and --threads"
-            );
-            return grow::resume(printer, &self.run, time, &self.size, self.place.threads);
-        }
         let folder = RunFolder::existing(&self.run)?;
-        require!(self.size.max_positions.is_none(), "--max-positions is for a grown book, and {name} plays games");
-        let request = ResumeRequest { time, max_pairs, set: self.set, adjudicate: self.adjudicate };
+        let request = ResumeRequest { budget: self.budget.given(), set: self.set, adjudicate: self.adjudicate };
         conclude(printer, &lab::resume(folder, &request, self.place.session()?)?)
     }
 }
@@ -73,8 +60,8 @@ impl Measure {
         let Measure { pairs, against, adjudicate, criteria, .. } = self;
         let request = MeasureRequest { pairs, against, criteria: criteria.files, adjudicate };
         let (snapshot, measured) = lab::measure(&folder, &request, self.place.session()?)?;
-        let mut summary = Summary::of(&folder, &snapshot);
-        summary.measured = Some(measured.iter().map(ListedMatch::of).collect());
+        let mut summary = snapshot.header.setup.kind.summary(&folder, &snapshot)?.json;
+        summary["measured"] = serde_json::to_value(measured.iter().map(ListedMatch::of).collect::<Vec<_>>())?;
         let lines: String = measured.iter().map(|phase| one_line(&describe(phase)) + "\n").collect();
         printer.print(lines, summary)
     }

@@ -1,8 +1,9 @@
 //! Statistics without games: of given counts, and by simulation.
 
 use super::Printer;
-use super::flags::{SprtFlags, positive};
-use crate::config::{Layers, RunKind};
+use super::flags::positive;
+use super::setting_flags::SprtFlags;
+use crate::config::Layers;
 use crate::error::bad;
 use crate::plan::simulate;
 use crate::stats::{Elo, NormalEstimate, Penta, Sprt, Verdict};
@@ -48,7 +49,7 @@ pub struct Simulate {
 
 fn test_of(flags: &SprtFlags, mut layers: Layers) -> Result<Sprt> {
     flags.add_to(&mut layers);
-    Ok(layers.resolve(RunKind::Test)?.test)
+    Ok(layers.resolve_any()?.test)
 }
 
 #[derive(Serialize)]

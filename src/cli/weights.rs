@@ -2,11 +2,11 @@
 
 use super::Printer;
 use super::flags::CriteriaFlag;
-use super::one_game::{WrittenPage, replace_page};
 use crate::browser;
 use crate::games::GameKind;
 use crate::lab::{game_of_run, roster};
 use crate::player::{Player, Roster, abalassembly, run_named};
+use crate::report::{WrittenPage, replace_page};
 use crate::report::{is_play_page, play_page};
 use crate::text::note;
 use anyhow::Result;

@@ -3,7 +3,7 @@
 use toml::Value;
 
 #[derive(Clone)]
-pub(super) struct Assignment {
+pub struct Assignment {
     pub source: String,
     pub key: Vec<String>,
     pub value: Value,

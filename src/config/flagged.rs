@@ -32,7 +32,7 @@ impl Flagged {
 
     /// A champion and its opponents play at one limit. In a match, one player at that limit is enough.
     fn check_limit(&self, setup: &Setup) -> Result<()> {
-        let players = if setup.kind.tunes() { &setup.players[..1] } else { &setup.players[..] };
+        let players = if setup.uses(super::Scope::Player) { &setup.players[..1] } else { &setup.players[..] };
         let outcomes = players.iter().map(|player| player.limit_under(Some(self.limit)).map(drop));
         outcomes.reduce(Result::or).unwrap_or(Ok(()))
     }

@@ -1,113 +1,164 @@
-//! Every setting of a run. `docs/settings.md` says what each one does.
+//! The settings of a run. Those of one part of the lab, or of one kind of run, are declared there.
 
-use crate::arena::{Adjudication, EndingRules, FaultPolicy, OpeningRules, classic};
-use crate::criteria::MAX_CRITERIA;
-use crate::eval::network::SIZES;
+use super::{MANY, Scope, Setting, empty_list, section};
+use crate::arena::{EndingRules, FaultPolicy, OpeningRules};
 use crate::games::GameKind;
+use crate::kinds::{BookSettings, DiscoverSettings, LadderSettings, LearnSettings, RateSettings};
+use crate::kinds::{MOST_POSITIONS, ReviewSettings, StudySettings, TuneSettings};
 use crate::player::{External, Limit};
 use crate::stats::Sprt;
 use crate::text::refuse_ambiguous;
+use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 pub const MAX_THREADS: usize = 1024;
 pub const MAX_LAG: u64 = 16_384;
 const USUAL_LAGS: std::ops::RangeInclusive<u64> = 32..=1024;
 const PAIRS_FOR_EACH_IN_FLIGHT: u64 = 200;
+const YEAR_SECONDS: f64 = 366.0 * 86_400.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum RunKind {
-    Match,
-    Test,
-    Tune,
-    Study,
-    Learn,
-    Discover,
-    Rate,
+pub static SETTINGS: LazyLock<Vec<Setting>> = LazyLock::new(Settings::declared);
+
+/// The setting that a dotted key is, or lies within.
+pub fn setting(key: &str) -> Option<&'static Setting> {
+    let section = key.split('.').next().unwrap_or(key);
+    SETTINGS.iter().find(|setting| setting.key == key || (setting.key == section && setting.default.is_table()))
 }
 
-impl RunKind {
-    pub fn tunes(self) -> bool {
-        self.is_campaign() || self == RunKind::Study
+section! {
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    pub struct Settings as "" in Scope::Every;
+    /// The game, by default the first of these
+    game: GameKind = "", flag("game", "GAME"), one_of(GameKind::all());
+    /// Fixes every random choice. Without it a new one is drawn, shown and stored
+    seed: u64 = 0, flag("seed", "N");
+    /// Worker threads (`--threads`), by default one for each core. They never change the games of a budget in pairs
+    threads: usize = 1, within(1.0, MAX_THREADS as f64);
+    /// The player to start from, or to search with
+    weights: String = "", scope(Scope::Player), flag("weights", "PLAYER"), alias("player"), path(), players();
+    /// A file of your own criteria, which are then weights like any other; may be repeated
+    #[serde(default)]
+    criteria: Vec<String> = empty_list(), flag("criteria", "FILE"), path();
+    /// `NAME = [min, max]`, or a table of `min`, `max` and `hard`. `hard = true` fixes both bounds, given or
+    /// default; `"min"` or `"max"` fixes one
+    ranges: BTreeMap<String, Range> = toml::Table::new(), scope(Scope::Parameters);
+    /// `[engines.NAME]` has the `command`, `args`, `dir`, `unlisted` and `options` of an external engine
+    engines: BTreeMap<String, External> = toml::Table::new();
+    sections {
+        budget: Budget,
+        limit: Limit,
+        opening: OpeningRules,
+        ending: EndingRules,
+        test: Sprt,
+        measure: MeasureSettings,
+        tune: TuneSettings,
+        spsa: SpsaSettings,
+        ladder: LadderSettings,
+        study: StudySettings,
+        #[serde(default)] learn: LearnSettings,
+        #[serde(default)] discover: DiscoverSettings,
+        #[serde(default)] rate: RateSettings,
+        #[serde(default)] book: BookSettings,
+        #[serde(default)] review: ReviewSettings,
+        faults: FaultsSettings,
+        cluster: ClusterSettings,
     }
+}
 
-    /// It offers candidates to the gate until its budget is spent, and draws an Elo curve.
-    pub fn is_campaign(self) -> bool {
-        matches!(self, RunKind::Tune | RunKind::Learn | RunKind::Discover)
+section! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+    #[serde(default)]
+    pub struct Budget as "budget." in Scope::Every;
+    /// All the run's pairs, checks and measurements included
+    max_pairs: u64 = 0, scope(Scope::Games), flag("max-pairs", "N"), up_to(MANY);
+    /// All the positions that a grown book may search
+    max_positions: u64 = 0, scope(Scope::Own("book")), flag("max-positions", "N"), up_to(MOST_POSITIONS as f64);
+    /// The run's whole time, such as 90s or 8h. Time stopped, asleep or waiting for a cluster does not count
+    time: Span = "", flag("for", "TIME"), up_to(YEAR_SECONDS);
+    /// A budget for SPSA that leaves checks uncounted
+    iterations: u64 = 0, scope(Scope::Own("tune")), up_to(MANY), idle(without_spsa);
+    /// The same for the ladder
+    generations: u64 = 0, scope(Scope::Own("tune")), up_to(MANY), idle(without_ladder);
+}
+
+impl Budget {
+    /// A run has pairs or positions to count, and never both. Zero means no limit.
+    pub fn most_jobs(&self) -> u64 {
+        self.max_pairs.max(self.max_positions)
     }
-
-    /// The method of a run that has one of its own.
-    pub fn own_method(self) -> Option<Method> {
-        match self {
-            RunKind::Learn => Some(Method::Learn),
-            RunKind::Discover => Some(Method::Discover),
-            _ => None,
-        }
-    }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Settings {
-    pub game: GameKind,
-    pub seed: u64,
-    pub threads: usize,
-    pub weights: String,
-    #[serde(default)]
-    pub criteria: Vec<String>,
-    pub budget: Budget,
-    pub limit: Limit,
-    pub opening: OpeningRules,
-    pub ending: EndingRules,
-    pub test: Sprt,
-    pub measure: MeasureSettings,
-    pub tune: TuneSettings,
-    pub spsa: SpsaSettings,
-    pub ladder: LadderSettings,
-    pub study: StudySettings,
-    #[serde(default)]
-    pub learn: LearnSettings,
-    #[serde(default)]
-    pub discover: DiscoverSettings,
-    #[serde(default)]
-    pub rate: RateSettings,
-    pub faults: FaultsSettings,
-    pub cluster: ClusterSettings,
-    pub ranges: BTreeMap<String, Range>,
-    pub engines: BTreeMap<String, External>,
+section! {
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    pub struct MeasureSettings as "measure." in Scope::Campaigns;
+    /// The pairs that each new champion plays against each opponent
+    pairs: u64 = 200, within(1.0, MANY);
+    /// Those opponents. The start is added if it is not among them
+    opponents: Vec<String> = empty_list(), players();
 }
 
-/// Zero means no limit.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Budget {
-    pub max_pairs: u64,
-    pub time: Span,
-    pub iterations: u64,
-    pub generations: u64,
+section! {
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    pub struct SpsaSettings as "spsa." in Scope::Spsa;
+    /// `auto` is `fishtest` with a parameter file, which gives its gains, and otherwise `adaptive`
+    schedule: Schedule = "auto", one_of(Schedule::value_variants()), idle(without_spsa);
+    /// Iterations in flight, best twice the threads or more. With 0 it is from 32 to 1,024: the largest power of two
+    /// within a 200th of the pairs (32 in a study), or with only `--for` four times the threads. A resume may change it
+    lag: u64 = 0, within(0.0, MAX_LAG as f64), idle(without_spsa);
+    /// A factor on the schedule's probes
+    probe: f64 = 1.0, within(0.01, 100.0), idle(without_spsa);
+    /// A factor on its steps
+    step: f64 = 1.0, within(0.01, 100.0), idle(without_spsa);
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct MeasureSettings {
-    pub pairs: u64,
-    pub opponents: Vec<String>,
+section! {
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    pub struct FaultsSettings as "faults." in Scope::Games;
+    /// What becomes of a game in which an external engine fails
+    policy: FaultPolicy = "forfeit", one_of(FaultPolicy::value_variants());
+    /// How long an external engine may be silent beyond its limit
+    timeout: Span = "10s", scope(Scope::Limits), within(0.1, 1e6);
+    /// A worker whose heartbeat stops this long is replaced
+    watchdog: Span = "30s", scope(Scope::Every), within(0.5, 1e6);
+    /// With a larger share of its games forfeited by external engines, a test gives no verdict
+    share: f64 = 0.05, within(0.0, 1.0);
+    /// Milliseconds by which an external engine may overstep its clock
+    #[serde(default)]
+    time_margin: u32 = 0, flag("time-margin", "MS"), alias("timemargin");
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+section! {
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    pub struct ClusterSettings as "cluster." in Scope::Every;
+    /// The share of a cluster's jobs that is searched again
+    recheck: f64 = 0.01, within(0.0, 1.0);
+}
+
+pub fn without_spsa(settings: &Settings) -> Option<&'static str> {
+    (settings.tune.method == Method::Ladder).then_some("the method is the ladder")
+}
+
+pub fn without_ladder(settings: &Settings) -> Option<&'static str> {
+    (settings.tune.method != Method::Ladder).then_some("the method is not the ladder")
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Method {
     Spsa,
     Ladder,
     /// Those of the commands of these names, and of no other run.
+    #[value(skip)]
     Learn,
+    #[value(skip)]
     Discover,
 }
 
 /// The program that the champion is meant for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Target {
     /// No limits but the lab's own
@@ -117,118 +168,13 @@ pub enum Target {
     Abalassembly,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct TuneSettings {
-    pub method: Method,
-    #[serde(default)]
-    pub target: Target,
-    pub only: Vec<String>,
-    pub parameters: String,
-    pub criteria: bool,
-    pub checks: u64,
-    pub check_every: u64,
-    pub rounds: u64,
-    pub tighten: bool,
-    pub transfer_pairs: u64,
-    pub transfer_layouts: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Schedule {
-    /// Fishtest's with a parameter file, which gives its gains, and otherwise the adaptive one.
     Auto,
     Adaptive,
     Fishtest,
     Original,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct SpsaSettings {
-    pub schedule: Schedule,
-    /// Zero is replaced before the run begins.
-    pub lag: u64,
-    pub probe: f64,
-    pub step: f64,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct LadderSettings {
-    pub mutants: usize,
-    pub screen_pairs: u64,
-    pub screen_plies: u32,
-    pub screen_margin: f64,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct StudySettings {
-    pub movetime: u32,
-    #[serde(default)]
-    pub names: Vec<String>,
-    #[serde(default)]
-    pub library: bool,
-    #[serde(default)]
-    pub together: bool,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct LearnSettings {
-    /// Zero is replaced before the run begins.
-    pub units: usize,
-    pub depth: u32,
-    pub rate: f64,
-    pub checks: u64,
-    pub styles: Vec<String>,
-    pub style_pairs: u64,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct DiscoverSettings {
-    /// Empty to learn one.
-    pub teacher: String,
-    pub max_criteria: usize,
-    /// Zero is replaced before the run begins.
-    pub rounds: u64,
-    pub time_price: f64,
-    #[serde(default)]
-    pub length_price: f64,
-    pub worth_pairs: u64,
-    pub movetime: u32,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct RateSettings {
-    pub gauntlet: bool,
-    /// Empty for the last player.
-    pub anchor: String,
-    /// For each pairing. Zero leaves it to the budget.
-    pub pairs: u64,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct FaultsSettings {
-    pub policy: FaultPolicy,
-    pub timeout: Span,
-    pub watchdog: Span,
-    /// Of a match's games, the most that may be forfeited.
-    pub share: f64,
-    /// In milliseconds.
-    #[serde(default)]
-    pub time_margin: u32,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct ClusterSettings {
-    pub recheck: f64,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -296,11 +242,11 @@ impl From<Span> for String {
 impl Settings {
     /// A long lag keeps more threads busy, and costs a short run its first steps. A budget in pairs
     /// alone decides, so that one seed gives one run on any machine. A timed run differs by machine anyway.
-    pub fn lag_for_budget(&self, kind: RunKind) -> u64 {
+    pub fn lag_for_budget(&self, is_one_tuning: bool) -> u64 {
         let Budget { max_pairs, iterations, time, .. } = self.budget;
         let wanted = match [max_pairs, iterations].into_iter().filter(|&count| count > 0).min() {
             // A study spends its pairs on many short tunings.
-            Some(_) if kind == RunKind::Study => 0,
+            Some(_) if !is_one_tuning => 0,
             Some(pairs) => 1 << (pairs / PAIRS_FOR_EACH_IN_FLIGHT).max(1).ilog2(),
             None if time.0.is_zero() => 0,
             None => 4 * self.threads as u64,
@@ -312,93 +258,9 @@ impl Settings {
         self.tune.target != Target::None || self.ranges.values().any(|range| matches!(range.hard, Hard::Only(_)))
     }
 
-    /// Why a key can change nothing, given the game and the other settings.
-    pub fn idleness(&self, key: &str) -> Option<&'static str> {
-        let Settings { opening, ending, tune, .. } = self;
-        let info = self.game.info();
-        let is_listed = !opening.file.is_empty() && tune.transfer_pairs == 0;
-        Some(match key {
-            "ending.audit" if ending.adjudicate != Adjudication::Consensus => "only a consensus is audited",
-            _ if classic::OWN_KEYS.contains(&key) && ending.is_real_game() => "another rule ends the games",
-            "ending.resign_moves"
-            | "ending.resign_score"
-            | "ending.draw_moves"
-            | "ending.draw_score"
-            | "ending.draw_after"
-                if ending.adjudicate == Adjudication::None =>
-            {
-                "no game is adjudicated"
-            }
-            "opening.cut" if opening.file.is_empty() => "the openings come from no file",
-            "opening.extend" if opening.file.is_empty() => {
-                "the openings are random already; opening.plies sets their length"
-            }
-            "ending.lead" | "ending.confirm_lead" if !info.has_lead => "this game is not won by counting",
-            "ending.repetition" if info.drawing_repetition.is_some() => "this game has its own rule",
-            "ending.resign_score" if ending.resign_moves == 0 => "ending.resign_moves is 0",
-            "ending.draw_score" | "ending.draw_after" if ending.draw_moves == 0 => "ending.draw_moves is 0",
-            "opening.layouts" | "opening.in_book" if is_listed => "the openings come from a file",
-            "opening.balance" if is_listed && opening.extend == 0 => "the openings come from a file",
-            "opening.balance" if !self.game.has_built_in_players() => "this game has no evaluation to judge by",
-            "learn.units" | "learn.depth" | "learn.rate" if !self.discover.teacher.is_empty() => "the teacher is given",
-            "learn.style_pairs" if self.learn.styles.is_empty() => "learn.styles is empty",
-            "tune.checks" if tune.check_every > 0 => "tune.check_every is set",
-            "tune.transfer_layouts" if tune.transfer_pairs == 0 => "tune.transfer_pairs is 0",
-            "tune.criteria" if !tune.only.is_empty() || !tune.parameters.is_empty() => "the parameters are named",
-            _ => return None,
-        })
-    }
-
-    /// What each value must satisfy by itself. A fault comes with its key.
+    /// What no one value can be checked for by itself. A fault comes with its key.
     pub fn validate(&self) -> Result<(), (&'static str, String)> {
-        const MANY: f64 = 1e12;
-        let plies = f64::from(EndingRules::MAX_PLIES);
-        let ranges = [
-            ("threads", self.threads as f64, 1.0, MAX_THREADS as f64),
-            ("budget.max_pairs", self.budget.max_pairs as f64, 0.0, MANY),
-            ("budget.iterations", self.budget.iterations as f64, 0.0, MANY),
-            ("limit.nodes", self.limit.nodes as f64, 0.0, MANY),
-            ("opening.plies", self.opening.plies.into(), 0.0, 200.0),
-            ("opening.extend", self.opening.extend.into(), 0.0, 200.0),
-            ("ending.audit", self.ending.audit, 0.01, 1.0),
-            ("opening.balance", self.opening.balance, 0.0, 1e9),
-            ("ending.plies", self.ending.plies.into(), 1.0, plies),
-            ("ending.margin", self.ending.margin, 0.0, 1e9),
-            ("ending.resign_score", self.ending.resign_score.into(), 1.0, 1e6),
-            ("test.max_pairs", self.test.max_pairs as f64, 0.0, MANY),
-            ("measure.pairs", self.measure.pairs as f64, 1.0, MANY),
-            ("tune.checks", self.tune.checks as f64, 1.0, 1000.0),
-            ("tune.rounds", self.tune.rounds as f64, 1.0, 1000.0),
-            ("tune.transfer_pairs", self.tune.transfer_pairs as f64, 0.0, MANY),
-            ("spsa.lag", self.spsa.lag as f64, 1.0, MAX_LAG as f64),
-            ("spsa.probe", self.spsa.probe, 0.01, 100.0),
-            ("spsa.step", self.spsa.step, 0.01, 100.0),
-            ("ladder.mutants", self.ladder.mutants as f64, 1.0, 100.0),
-            ("ladder.screen_pairs", self.ladder.screen_pairs as f64, 1.0, MANY),
-            ("ladder.screen_plies", self.ladder.screen_plies.into(), 1.0, plies),
-            ("ladder.screen_margin", self.ladder.screen_margin, 0.0, 1e9),
-            ("study.movetime", self.study.movetime.into(), 1.0, 1e6),
-            ("learn.depth", self.learn.depth.into(), 0.0, 6.0),
-            ("learn.rate", self.learn.rate, 0.01, 10.0),
-            ("learn.checks", self.learn.checks as f64, 1.0, 1000.0),
-            ("learn.style_pairs", self.learn.style_pairs as f64, 10.0, MANY),
-            ("discover.max_criteria", self.discover.max_criteria as f64, 1.0, MAX_CRITERIA as f64),
-            ("discover.rounds", self.discover.rounds as f64, 0.0, 20.0),
-            ("discover.time_price", self.discover.time_price, 0.0, 10.0),
-            ("discover.length_price", self.discover.length_price, 0.0, 10.0),
-            ("discover.worth_pairs", self.discover.worth_pairs as f64, 10.0, MANY),
-            ("discover.movetime", self.discover.movetime.into(), 0.0, 1e6),
-            ("rate.pairs", self.rate.pairs as f64, 0.0, MANY),
-            ("faults.timeout", self.faults.timeout.0.as_secs_f64(), 0.1, 1e6),
-            ("faults.watchdog", self.faults.watchdog.0.as_secs_f64(), 0.5, 1e6),
-            ("faults.share", self.faults.share, 0.0, 1.0),
-            ("cluster.recheck", self.cluster.recheck, 0.0, 1.0),
-        ];
-        for (key, value, min, max) in ranges {
-            if !(min..=max).contains(&value) {
-                return Err((key, format!("is {value}; expected {min} to {max}")));
-            }
-        }
+        use crate::eval::network::SIZES;
         if self.learn.units != 0 && !SIZES.contains(&self.learn.units) {
             return Err(("learn.units", format!("is {}; expected one of {SIZES:?}, or 0", self.learn.units)));
         }

@@ -1,10 +1,11 @@
 //! Settings with everything that they name looked up: all that a run needs, with no file to read.
 
-use super::{Parameter, RunKind, Scope, Settings};
-use crate::arena::{Dealer, Matchup, Opening, OpeningRules, Survey, classic, limits_text, survey};
+use super::{Parameter, Scope, Settings, setting};
+use crate::arena::{Dealer, Matchup, Opening, OpeningRules, Survey, limits_text, survey};
 use crate::criteria::Criterion;
 use crate::error::bad;
 use crate::eval::Evaluation;
+use crate::kinds::RunKind;
 use crate::player::{Limit, Player};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -54,7 +55,10 @@ pub struct Setup {
     pub keeps_units: bool,
     /// What discovery imitates, unless it learns that.
     pub teacher: Option<Player>,
-    /// The openings of `opening.file`, which the store keeps apart.
+    /// What else its kind needs to know, in a form of that kind's own.
+    #[serde(default)]
+    pub subject: serde_json::Value,
+    /// The openings of `opening.file`, or the lines to score. The store keeps them apart.
     #[serde(skip)]
     pub openings: Arc<[Opening]>,
 }
@@ -64,8 +68,36 @@ fn may_have_chosen_units() -> bool {
 }
 
 impl Setup {
+    /// It has no players yet.
+    pub fn new(kind: RunKind, settings: Settings) -> Setup {
+        Setup {
+            kind,
+            keeps_units: settings.learn.units != 0,
+            settings,
+            players: Vec::new(),
+            parameters: Vec::new(),
+            survey: Survey::default(),
+            criteria: Vec::new(),
+            studied: Vec::new(),
+            styles: Vec::new(),
+            teacher: None,
+            subject: serde_json::Value::Null,
+            openings: Arc::default(),
+        }
+    }
+
     pub fn uses(&self, scope: Scope) -> bool {
-        scope.covers(self.kind, self.settings.tune.method)
+        self.kind.uses(scope)
+    }
+
+    /// It improves a player, and so has a champion.
+    pub fn tunes(&self) -> bool {
+        self.uses(Scope::Player) && self.uses(Scope::Games)
+    }
+
+    /// Whether a setting can change anything in this run.
+    pub fn heeds(&self, key: &str) -> bool {
+        setting(key).is_some_and(|setting| self.uses(setting.scope) && setting.idle_because(&self.settings).is_none())
     }
 
     pub fn matchup(&self, a: Player, b: Player) -> Matchup {
@@ -85,7 +117,7 @@ impl Setup {
 
     /// Deals the run's own openings. A run that tunes leaves part of a list to `unseen_dealer`.
     pub fn dealer(&self, epoch: u64) -> Result<Dealer> {
-        self.dealer_of(None, epoch, |index| !self.kind.tunes() || !is_held_out(index))
+        self.dealer_of(None, epoch, |index| !self.tunes() || !is_held_out(index))
     }
 
     /// Deals the openings that tuning has not drawn from, or random ones from another layout.
@@ -130,12 +162,14 @@ impl Setup {
     /// The limits that the run's players really have.
     pub fn limit_text(&self) -> String {
         let limit_of = |player: &Player| player.limit.unwrap_or(self.settings.limit);
-        if self.kind == RunKind::Rate && self.players.iter().any(|other| limit_of(other) != limit_of(&self.players[0]))
-        {
-            return "limits that differ by player".into();
+        let compared = if self.uses(Scope::Comparing) { &self.players[..] } else { &self.players[..1] };
+        match compared {
+            [a, b] => limits_text([a, b].map(limit_of)),
+            _ if compared.iter().any(|other| limit_of(other) != limit_of(&compared[0])) => {
+                "limits that differ by player".into()
+            }
+            _ => limit_of(&compared[0]).to_string(),
         }
-        let opponent = &self.players[usize::from(!self.kind.tunes())];
-        limits_text([&self.players[0], opponent].map(limit_of))
     }
 
     /// Every player that the run begins with.
@@ -166,11 +200,6 @@ impl Setup {
 
     /// The settings that act in this run, as a config file.
     pub fn config_toml(&self) -> Result<String> {
-        let is_of_another_rule = |key: &str| {
-            let is_about_endings = key.starts_with("ending.") || classic::OWN_KEYS.contains(&key);
-            is_about_endings && self.settings.ending.is_real_game() && self.settings.idleness(key).is_some()
-        };
-        let uses = |key: &str| self.uses(Scope::of(key)) && !is_of_another_rule(key);
         let mut table = toml::Table::try_from(&self.settings)?;
         if self.settings.criteria.is_empty() {
             table.remove("criteria");
@@ -179,9 +208,9 @@ impl Setup {
         }
         table.retain(|section, value| {
             if let toml::Value::Table(keys) = value {
-                keys.retain(|key, _| uses(&format!("{section}.{key}")));
+                keys.retain(|key, _| self.heeds(&format!("{section}.{key}")));
             }
-            value.as_table().map_or(uses(section), |keys| !keys.is_empty())
+            value.as_table().map_or(self.heeds(section), |keys| !keys.is_empty())
         });
         Ok(table.to_string())
     }

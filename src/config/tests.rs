@@ -8,11 +8,11 @@ fn every_preset_resolves_and_a_resolved_config_reads_back() {
     let folder = tempfile::tempdir().unwrap();
     for (name, _) in PRESETS {
         let (kind, changes) = match name {
-            "kaah" => (RunKind::Study, &[][..]),
-            "study" => (RunKind::Study, &["study.names=caseE5"][..]),
-            "learn" => (RunKind::Learn, &[][..]),
-            "discover" => (RunKind::Discover, &[][..]),
-            _ => (RunKind::Tune, &[][..]),
+            "kaah" => ("study", &[][..]),
+            "study" => ("study", &["study.names=caseE5"][..]),
+            "learn" => ("learn", &[][..]),
+            "discover" => ("discover", &[][..]),
+            _ => ("tune", &[][..]),
         };
         let first = setup(kind, name, changes);
         let path = folder.path().join("config.toml");
@@ -23,20 +23,8 @@ fn every_preset_resolves_and_a_resolved_config_reads_back() {
 
 #[test]
 fn a_limit_or_budget_replaces_the_presets_whole_section() {
-    let settings = setup(RunKind::Tune, "overnight", &["limit.depth=3", "budget.max_pairs=50"]).settings;
+    let settings = setup("tune", "overnight", &["limit.depth=3", "budget.max_pairs=50"]).settings;
     assert_eq!((settings.limit.nodes, settings.budget.time), (0, Span::default()));
-}
-
-#[test]
-fn every_setting_is_documented() {
-    let (manual, defaults) =
-        (include_str!("../../docs/settings.md"), include_str!("defaults.toml").parse::<toml::Table>().unwrap());
-    for (section, value) in &defaults {
-        let keys = value
-            .as_table()
-            .map_or(vec![section.clone()], |table| table.keys().map(|key| format!("{section}.{key}")).collect());
-        keys.iter().for_each(|key| assert!(manual.contains(&format!("`{key}`")), "{key}"));
-    }
 }
 
 #[test]
@@ -81,7 +69,7 @@ fn parameter_lines_read_alike_in_every_format_and_from_spreadsheets() {
 fn a_point_sets_thousands_apart_in_a_count_and_decimals_in_a_real_number() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(file.path(), "[budget]\nmax_pairs = 28.000 # all\n[test]\nelo1 = 12.500\n").unwrap();
-    let settings = setup(RunKind::Tune, file.path().to_str().unwrap(), &["measure.pairs=1.000"]).settings;
+    let settings = setup("tune", file.path().to_str().unwrap(), &["measure.pairs=1.000"]).settings;
     assert_eq!((settings.budget.max_pairs, settings.test.elo1, settings.measure.pairs), (28_000, 12.5, 1000));
 }
 
@@ -104,13 +92,10 @@ fn only_a_choice_of_the_classic_rule_selects_it_and_a_later_choice_overrides_it(
         (old, &["ending.adjudicate=consensus"], (Consensus, 400, 0)),
         ("quick", &["ending.plies=50", "ending.adjudicate=none"], (None, 50, 0)),
     ] {
-        let ending = setup(
-            RunKind::Tune,
-            config,
-            &[changes, &["spsa.schedule=original"][..usize::from(changes.len() < 2)]].concat(),
-        )
-        .settings
-        .ending;
+        let ending =
+            setup("tune", config, &[changes, &["spsa.schedule=original"][..usize::from(changes.len() < 2)]].concat())
+                .settings
+                .ending;
         assert_eq!((ending.adjudicate, ending.plies, ending.lead), expected, "{config} {changes:?}");
     }
 }

@@ -1,9 +1,9 @@
 //! Measuring a run's champion on request, outside its budget.
 
-use super::prepare::checked_player;
+use super::checked_player;
 use super::session::{Ended, Session, new_run_id, take_up};
 use crate::arena::{Adjudication, EndingRules};
-use crate::config::{Layers, RunKind, Setup};
+use crate::config::{Layers, Setup};
 use crate::error::require;
 use crate::plan::{Phase, Role, Stop};
 use crate::player::Player;
@@ -53,7 +53,7 @@ impl MeasureRequest {
         let mut layers = Layers::default();
         layers.flag("game", setup.settings.game.to_string());
         layers.flag("ending.adjudicate", variant_name(&rule));
-        Ok(layers.resolve(RunKind::Match)?.ending)
+        Ok(layers.resolve_any()?.ending)
     }
 }
 

@@ -3,7 +3,7 @@
 use super::session::{Ended, Session, take_up};
 use super::verify_run;
 use crate::arena::Adjudication;
-use crate::config::{Budget, MAX_LAG, RunKind, Scope, Span};
+use crate::config::{Budget, MAX_LAG, Scope};
 use crate::error::{bad, require};
 use crate::event::EventKind;
 use crate::plan::Decision;
@@ -15,8 +15,7 @@ use anyhow::{Result, bail};
 #[derive(Default)]
 pub struct ResumeRequest {
     /// A new budget, counted from the run's start.
-    pub time: Option<Span>,
-    pub max_pairs: Option<u64>,
+    pub budget: Option<Budget>,
     /// A setting to change, as `KEY=VALUE`.
     pub set: Option<String>,
     /// The rule that the user takes the run to have.
@@ -27,19 +26,27 @@ impl ResumeRequest {
     /// The budget asked for, if it differs from the run's.
     fn new_budget(&self, snapshot: &Snapshot) -> Result<Option<Budget>> {
         let meter = &snapshot.plan.meter;
-        let ResumeRequest { time, max_pairs, .. } = self;
-        let budget = Budget { max_pairs: max_pairs.unwrap_or(0), time: time.unwrap_or_default(), ..Budget::default() };
-        if budget == Budget::default() || budget == meter.budget {
-            return Ok(None);
-        }
-        let seconds = snapshot.state.seconds;
+        let Some(budget) = self.budget.filter(|budget| *budget != meter.budget) else { return Ok(None) };
+        let setup = &snapshot.header.setup;
+        let (flag, done) =
+            if budget.max_pairs > 0 { ("--max-pairs", "played") } else { ("--max-positions", "searched") };
         require!(
-            max_pairs.is_none_or(|pairs| pairs > meter.pairs),
-            "--max-pairs counts the whole run, which has played {} pairs; give more",
-            meter.pairs
+            budget.max_pairs == 0 || setup.heeds("budget.max_pairs"),
+            "{flag} has no effect, as this run plays no games"
         );
         require!(
-            time.is_none_or(|time| time.0.as_secs_f64() > seconds),
+            budget.max_positions == 0 || setup.heeds("budget.max_positions"),
+            "--max-positions is for a grown book"
+        );
+        require!(
+            budget.most_jobs() == 0 || budget.most_jobs() > meter.pairs,
+            "{flag} counts the whole run, which has {done} {} {}; give more",
+            meter.pairs,
+            flag.trim_start_matches("--max-")
+        );
+        let seconds = snapshot.state.seconds;
+        require!(
+            budget.time.0.is_zero() || budget.time.0.as_secs_f64() > seconds,
             "--for counts the whole run, which has used {seconds:.0} s; give more"
         );
         Ok(Some(budget))
@@ -48,7 +55,7 @@ impl ResumeRequest {
     fn new_lag(&self, snapshot: &Snapshot) -> Result<Option<u64>> {
         let Some(assignment) = &self.set else { return Ok(None) };
         let setup = &snapshot.header.setup;
-        require!(setup.uses(Scope::Spsa), "--set {assignment}: no setting of this run can change");
+        require!(setup.heeds("spsa.lag"), "--set {assignment}: no setting of this run can change");
         let lag = assignment
             .strip_prefix("spsa.lag=")
             .and_then(|lag| lag.trim().parse().ok())
@@ -68,10 +75,8 @@ pub fn resume(folder: RunFolder, request: &ResumeRequest, session: Session) -> R
     );
     let budget = request.new_budget(&snapshot)?;
     let lag = request.new_lag(&snapshot)?;
-    let kind = snapshot.header.setup.kind;
-    let can_grow = kind.tunes() || kind == RunKind::Rate || snapshot.plan.open.is_some();
-    if snapshot.state.status == Status::Finished && !(budget.is_some() && can_grow) {
-        require_whole(&folder)?;
+    if snapshot.state.status == Status::Finished && !(budget.is_some() && snapshot.plan.can_grow()) {
+        require_whole(&folder, &snapshot)?;
         note!("the run is finished{}", if budget.is_some() { ", and a larger budget cannot add to it" } else { "" });
         // It may have been killed between its last commit and these files.
         drop(folder.tidy());
@@ -87,8 +92,8 @@ pub fn resume(folder: RunFolder, request: &ResumeRequest, session: Session) -> R
 }
 
 /// Nothing else would look at a finished run's games. Those of a large one take too long to replay.
-fn require_whole(folder: &RunFolder) -> Result<()> {
-    if !folder.is_small()? {
+fn require_whole(folder: &RunFolder, snapshot: &Snapshot) -> Result<()> {
+    if !folder.is_small()? || !snapshot.header.setup.uses(Scope::Games) {
         return folder.read()?.0.check_integrity();
     }
     match verify_run(folder, None)?.first_faults.first() {

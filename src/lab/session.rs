@@ -1,6 +1,6 @@
 //! One stretch of playing in a run: where its games are played, and how it ended.
 
-use crate::config::Setup;
+use crate::config::{Scope, Setup};
 use crate::event::EventKind;
 use crate::plan::Decision;
 use crate::player::{External, Player};
@@ -128,10 +128,11 @@ pub(super) fn take_up(runner: &mut Runner, signature: String) {
             runner.decide(Decision::Reinstate(epoch));
             "the games that it played before count again"
         }
-        None => "the open test or match started afresh",
+        None if runner.setup.uses(Scope::Games) => "the open test or match started afresh",
+        None => "the positions from here on are scored by the new one",
     };
     let text = format!(
-        "the program or an engine now plays differently (the engine signature changed from {old} to {signature}); all stored games are kept, and {outcome}"
+        "the program or an engine now plays differently (the engine signature changed from {old} to {signature}); all stored results are kept, and {outcome}"
     );
     runner.note(EventKind::Warning, text);
 }

@@ -38,7 +38,9 @@ pub fn repeat(original: &RunFolder, origin: Origin, session: Session) -> Result<
 }
 
 fn launch(setup: Setup, state: RunState, origin: Origin, session: Session) -> Result<Ended> {
-    cautions(&setup)?.iter().for_each(|caution| note!("warning: {caution}"));
+    for caution in cautions(&setup)? {
+        note!("warning: {caution}");
+    }
     session.check_access()?;
     let signature = full_signature(&setup)?;
     let created = humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string();
@@ -53,7 +55,7 @@ fn launch(setup: Setup, state: RunState, origin: Origin, session: Session) -> Re
 }
 
 /// Creating the folder claims its name, so runs that start together get one each.
-pub fn new_folder(kind: &str, created: &str) -> Result<PathBuf> {
+fn new_folder(kind: &str, created: &str) -> Result<PathBuf> {
     let stem = format!("{kind}-{}", created.replace(['-', ':', 'Z'], "").replace('T', "-"));
     std::fs::create_dir_all("results").context("cannot create the folder results; name another place with --out")?;
     for attempt in 1.. {

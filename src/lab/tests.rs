@@ -1,6 +1,7 @@
 use super::testing::setup;
 use super::*;
-use crate::config::RunKind;
+use crate::classic::{AuditRequest, audit};
+use crate::config::Budget;
 use crate::store::{RunFolder, Status};
 
 fn session() -> Session {
@@ -23,7 +24,7 @@ fn a_stopped_run_resumes_and_can_be_measured_audited_and_verified() {
     ];
     let stopped = session();
     stopped.stop.store(true, std::sync::atomic::Ordering::Relaxed);
-    let ended = start(setup(RunKind::Tune, "quick", &changes), origin(&place), stopped).unwrap();
+    let ended = start(setup("tune", "quick", &changes), origin(&place), stopped).unwrap();
     assert!(ended.require_finished().unwrap_err().to_string().contains("stopped before the end"));
 
     let folder = RunFolder::existing(place.path()).unwrap();
@@ -31,7 +32,8 @@ fn a_stopped_run_resumes_and_can_be_measured_audited_and_verified() {
     assert_eq!(ended.snapshot.state.status, Status::Finished);
     let played = ended.snapshot.plan.all_pairs;
 
-    let smaller = ResumeRequest { max_pairs: Some(1), ..ResumeRequest::default() };
+    let smaller =
+        ResumeRequest { budget: Some(Budget { max_pairs: 1, ..Budget::default() }), ..ResumeRequest::default() };
     assert!(resume(folder.clone(), &smaller, session()).err().unwrap().to_string().contains("give more"));
 
     let request = MeasureRequest { pairs: Some(12), against: vec!["kaah".into()], ..MeasureRequest::default() };

@@ -30,6 +30,7 @@ pub struct TrainingStep {
     pub units: usize,
 }
 
+#[derive(Clone)]
 pub struct Trained {
     pub evaluation: Evaluation,
     /// Its place in the run is left to be filled in.

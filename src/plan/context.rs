@@ -21,7 +21,7 @@ pub struct PathPoint {
     pub values: Vec<(f32, f32, f32)>,
 }
 
-pub(super) struct Context<'a> {
+pub struct Context<'a> {
     pub setup: &'a Setup,
     pub meter: &'a Meter,
     pub lag: u64,

@@ -18,7 +18,7 @@ const USUAL_CHECK: u64 = 4000;
 const ELO_PER_DOUBLING: f64 = 200.0;
 
 /// What a proposer is told of the gate that its candidates go to.
-pub(super) struct Gate<'a> {
+pub struct Gate<'a> {
     pub champion: &'a Player,
     /// What a check and the measurements after it may take.
     pub closing_pairs: u64,

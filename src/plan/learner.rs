@@ -83,6 +83,9 @@ pub struct Learner {
 }
 
 impl Proposer for Learner {
+    fn is_endless(&self) -> bool {
+        false
+    }
     fn new(setup: &Setup) -> Learner {
         Learner {
             student: setup.players[0].clone(),
@@ -170,7 +173,7 @@ impl Proposer for Learner {
 }
 
 /// Full games at a fixed depth, with some random moves.
-pub(super) fn exploring(setup: &Setup, players: [&Player; 2], depth: u32, exploration: Exploration) -> Matchup {
+pub fn exploring(setup: &Setup, players: [&Player; 2], depth: u32, exploration: Exploration) -> Matchup {
     let [a, b] = players.map(|player| Player { limit: None, ..player.clone() });
     Matchup {
         limit: Limit { depth, ..Limit::default() },
@@ -235,7 +238,7 @@ impl Learner {
     }
 
     /// Whether a round that ends now is followed by another, and not by games that want the latest network.
-    pub(super) fn has_another_round(&self, setup: &Setup, meter: &Meter) -> bool {
+    pub fn has_another_round(&self, setup: &Setup, meter: &Meter) -> bool {
         match self.span {
             Some((_, end)) => end > meter.share() && meter.allow(end - meter.share()).pairs != Some(0),
             None => self.visit_due(setup, meter).is_none(),
@@ -264,7 +267,7 @@ impl Learner {
     }
 
     /// The next round's games, in at most `room` of the budget.
-    pub(super) fn round(&self, setup: &Setup, meter: &Meter, room: f64) -> Phase {
+    pub fn round(&self, setup: &Setup, meter: &Meter, room: f64) -> Phase {
         let wanted = (self.positions / ROUNDS_TO_DOUBLE).clamp(ROUND_POSITIONS.0, ROUND_POSITIONS.1);
         let pairs = wanted.checked_div(self.positions_a_pair).unwrap_or(FIRST_ROUND_PAIRS).clamp(1, MOST_ROUND_PAIRS);
         let (from, to) = self.span.unwrap_or(WHOLE_BUDGET);

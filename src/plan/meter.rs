@@ -12,6 +12,7 @@ pub const TELLING_PAIRS: u64 = 100;
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Meter {
     pub budget: Budget,
+    /// Each batch of positions counts as one.
     pub pairs: u64,
     /// As last told by a stored decision. It stays zero without a time budget.
     pub seconds: f64,
@@ -48,7 +49,7 @@ impl Meter {
 
     /// False for a budget that is only in iterations or generations.
     pub fn is_limited(&self) -> bool {
-        self.budget.max_pairs > 0 || self.is_timed()
+        self.budget.most_jobs() > 0 || self.is_timed()
     }
 
     pub fn clock_share(&self) -> f64 {
@@ -56,7 +57,7 @@ impl Meter {
     }
 
     fn counted_share(&self, pairs: u64) -> f64 {
-        if self.budget.max_pairs > 0 { pairs as f64 / self.budget.max_pairs as f64 } else { 0.0 }
+        if self.budget.most_jobs() > 0 { pairs as f64 / self.budget.most_jobs() as f64 } else { 0.0 }
     }
 
     pub fn share(&self) -> f64 {
@@ -68,7 +69,7 @@ impl Meter {
     }
 
     pub fn pairs_left(&self) -> u64 {
-        if self.budget.max_pairs > 0 { self.budget.max_pairs.saturating_sub(self.pairs) } else { u64::MAX }
+        if self.budget.most_jobs() > 0 { self.budget.most_jobs().saturating_sub(self.pairs) } else { u64::MAX }
     }
 
     /// The share that so many pairs would take, at the pace so far.
@@ -86,9 +87,9 @@ impl Meter {
 
     /// Lets a phase use `share` of the budget from now.
     pub fn allow(&self, share: f64) -> Allowance {
-        let pairs = (share.max(0.0) * self.budget.max_pairs as f64 + 1e-6) as u64;
+        let pairs = (share.max(0.0) * self.budget.most_jobs() as f64 + 1e-6) as u64;
         Allowance {
-            pairs: (self.budget.max_pairs > 0).then_some(pairs),
+            pairs: (self.budget.most_jobs() > 0).then_some(pairs),
             until: if self.is_timed() { self.clock_share() + share } else { f64::MAX },
             overtime_until: 0.0,
         }

@@ -4,7 +4,7 @@ use super::Question;
 use super::audit_counts::AuditCounts;
 use super::meter::Allowance;
 use crate::arena::{Effort, Job, Matchup, PairResult};
-use crate::config::{RunKind, Setup};
+use crate::config::Setup;
 use crate::games::Ending;
 use crate::player::{PlayerId, SearchId};
 use crate::stats::{Elo, Penta, Sprt, Verdict};
@@ -14,11 +14,11 @@ use std::sync::Arc;
 
 /// Measurements on request take their epochs from here on, so that they leave the run's own
 /// random streams as they would have been.
-pub(super) const REQUESTED_EPOCHS: u64 = 1 << 32;
+pub const REQUESTED_EPOCHS: u64 = 1 << 32;
 /// A test keeps at most this many points of its LLR's path.
 const TRACE_POINTS: usize = 128;
 /// A pair at equal time takes about as long as this many others, and a budget in pairs allows for that.
-pub(super) const TIMED_PAIR_COST: u64 = 30;
+pub const TIMED_PAIR_COST: u64 = 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -42,12 +42,15 @@ pub enum Role {
     Training,
     /// Games in whose positions criteria are sought
     Sample,
+    /// Batches of positions, and no games
+    #[value(skip)]
+    Scoring,
 }
 
 impl Role {
     /// Its score says how two players compare.
     pub fn is_contest(self) -> bool {
-        !matches!(self, Role::Tuning | Role::Training | Role::Sample)
+        !matches!(self, Role::Tuning | Role::Training | Role::Sample | Role::Scoring)
     }
 }
 
@@ -108,6 +111,9 @@ pub struct Tally {
     /// Too many of its games were forfeited for a verdict.
     #[serde(default)]
     pub is_spoilt: bool,
+    /// Batches of positions.
+    #[serde(default)]
+    pub scored: u64,
 }
 
 impl Tally {
@@ -146,7 +152,7 @@ impl Tally {
 }
 
 impl Phase {
-    pub(super) fn new(role: Role, matchup: Matchup) -> Phase {
+    pub fn new(role: Role, matchup: Matchup) -> Phase {
         Phase {
             epoch: 0,
             opening_epoch: None,
@@ -165,14 +171,20 @@ impl Phase {
         }
     }
 
+    /// Positions for the run's own player to search. The kind's local work says which.
+    pub fn scoring(setup: &Setup, label: &str) -> Phase {
+        let matchup = setup.matchup(setup.players[0].clone(), setup.players[0].clone());
+        Phase { label: label.into(), ..Phase::new(Role::Scoring, matchup) }
+    }
+
     /// A champion's match against a fixed opponent, in full games.
-    pub(super) fn measurement(mut matchup: Matchup, generation: u64, pairs: u64) -> Phase {
+    pub fn measurement(mut matchup: Matchup, generation: u64, pairs: u64) -> Phase {
         matchup.ending = matchup.ending.for_measuring();
         Phase { allowance: Allowance::UNLIMITED.at_most(pairs), generation, ..Phase::new(Role::Measure, matchup) }
     }
 
     /// A match at so many milliseconds a move. The allowance is in ordinary pairs.
-    pub(super) fn at_equal_time(matchup: Matchup, movetime: u32, allowance: Allowance) -> Phase {
+    pub fn at_equal_time(matchup: Matchup, movetime: u32, allowance: Allowance) -> Phase {
         let mut phase = Phase::new(Role::Match, matchup.at_movetime(movetime));
         phase.label += " at equal time";
         phase.allowance = Allowance { pairs: allowance.pairs.map(|pairs| pairs / TIMED_PAIR_COST), ..allowance };
@@ -185,6 +197,11 @@ impl Phase {
 
     pub fn pairs(&self) -> u64 {
         self.tally.penta.pairs()
+    }
+
+    /// Those whose results it has taken.
+    pub fn jobs(&self) -> u64 {
+        self.pairs() + self.tally.scored
     }
 
     pub fn most_pairs(&self) -> u64 {
@@ -234,11 +251,11 @@ impl Phase {
 
     /// Its pairs may be pooled with those of an earlier phase, whose openings it must then avoid.
     pub fn adds_to_earlier(&self, setup: &Setup) -> bool {
-        match setup.kind {
+        match &self.question {
             _ if self.is_requested() => true,
-            RunKind::Rate => self.epoch >= setup.pairings().len() as u64,
-            RunKind::Study | RunKind::Discover => self.question.as_ref().is_some_and(Question::is_pooled),
-            _ => false,
+            Some(Question::Pairing(_)) => self.epoch >= setup.pairings().len() as u64,
+            Some(question) => question.is_pooled(),
+            None => false,
         }
     }
 
@@ -252,7 +269,7 @@ impl Phase {
     }
 
     /// `pair` is the run's number for this pair, from 1.
-    pub(super) fn record(&mut self, setup: &Setup, job: &Job, result: &PairResult, pair: u64) {
+    pub fn record(&mut self, setup: &Setup, job: &Job, result: &PairResult, pair: u64) {
         if self.pairs() == 0 {
             self.tally.first_pair = pair;
         }

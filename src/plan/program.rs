@@ -4,6 +4,7 @@
 use super::gate::Gate;
 use super::spsa::Tuning;
 use super::{Context, Meter, Phase};
+use crate::arena::Job;
 use crate::config::Setup;
 use crate::learn::{Trained, TrainingStep};
 use crate::player::Player;
@@ -19,19 +20,19 @@ macro_rules! one_of {
         }
 
         impl $name {
-            pub(super) fn new(chosen: $setting, setup: &Setup) -> $name {
+            pub fn new(chosen: $setting, setup: &Setup) -> $name {
                 match chosen {
                     $($setting::$variant => $name::$variant(Box::new(<$kind as $interface>::new(setup))),)*
                 }
             }
 
-            pub(super) fn get(&self) -> &dyn $interface {
+            pub fn get(&self) -> &dyn $interface {
                 match self {
                     $($name::$variant(inner) => &**inner,)*
                 }
             }
 
-            pub(super) fn get_mut(&mut self) -> &mut dyn $interface {
+            pub fn get_mut(&mut self) -> &mut dyn $interface {
                 match self {
                     $($name::$variant(inner) => &mut **inner,)*
                 }
@@ -40,9 +41,9 @@ macro_rules! one_of {
     };
 }
 
-pub(super) use one_of;
+pub(crate) use one_of;
 
-pub(super) trait Program {
+pub trait Program: std::any::Any {
     fn new(setup: &Setup) -> Self
     where
         Self: Sized;
@@ -63,6 +64,9 @@ pub(super) trait Program {
     fn champion(&self) -> Option<&Player> {
         None
     }
+
+    /// Hears that a batch of positions has been scored.
+    fn count_scored(&mut self, _job: &Job) {}
 
     /// A match of the champion, if there is one, against a fixed opponent.
     fn measurement(&self, _setup: &Setup, _opponent: &Player, _pairs: u64) -> Option<Phase> {
@@ -88,7 +92,7 @@ pub(super) trait Program {
 }
 
 /// A tuning method. It cannot change the champion.
-pub(super) trait Proposer {
+pub trait Proposer {
     fn new(setup: &Setup) -> Self
     where
         Self: Sized;
@@ -134,6 +138,11 @@ pub(super) trait Proposer {
 
     fn hear_clock(&mut self, _setup: &Setup, _meter: &Meter, _work_end: f64) {}
 
+    /// Nothing but the budget bounds the number of its phases.
+    fn is_endless(&self) -> bool {
+        true
+    }
+
     /// The budget is spent.
     fn stop(&mut self) {}
 
@@ -142,7 +151,7 @@ pub(super) trait Proposer {
 }
 
 /// A plan's side of training, which the runner does.
-pub(super) trait Learning {
+pub trait Learning {
     /// What to do with the games of the round that has this epoch.
     fn step(&self, setup: &Setup, meter: &Meter, epoch: u64) -> TrainingStep;
     fn take(&mut self, trained: &Trained);

@@ -1,17 +1,15 @@
 //! A plan: its budget, its program, and the phase that is open.
 
+use super::Program;
 use super::audit::Auditor;
 use super::campaign::{CHECK_SHARE, Campaign};
 use super::context::{Context, Output};
-use super::discovery::Discovery;
 use super::meter::{Allowance, Meter};
 use super::phase::{Phase, REQUESTED_EPOCHS, Role, Stop, Tally};
-use super::programs::AnyProgram;
-use super::proposers::AnyProposer;
 use crate::arena::{EndingRules, Job, Opening, PairResult};
 use crate::config::{Budget, Setup};
-use crate::discover::{Fitted, Search};
 use crate::event::EventKind;
+use crate::kinds::AnyProgram;
 use crate::learn::{Trained, TrainingStep};
 use crate::player::{Player, SearchId};
 use serde::{Deserialize, Serialize};
@@ -36,7 +34,7 @@ pub enum Decision {
 pub struct Plan {
     pub meter: Meter,
     pub lag: u64,
-    /// All the results taken, in the run's own phases and in all.
+    /// The results taken in the run's own phases, batches of positions included, and all the pairs that are stored.
     pub own_pairs: u64,
     pub all_pairs: u64,
     pub epochs: u64,
@@ -84,7 +82,7 @@ impl Plan {
 
     /// The phase in play. None once the run is finished.
     pub fn phase(&self) -> Option<&Phase> {
-        self.requested.front().or(self.open.as_ref().filter(|_| !self.meter.is_spent()))
+        if self.has_requests() || self.meter.is_spent() { self.requested.front() } else { self.open.as_ref() }
     }
 
     /// Phases that are not closed. A match or test that spent its budget stays open for a larger one.
@@ -100,28 +98,32 @@ impl Plan {
         self.program.get().champion()
     }
 
+    /// A measurement on request has none.
+    fn auditor_in_play(&self) -> Option<&Auditor> {
+        if self.has_requests() { None } else { self.auditor.as_ref() }
+    }
+
     /// Jobs of the phase in play with numbers below this one can be made now.
     pub fn horizon(&mut self) -> u64 {
         let Some(phase) = self.phase() else { return 0 };
-        let played = phase.pairs();
+        let played = phase.jobs();
         let is_tuning = phase.role == Role::Tuning;
         let allowed = if self.has_requests() { u64::MAX } else { played.saturating_add(self.meter.pairs_left()) };
-        let ruled = self.auditor.as_ref().filter(|_| !self.has_requests()).map_or(u64::MAX, Auditor::horizon);
+        let ruled = self.auditor_in_play().map_or(u64::MAX, Auditor::horizon);
         let wanted = phase.most_pairs().min(allowed).min(ruled);
-        self.program
-            .get_mut()
-            .tuning()
-            .filter(|_| is_tuning)
-            .map_or(wanted, |tuning| wanted.min(played + tuning.in_flight()))
+        match self.program.get_mut().tuning() {
+            Some(tuning) if is_tuning => wanted.min(played + tuning.in_flight()),
+            _ => wanted,
+        }
     }
 
     /// `number` lies between the pairs that the phase has taken and the horizon.
     pub fn job(&mut self, setup: &Setup, number: u64, opening: Opening) -> Option<Job> {
         let phase = self.phase()?;
-        let ahead = number - phase.pairs();
+        let ahead = number - phase.jobs();
         let is_tuning = phase.role == Role::Tuning;
         let mut job = Job::new(phase.epoch, number, phase.matchup.clone(), opening);
-        if let Some(auditor) = self.auditor.as_ref().filter(|_| !self.has_requests()) {
+        if let Some(auditor) = self.auditor_in_play() {
             job.oversight = auditor.oversight(setup.settings.seed, phase, number);
         }
         if is_tuning {
@@ -138,7 +140,9 @@ impl Plan {
         } else if let Some(phase) = &mut self.open {
             self.own_pairs += 1;
             self.meter.pairs += 1;
-            if let Some(tuning) = self.program.get_mut().tuning().filter(|_| phase.role == Role::Tuning) {
+            if phase.role == Role::Tuning
+                && let Some(tuning) = self.program.get_mut().tuning()
+            {
                 let mut context = Context { setup, meter: &self.meter, lag: self.lag, outbox: &mut self.outbox };
                 tuning.learn(&mut context, result, (phase.epoch, phase.pairs()));
             }
@@ -150,52 +154,63 @@ impl Plan {
         self.advance(setup);
     }
 
+    /// The same for a batch of positions.
+    pub fn accept_scored(&mut self, setup: &Setup, job: &Job) {
+        let Some(phase) = &mut self.open else { return };
+        self.own_pairs += 1;
+        self.meter.pairs += 1;
+        phase.tally.scored += 1;
+        if phase.jobs() >= phase.most_pairs() {
+            phase.stop = Some(Stop::Done);
+        }
+        self.program.get_mut().count_scored(job);
+        self.advance(setup);
+    }
+
+    /// The open phase, if it has this role and all its games are in.
+    pub fn waiting(&self, role: Role) -> Option<&Phase> {
+        self.open.as_ref().filter(|phase| phase.role == role && phase.stop.is_some())
+    }
+
+    /// The work that the open phase waited for is done, or it has no more positions.
+    pub fn end_phase(&mut self, setup: &Setup) {
+        if let Some(phase) = &mut self.open {
+            phase.stop.get_or_insert(Stop::Done);
+        }
+        self.close(setup);
+        self.advance(setup);
+    }
+
     /// The training that is due, now that a round's games are in. Until `take_trained` has been
     /// called, the plan takes nothing else.
     pub fn training_due(&mut self, setup: &Setup) -> Option<TrainingStep> {
-        let round = self.open.as_ref().filter(|phase| phase.role == Role::Training && phase.stop.is_some())?;
-        Some(self.program.get_mut().learner()?.step(setup, &self.meter, round.epoch))
+        let epoch = self.waiting(Role::Training)?.epoch;
+        Some(self.program.get_mut().learner()?.step(setup, &self.meter, epoch))
     }
 
     /// `trained` has the result of the training that was behind, if any, and then that of `step` unless it overlaps.
     pub fn take_trained(&mut self, setup: &Setup, step: TrainingStep, trained: &[Trained]) {
         if let Some(learner) = self.program.get_mut().learner() {
-            trained.iter().for_each(|trained| learner.take(trained));
+            for round in trained {
+                learner.take(round);
+            }
         }
         self.training_behind = step.overlaps.then_some(step);
-        self.close(setup);
-        self.advance(setup);
+        self.end_phase(setup);
     }
 
-    /// The search that is due, now that a sample's games are in, and that sample's epoch. Until
-    /// `take_fitted` has its result, the plan takes nothing else.
-    pub fn search_due(&self, setup: &Setup) -> Option<(u64, Search)> {
-        let sample = self.open.as_ref().filter(|phase| phase.role == Role::Sample && phase.stop.is_some())?;
-        Some((sample.epoch, self.discovery()?.search(setup, &self.meter, sample)))
-    }
-
-    /// None if the positions were too few.
-    pub fn take_fitted(&mut self, setup: &Setup, fitted: Option<Fitted>) {
-        if let AnyProgram::Discover(campaign) = &mut self.program
-            && let AnyProposer::Discover(discovery) = &mut campaign.proposer
-        {
-            let mut context = Context { setup, meter: &self.meter, lag: self.lag, outbox: &mut self.outbox };
-            discovery.take(&mut context, &campaign.champion, fitted);
-        }
-        self.close(setup);
-        self.advance(setup);
+    /// None if its program is of another type.
+    pub fn program_as<P: Program>(&self) -> Option<&P> {
+        (self.program.get() as &dyn std::any::Any).downcast_ref()
     }
 
     pub fn campaign(&self) -> Option<&Campaign> {
-        match &self.program {
-            AnyProgram::Tune(campaign) | AnyProgram::Learn(campaign) | AnyProgram::Discover(campaign) => Some(campaign),
-            _ => None,
-        }
+        self.program_as()
     }
 
-    pub fn discovery(&self) -> Option<&Discovery> {
-        let AnyProgram::Discover(campaign) = &self.program else { return None };
-        if let AnyProposer::Discover(discovery) = &campaign.proposer { Some(discovery) } else { None }
+    /// Whether a larger budget can add to it, once it is finished.
+    pub fn can_grow(&self) -> bool {
+        self.open.is_some() || !self.program.get().waits_for_budget()
     }
 
     pub fn decide(&mut self, setup: &Setup, decision: Decision) {
@@ -220,7 +235,9 @@ impl Plan {
         if let Some(phase) = self.open.as_mut().filter(|phase| phase.allowance.until < f64::MAX) {
             let rest = new.allow(new.carried_over(&old, phase.allowance.until) - new.share());
             phase.allowance.until = rest.until;
-            if let Some(pairs) = rest.pairs.filter(|_| phase.role != Role::Tuning) {
+            if phase.role != Role::Tuning
+                && let Some(pairs) = rest.pairs
+            {
                 phase.allowance = phase.allowance.at_most(phase.pairs() + pairs.max(1));
             }
         }
@@ -245,7 +262,10 @@ impl Plan {
     fn restart(&mut self) {
         self.cut_check = None;
         let Some(phase) = self.open.take_if(|phase| phase.role != Role::Tuning && phase.pairs() > 0) else {
-            return self.open.iter_mut().for_each(|phase| phase.search = SearchId::present());
+            if let Some(phase) = &mut self.open {
+                phase.search = SearchId::present();
+            }
+            return;
         };
         self.meter.pairs -= phase.pairs();
         if phase.role.is_contest() {

@@ -18,19 +18,23 @@ pub struct SearchMover<'a> {
     limit: Limit,
 }
 
-impl<'a> SearchMover<'a> {
+impl SearchSlot {
     /// None in a game without built-in players.
-    pub fn new(game: GameKind, slot: &'a mut SearchSlot, player: &BuiltIn, limit: Limit) -> Option<SearchMover<'a>> {
-        let fits =
-            |KeptSearch { made_for, .. }: &KeptSearch| (made_for.0, &made_for.1, made_for.2) == (game, player, limit);
-        let kept = match slot.0.take().filter(fits) {
-            Some(kept) => kept,
-            None => {
+    pub fn searcher(&mut self, game: GameKind, player: &BuiltIn, limit: Limit) -> Option<&mut dyn AnySearcher> {
+        let kept = match self.0.take() {
+            Some(kept) if (kept.made_for.0, &kept.made_for.1, kept.made_for.2) == (game, player, limit) => kept,
+            _ => {
                 let searcher = player.searcher(*game, &limit.as_bounds())?;
                 KeptSearch { made_for: (game, player.clone(), limit), searcher }
             }
         };
-        Some(SearchMover { searcher: &mut *slot.0.insert(kept).searcher, limit })
+        Some(&mut *self.0.insert(kept).searcher)
+    }
+}
+
+impl<'a> SearchMover<'a> {
+    pub fn new(game: GameKind, slot: &'a mut SearchSlot, player: &BuiltIn, limit: Limit) -> Option<SearchMover<'a>> {
+        Some(SearchMover { searcher: slot.searcher(game, player, limit)?, limit })
     }
 }
 

@@ -1,19 +1,24 @@
 //! How much a player may think.
 
 use super::{Heartbeat, TimeControl};
+use crate::config::{MANY, Scope, section};
 use crate::search::{Bounds, MAX_DEPTH};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
-/// A move ends at the first limit that it reaches. Zero means no limit.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Limit {
-    pub depth: u32,
-    pub nodes: u64,
-    /// In milliseconds.
-    pub movetime: u32,
-    pub tc: TimeControl,
+section! {
+    /// A move ends at the first limit that it reaches. Zero means no limit.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+    #[serde(default)]
+    pub struct Limit as "limit." in Scope::Limits;
+    /// Plies to search; alone, it selects the plain search. A move ends at the first limit that it reaches
+    depth: u32 = 0, flag("depth", "N"), up_to(MAX_DEPTH.into());
+    /// Nodes a search; a built-in node is one evaluation
+    nodes: u64 = 0, scope(Scope::Every), flag("nodes", "N"), up_to(MANY);
+    /// Milliseconds a move
+    movetime: u32 = 0, flag("movetime", "MS"), up_to(u32::MAX.into());
+    /// A clock in seconds: 10+0.1, 1:00+1, or 40/10 for one that repeats
+    tc: TimeControl = "", scope(Scope::Games), flag("tc", "CLOCK");
 }
 
 impl Limit {

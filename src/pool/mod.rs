@@ -5,7 +5,7 @@ mod threads;
 
 pub use threads::{ThreadPool, arenas};
 
-use crate::arena::{Job, PairResult};
+use crate::arena::{Job, JobResult};
 use crate::event::EventKind;
 use std::time::Duration;
 
@@ -16,7 +16,7 @@ pub enum PoolEvent {
     Played {
         epoch: u64,
         number: u64,
-        result: Box<PairResult>,
+        result: JobResult,
     },
     /// The job was not played, and may be submitted again.
     Failed {

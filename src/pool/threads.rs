@@ -1,7 +1,7 @@
 //! Worker threads fed over channels, and the watchdog that replaces those that fail.
 
 use super::{Pool, PoolEvent, PoolStatus};
-use crate::arena::{Arena, Job, PairResult};
+use crate::arena::{Arena, Job, JobResult};
 use crate::event::EventKind;
 use crate::player::Fault;
 use crate::player::Heartbeat;
@@ -20,12 +20,12 @@ pub(super) const END_PATIENCE: Duration = QUIT_GRACE.saturating_mul(2).saturatin
 const WATCH_INTERVAL: Duration = Duration::from_millis(50);
 
 /// Plays the jobs of one worker.
-pub type Play = Box<dyn FnMut(&Job, &Heartbeat) -> Result<PairResult, Fault>>;
+pub type Play = Box<dyn FnMut(&Job, &Heartbeat) -> Result<JobResult, Fault>>;
 
 /// Real play, for `ThreadPool::new`.
 pub fn arenas() -> Play {
     let mut arena = Arena::default();
-    Box::new(move |job, heartbeat| arena.play(job, heartbeat))
+    Box::new(move |job, heartbeat| arena.work(job, heartbeat))
 }
 
 /// What a worker shares with the watchdog.
@@ -169,7 +169,7 @@ fn work(mut play: Play, state: &WorkerState, orders: &Receiver<Order>, events: &
         let began = Instant::now();
         *state.job() = Some((epoch, number));
         let event = match play(&job, &heartbeat) {
-            Ok(result) => Some(PoolEvent::Played { epoch, number, result: Box::new(result) }),
+            Ok(result) => Some(PoolEvent::Played { epoch, number, result }),
             Err(Fault::Forfeit(_, cause) | Fault::Broken(cause)) => {
                 Some(PoolEvent::Failed { epoch, number, kind: EventKind::Engine, cause })
             }

@@ -6,6 +6,7 @@ mod game_file;
 mod kaah;
 mod line_table;
 mod meaning;
+mod notation;
 mod pgn_write;
 mod positions;
 mod replay;
@@ -19,6 +20,7 @@ pub use game_file::{GameFile, ReadGame};
 pub use kaah::is_pos_ref;
 pub use line_table::POSITION_COLUMNS;
 pub use meaning::{Describer, Difference, meanings};
+pub use notation::NotationName;
 pub use pgn_write::{PgnStyle, to_pgn};
 pub use positions::position_table;
 pub use replay::{FrameReview, GameReview, Replay, draw_board};
@@ -32,6 +34,7 @@ use crate::store::StoredPair;
 use crate::text::variant_name;
 
 /// One game, from a run or a file. Its moves are legal if it came from a file.
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Transcript {
     pub game: GameKind,
     pub event: String,
@@ -49,6 +52,7 @@ pub struct Transcript {
 }
 
 /// What only a run knows of a game.
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct LabNotes {
     pub id: u64,
     /// The other game of its pair.
@@ -63,7 +67,8 @@ pub struct LabNotes {
     /// The scores for the first side that the rule looked for, each with the side whose player had to pass it, or none for both.
     pub thresholds: Vec<(f64, Option<usize>)>,
     pub limit: String,
-    /// By side, for built-in players.
+    /// By side, for built-in players. A review shows its own scores, and does not store these.
+    #[serde(skip)]
     pub evaluations: [Option<Evaluation>; 2],
     /// By side, the values that SPSA gave the players.
     pub probes: [String; 2],

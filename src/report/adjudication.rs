@@ -1,6 +1,8 @@
 //! How a run's games ended early, how often those verdicts held, and what they saved.
 
 use crate::arena::{Adjudication, EndingRules};
+use crate::classic;
+use crate::config::Scope;
 use crate::games::GameKind;
 use crate::plan::{AuditCounts, Tally, VerdictCounts, VerdictKind};
 use crate::stats::wilson_interval;
@@ -99,7 +101,7 @@ pub fn adjudication_line(folder: &RunFolder, snapshot: &Snapshot) -> String {
 /// A champion is measured in full games, so its audit is told only if it found fault with the rule.
 pub fn adjudication_summary(folder: &RunFolder, snapshot: &Snapshot) -> String {
     let report = AdjudicationReport::of(snapshot);
-    in_words(folder, snapshot, &report, !snapshot.header.setup.kind.is_campaign() || report.tightened > 0)
+    in_words(folder, snapshot, &report, !snapshot.header.setup.uses(Scope::Campaigns) || report.tightened > 0)
 }
 
 fn in_words(folder: &RunFolder, snapshot: &Snapshot, report: &AdjudicationReport, tells_audit: bool) -> String {
@@ -107,9 +109,7 @@ fn in_words(folder: &RunFolder, snapshot: &Snapshot, report: &AdjudicationReport
     let ended = report.all.adjudicated;
     let account = match report.rule {
         Adjudication::None => "every game was played to its end".into(),
-        Adjudication::Classic => {
-            format!("the classic rule ended {ended} games, unchecked; `{}` plays some on", folder.command("audit"))
-        }
+        Adjudication::Classic => classic::unaudited(folder, ended),
         Adjudication::Consensus if ended + report.all.audited == 0 => "consensus has ended no game early".into(),
         Adjudication::Consensus if !tells_audit => format!("consensus ended {ended} games early"),
         Adjudication::Consensus if report.audited_games == 0 => {
@@ -129,7 +129,7 @@ fn in_words(folder: &RunFolder, snapshot: &Snapshot, report: &AdjudicationReport
 /// A clause for a figure whose games were not full games, and otherwise nothing.
 pub fn caveat(game: GameKind, rules: &EndingRules) -> String {
     if !rules.is_real_game() {
-        format!(", {}", crate::arena::classic::CAVEAT)
+        format!(", {}", classic::CAVEAT)
     } else if rules.plies < game.info().full_game_plies {
         format!(", in games drawn at {} plies, which are not full games", rules.plies)
     } else {

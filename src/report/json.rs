@@ -1,15 +1,15 @@
 //! A run's summary for programs. The names of these fields are released keys.
 
 use super::adjudication::{AdjudicationReport, mean_plies};
+use super::engines;
+use super::measurements::latest_measurements;
 use super::outlook::Outlook;
-use super::ratings::Standings;
-use super::summary::{answer, by_side, games_per_second, latest_measurements, only_phase, outcomes};
+use super::phases::{by_side, games_per_second, outcomes};
 use super::training::TrainingSummary;
 use super::warnings::warnings;
-use super::{discovery, engines, handover, study};
-use crate::config::RunKind;
 use crate::event::EventKind;
 use crate::games::GameKind;
+use crate::kinds::RunKind;
 use crate::plan::{Phase, Role};
 use crate::player::{Player, PlayerId};
 use crate::stats::{Elo, NormalEstimate, Penta, Verdict};
@@ -18,8 +18,9 @@ use crate::text::ByName;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
+/// What all the runs that play games have. Each kind adds keys of its own.
 #[derive(Serialize)]
-pub struct Summary {
+pub struct GamesJson {
     state: Status,
     games: u64,
     pairs: u64,
@@ -44,20 +45,9 @@ pub struct Summary {
     workers: Vec<WorkerRate>,
     waiting_for: Option<String>,
     #[serde(flatten)]
-    contest: Option<Contest>,
-    #[serde(flatten)]
     tuning: Option<TuningSummary>,
-    #[serde(flatten)]
-    study: Option<StudySummary>,
-    #[serde(flatten)]
-    discovery: Option<DiscoverySummary>,
-    #[serde(flatten)]
-    standings: Option<Standings>,
     #[serde(skip_serializing_if = "Option::is_none")]
     training: Option<TrainingSummary>,
-    /// What `measure` has just played.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub measured: Option<Vec<ListedMatch>>,
 }
 
 #[derive(Serialize)]
@@ -68,7 +58,7 @@ struct WorkerRate {
 
 /// A match or test.
 #[derive(Serialize)]
-struct Contest {
+pub struct Contest {
     a: String,
     b: String,
     a_id: PlayerId,
@@ -128,51 +118,15 @@ struct Standing {
     penta: Penta,
 }
 
-#[derive(Serialize)]
-struct StudySummary {
-    findings: Vec<study::Finding>,
-    together: Option<study::Together>,
-    speed_cost: Option<f64>,
-}
-
-#[derive(Serialize)]
-struct DiscoverySummary {
-    discovered: serde_json::Value,
-    sizes: serde_json::Value,
-    teacher: Option<TeacherSummary>,
-    equal_time: Option<ListedMatch>,
-}
-
-#[derive(Serialize)]
-struct TeacherSummary {
-    file: &'static str,
-    matches: Vec<ListedMatch>,
-}
-
-impl Summary {
-    pub fn of(folder: &RunFolder, snapshot: &Snapshot) -> Summary {
+impl GamesJson {
+    pub fn of(folder: &RunFolder, snapshot: &Snapshot) -> GamesJson {
         let Snapshot { header, plan, state, .. } = snapshot;
         let setup = &header.setup;
         let [second_wins, draws, first_wins] = outcomes(snapshot);
         let [first, second] = setup.settings.game.info().sides.map(str::to_lowercase);
-        let pool = Some(&state.pool).filter(|_| state.status == Status::Running);
+        let pool = (state.status == Status::Running).then_some(&state.pool);
         let workers = pool.iter().flat_map(|pool| pool.workers.clone());
-        let speed_cost = study::timed_champion(snapshot).and_then(Phase::speed_cost);
-        let study = || StudySummary {
-            findings: study::findings(snapshot),
-            together: study::Together::of(snapshot),
-            speed_cost,
-        };
-        let discovery = || DiscoverySummary {
-            discovered: serde_json::json!(discovery::discovered(snapshot)),
-            sizes: serde_json::json!(handover::sizes(snapshot)),
-            teacher: handover::teacher(snapshot).map(|_| TeacherSummary {
-                file: handover::TEACHER_FILE,
-                matches: handover::teacher_matches(snapshot).into_iter().map(ListedMatch::of).collect(),
-            }),
-            equal_time: discovery::timed_match(snapshot).map(ListedMatch::of),
-        };
-        Summary {
+        GamesJson {
             state: state.status,
             games: 2 * plan.all_pairs,
             pairs: plan.all_pairs,
@@ -186,7 +140,7 @@ impl Summary {
             seconds: state.seconds,
             waited_seconds: state.waited,
             games_per_second: games_per_second(snapshot),
-            answer: answer(snapshot),
+            answer: setup.kind.answer(snapshot),
             outlook: Outlook::of(folder, snapshot),
             phase: plan.phase().map(|phase| phase.role),
             results: ByName(vec![(first, first_wins), (second, second_wins), ("draws".into(), draws)]),
@@ -195,19 +149,14 @@ impl Summary {
             engines: engines::means(snapshot),
             workers: workers.map(|(name, games_per_second)| WorkerRate { name, games_per_second }).collect(),
             waiting_for: pool.and_then(|pool| pool.waiting_for.clone()),
-            contest: only_phase(snapshot).map(Contest::of),
             tuning: plan.champion().map(|champion| TuningSummary::of(snapshot, champion)),
-            study: (setup.kind == RunKind::Study).then(study),
-            discovery: (setup.kind == RunKind::Discover).then(discovery),
-            standings: Standings::of(snapshot),
             training: TrainingSummary::of(snapshot),
-            measured: None,
         }
     }
 }
 
 impl Contest {
-    fn of(phase: &Phase) -> Contest {
+    pub fn of(phase: &Phase) -> Contest {
         let Phase { matchup, tally, .. } = phase;
         let sides = by_side(phase)
             .map(|(side, [wins, draws, losses])| (side.to_lowercase(), SideResults { wins, draws, losses }));

@@ -1,9 +1,7 @@
 //! The runs in a folder, each in a few words.
 
-use super::GrowthSummary;
-use super::summary::answer;
 use crate::arena::Adjudication;
-use crate::book::growth::Growth;
+use crate::config::Scope;
 use crate::error::bad;
 use crate::games::GameKind;
 use crate::store::RunFolder;
@@ -34,7 +32,7 @@ struct Facts {
     created: String,
     kind: String,
     game: GameKind,
-    /// None for a grown book, which plays no games.
+    /// None for a run that plays no games.
     adjudicate: Option<Adjudication>,
     games: u64,
 }
@@ -42,33 +40,29 @@ struct Facts {
 impl ListedRun {
     fn of(folder: &RunFolder) -> ListedRun {
         let run: String = folder.path().to_string_lossy().into();
-        let read = if RunFolder::grows_a_book(&folder.path()) { ListedRun::of_growth } else { ListedRun::of_games };
-        let damaged =
-            |cause| ListedRun { run: run.clone(), state: "damaged".into(), answer: format!("{cause:#}"), facts: None };
-        read(folder, run.clone()).unwrap_or_else(damaged)
+        let listed = ListedRun::read(folder, run.clone());
+        listed.unwrap_or_else(|cause| ListedRun {
+            run,
+            state: "damaged".into(),
+            answer: format!("{cause:#}"),
+            facts: None,
+        })
     }
 
-    fn of_growth(folder: &RunFolder, run: String) -> Result<ListedRun> {
-        let GrowthSummary { created, kind, game, state, answer, .. } =
-            GrowthSummary::of(&Growth::read(folder.clone())?);
-        let facts = Facts { created, kind: kind.into(), game, adjudicate: None, games: 0 };
-        Ok(ListedRun { run, state: variant_name(&state), answer, facts: Some(facts) })
-    }
-
-    fn of_games(folder: &RunFolder, run: String) -> Result<ListedRun> {
+    fn read(folder: &RunFolder, run: String) -> Result<ListedRun> {
         let (_, snapshot) = folder.read()?;
         let setup = &snapshot.header.setup;
         let facts = Facts {
             created: snapshot.header.created.clone(),
             kind: variant_name(&setup.kind),
             game: setup.settings.game,
-            adjudicate: Some(setup.settings.ending.adjudicate),
+            adjudicate: setup.uses(Scope::Games).then_some(setup.settings.ending.adjudicate),
             games: 2 * snapshot.plan.all_pairs,
         };
         Ok(ListedRun {
             run,
             state: variant_name(&snapshot.state.status),
-            answer: answer(&snapshot),
+            answer: setup.kind.answer(&snapshot),
             facts: Some(facts),
         })
     }
@@ -83,8 +77,7 @@ impl ListedRun {
 
 /// A folder below the first that cannot be read is passed over.
 fn find(path: &Path, depth: usize, found: &mut Vec<RunFolder>) -> std::io::Result<()> {
-    let open = if RunFolder::grows_a_book(path) { RunFolder::of_growth } else { RunFolder::existing };
-    if let Ok(run) = open(path) {
+    if let Ok(run) = RunFolder::existing(path) {
         found.push(run);
     } else if depth < MOST_DEPTH {
         for entry in std::fs::read_dir(path)?.flatten().filter(|entry| entry.path().is_dir()) {

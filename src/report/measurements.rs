@@ -4,6 +4,7 @@
 use crate::plan::{Phase, Role};
 use crate::stats::{Elo, Penta};
 use crate::store::Snapshot;
+use crate::text::count_of;
 
 pub struct Pooled<'a> {
     /// The first of them, which says who played and when.
@@ -21,7 +22,7 @@ impl Pooled<'_> {
         let name = &self.phase.matchup.players[1].name;
         match (snapshot.header.setup.settings.ending.is_real_game(), self.phase.matchup.ending.is_real_game()) {
             (false, true) => format!("{name} (in full games)"),
-            (true, false) => format!("{name} ({})", crate::arena::classic::CAVEAT),
+            (true, false) => format!("{name} ({})", crate::classic::CAVEAT),
             _ => name.clone(),
         }
     }
@@ -37,4 +38,30 @@ pub fn pooled(snapshot: &Snapshot) -> Vec<Pooled<'_>> {
         }
     }
     points
+}
+
+/// The measurements of the present champion against each opponent.
+pub fn latest_measurements(snapshot: &Snapshot) -> Vec<Pooled<'_>> {
+    let generation = snapshot.adoptions();
+    pooled(snapshot).into_iter().filter(|point| point.phase.generation == generation).collect()
+}
+
+/// How the champion measures, as a clause.
+pub fn standing(snapshot: &Snapshot) -> String {
+    let latest = latest_measurements(snapshot);
+    if latest.is_empty() {
+        return "it has not been measured yet".into();
+    }
+    let mut gains = Vec::new();
+    for point in &latest {
+        let pairs = count_of(point.penta.pairs(), "pair");
+        gains.push(format!("{} against {} over {pairs}", point.elo().phrase(), point.opponent(snapshot)));
+    }
+    let measured = format!("it measures {} (95%, fresh openings)", gains.join(" and "));
+    let is_unplayed = |name: &&String| latest.iter().all(|point| point.phase.matchup.players[1].name != **name);
+    let outgrown = snapshot.plan.campaign().into_iter().flat_map(|campaign| &campaign.opponents.outgrown);
+    match outgrown.filter(is_unplayed).cloned().collect::<Vec<_>>().join(" and ") {
+        names if names.is_empty() => measured,
+        names => format!("{measured}; earlier champions took nine points in ten from {names}"),
+    }
 }

@@ -1,39 +1,34 @@
 //! What a run found, for people and programs. Everything here is derived from the store.
 
-mod adjudication;
+pub mod adjudication;
 mod axis;
 pub mod book;
 pub mod card;
 mod chart;
-mod discovery;
-mod effect;
-mod engines;
-mod forest;
-mod growth;
-mod handover;
-mod json;
+pub mod effect;
+pub mod engines;
+pub mod forest;
+pub mod json;
 mod listing;
-mod measurements;
-mod outlook;
-mod page;
+pub mod measurements;
+pub mod outlook;
+pub mod page;
+pub mod phases;
 mod play;
-mod ratings;
 mod selection;
-mod study;
 mod summary;
-mod tables;
+pub mod tables;
 mod training;
-mod warning;
+pub mod warning;
 mod warnings;
 
-pub use discovery::Said;
-pub use growth::{GrowthSummary, write_growth_page};
-pub use json::{ListedMatch, Summary};
+pub use json::ListedMatch;
 pub use listing::{HEADINGS as RUN_HEADINGS, ListedRun, list_runs};
-pub use page::{is_replay_page, replay_page, write_page};
+pub use page::{WrittenPage, replace_page, replay_page, write_page, write_replay_page};
+pub use phases::describe;
 pub use play::{is_play_page, play_page};
-pub use summary::{describe, summary_text};
-pub use tables::write_tables;
+pub use summary::{Summary, Table, campaign_answer, with_caveat};
+pub use tables::{DerivedFile, write_tables};
 pub use training::training_line;
 
 use crate::store::{RunFolder, Snapshot, Store};

@@ -1,7 +1,7 @@
 //! Whether a run was still gaining, and what to do next.
 
-use super::summary::describe;
-use crate::config::{RunKind, Span};
+use super::phases::describe;
+use crate::config::Span;
 use crate::plan::{Phase, Question, Role, SMALL_GAIN};
 use crate::stats::{Elo, Penta, Verdict};
 use crate::store::{RunFolder, Snapshot, Status};
@@ -57,18 +57,14 @@ fn weigh(snapshot: &Snapshot) -> Option<(Trend, String, Penta)> {
     let meter = &snapshot.plan.meter;
     let unplayed = |trend: Trend, reason: &str| Some((trend, reason.into(), Penta::default()));
     if !snapshot.header.setup.settings.ending.is_real_game() {
-        return unplayed(Trend::Unknown, "games under the classic ending cannot tell");
+        return unplayed(Trend::Unknown, &format!("its games are {}", crate::classic::CAVEAT));
     }
     let Some(earlier) = campaign.lineage.at_halfway(meter) else {
         return unplayed(Trend::Unknown, "it has no champion from half of its budget to compare with");
     };
     if earlier.generation == campaign.generation {
-        if snapshot.plan.discovery().is_some_and(|discovery| discovery.has_stalled()) && campaign.lineage.has_failed() {
-            return unplayed(Trend::Flat, "the last round found no better criteria than those at half of the budget");
-        }
-        // A first network gains hundreds of Elo, once it has had the time.
-        if snapshot.header.setup.kind == RunKind::Learn && campaign.champion.network().is_none() {
-            return unplayed(Trend::Unknown, "it was too short for a first network to pass its test");
+        if let Some((trend, reason)) = snapshot.header.setup.kind.outlook_when_unchanged(snapshot) {
+            return unplayed(trend, reason);
         }
         if campaign.lineage.has_failed_late(meter) {
             let reason = format!(
@@ -122,9 +118,11 @@ fn why_unchanged(last_check: Option<&Phase>) -> String {
 }
 
 fn unsettled_check(snapshot: &Snapshot) -> Option<&Phase> {
-    let open = snapshot.plan.open.as_ref().filter(|phase| phase.role == Role::Check);
-    let cut = snapshot.plan.cut_check.as_ref().filter(|_| snapshot.state.status == Status::Finished);
-    open.or(cut.map(|(check, _)| check))
+    match (&snapshot.plan.open, &snapshot.plan.cut_check) {
+        (Some(open), _) if open.role == Role::Check => Some(open),
+        (_, Some((cut, _))) if snapshot.state.status == Status::Finished => Some(cut),
+        _ => None,
+    }
 }
 
 /// The command that doubles the budget.

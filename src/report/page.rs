@@ -1,13 +1,12 @@
 //! The self-contained HTML page: a run's report, or one game's replay.
 
 use super::adjudication::adjudication_line;
-use super::forest::{Bar, forest};
 use super::outlook::Outlook;
-use super::ratings::{self, Standings};
+use super::phases::outcomes;
 use super::selection::{self, endings, overturned};
-use super::summary::{answer, champion_rows, outcomes, sides_line, state_line, transfer_rows};
+use super::summary::{add_keys, champion_rows, sides_line, state_line, transfer_rows};
 use super::warnings::warnings;
-use super::{chart, describe, discovery, handover, render, study, training};
+use super::{chart, describe, render, training};
 use crate::config::Setup;
 use crate::criteria::{Criterion, file_text};
 use crate::event::EventKind;
@@ -16,14 +15,14 @@ use crate::plan::Phase;
 use crate::player::criteria::find;
 use crate::player::{Player, abalassembly};
 use crate::records::Replay;
-use crate::store::{RunFolder, Snapshot, Store};
+use crate::store::{RunFolder, Snapshot, Store, write_new};
 use crate::text::{excerpt, row, shell_path, variant_name};
 use anyhow::Result;
 use serde::Serialize;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 // These keep the page under 5 MB however long the run.
 const MOST_TESTS: usize = 60;
@@ -73,8 +72,26 @@ pub fn replay_page(game: GameKind, replays: &[Replay]) -> Result<String> {
 }
 
 /// Whether `replay_page` wrote this text. A run's report has a board too.
-pub fn is_replay_page(text: &str) -> bool {
+fn is_replay_page(text: &str) -> bool {
     text.contains("<section id=\"replay\"") && !text.contains("Repeat this run</h2>")
+}
+
+pub fn write_replay_page(path: &Path, page: &str) -> Result<()> {
+    replace_page(path, page, is_replay_page)
+}
+
+/// It replaces only a page of the same kind. Any other file is the user's, or a run's.
+pub fn replace_page(path: &Path, page: &str, is_same_kind: fn(&str) -> bool) -> Result<()> {
+    RunFolder::refuse_own_file(path)?;
+    if std::fs::read_to_string(path).is_ok_and(|old| is_same_kind(&old)) {
+        std::fs::remove_file(path)?;
+    }
+    write_new(path, page)
+}
+
+#[derive(Serialize)]
+pub struct WrittenPage<'a> {
+    pub page: &'a str,
 }
 
 /// The champion in each format, as `weights` prints it.
@@ -99,7 +116,7 @@ fn definitions(setup: &Setup) -> Vec<Value> {
 }
 
 /// A text in parts, of which every second is a command. A backtick in the run's path sets none apart.
-fn prose(folder: &RunFolder, text: &str) -> Vec<String> {
+pub fn prose(folder: &RunFolder, text: &str) -> Vec<String> {
     let path = shell_path(&folder.path());
     text.replace(&path, "\0").split('`').map(|part| part.replace('\0', &path)).collect()
 }
@@ -109,11 +126,11 @@ fn last<T>(mut items: Vec<T>, most: usize) -> Vec<T> {
 }
 
 pub fn write_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Result<PathBuf> {
-    let page = report_page(&folder.absolute()?, store, snapshot)?;
+    let page = snapshot.header.setup.kind.page(&folder.absolute()?, store, snapshot)?;
     folder.publish("report.html", |file| Ok(file.write_all(page.as_bytes())?))
 }
 
-fn report_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Result<String> {
+pub fn report_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Result<String> {
     let setup = &snapshot.header.setup;
     let games: u64 = outcomes(snapshot).iter().sum();
     let contests = snapshot.phases.iter().filter(|phase| phase.counts() && phase.role.is_contest());
@@ -134,26 +151,12 @@ fn report_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Result
         .take(drawn_paths)
         .enumerate()
         .map(|(index, name)| chart::weight_path(snapshot, index, name));
-    let studied = study::findings(snapshot);
-    let standings = Standings::of(snapshot);
-    let bars =
-        study::Together::of(snapshot).into_iter().map(|all| Bar::of("all together", all.measured.elo, all.effect));
-    let bars = bars.chain(studied.iter().map(|each| Bar::of(&each.name, each.equal_depth.elo, each.effect)));
-    let ratings = standings.map(|standings| {
-        json!({
-            "plot": forest(&standings.bars()),
-            "headings": ratings::HEADINGS,
-            "rows": standings.rows(),
-            "cross_headings": standings.cross_headings(),
-            "cross_rows": standings.cross_rows(),
-        })
-    });
     let champion = snapshot.plan.champion();
     let export_warning = champion.and_then(|champion| abalassembly::warning(champion, setup.settings.game));
     let curves = || [chart::WIDE, chart::NARROW].map(|size| chart::elo_curve(snapshot, size));
     let outlook = Outlook::of(folder, snapshot);
-    let run = json!({
-        "answer": answer(snapshot),
+    let mut run = json!({
+        "answer": setup.kind.answer(snapshot),
         "outlook": outlook.as_ref().map(Outlook::sentences),
         "next_step": outlook.as_ref().and_then(Outlook::next_step),
         "state": state_line(snapshot),
@@ -161,16 +164,9 @@ fn report_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Result
         "adjudication": prose(folder, &adjudication_line(folder, snapshot)),
         "overturned": overturned(snapshot).next().map(|_| folder.command("games") + " --overturned"),
         "warnings": warnings(folder, snapshot).iter().map(|text| prose(folder, text)).collect::<Vec<_>>(),
-        "curves": champion.filter(|_| studied.is_empty()).map(|_| curves()),
-        "ratings": ratings,
+        "curves": champion.map(|_| curves()),
         "transfer": transfer_rows(snapshot),
-        "forest": forest(&bars.flatten().collect::<Vec<_>>()),
-        "studied": studied.iter().map(study::Finding::cells).collect::<Vec<_>>(),
-        "studied_players": study::players_line(folder, setup.settings.game, &studied).map(|text| prose(folder, &text)),
-        "studied_headings": study::HEADINGS,
-        "discovered": discovery::cards(snapshot),
-        "is_order_known": discovery::discovered(snapshot).iter().any(|found| !found.elo.too_few_games && found.elo.elo_low > 0.0),
-        "sizes": handover::sizes_for_page(snapshot),
+        "studied_headings": [],
         "criteria": definitions(setup),
         "training": training::training_line(&snapshot.training),
         "training_charts": training::charts(&snapshot.training),
@@ -195,7 +191,8 @@ fn report_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Result
         "command": snapshot.header.command,
         "created": snapshot.header.created,
     });
-    let title = format!("pentalab: {}", folder.path().file_name().unwrap_or_default().to_string_lossy());
+    add_keys(&mut run, setup.kind.page_parts(folder, snapshot));
+    let title = format!("pentalab:  {}", folder.path().file_name().unwrap_or_default().to_string_lossy());
     let replays = selection::replays(store, snapshot)?;
     let command = Some(folder.command("replay"));
     let board = (!replays.is_empty()).then(|| board(setup.settings.game, &replays, command)).transpose()?;

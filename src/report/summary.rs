@@ -1,161 +1,107 @@
-//! A run's answer and state, in words.
+//! A run's answer and state, in words and as JSON.
 
 use super::adjudication::{adjudication_summary, caveat};
-use super::measurements::{Pooled, pooled};
+use super::json::GamesJson;
+use super::measurements::standing;
 use super::outlook::Outlook;
-use super::ratings::{self, Standings};
+use super::phases::{describe, games_per_second, only_phase, outcomes};
 use super::warnings::warnings;
-use super::{discovery, engines, handover, study, training_line};
-use crate::config::RunKind;
-use crate::games::Outcome;
-use crate::plan::{Phase, Role, Stop};
-use crate::stats::Verdict;
+use super::{engines, training_line};
+use crate::config::Scope;
+use crate::plan::Role;
 use crate::store::{RunFolder, Snapshot, Status};
 use crate::text::{columns, count_of, one_line, row, short_number, variant_name};
+use anyhow::Result;
+use serde_json::{Value, json};
 use std::fmt::Write;
 
-/// One line on a match or test.
-pub fn describe(phase: &Phase) -> String {
-    let elo = phase.elo();
-    let figure = match elo.too_few_games {
-        _ if phase.tally.is_spoilt => "too many forfeits".into(),
-        true => elo.to_string(),
-        false => format!("Elo {elo}"),
-    };
-    let head = format!("{} {}: {}, {figure}", variant_name(&phase.role), phase.label, count_of(phase.pairs(), "pair"));
-    let Some(sprt) = phase.sprt else { return head };
-    let (lower, upper) = sprt.bounds();
-    let verdict = phase
-        .verdict()
-        .filter(|_| phase.stop.is_some())
-        .map_or(String::new(), |verdict| format!(", {}", variant_name(&verdict)));
-    let bias = if elo.too_few_games || phase.tally.is_spoilt { "" } else { " (biased by stopping)" };
-    format!("{head}{bias}, LLR {:.2} in ({lower:.2}, {upper:.2}){verdict}", phase.tally.llr)
+/// What a command prints of a run.
+pub struct Summary {
+    pub text: String,
+    pub json: Value,
 }
 
-/// The phase of a match or test. Earlier ones were set aside when the engine changed.
-pub(super) fn only_phase(snapshot: &Snapshot) -> Option<&Phase> {
-    let is_single = matches!(snapshot.header.setup.kind, RunKind::Match | RunKind::Test);
-    snapshot.phases.iter().rfind(|phase| is_single && phase.stop != Some(Stop::EngineChanged))
+impl Summary {
+    pub fn of_games(folder: &RunFolder, snapshot: &Snapshot) -> Result<Summary> {
+        let mut summary = Summary {
+            text: summary_text(folder, snapshot),
+            json: serde_json::to_value(GamesJson::of(folder, snapshot))?,
+        };
+        summary.add(snapshot.header.setup.kind.json(snapshot));
+        Ok(summary)
+    }
+
+    /// What can be said of any run. `detail` follows the game's name.
+    pub fn brief(folder: &RunFolder, snapshot: &Snapshot, detail: &str) -> Summary {
+        let Snapshot { header, state, .. } = snapshot;
+        let (kind, game) = (header.setup.kind, header.setup.settings.game);
+        let answer = kind.answer(snapshot);
+        let warnings = warnings(folder, snapshot);
+        let state_line =
+            format!("{}: {kind} of {game} {detail}; {}", variant_name(&state.status), time_text(state.seconds));
+        let mut text = format!("{}\n{}\n", one_line(&answer), one_line(&state_line));
+        for warning in &warnings {
+            let _ = writeln!(text, "note: {}", one_line(warning));
+        }
+        let json = json!({
+            "run": folder.path().to_string_lossy(),
+            "kind": kind,
+            "state": state.status,
+            "answer": answer,
+            "game": game,
+            "created": header.created,
+            "seed": header.setup.settings.seed,
+            "seconds": state.seconds,
+            "warnings": warnings,
+        });
+        Summary { text, json }
+    }
+
+    pub fn add(&mut self, keys: Value) {
+        add_keys(&mut self.json, keys);
+    }
 }
 
-/// The measurements of the present champion against each opponent.
-pub(super) fn latest_measurements(snapshot: &Snapshot) -> Vec<Pooled<'_>> {
-    let generation = snapshot.adoptions();
-    pooled(snapshot).into_iter().filter(|point| point.phase.generation == generation).collect()
+pub(super) fn add_keys(object: &mut Value, more: Value) {
+    if let (Value::Object(own), Value::Object(more)) = (object, more) {
+        own.extend(more);
+    }
 }
 
-/// What changed, by how much, how surely, and in what games.
-pub(super) fn answer(snapshot: &Snapshot) -> String {
+/// For a terminal. One without rows is left out.
+pub struct Table {
+    headings: Vec<String>,
+    rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    pub fn new(headings: impl IntoIterator<Item = impl Into<String>>, rows: Vec<Vec<String>>) -> Table {
+        Table { headings: headings.into_iter().map(Into::into).collect(), rows }
+    }
+}
+
+/// Says in what games something was found, unless they are the usual ones. The finding ends with a full stop.
+pub fn with_caveat(snapshot: &Snapshot, mut finding: String) -> String {
     let settings = &snapshot.header.setup.settings;
-    let finding = finding(snapshot);
-    // The first sentence is the answer, so the caveat belongs to it.
-    let end = if snapshot.header.setup.kind == RunKind::Study { finding.find(". ") } else { None };
-    let (sentence, rest) = finding.split_at(end.unwrap_or(finding.len() - 1));
-    format!("{sentence}{}{rest}", caveat(settings.game, &settings.ending))
+    finding.insert_str(finding.len() - 1, &caveat(settings.game, &settings.ending));
+    finding
 }
 
-fn finding(snapshot: &Snapshot) -> String {
-    if let Some(phase) = only_phase(snapshot) {
-        let [a, b] = phase.matchup.players.each_ref().map(|player| &player.name);
-        if let Some(no_verdict) = engines::spoilt(snapshot, phase) {
-            return no_verdict;
-        }
-        let forfeited = match phase.tally.forfeits() {
-            0 => String::new(),
-            count => format!(", with {count} of the games forfeited"),
-        };
-        let pairs = count_of(phase.pairs(), "pair");
-        let estimate = format!("{} Elo (95%) over {pairs}{forfeited}", phase.elo());
-        let too_few = format!("{} after {pairs}{forfeited}", phase.elo().phrase());
-        return match (phase.sprt, phase.verdict()) {
-            _ if phase.pairs() == 0 => format!("{a} has not finished a pair against {b} yet."),
-            (Some(sprt), Some(verdict)) => {
-                let unit = if sprt.model == crate::stats::Model::Normalized { "normalized Elo" } else { "Elo" };
-                let h0 = format!("{:+} {unit}", sprt.elo0);
-                let h1 = format!("{:+} {unit}", sprt.elo1);
-                let finding = match verdict {
-                    Verdict::Accepted => format!(
-                        "{a} passed against {b}: H1 ({h1}) is accepted over H0 ({h0}), with a false-pass rate of {}%",
-                        short_number(100.0 * sprt.alpha)
-                    ),
-                    Verdict::Rejected => format!(
-                        "{a} failed against {b}: H1 ({h1}) is rejected for H0 ({h0}), with a false-fail rate of {}%",
-                        short_number(100.0 * sprt.beta)
-                    ),
-                    Verdict::Undecided => format!("{a} against {b} is undecided between H0 ({h0}) and H1 ({h1})"),
-                };
-                match phase.elo().too_few_games {
-                    true => format!("{finding}; {too_few}."),
-                    false => format!("{finding}. The estimate, biased by stopping, is {estimate}."),
-                }
-            }
-            _ if phase.elo().too_few_games => format!("{a} against {b}: {too_few}."),
-            _ => format!("{a} scored {:.1}% against {b}: {estimate}.", 100.0 * phase.tally.penta.score()),
-        };
-    }
-    if let Some(standings) = Standings::of(snapshot) {
-        return standings.answer();
-    }
-    match snapshot.header.setup.kind {
-        RunKind::Study => return study::answer(snapshot),
-        RunKind::Discover => return discovery::answer(snapshot),
-        _ => {}
-    }
+/// `doing` is the sentence's subject, such as "Tuning".
+pub fn campaign_answer(snapshot: &Snapshot, doing: &str) -> String {
     let start = &snapshot.header.setup.players[0].name;
-    match snapshot.adoptions() {
-        0 => format!("No candidate has passed its test, so the champion is still {start}."),
-        count => {
-            let changed = format!(
-                "{} from {start} adopted a new champion {}",
-                if snapshot.header.setup.kind == RunKind::Learn { "Learning" } else { "Tuning" },
-                match count {
-                    1 => "once".into(),
-                    2 => "twice".into(),
-                    _ => format!("{count} times"),
-                }
+    let times = match snapshot.adoptions() {
+        0 => {
+            return with_caveat(
+                snapshot,
+                format!("No candidate has passed its test, so the champion is still {start}."),
             );
-            format!("{changed}; {}.", standing(snapshot))
         }
-    }
-}
-
-/// How the champion measures, as a clause.
-pub(super) fn standing(snapshot: &Snapshot) -> String {
-    let gain = |point: &Pooled| {
-        format!(
-            "{} against {} over {}",
-            point.elo().phrase(),
-            point.opponent(snapshot),
-            count_of(point.penta.pairs(), "pair")
-        )
+        1 => "once".into(),
+        2 => "twice".into(),
+        count => count_of(count, "time"),
     };
-    let latest = latest_measurements(snapshot);
-    let gains: Vec<String> = latest.iter().map(gain).collect();
-    if gains.is_empty() {
-        return "it has not been measured yet".into();
-    }
-    let measured = format!("it measures {} (95%, fresh openings)", gains.join(" and "));
-    let is_unplayed = |name: &&String| latest.iter().all(|point| point.phase.matchup.players[1].name != **name);
-    let outgrown = snapshot.plan.campaign().into_iter().flat_map(|campaign| &campaign.opponents.outgrown);
-    match outgrown.filter(is_unplayed).cloned().collect::<Vec<_>>().join(" and ") {
-        names if names.is_empty() => measured,
-        names => format!("{measured}; earlier champions took nine points in ten from {names}"),
-    }
-}
-
-/// Player A's wins, draws and losses on each side.
-pub(super) fn by_side(phase: &Phase) -> [(&'static str, [u64; 3]); 2] {
-    let [[lost, drawn, won], second] = phase.tally.outcomes;
-    let sides = phase.matchup.game.info().sides;
-    [(sides[0], [won, drawn, lost]), (sides[1], second)]
-}
-
-/// The games of the whole run by `Outcome`.
-pub(super) fn outcomes(snapshot: &Snapshot) -> [u64; 3] {
-    Outcome::ALL.map(|outcome| {
-        snapshot.tallies().flat_map(|tally| &tally.outcomes).map(|counts| counts[outcome as usize]).sum()
-    })
+    with_caveat(snapshot, format!("{doing} from {start} adopted a new champion {times}; {}.", standing(snapshot)))
 }
 
 pub(super) fn sides_line(snapshot: &Snapshot) -> String {
@@ -190,17 +136,20 @@ pub(super) fn state_line(snapshot: &Snapshot) -> String {
     )
 }
 
-pub(super) fn games_per_second(snapshot: &Snapshot) -> f64 {
-    2.0 * snapshot.plan.own_pairs as f64 / snapshot.state.seconds.max(1e-3)
-}
-
 /// Each value's name, at the start and in the champion.
 pub(super) fn champion_rows(snapshot: &Snapshot) -> Vec<Vec<String>> {
     let setup = &snapshot.header.setup;
-    let champion = snapshot.plan.champion().filter(|_| setup.kind == RunKind::Tune || snapshot.adoptions() > 0);
-    let values = champion.map(|champion| champion.values(setup.tuned_names())).unwrap_or_default();
-    let start = |name: &str| setup.players[0].value(name).map_or("-".into(), short_number);
-    values.into_iter().map(|(name, value)| row![name, start(&name), short_number(value)]).collect()
+    let is_about_values = setup.uses(Scope::Parameters) && setup.uses(Scope::Campaigns);
+    let mut rows = Vec::new();
+    if let Some(champion) = snapshot.plan.champion()
+        && (is_about_values || snapshot.adoptions() > 0)
+    {
+        for (name, value) in champion.values(setup.tuned_names()) {
+            let start = setup.players[0].value(&name).map_or("-".into(), short_number);
+            rows.push(row![name, start, short_number(value)]);
+        }
+    }
+    rows
 }
 
 /// For a terminal: each number ends under the end of its heading.
@@ -214,50 +163,38 @@ pub(super) fn transfer_rows(snapshot: &Snapshot) -> Vec<Vec<String>> {
     latest.map(|phase| row![phase.label, phase.elo(), phase.pairs()]).collect()
 }
 
-pub fn summary_text(folder: &RunFolder, snapshot: &Snapshot) -> String {
-    let mut text = format!("{}\n", one_line(&answer(snapshot)));
+fn tables(snapshot: &Snapshot) -> Vec<Table> {
+    let mut tables = snapshot.header.setup.kind.tables(snapshot);
+    tables.push(Table::new(["weight", "   start", "champion"], right_aligned(champion_rows(snapshot))));
+    tables.push(Table::new(["champion against start", "Elo", "pairs"], transfer_rows(snapshot)));
+    tables.push(Table::new(
+        engines::HEADINGS,
+        engines::means(snapshot).iter().map(engines::EngineMeans::cells).collect(),
+    ));
+    if snapshot.state.status == Status::Running {
+        let workers = snapshot.state.pool.workers.iter().map(|(name, rate)| row![name, format!("{rate:.1}")]);
+        tables.push(Table::new(["worker", "games a second"], workers.collect()));
+    }
+    tables
+}
+
+fn summary_text(folder: &RunFolder, snapshot: &Snapshot) -> String {
+    let kind = snapshot.header.setup.kind;
+    let mut text = format!("{}\n", one_line(&kind.answer(snapshot)));
     if let Some(outlook) = Outlook::of(folder, snapshot) {
         let next_step = outlook.next_step().map(|step| step.join(": "));
         text.extend(outlook.sentences().iter().chain(&next_step).map(|line| one_line(line) + "\n"));
     }
-    let mut table = |heading: Vec<String>, rows: Vec<Vec<String>>| {
+    for Table { headings, rows } in tables(snapshot) {
         if !rows.is_empty() {
-            text += &format!("\n{}", columns(&[vec![heading], rows].concat()));
+            text += &format!("\n{}", columns(&[vec![headings], rows].concat()));
         }
-    };
-    table(
-        study::HEADINGS.map(String::from).into(),
-        study::findings(snapshot).iter().map(study::Finding::cells).collect(),
-    );
-    table(
-        discovery::HEADINGS.map(String::from).into(),
-        discovery::discovered(snapshot).iter().map(discovery::Discovered::cells).collect(),
-    );
-    let sizes = handover::sizes(snapshot);
-    table(handover::size_headings(&sizes), handover::size_rows(&sizes));
-    if let Some(standings) = Standings::of(snapshot) {
-        table(ratings::HEADINGS.map(String::from).into(), standings.rows());
-        table(standings.cross_headings(), standings.cross_rows());
     }
-    table(row!["weight", "   start", "champion"], right_aligned(champion_rows(snapshot)));
-    table(row!["champion against start", "Elo", "pairs"], transfer_rows(snapshot));
-    let sides = only_phase(snapshot).into_iter().flat_map(by_side);
-    table(
-        row!["first player as", "won", "drawn", "lost"],
-        sides.map(|(side, [won, drawn, lost])| row![side, won, drawn, lost]).collect(),
-    );
-    table(
-        engines::HEADINGS.map(String::from).into(),
-        engines::means(snapshot).iter().map(engines::EngineMeans::cells).collect(),
-    );
-    let is_running = snapshot.state.status == Status::Running;
-    let workers = snapshot.state.pool.workers.iter().filter(|_| is_running);
-    table(row!["worker", "games a second"], workers.map(|(name, rate)| row![name, format!("{rate:.1}")]).collect());
     text.push('\n');
-    text.extend(
-        study::players_line(folder, snapshot.header.setup.settings.game, &study::findings(snapshot))
-            .map(|line| one_line(&line) + "\n"),
-    );
+    if let Some(remark) = kind.remark(folder, snapshot) {
+        let _ = writeln!(text, "{}", one_line(&remark));
+    }
+    let is_running = snapshot.state.status == Status::Running;
     if let Some(phase) = only_phase(snapshot).or(snapshot.plan.phase()) {
         let line = if !phase.role.is_contest() {
             format!("{}: {} pairs", phase.label, phase.pairs())
@@ -276,13 +213,13 @@ pub fn summary_text(folder: &RunFolder, snapshot: &Snapshot) -> String {
         sides_line(snapshot),
         adjudication_summary(folder, snapshot)
     );
-    if let Some(what) = snapshot.state.pool.waiting_for.as_ref().filter(|_| is_running) {
+    if is_running && let Some(what) = &snapshot.state.pool.waiting_for {
         let _ = writeln!(text, "waiting for {}", one_line(what));
     }
     for warning in warnings(folder, snapshot) {
         let _ = writeln!(text, "note: {}", one_line(&warning));
     }
-    if let Some([play, engine]) = super::play::ways_home(folder, snapshot).filter(|_| !is_running) {
+    if !is_running && let Some([play, engine]) = super::play::ways_home(folder, snapshot) {
         let _ = writeln!(text, "play the champion: {}\ntake it to your page: {}", one_line(&play), one_line(&engine));
     }
     text + &format!("report: {}\n", folder.path().join("report.html").display())

@@ -1,34 +1,27 @@
 //! What is doubtful about a run, and what to try next.
 
-use super::measurements::{Pooled, pooled};
+use super::measurements::{latest_measurements, pooled};
 use super::outlook;
-use super::ratings::Standings;
-use super::summary::{latest_measurements, only_phase, outcomes};
+use super::phases::outcomes;
 use super::warning::Warning;
-use crate::config::{Method, RunKind, Settings, Target};
+use crate::config::{Scope, Settings};
 use crate::event::EventKind;
 use crate::games::Outcome;
-use crate::plan::{Phase, Role, Stop, TELLING_PAIRS};
-use crate::stats::Verdict;
+use crate::plan::{Role, TELLING_PAIRS};
 use crate::store::{Event, RunFolder, Snapshot, Status};
 use indexmap::IndexSet;
 
 const MANY_DRAWS: f64 = 0.6;
 const MOST_NOTES: usize = 20;
-/// Weights have stopped gaining once so many checks in a row have adopted less than this together.
-const PLATEAU_CHECKS: usize = 3;
-const PLATEAU_ELO: f64 = 20.0;
 
 pub fn warnings(folder: &RunFolder, snapshot: &Snapshot) -> Vec<String> {
     let mut found = Vec::from_iter(snapshot.lacks_log.then_some(Warning::LacksLog));
     found.extend(of_events(snapshot));
     found.extend(super::engines::warnings(snapshot).into_iter().map(Warning::Engine));
-    found.extend(Standings::of(snapshot).and_then(|standings| standings.warning()));
     found.extend(falls(snapshot));
-    found.extend(plateau(snapshot));
+    found.extend(snapshot.header.setup.kind.warnings(snapshot));
     found.extend(many_draws(snapshot));
     if snapshot.state.status == Status::Finished {
-        found.extend(of_contest(snapshot));
         found.extend(of_campaign(snapshot));
     }
     let go_on = outlook::go_on(folder, snapshot);
@@ -61,18 +54,8 @@ fn many_draws(snapshot: &Snapshot) -> Option<Warning> {
         .then(|| Warning::ManyDraws { percent: 100 * draws / games, are_short })
 }
 
-fn of_contest(snapshot: &Snapshot) -> Option<Warning> {
-    let phase = only_phase(snapshot).filter(|phase| phase.stop != Some(Stop::Openings) && !phase.tally.is_spoilt)?;
-    match phase.verdict() {
-        Some(Verdict::Undecided) if phase.stop.is_none() => Some(Warning::BudgetEndedTest),
-        Some(Verdict::Undecided) => Some(Warning::TestUndecided),
-        None if phase.pairs() < TELLING_PAIRS => Some(Warning::ShortMatch { pairs: phase.pairs() }),
-        _ => None,
-    }
-}
-
 fn of_campaign(snapshot: &Snapshot) -> Vec<Warning> {
-    if !snapshot.header.setup.kind.is_campaign() {
+    if !snapshot.header.setup.uses(Scope::Campaigns) {
         return Vec::new();
     }
     if snapshot.adoptions() == 0 {
@@ -88,32 +71,22 @@ fn of_campaign(snapshot: &Snapshot) -> Vec<Warning> {
     is_short.then_some(Warning::ShortMeasurement).into_iter().chain(no_transfer).collect()
 }
 
-/// Where the run tunes Abalone's weights for the lab's own engine, more time would go further in `discover`.
-fn plateau(snapshot: &Snapshot) -> Option<Warning> {
-    let setup = &snapshot.header.setup;
-    let Settings { game, tune, .. } = &setup.settings;
-    let has_plain_terms = setup.players[0].as_built_in().is_some_and(|own| own.evaluation.network().is_none());
-    let tunes_all = tune.method == Method::Spsa && tune.only.is_empty() && tune.parameters.is_empty();
-    let could_discover = game.catalogue().takes_criteria() && has_plain_terms && tune.target == Target::None;
-    let checks: Vec<&Phase> = snapshot.counted(Role::Check).filter(|check| check.stop == Some(Stop::Done)).collect();
-    let latest = checks.last_chunk::<PLATEAU_CHECKS>()?;
-    let adopted = latest.iter().filter(|check| check.verdict() == Some(Verdict::Accepted));
-    let gained: f64 = adopted.map(|check| check.elo().elo).sum();
-    let is_sure =
-        latest.iter().all(|check| check.verdict() == Some(Verdict::Accepted) || check.elo().is_below(PLATEAU_ELO));
-    (setup.kind == RunKind::Tune && tunes_all && could_discover && gained < PLATEAU_ELO && is_sure)
-        .then_some(Warning::Plateau { checks: PLATEAU_CHECKS, elo: PLATEAU_ELO })
-}
-
 /// A champion may beat the last one and still do worse against another style.
 fn falls(snapshot: &Snapshot) -> Vec<Warning> {
     let points = pooled(snapshot);
-    let fall = |latest: &Pooled| {
+    let mut falls = Vec::new();
+    for latest in latest_measurements(snapshot).iter().filter(|latest| !latest.elo().too_few_games) {
         let opponent = latest.opponent(snapshot);
         let rivals = points.iter().filter(|point| point.opponent(snapshot) == opponent && !point.elo().too_few_games);
         let higher = rivals.filter(|point| latest.penta.is_clearly_below(&point.penta, 0.0));
-        let best = higher.max_by(|one, other| one.elo().elo_low.total_cmp(&other.elo().elo_low))?;
-        Some(Warning::CurveFell { generation: best.phase.generation, from: best.elo(), to: latest.elo(), opponent })
-    };
-    latest_measurements(snapshot).iter().filter(|latest| !latest.elo().too_few_games).filter_map(fall).collect()
+        if let Some(best) = higher.max_by(|one, other| one.elo().elo_low.total_cmp(&other.elo().elo_low)) {
+            falls.push(Warning::CurveFell {
+                generation: best.phase.generation,
+                from: best.elo(),
+                to: latest.elo(),
+                opponent,
+            });
+        }
+    }
+    falls
 }

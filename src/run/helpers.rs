@@ -14,6 +14,10 @@ impl Helpers {
         Ok(Helpers(Some(Arc::new(pool.build()?))))
     }
 
+    pub fn are_one(&self) -> bool {
+        self.0.as_ref().is_some_and(|pool| pool.current_num_threads() == 1)
+    }
+
     pub fn run<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
         match &self.0 {
             Some(pool) => pool.install(work),

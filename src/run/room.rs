@@ -1,8 +1,8 @@
 //! Whether the disk will hold the rest of a run, judged from its first games.
 
 use crate::arena::{Job, PairResult};
-use crate::config::{RunKind, Setup};
-use crate::plan::{Meter, most_kept_pairs};
+use crate::config::Setup;
+use crate::plan::Meter;
 use crate::store::RunFolder;
 use indicatif::DecimalBytes;
 use std::path::Path;
@@ -37,7 +37,7 @@ fn free_bytes(_folder: &Path) -> Option<f64> {
 
 impl Room {
     pub fn new(folder: Option<RunFolder>, setup: &Setup, seconds_before: f64) -> Room {
-        let most_kept_pairs = if setup.kind == RunKind::Discover { most_kept_pairs(setup) as f64 } else { f64::MAX };
+        let most_kept_pairs = setup.kind.most_kept_pairs(setup) as f64;
         Room { folder, pairs: 0, bytes: 0, seconds_before, most_kept_pairs }
     }
 
@@ -54,10 +54,13 @@ impl Room {
 
     /// The bytes that the rest of the budget needs at the pace so far. None without a budget, or too soon.
     fn needed(&self, meter: &Meter, seconds: f64) -> Option<f64> {
+        if self.pairs < LEAST_PAIRS {
+            return None;
+        }
         let seconds_left = meter.budget.time.0.as_secs_f64() - seconds;
         let by_clock = meter.is_timed().then(|| seconds_left * self.pairs as f64 / (seconds - self.seconds_before));
         let by_count = (meter.budget.max_pairs > 0).then(|| meter.pairs_left() as f64);
-        let pairs_left = by_clock.into_iter().chain(by_count).reduce(f64::min).filter(|_| self.pairs >= LEAST_PAIRS)?;
+        let pairs_left = by_clock.into_iter().chain(by_count).reduce(f64::min)?;
         Some(pairs_left.min(self.most_kept_pairs) * self.bytes as f64 / self.pairs as f64 + SPARE_BYTES)
     }
 

@@ -1,22 +1,18 @@
 //! The loop of a run: its clock and its commits.
 
+use super::LocalWork;
 use super::dealing::{dealer, repeats};
 use super::helpers::Helpers;
 use super::progress::Progress;
 use super::record::{OpenRecord, Record};
 use super::room::Room;
-use super::sample::Sample;
 use super::scheduler::{Pause, Scheduler};
-use super::training::Training;
-use crate::arena::{Job, PairResult};
-use crate::config::{RunKind, Scope, Setup};
+use crate::arena::{Job, JobResult, PairResult};
+use crate::config::Setup;
 use crate::event::EventKind;
-use crate::learn::Trained;
 use crate::plan::{Decision, Output, Phase, Plan, Role};
 use crate::pool::{Pool, PoolStatus};
-use crate::report;
-use crate::store::{Changes, PoolRecord, RunState, Snapshot, Status};
-use crate::text::note;
+use crate::store::{Changes, PoolRecord, RunState, ScoredBatch, Snapshot, Status};
 use anyhow::{Context, Result};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -30,8 +26,8 @@ const CLOCK_TICKS: f64 = 1000.0;
 const FINE_CLOCK_TICKS: f64 = 10_000.0;
 /// A turn of the loop that takes longer means that the machine slept, which uses no budget.
 const LONGEST_TURN: Duration = Duration::from_secs(5);
-const LONGEST_WORK: Duration = Duration::from_secs(300);
-const LONGEST_SEARCH: Duration = Duration::from_secs(7200);
+/// A plan may work for a while on a new champion, as when it makes the cards of its criteria.
+const LONGEST_ADOPTION: Duration = Duration::from_secs(300);
 
 /// A run as it is stored when its runner has stopped.
 pub struct Ending {
@@ -48,8 +44,7 @@ pub struct Runner {
     record: Record,
     room: Room,
     changes: Changes,
-    training: Option<Training>,
-    sample: Sample,
+    local: Vec<Box<dyn LocalWork>>,
     helpers: Helpers,
     /// Up to when the run's seconds are counted.
     turned_at: Instant,
@@ -63,8 +58,7 @@ impl Runner {
 
     fn reading(record: &Record, OpenRecord { store, derived }: &OpenRecord) -> Result<Runner> {
         let snapshot = store.snapshot()?;
-        let training = Training::open(&snapshot.header.setup, store, &snapshot)?;
-        let sample = Sample::open(store, &snapshot)?;
+        let local = snapshot.header.setup.kind.local_work(&snapshot.header.setup, store, &snapshot)?;
         let Snapshot { header, plan, state, .. } = snapshot;
         let setup = Setup { openings: store.openings()?.into(), ..header.setup };
         let room = Room::new(derived.as_ref().map(|derived| derived.folder().clone()), &setup, state.seconds);
@@ -76,8 +70,7 @@ impl Runner {
             state,
             record: record.clone(),
             changes: Changes::default(),
-            training,
-            sample,
+            local,
             helpers: Helpers::default(),
             turned_at: Instant::now(),
             warned_threads: 0,
@@ -97,32 +90,26 @@ impl Runner {
 
     /// Follows whatever can end a phase, so no stored plan waits for training or for a search.
     fn work_if_due(&mut self) {
-        while self.train_if_due().or_else(|| self.search_if_due()).is_some() {}
-    }
-
-    fn train_if_due(&mut self) -> Option<()> {
-        let step = self.plan.training_due(&self.setup)?;
-        self.count_time(LONGEST_TURN);
-        let results = self.training.as_mut()?.train(step, &self.helpers);
-        self.count_time(LONGEST_WORK);
-        for learnt in &results {
-            let record = self.training.as_mut()?.record(learnt, self.plan.own_pairs, self.state.seconds);
-            self.changes.training = record.or(self.changes.training.take());
+        while let Some((index, longest)) = self.due_work() {
+            self.count_time(LONGEST_TURN);
+            self.local[index].work(&self.setup, &mut self.plan, &self.helpers);
+            self.count_time(longest);
+            if let Some(record) = self.local[index].record(self.plan.own_pairs, self.state.seconds) {
+                self.changes.training = Some(record);
+            }
         }
-        let trained: Vec<Trained> = results.into_iter().map(|learnt| learnt.trained).collect();
-        self.plan.take_trained(&self.setup, step, &trained);
-        Some(())
     }
 
-    fn search_if_due(&mut self) -> Option<()> {
-        let (epoch, search) = self.plan.search_due(&self.setup)?;
-        self.count_time(LONGEST_TURN);
-        let positions = self.sample.positions_of(epoch);
-        note!("searching {} positions for criteria", positions.len());
-        let fitted = self.helpers.run(|| search.run(&positions));
-        self.plan.take_fitted(&self.setup, fitted);
-        self.count_time(LONGEST_SEARCH);
-        Some(())
+    /// Which of the local work the plan waits for, and the longest that it can take.
+    fn due_work(&self) -> Option<(usize, Duration)> {
+        for (index, work) in self.local.iter().enumerate() {
+            if let Some((role, longest)) = work.follows()
+                && self.plan.waiting(role).is_some()
+            {
+                return Some((index, longest));
+            }
+        }
+        None
     }
 
     /// Counts the time since the last call, unless it is longer than work can take.
@@ -144,7 +131,7 @@ impl Runner {
         let was_paused = std::mem::replace(&mut self.state.status, Status::Running) == Status::Paused;
         let paused_on = self.state.failed_job.take();
         let mut scheduler = Scheduler::new(pool);
-        let mut progress = Progress::new(&self.plan);
+        let mut progress = Progress::new(&self.setup, &self.plan);
         self.turned_at = Instant::now();
         let mut committed_at = Instant::now();
         self.commit(&scheduler, &mut progress)?;
@@ -185,7 +172,7 @@ impl Runner {
         let unfinished = if is_paused { Status::Paused } else { Status::Interrupted };
         self.state.status = if self.plan.phase().is_none() { Status::Finished } else { unfinished };
         let cause = pause.map(|(job, cause)| {
-            self.state.failed_job = job;
+            self.state.failed_job = job.filter(|job| job.queries.is_empty());
             self.note(EventKind::Pause, format!("the run paused: {cause}"));
             cause
         });
@@ -193,7 +180,9 @@ impl Runner {
             self.state.failed_job = paused_on;
         }
         self.record.with(|record| {
-            record.derived.iter_mut().for_each(|derived| derived.make_due(stop.load(Relaxed)));
+            if let Some(derived) = &mut record.derived {
+                derived.make_due(stop.load(Relaxed));
+            }
             Ok(())
         })?;
         self.commit(&scheduler, &mut progress)?;
@@ -219,8 +208,7 @@ impl Runner {
         let meter = self.plan.meter;
         let seconds = self.state.seconds;
         let limit = meter.budget.time.0.as_secs_f64();
-        let has_short_phases = matches!(self.setup.kind, RunKind::Study | RunKind::Discover | RunKind::Rate);
-        let ticks = if has_short_phases { FINE_CLOCK_TICKS } else { CLOCK_TICKS };
+        let ticks = if self.setup.kind.has_short_phases() { FINE_CLOCK_TICKS } else { CLOCK_TICKS };
         let is_due = seconds >= limit.min(meter.seconds + limit / ticks);
         if meter.is_timed() && is_due && self.state.script.is_empty() && self.plan.phase().is_some() {
             self.decide(Decision::Clock(seconds));
@@ -230,24 +218,15 @@ impl Runner {
     /// One round trip to the pool. Returns the job and the cause that pause the run, if any.
     fn exchange(&mut self, scheduler: &mut Scheduler) -> Result<Option<(Option<Job>, String)>> {
         let dealer_for = |phase: &Phase| self.record.with(|record| dealer(&self.setup, &record.store, phase));
-        scheduler.feed(&mut self.plan, &self.setup, dealer_for)?;
+        scheduler.feed(&mut self.plan, &self.setup, &mut self.local, dealer_for)?;
         self.work_if_due();
         let pause = scheduler.collect(POLL_PATIENCE, &mut self.plan.outbox)?;
         while let Some((job, key, result)) = scheduler.next_result(&mut self.plan) {
-            let role = self.plan.phase().map(|phase| phase.role);
-            self.room.count(&job, &result, role != Some(Role::Training));
-            match role {
-                Some(Role::Training) => self.training.iter_mut().for_each(|training| training.take(&job, &result)),
-                Some(Role::Sample) => self.sample.take(&job, &result),
-                _ => {}
+            let mut too_many = None;
+            match result {
+                JobResult::Pair(pair) => too_many = self.take_pair(job, key, *pair),
+                JobResult::Scores(analyses) => self.take_scored(&job, ScoredBatch::new(&job, analyses)),
             }
-            self.plan.accept(&self.setup, &job, &result);
-            if role == Some(Role::Check) {
-                // After an adoption a discovery takes some seconds to make its cards.
-                self.count_time(if self.setup.kind == RunKind::Discover { LONGEST_WORK } else { LONGEST_TURN });
-            }
-            let too_many = self.note_forfeits(&job, &result);
-            self.changes.pairs.push((job, key, result));
             self.work_if_due();
             self.steer();
             self.empty_outbox();
@@ -257,6 +236,30 @@ impl Runner {
         }
         self.empty_outbox();
         Ok(pause.map(|Pause { job, cause }| (Some(job), format!("three failures in a row; the last: {cause}"))))
+    }
+
+    /// Returns why the run must pause, if it must.
+    fn take_pair(&mut self, job: Job, key: Option<u64>, result: PairResult) -> Option<String> {
+        let role = self.plan.phase()?.role;
+        self.room.count(&job, &result, role != Role::Training);
+        for work in &mut self.local {
+            work.take_pair(role, &job, &result);
+        }
+        self.plan.accept(&self.setup, &job, &result);
+        if role == Role::Check && self.plan.phase().is_none_or(|phase| phase.epoch != job.epoch) {
+            self.count_time(LONGEST_ADOPTION);
+        }
+        let too_many = self.note_forfeits(&job, &result);
+        self.changes.pairs.push((job, key, result));
+        too_many
+    }
+
+    fn take_scored(&mut self, job: &Job, batch: ScoredBatch) {
+        for work in &mut self.local {
+            work.take_scored(&batch);
+        }
+        self.plan.accept_scored(&self.setup, job);
+        self.changes.scored.push(batch);
     }
 
     /// Of the pair that the plan has just taken. Returns why the run must pause, if it must.
@@ -288,7 +291,7 @@ impl Runner {
     fn check_lag(&mut self) {
         let threads = self.state.pool.threads as u64;
         let lag = self.plan.lag;
-        if self.setup.uses(Scope::Spsa) && lag < 2 * threads && threads > self.warned_threads.max(1) {
+        if lag < 2 * threads && threads > self.warned_threads.max(1) && self.setup.heeds("spsa.lag") {
             self.warned_threads = threads;
             let advice = format!("`--set spsa.lag={}` would, also at a resume", 4 * threads);
             self.note(
@@ -310,13 +313,14 @@ impl Runner {
         self.record.with(|record| record.store.commit(&self.changes, &self.plan, &self.state))?;
         let changes = std::mem::take(&mut self.changes);
         self.check_lag();
-        let training = self.training.as_ref().and_then(|training| report::training_line(&training.history));
-        progress.show(&changes, &self.plan, &self.state, training);
+        progress.show(&changes, &self.plan, &self.state, self.local.iter().find_map(|work| work.status()));
         let mut warnings = self.record.with(OpenRecord::update_derived)?;
         if self.state.status == Status::Running && !self.plan.has_requests() {
             warnings.extend(self.room.warning(&self.plan.meter, self.state.seconds));
         }
-        warnings.into_iter().for_each(|warning| self.note(EventKind::Warning, warning));
+        for warning in warnings {
+            self.note(EventKind::Warning, warning);
+        }
         Ok(())
     }
 }

@@ -1,10 +1,11 @@
 //! Keeps a pool fed with a plan's jobs, and hands the results back in job order.
 
+use super::LocalWork;
 use super::repeats::Repeats;
-use crate::arena::{Dealer, Job, PairResult};
+use crate::arena::{Dealer, Job, JobResult, Opening, Query};
 use crate::config::Setup;
 use crate::event::EventKind;
-use crate::plan::{Output, Phase, Plan};
+use crate::plan::{Output, Phase, Plan, Role};
 use crate::pool::{Pool, PoolEvent};
 use anyhow::Result;
 use std::collections::VecDeque;
@@ -16,14 +17,15 @@ const FAILURES_TO_PAUSE: u32 = 3;
 struct Slot {
     job: Job,
     opening_key: Option<u64>,
-    result: Option<PairResult>,
+    result: Option<JobResult>,
     failures: u32,
 }
 
 /// The dealing of one epoch.
 struct Dealing {
     epoch: u64,
-    dealer: Dealer,
+    /// None in a phase that scores positions.
+    dealer: Option<Dealer>,
     /// The reorder buffer, oldest first.
     slots: VecDeque<Slot>,
     /// It runs ahead of the phase's pairs by the repeats that were not counted.
@@ -32,6 +34,26 @@ struct Dealing {
     is_dry: bool,
     /// From then on, once all its openings have been played.
     repeats: Option<Repeats>,
+}
+
+/// What a job begins with: an opening, its key if it must not come again, and any queries.
+type Dealt = (Opening, Option<u64>, Vec<Query>);
+
+impl Dealing {
+    fn deal(&mut self, phase: &Phase, local: &mut [Box<dyn LocalWork>]) -> Option<Dealt> {
+        if let Some(repeats) = &mut self.repeats {
+            return Some((repeats.deal()?, None, Vec::new()));
+        }
+        if self.is_dry {
+            return None;
+        }
+        if let Some(dealer) = &mut self.dealer {
+            let (opening, key) = dealer.deal(self.next_number)?;
+            return Some((opening, key, Vec::new()));
+        }
+        let (line, queries) = local.iter_mut().find_map(|work| work.batch(phase, self.next_number))?;
+        Some((line, None, queries))
+    }
 }
 
 /// Too many failures in a row.
@@ -56,15 +78,16 @@ impl Scheduler {
         &mut self,
         plan: &mut Plan,
         setup: &Setup,
+        local: &mut [Box<dyn LocalWork>],
         dealer_for: impl Fn(&Phase) -> Result<Dealer>,
     ) -> Result<()> {
         let Some(phase) = plan.phase() else { return Ok(()) };
-        let taken = phase.pairs();
+        let taken = phase.jobs();
         let dealing = match self.dealing.take().filter(|dealing| dealing.epoch == phase.epoch) {
             Some(dealing) => self.dealing.insert(dealing),
             None => {
                 self.pool.cancel();
-                let dealer = dealer_for(phase)?;
+                let dealer = if phase.role == Role::Scoring { None } else { Some(dealer_for(phase)?) };
                 self.dealing.insert(Dealing {
                     epoch: phase.epoch,
                     dealer,
@@ -77,23 +100,21 @@ impl Scheduler {
         };
         let horizon = plan.horizon().min(taken + self.pool.appetite());
         while taken + (dealing.slots.len() as u64) < horizon {
-            let dealt = match &mut dealing.repeats {
-                Some(repeats) => repeats.deal().map(|opening| (opening, None)),
-                None if dealing.is_dry => None,
-                None => dealing.dealer.deal(dealing.next_number),
-            };
-            let Some((opening, opening_key)) = dealt else {
+            let Some((opening, opening_key, queries)) = plan.phase().and_then(|phase| dealing.deal(phase, local))
+            else {
                 dealing.is_dry = true;
                 break;
             };
             let Some(job) = plan.job(setup, taken + dealing.slots.len() as u64, opening) else { break };
-            let job = Job { number: dealing.next_number, ..job };
+            let job = Job { number: dealing.next_number, queries, ..job };
             self.pool.submit(job.clone());
             dealing.slots.push_back(Slot { job, opening_key, result: None, failures: 0 });
             dealing.next_number += 1;
         }
         if dealing.repeats.as_ref().is_some_and(Repeats::is_spent) {
             plan.exhaust(setup);
+        } else if dealing.dealer.is_none() && dealing.is_dry && dealing.slots.is_empty() {
+            plan.end_phase(setup);
         }
         Ok(())
     }
@@ -102,7 +123,11 @@ impl Scheduler {
     pub fn has_run_dry(&self, plan: &Plan) -> bool {
         self.dealing.as_ref().is_some_and(|dealing| {
             let is_in_play = plan.phase().is_some_and(|phase| phase.epoch == dealing.epoch);
-            is_in_play && dealing.is_dry && dealing.slots.is_empty() && dealing.repeats.is_none()
+            is_in_play
+                && dealing.dealer.is_some()
+                && dealing.is_dry
+                && dealing.slots.is_empty()
+                && dealing.repeats.is_none()
         })
     }
 
@@ -120,7 +145,7 @@ impl Scheduler {
                 PoolEvent::Notice { kind, text } => notes.push(Output::Note { kind, text }),
                 PoolEvent::Played { epoch, number, result } => {
                     if let Some(slot) = awaited(&mut self.dealing, epoch, number) {
-                        slot.result = Some(*result);
+                        slot.result = Some(result);
                         self.failures_in_a_row = 0;
                     }
                 }
@@ -140,14 +165,14 @@ impl Scheduler {
     }
 
     /// The next result in order that is no repeat, if it has come and its phase is still in play.
-    pub fn next_result(&mut self, plan: &mut Plan) -> Option<(Job, Option<u64>, PairResult)> {
+    pub fn next_result(&mut self, plan: &mut Plan) -> Option<(Job, Option<u64>, JobResult)> {
         let dealing =
             self.dealing.as_mut().filter(|dealing| plan.phase().is_some_and(|phase| phase.epoch == dealing.epoch))?;
         loop {
             let result = dealing.slots.front_mut()?.result.take()?;
             let slot = dealing.slots.pop_front()?;
-            if let Some(repeats) = &mut dealing.repeats {
-                if repeats.is_spent() || !repeats.admit(&slot.job.opening, &result) {
+            if let (Some(repeats), JobResult::Pair(pair)) = (&mut dealing.repeats, &result) {
+                if repeats.is_spent() || !repeats.admit(&slot.job.opening, pair) {
                     continue;
                 }
                 if repeats.new_pairs() == 1 {

@@ -27,6 +27,7 @@ pub fn full_signature(setup: &Setup) -> Result<String> {
     Ok(signature)
 }
 
+/// A book from `growth.sqlite` has none stored.
 pub fn is_same_signature(stored: &str, current: &str) -> bool {
-    stored == current || current.split(FILES_MARK).next() == Some(stored)
+    stored.is_empty() || stored == current || current.split(FILES_MARK).next() == Some(stored)
 }

@@ -1,6 +1,5 @@
 use super::*;
 use crate::arena::Job;
-use crate::config::RunKind;
 use crate::event::EventKind;
 use crate::lab::testing::setup;
 use crate::plan::Plan;
@@ -24,8 +23,7 @@ fn run_watched(
     watchdog: Duration,
     sabotage: impl Fn(&Job, &Heartbeat) + Send + Sync + 'static,
 ) -> (Snapshot, Option<String>) {
-    let setup =
-        setup(RunKind::Tune, "quick", &["budget.max_pairs=300", "limit.depth=1", "test.elo1=60", "ending.plies=80"]);
+    let setup = setup("tune", "quick", &["budget.max_pairs=300", "limit.depth=1", "test.elo1=60", "ending.plies=80"]);
     let header =
         Header { id: "0".into(), created: String::new(), version: String::new(), command: String::new(), setup };
     let store = Store::create(None, &header, &Plan::new(&header.setup), &RunState::default()).unwrap();
@@ -129,7 +127,7 @@ fn three_failures_in_a_row_pause_the_run_with_the_job_kept() {
 
 #[test]
 fn a_result_that_overtakes_another_waits_for_its_turn() {
-    let setup = setup(RunKind::Match, "quick", &["budget.max_pairs=6", "limit.depth=1", "ending.plies=4"]);
+    let setup = setup("match", "quick", &["budget.max_pairs=6", "limit.depth=1", "ending.plies=4"]);
     let pool = ThreadPool::new(3, Duration::from_secs(60), || {
         let mut play = arenas();
         Box::new(move |job, heartbeat| {
@@ -140,12 +138,13 @@ fn a_result_that_overtakes_another_waits_for_its_turn() {
     let mut scheduler = super::scheduler::Scheduler::new(Box::new(pool.unwrap()));
     let mut plan = Plan::new(&setup);
     while let Some(taken) = plan.phase().map(|phase| phase.pairs()) {
-        scheduler.feed(&mut plan, &setup, |phase| setup.dealer(phase.epoch)).unwrap();
+        scheduler.feed(&mut plan, &setup, &mut [], |phase| setup.dealer(phase.epoch)).unwrap();
         scheduler.collect(Duration::from_millis(5), &mut plan.outbox).unwrap();
         if let Some((job, _, result)) = scheduler.next_result(&mut plan) {
             assert_eq!(job.number, taken);
-            assert_eq!(result, crate::arena::Arena::default().play(&job, &Heartbeat::default()).unwrap());
-            plan.accept(&setup, &job, &result);
+            let pair = crate::arena::Arena::default().play(&job, &Heartbeat::default()).unwrap();
+            plan.accept(&setup, &job, &pair);
+            assert_eq!(result, crate::arena::JobResult::Pair(Box::new(pair)));
         }
     }
     assert_eq!(plan.all_pairs, 6);

@@ -3,23 +3,31 @@
 //!
 //! A result is taken only when the next round ends, however soon it is ready, so timing changes no game.
 
+use super::LocalWork;
 use super::helpers::Helpers;
 use super::reread::{reread, reread_phase};
 use crate::arena::{Job, PairResult};
-use crate::config::{RunKind, Setup};
+use crate::config::Setup;
+use crate::eval::Evaluation;
 use crate::games::Players;
 use crate::learn::{Checkpoint, Point, Round, Trained, Trainer, TrainingLog, TrainingStep};
-use crate::plan::Role;
+use crate::plan::{Plan, Role};
+use crate::report::training_line;
 use crate::store::{Snapshot, Store, TrainingRecord};
 use anyhow::{Context, Result};
 use std::thread::JoinHandle;
+use std::time::Duration;
+
+const LONGEST_ROUND: Duration = Duration::from_secs(300);
 
 pub struct Training {
     players: &'static dyn Players,
     /// None only while it changes hands.
     work: Option<Work>,
     round: Round,
-    pub history: TrainingLog,
+    history: TrainingLog,
+    /// What the store has not been given yet.
+    unrecorded: Vec<Learnt>,
 }
 
 /// Where the trainer is.
@@ -28,29 +36,41 @@ enum Work {
     /// The run was stopped before this round had been learnt from.
     Owed(Trainer, Round, TrainingStep),
     Running(JoinHandle<(Trainer, Learnt)>),
+    /// On one thread nothing may run beside the games, so the round has been learnt from at once.
+    Done(Trainer, Box<Learnt>),
 }
 
 /// What came of one round.
-pub struct Learnt {
-    pub trained: Trained,
+struct Learnt {
+    trained: Trained,
     epoch: u64,
     checkpoint: Checkpoint,
 }
 
+fn learn(mut trainer: Trainer, round: Round, step: TrainingStep, helpers: &Helpers) -> (Trainer, Learnt) {
+    let trained = helpers.run(|| trainer.train(round, step));
+    let learnt = Learnt { trained, epoch: step.epoch, checkpoint: trainer.checkpoint() };
+    (trainer, learnt)
+}
+
 impl Work {
-    fn begin(mut trainer: Trainer, round: Round, step: TrainingStep, helpers: &Helpers) -> Work {
+    fn begin(trainer: Trainer, round: Round, step: TrainingStep, helpers: &Helpers) -> Work {
+        if helpers.are_one() {
+            let (trainer, learnt) = learn(trainer, round, step, helpers);
+            return Work::Done(trainer, Box::new(learnt));
+        }
         let helpers = helpers.clone();
-        Work::Running(std::thread::spawn(move || {
-            let trained = helpers.run(|| trainer.train(round, step));
-            let learnt = Learnt { trained, epoch: step.epoch, checkpoint: trainer.checkpoint() };
-            (trainer, learnt)
-        }))
+        Work::Running(std::thread::spawn(move || learn(trainer, round, step, &helpers)))
     }
 
     fn finish(self, helpers: &Helpers, results: &mut Vec<Learnt>) -> Trainer {
         match self {
             Work::Idle(trainer) => trainer,
             Work::Owed(trainer, round, step) => Work::begin(trainer, round, step, helpers).finish(helpers, results),
+            Work::Done(trainer, learnt) => {
+                results.push(*learnt);
+                trainer
+            }
             Work::Running(thread) => {
                 let (trainer, learnt) = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
                 results.push(learnt);
@@ -61,17 +81,11 @@ impl Work {
 }
 
 impl Training {
-    /// None unless the run learns. The games that have not been learnt from are read again.
-    pub fn open(setup: &Setup, store: &Store, snapshot: &Snapshot) -> Result<Option<Training>> {
-        let start = setup.players[0].as_built_in().filter(|_| setup.trains());
+    /// The games that have not been learnt from are read again.
+    pub fn open(setup: &Setup, start: &Evaluation, store: &Store, snapshot: &Snapshot) -> Result<Training> {
         let settings = &setup.settings;
-        let mut start = start.map(|own| own.evaluation.clone());
-        if setup.kind == RunKind::Discover {
-            // A teacher that held the start's criteria would only teach them back.
-            start.iter_mut().for_each(|start| start.weights_mut().criteria.clear());
-        }
-        let made = start.and_then(|start| Trainer::new(settings.game, &start, settings.learn.units, settings.seed));
-        let Some((mut trainer, players)) = made.zip(settings.game.players()) else { return Ok(None) };
+        let made = Trainer::new(settings.game, start, settings.learn.units, settings.seed);
+        let (mut trainer, players) = made.zip(settings.game.players()).context("nothing can learn this game")?;
         if let Some(checkpoint) = store.checkpoint()? {
             trainer.restore(&checkpoint).then_some(()).context("the stored state of training does not fit the run")?;
         }
@@ -86,9 +100,10 @@ impl Training {
             }
         };
         let history = snapshot.training.clone();
-        let mut training = Training { players, work: Some(work), round: Round::new(players, 0), history };
-        reread(store, snapshot, Role::Training, |job, result| training.take(job, result))?;
-        Ok(Some(training))
+        let mut training =
+            Training { players, work: Some(work), round: Round::new(players, 0), history, unrecorded: Vec::new() };
+        reread(store, snapshot, Role::Training, |job, result| training.take_pair(Role::Training, job, result))?;
+        Ok(training)
     }
 
     /// The games of an earlier epoch that were not learnt from are dropped.
@@ -99,30 +114,50 @@ impl Training {
         &mut self.round
     }
 
-    pub fn take(&mut self, job: &Job, result: &PairResult) {
-        self.round_of(job.epoch).take(job, result);
-    }
-
     /// Waits for the round before and begins on this one, for which it waits too unless the step overlaps.
-    pub fn train(&mut self, step: TrainingStep, helpers: &Helpers) -> Vec<Learnt> {
+    fn train(&mut self, step: TrainingStep, helpers: &Helpers) -> Vec<Learnt> {
         let empty = Round::new(self.players, step.epoch);
         let round = std::mem::replace(self.round_of(step.epoch), empty);
         let mut results = Vec::new();
-        self.work = self.work.take().map(|earlier| {
+        if let Some(earlier) = self.work.take() {
             let work = Work::begin(earlier.finish(helpers, &mut results), round, step, helpers);
-            if step.overlaps { work } else { Work::Idle(work.finish(helpers, &mut results)) }
-        });
+            self.work = Some(if step.overlaps { work } else { Work::Idle(work.finish(helpers, &mut results)) });
+        }
         results
     }
+}
 
-    /// What the store is to keep, at so many pairs and seconds of the run. None for a round without positions.
-    pub fn record(&mut self, learnt: &Learnt, run_pairs: u64, run_seconds: f64) -> Option<TrainingRecord> {
-        let point = Some(learnt.trained.point).filter(|point| point.positions > 0)?;
-        self.history.push(Point { run_pairs, run_seconds, ..point });
-        Some(TrainingRecord {
-            epoch: learnt.epoch,
-            checkpoint: learnt.checkpoint.clone(),
-            history: self.history.clone(),
-        })
+impl LocalWork for Training {
+    fn take_pair(&mut self, role: Role, job: &Job, result: &PairResult) {
+        if role == Role::Training {
+            self.round_of(job.epoch).take(job, result);
+        }
+    }
+
+    fn follows(&self) -> Option<(Role, Duration)> {
+        Some((Role::Training, LONGEST_ROUND))
+    }
+
+    fn work(&mut self, setup: &Setup, plan: &mut Plan, helpers: &Helpers) {
+        let Some(step) = plan.training_due(setup) else { return plan.end_phase(setup) };
+        self.unrecorded = self.train(step, helpers);
+        let trained: Vec<Trained> = self.unrecorded.iter().map(|learnt| learnt.trained.clone()).collect();
+        plan.take_trained(setup, step, &trained);
+    }
+
+    /// A round without positions leaves no record.
+    fn record(&mut self, run_pairs: u64, run_seconds: f64) -> Option<TrainingRecord> {
+        let mut latest = None;
+        for Learnt { trained, epoch, checkpoint } in std::mem::take(&mut self.unrecorded) {
+            if trained.point.positions > 0 {
+                self.history.push(Point { run_pairs, run_seconds, ..trained.point });
+                latest = Some(TrainingRecord { epoch, checkpoint, history: self.history.clone() });
+            }
+        }
+        latest
+    }
+
+    fn status(&self) -> Option<String> {
+        training_line(&self.history)
     }
 }

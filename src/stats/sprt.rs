@@ -2,6 +2,7 @@
 
 use super::elo::expected_score;
 use super::penta::{Penta, SCORES, log_ratio, moments, shares, tilt};
+use crate::config::{MANY, Scope, section};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -23,18 +24,23 @@ pub enum Verdict {
     Undecided,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Sprt {
-    pub model: Model,
-    pub elo0: f64,
-    pub elo1: f64,
-    pub alpha: f64,
-    pub beta: f64,
-    /// No verdict comes sooner.
-    pub min_pairs: u64,
-    /// The test ends undecided here; 0 for never.
-    pub max_pairs: u64,
+section! {
+    #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+    pub struct Sprt as "test." in Scope::Tests;
+    /// How the likelihoods are worked out
+    model: Model = "logistic", flag("model", "MODEL"), one_of(<Model as clap::ValueEnum>::value_variants());
+    /// The Elo difference under H0
+    elo0: f64 = 0.0, flag("elo0", "ELO");
+    /// The Elo difference under H1
+    elo1: f64 = 10.0, flag("elo1", "ELO");
+    /// The rate of false passes
+    alpha: f64 = 0.05, flag("alpha", "RATE");
+    /// The rate of false failures
+    beta: f64 = 0.05, flag("beta", "RATE");
+    /// No verdict comes sooner
+    min_pairs: u64 = 6;
+    /// The test ends undecided here. A check also does when its part of the budget is used
+    max_pairs: u64 = 0, up_to(MANY);
 }
 
 impl Sprt {

@@ -2,43 +2,34 @@
 
 use super::log::LOG;
 use super::place::Place;
-use super::{Header, RunState, Snapshot, Status, Store};
-use crate::config::CRITERIA_FILE;
+use super::{Header, RunState, Snapshot, Status, Store, old_growth};
+use crate::config::{CRITERIA_FILE, Scope};
 use crate::error::{bad, require};
 use crate::plan::Plan;
 use crate::text::{program, shell_path};
 use anyhow::{Context, Result};
 use std::fs::{self, File, TryLockError};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub(super) const STORE: &str = "run.sqlite";
-/// The store of a book that the engine grows, which is a run without games.
-const GROWTH_STORE: &str = "growth.sqlite";
-const STORES: [&str; 2] = [STORE, GROWTH_STORE];
-pub const GROWN_BOOK: &str = "grown.book";
+const STORES: [&str; 2] = [STORE, old_growth::FILE];
 pub(super) const LOCK: &str = "run.lock";
 pub(super) const UNFINISHED: &str = ".unfinished";
 const DERIVED_DRAFT: &str = ".derived";
-/// What a run may write beside its store, whatever its kind.
-const DERIVED_FILES: [&str; 17] = [
+/// What a run may write beside its store, apart from the files of its kind.
+const DERIVED_FILES: [&str; 10] = [
     "champion.network",
     "champion.toml",
     "config.toml",
-    "discovered.criteria",
-    "discovered.csv",
     "elo.csv",
     "elo.svg",
-    GROWN_BOOK,
-    "ratings.csv",
     "report.html",
     CRITERIA_FILE,
-    "study.csv",
-    "teacher.network",
     "tests.csv",
     "training.csv",
     "transfer.csv",
-    "weights.csv",
 ];
 /// The players of a study or a discovery go into this folder, beside the store.
 pub const PLAYERS_FOLDER: &str = "players";
@@ -57,6 +48,18 @@ fn is_draft(name: &str) -> bool {
     is_own && ["", "-journal", "-wal", "-shm"].contains(&after)
 }
 
+fn is_derived(name: &str) -> bool {
+    DERIVED_FILES.contains(&name) || crate::kinds::ALL.iter().any(|kind| kind.file_names().contains(&name))
+}
+
+/// Writes a file that must not exist yet.
+pub fn write_new(path: &Path, contents: &str) -> Result<()> {
+    RunFolder::refuse_own_file(path)?;
+    let mut file = File::create_new(path)
+        .map_err(|cause| bad!("cannot create {}: {cause}; choose another name", path.display()))?;
+    Ok(file.write_all(contents.as_bytes())?)
+}
+
 #[derive(Clone)]
 pub struct RunFolder(Place);
 
@@ -67,22 +70,23 @@ pub struct WriterLock {
 
 impl RunFolder {
     pub fn existing(path: &Path) -> Result<RunFolder> {
-        require!(!RunFolder::grows_a_book(path), "{} is a grown book, and holds no games", path.display());
-        require!(path.join(STORE).is_file(), "{} is not a run; expected a folder that holds {STORE}", path.display());
+        let has_store = STORES.iter().any(|store| path.join(store).is_file());
+        require!(has_store, "{} is not a run; expected a folder that holds {STORE}", path.display());
         Ok(RunFolder(Place::open(path)?))
     }
 
-    pub fn grows_a_book(path: &Path) -> bool {
-        path.join(GROWTH_STORE).is_file()
+    /// For a command that is about a run's games.
+    pub fn of_games(path: &Path) -> Result<RunFolder> {
+        let folder = RunFolder::existing(path)?;
+        let setup = folder.read()?.1.header.setup;
+        require!(setup.uses(Scope::Games), "{} is a run of `{}`, and holds no games", path.display(), setup.kind);
+        Ok(folder)
     }
 
-    /// For a folder that `grows_a_book`.
-    pub fn of_growth(path: &Path) -> Result<RunFolder> {
-        Ok(RunFolder(Place::open(path)?))
-    }
-
-    pub fn growth_store(&self) -> Result<PathBuf> {
-        self.0.file(GROWTH_STORE)
+    /// Its `growth.sqlite`, while that is its only store.
+    fn old_growth(&self) -> Result<Option<PathBuf>> {
+        let old = self.0.file(old_growth::FILE)?;
+        Ok((old.is_file() && !self.exists()).then_some(old))
     }
 
     /// The same folder, named so that its commands work from anywhere.
@@ -112,10 +116,8 @@ impl RunFolder {
     /// For a file that the user names as a command's output. It need not exist yet.
     pub fn refuse_own_file(path: &Path) -> Result<()> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        let is_own = STORES.iter().any(|store| name.starts_with(store))
-            || name == LOCK
-            || is_draft(&name)
-            || DERIVED_FILES.contains(&name.as_str());
+        let is_own =
+            STORES.iter().any(|store| name.starts_with(store)) || name == LOCK || is_draft(&name) || is_derived(&name);
         require!(
             !(is_own && STORES.iter().any(|store| path.with_file_name(store).exists())),
             "{} is one of a run's own files; choose another name",
@@ -145,32 +147,30 @@ impl RunFolder {
         plan: &Plan,
         state: &RunState,
     ) -> Result<(RunFolder, Store, WriterLock)> {
-        let (folder, lock) =
-            RunFolder::found(path, STORE, |draft| Store::create(Some(draft), header, plan, state).map(drop))?;
-        let store = folder.open_to_write()?;
-        Ok((folder, store, lock))
-    }
-
-    pub fn create_growth(path: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<(RunFolder, WriterLock)> {
-        RunFolder::found(path, GROWTH_STORE, write)
-    }
-
-    /// The store appears whole or not at all.
-    fn found(path: &Path, store: &str, write: impl FnOnce(&Path) -> Result<()>) -> Result<(RunFolder, WriterLock)> {
         RunFolder::require_vacant(path)?;
         fs::create_dir_all(path).with_context(|| format!("cannot create {}", path.display()))?;
         let folder = RunFolder(Place::open(path)?);
         let lock = folder.lock()?;
         RunFolder::require_vacant(&folder.path())?;
-        let draft = folder.0.file(&format!("{store}{UNFINISHED}"))?;
-        write(&draft)?;
+        folder.found(|draft| Store::create(Some(draft), header, plan, state))?;
+        let store = folder.open_to_write()?;
+        Ok((folder, store, lock))
+    }
+
+    /// The store appears whole or not at all.
+    fn found(&self, write: impl FnOnce(&Path) -> Result<Store>) -> Result<()> {
+        let draft = self.0.file(&format!("{STORE}{UNFINISHED}"))?;
+        drop(write(&draft)?);
         File::options().write(true).open(&draft)?.sync_all()?;
-        fs::rename(draft, folder.0.file(store)?)?;
-        Ok((folder, lock))
+        Ok(fs::rename(draft, self.0.file(STORE)?)?)
     }
 
     pub fn write(&self) -> Result<(Store, WriterLock)> {
         let lock = self.lock()?;
+        if let Some(old) = self.old_growth()? {
+            self.found(|draft| old_growth::convert(&old, Some(draft)))?;
+            fs::remove_file(old)?;
+        }
         let reader = Store::open(&self.0, false)?;
         reader.snapshot()?;
         if self.is_small()? {
@@ -182,7 +182,7 @@ impl RunFolder {
 
     /// Checking all of its store takes no time to speak of.
     pub fn is_small(&self) -> Result<bool> {
-        Ok(fs::metadata(self.0.file(STORE)?)?.len() <= CHECKED_SIZE)
+        Ok(fs::metadata(self.old_growth()?.unwrap_or(self.0.file(STORE)?))?.len() <= CHECKED_SIZE)
     }
 
     fn open_to_write(&self) -> Result<Store> {
@@ -193,6 +193,10 @@ impl RunFolder {
     }
 
     pub fn read(&self) -> Result<(Store, Snapshot)> {
+        if let Some(old) = self.old_growth()? {
+            let store = old_growth::convert(&old, None)?;
+            return store.snapshot().map(|snapshot| (store, snapshot));
+        }
         let is_live = self.is_live();
         // Reading a store that lacks its log leaves an empty one.
         let has_log = fs::metadata(self.0.file(LOG)?).is_ok_and(|log| log.len() > 0);
@@ -217,7 +221,7 @@ impl RunFolder {
     }
 
     /// Also clears away half-written files.
-    pub fn lock(&self) -> Result<WriterLock> {
+    fn lock(&self) -> Result<WriterLock> {
         let path = self.0.locate()?;
         let name = path.display();
         let file = File::create(path.join(LOCK))
@@ -226,10 +230,11 @@ impl RunFolder {
         for _ in 0..20 {
             match file.try_lock() {
                 Ok(()) => {
-                    let entries = fs::read_dir(self.0.locate()?)?.flatten().map(|entry| entry.path());
-                    entries
-                        .filter(|path| path.file_name().is_some_and(|name| is_draft(&name.to_string_lossy())))
-                        .try_for_each(fs::remove_file)?;
+                    for entry in fs::read_dir(self.0.locate()?)?.flatten() {
+                        if is_draft(&entry.file_name().to_string_lossy()) {
+                            fs::remove_file(entry.path())?;
+                        }
+                    }
                     return Ok(WriterLock { _file: file });
                 }
                 Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(10)),
@@ -242,7 +247,7 @@ impl RunFolder {
     /// Replaces a file in the folder atomically.
     pub fn publish(&self, name: &str, write: impl FnOnce(&mut File) -> Result<()>) -> Result<PathBuf> {
         let is_player = Path::new(name).parent() == Some(Path::new(PLAYERS_FOLDER));
-        assert!(is_player || DERIVED_FILES.contains(&name), "{name} is not listed as a run's own");
+        assert!(is_player || is_derived(name), "{name} is not listed as a run's own");
         let draft = format!("{DERIVED_DRAFT}.{}{UNFINISHED}", std::process::id());
         let replace = || {
             write(&mut File::create(self.0.file(&draft)?)?)?;

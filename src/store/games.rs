@@ -82,6 +82,7 @@ fn read_pair(row: &Row, (role, matchup): PhaseFacts) -> rusqlite::Result<StoredP
             .map_err(|error| unreadable(first, error))
     };
     let job = Job {
+        queries: Vec::new(),
         epoch: count(row, 1)?,
         number: count(row, 2)?,
         matchup: Arc::clone(&matchup),

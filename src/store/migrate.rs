@@ -32,6 +32,7 @@ impl Store {
                     params![upgraded(Document::Phase, record), epoch],
                 )?;
             }
+            connection.execute_batch(super::scores::TABLE)?;
             connection.pragma_update(None, "user_version", FORMAT_VERSION)?;
             transaction.commit()
         })

@@ -8,17 +8,20 @@ mod log;
 mod migrate;
 mod networks;
 mod old_books;
+mod old_growth;
 mod phases;
 mod place;
 mod read;
+mod scores;
 mod training;
 mod write;
 
-pub use folder::{GROWN_BOOK, PLAYERS_FOLDER, RunFolder, WriterLock};
+pub use folder::{PLAYERS_FOLDER, RunFolder, write_new};
 pub use games::{GameFilter, StoredPair};
 pub use old_books::upgrade_book;
 pub use phases::Folded;
 pub use read::{Event, Snapshot};
+pub use scores::ScoredBatch;
 pub use training::TrainingRecord;
 pub use write::Changes;
 

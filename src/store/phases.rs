@@ -5,7 +5,6 @@ use super::format::Document;
 use super::read::{json, optional_meta, restored};
 use super::write::put_record;
 use super::{Snapshot, Store};
-use crate::plan::AnyProgram;
 use crate::plan::{Phase, Plan, Role, Tally};
 use crate::stats::Verdict;
 use anyhow::Result;
@@ -31,9 +30,12 @@ fn is_minor(phase: &Phase) -> bool {
     phase.counts() && phase.stop.is_some() && !is_of_use && !phase.is_for_outlook()
 }
 
-/// Only a tuning run has no bound on its phases.
 fn fold_below(plan: &Plan) -> u64 {
-    if matches!(plan.program, AnyProgram::Tune(_)) { (plan.epochs / RECENT).saturating_sub(1) * RECENT } else { 0 }
+    if plan.campaign().is_some_and(|campaign| campaign.proposer.get().is_endless()) {
+        (plan.epochs / RECENT).saturating_sub(1) * RECENT
+    } else {
+        0
+    }
 }
 
 fn stored_fold(connection: &Connection) -> rusqlite::Result<Folded> {

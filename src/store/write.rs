@@ -2,7 +2,9 @@
 
 use super::codec::pack;
 use super::format::game::{details_blob, ending_code, openings_blob, outcome_code};
-use super::{APPLICATION_ID, FORMAT_VERSION, Header, RunState, Store, TrainingRecord, networks, training};
+use super::{
+    APPLICATION_ID, FORMAT_VERSION, Header, RunState, ScoredBatch, Store, TrainingRecord, networks, scores, training,
+};
 use crate::arena::{Job, PairResult};
 use crate::plan::{Decision, Output, Phase, Plan};
 use crate::text::variant_name;
@@ -19,6 +21,7 @@ const PATH_POINTS: u64 = 400;
 pub struct Changes {
     /// Each with its opening's key, if the phase must not repeat that.
     pub pairs: Vec<(Job, Option<u64>, PairResult)>,
+    pub scored: Vec<ScoredBatch>,
     /// Each with the run's pairs before it.
     pub outputs: Vec<(u64, Output)>,
     pub decisions: Vec<(u64, Decision)>,
@@ -28,7 +31,7 @@ pub struct Changes {
 
 impl Changes {
     pub fn is_empty(&self) -> bool {
-        self.pairs.is_empty() && self.outputs.is_empty() && self.decisions.is_empty()
+        self.pairs.is_empty() && self.scored.is_empty() && self.outputs.is_empty() && self.decisions.is_empty()
     }
 }
 
@@ -67,6 +70,7 @@ impl Store {
                  PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION}; {}",
                 include_str!("schema.sql")
             ))?;
+            connection.execute_batch(scores::TABLE)?;
             put_record(connection, "header", header)?;
             put(connection, "openings", openings_blob(&header.setup.openings).map_err(unwritable)?)
         })?;
@@ -111,6 +115,9 @@ impl Store {
                     ])?;
                 }
                 last_start = Some(start);
+            }
+            for batch in &changes.scored {
+                batch.write(connection)?;
             }
             write_outputs(connection, &changes.outputs)?;
             for (pairs, decision) in &changes.decisions {

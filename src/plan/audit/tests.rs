@@ -3,7 +3,6 @@
 use super::*;
 use crate::arena::forecast::Watch;
 use crate::arena::{GameRecord, Job, Opening, Trace};
-use crate::config::RunKind;
 use crate::games::{Ending, Move, Outcome, Side};
 use crate::lab::testing::setup;
 use crate::plan::Plan;
@@ -35,7 +34,7 @@ fn play_ruled(
     upsets: impl Fn(u64) -> f64,
     all_hold: bool,
 ) -> (Vec<Oversight>, Vec<String>) {
-    let setup = setup(RunKind::Match, "quick", &[&format!("budget.max_pairs={pairs}")]);
+    let setup = setup("match", "quick", &[&format!("budget.max_pairs={pairs}")]);
     let mut plan = Plan::new(&setup);
     let job = |plan: &mut Plan, number| plan.job(&setup, number, Opening { start: "".into(), moves: vec![] }).unwrap();
     let mut offered: Vec<Job> = Vec::new();
@@ -109,7 +108,7 @@ fn a_rule_that_turns_unreliable_stops_giving_verdicts_with_a_note() {
 
 #[test]
 fn a_customary_rule_ends_no_game_before_it_is_proven_and_never_comes_back_after_it_fails() {
-    let setup = setup(RunKind::Match, "quick", &["ending.adjudicate=consensus", "ending.resign_moves=3"]);
+    let setup = setup("match", "quick", &["ending.adjudicate=consensus", "ending.resign_moves=3"]);
     let mut phase = Plan::new(&setup).phase().unwrap().clone();
     let mut auditor = Auditor::of(&phase, 1).unwrap();
     assert!((0..auditor.horizon()).all(|number| auditor.oversight(1, &phase, number).is_audited));

@@ -1,7 +1,7 @@
 //! Asynchronous SPSA. Iteration k plays θ + cΔ against θ − cΔ, with θ as it stood after result
 //! k − lag, so the games do not depend on how many are played at once.
 
-pub(super) mod basis;
+pub mod basis;
 mod schedule;
 mod ties;
 
@@ -96,7 +96,7 @@ struct Perturbation {
 type JobId = (u64, u64);
 
 impl Tuning {
-    pub(super) fn new(
+    pub fn new(
         context: &mut Context,
         start: &Player,
         mut tuned: Vec<usize>,
@@ -146,7 +146,7 @@ impl Tuning {
     }
 
     /// From here on it probes along one line alone, which `slope` gives by each parameter's name.
-    pub(super) fn narrow(&mut self, setup: &Setup, slope: impl Fn(&str) -> f64) {
+    pub fn narrow(&mut self, setup: &Setup, slope: impl Fn(&str) -> f64) {
         let slopes: Vec<f64> = self.parameters(setup).map(|parameter| slope(&parameter.name)).collect();
         self.basis.narrow(&slopes);
     }
@@ -191,7 +191,7 @@ impl Tuning {
     }
 
     /// The phase of iterations up to the next check.
-    pub(super) fn resume(&mut self, context: &mut Context, base: &Player, label: String) -> Phase {
+    pub fn resume(&mut self, context: &mut Context, base: &Player, label: String) -> Phase {
         self.lag = context.lag;
         self.sent_since_pause = 0;
         self.clock_share = context.meter.clock_share();
@@ -251,7 +251,7 @@ impl Tuning {
     }
 
     /// Carries the round over from the `old` meter's budget to another.
-    pub(super) fn rebudget(&mut self, old: &Meter, new: &Meter) {
+    pub fn rebudget(&mut self, old: &Meter, new: &Meter) {
         self.goal.end = new.carried_over(old, self.goal.end);
         self.clock_share = new.clock_share();
     }
@@ -301,7 +301,7 @@ impl Tuning {
     }
 
     /// Takes the result of the oldest iteration.
-    pub(super) fn learn(&mut self, context: &mut Context, result: &crate::arena::PairResult, job: JobId) {
+    pub fn learn(&mut self, context: &mut Context, result: &crate::arena::PairResult, job: JobId) {
         let Some(Dispatch { gains, .. }) = self.in_flight.pop_front() else { return };
         let setup = context.setup;
         self.learnt += 1;
@@ -352,7 +352,7 @@ impl Tuning {
     }
 
     /// Ends a phase of iterations, and gives the player that they have arrived at.
-    pub(super) fn pause(&mut self, context: &mut Context, base: &Player) -> Player {
+    pub fn pause(&mut self, context: &mut Context, base: &Player) -> Player {
         if !self.in_flight.is_empty() {
             self.in_flight.clear();
             self.progress = 1.0;

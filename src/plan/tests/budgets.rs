@@ -3,15 +3,12 @@ use super::*;
 #[test]
 #[ignore = "slow"]
 fn every_budget_is_kept_and_leaves_room_for_the_last_check_and_measurement() {
-    for (kind, preset) in
-        [(RunKind::Tune, "quick"), (RunKind::Tune, "overnight"), (RunKind::Tune, "labo-v4"), (RunKind::Study, "kaah")]
-    {
+    for (kind, preset) in [("tune", "quick"), ("tune", "overnight"), ("tune", "labo-v4"), ("study", "kaah")] {
         for pairs in [1, 2, 7, 60, 999, 30_000] {
             let run =
                 Simulator::new(setup(kind, preset, &[&format!("budget.max_pairs={pairs}")]), distant_peak).finish();
             assert!(
-                run.plan.all_pairs <= pairs
-                    && (run.plan.all_pairs >= pairs / 2 || (kind == RunKind::Study && pairs < 60)),
+                run.plan.all_pairs <= pairs && (run.plan.all_pairs >= pairs / 2 || (kind == "study" && pairs < 60)),
                 "{preset}: {} of {pairs}",
                 run.plan.all_pairs
             );
@@ -19,7 +16,7 @@ fn every_budget_is_kept_and_leaves_room_for_the_last_check_and_measurement() {
     }
     for seconds_a_pair in [0.002, 0.05] {
         let changes = ["budget.time=200s", "tune.only=compac,edge"];
-        let mut run = Simulator::new(setup(RunKind::Tune, "overnight", &changes), distant_peak);
+        let mut run = Simulator::new(setup("tune", "overnight", &changes), distant_peak);
         run.seconds_a_pair = seconds_a_pair;
         let run = run.finish();
         assert!((170.0..=200.3).contains(&run.plan.meter.seconds), "{}", run.plan.meter.seconds);
@@ -38,9 +35,9 @@ fn every_budget_is_kept_and_leaves_room_for_the_last_check_and_measurement() {
 
 #[test]
 fn a_plan_read_back_from_json_goes_on_alike_and_jobs_do_not_depend_on_when_they_are_made() {
-    for (kind, preset) in [(RunKind::Tune, "quick"), (RunKind::Study, "kaah"), (RunKind::Study, "study")] {
+    for (kind, preset) in [("tune", "quick"), ("study", "kaah"), ("study", "study")] {
         let changes = ["budget.max_pairs=3000", "study.names=compac,sumito32"];
-        let setup = setup(kind, preset, &changes[..1 + usize::from(kind == RunKind::Study)]);
+        let setup = setup(kind, preset, &changes[..1 + usize::from(kind == "study")]);
         let new = || Simulator::new(setup.clone(), distant_peak);
         let (mut steady, mut disturbed) = (new(), new());
         let mut made_early = std::collections::HashMap::new();
@@ -58,12 +55,12 @@ fn a_plan_read_back_from_json_goes_on_alike_and_jobs_do_not_depend_on_when_they_
 
 #[test]
 fn a_larger_budget_reopens_a_run_and_a_changed_engine_restarts_its_test() {
-    for kind in [RunKind::Match, RunKind::Tune] {
+    for kind in ["match", "tune"] {
         let mut run = Simulator::new(setup(kind, "quick", &["budget.max_pairs=1000"]), distant_peak).finish();
         run.plan.decide(&run.setup, in_pairs(3000));
         assert!((2000..=3000).contains(&run.finish().plan.all_pairs));
     }
-    let mut run = Simulator::new(setup(RunKind::Match, "quick", &["budget.max_pairs=100"]), distant_peak);
+    let mut run = Simulator::new(setup("match", "quick", &["budget.max_pairs=100"]), distant_peak);
     (0..30).for_each(|_| drop(run.step()));
     run.plan.decide(&run.setup, Decision::Restart);
     let run = run.finish();
@@ -77,7 +74,7 @@ fn a_larger_budget_reopens_a_run_and_a_changed_engine_restarts_its_test() {
 fn a_timed_round_spreads_its_checks_over_its_time_however_quick_or_late_the_first_results() {
     for (seconds_a_pair, delay) in [(0.0005, 0.0), (0.005, 60.0)] {
         let changes = ["budget.time=600s", "tune.only=compac", "spsa.lag=64"];
-        let run = Simulator::new(setup(RunKind::Tune, "quick", &changes), distant_peak);
+        let run = Simulator::new(setup("tune", "quick", &changes), distant_peak);
         let run = Simulator { seconds_a_pair, delay, ..run }.finish();
         let began = |check: &&Phase| (delay + check.began_at as f64 * seconds_a_pair) / 600.0;
         let shares: Vec<f64> = run.of_role(Role::Check).iter().map(began).collect();
@@ -91,7 +88,7 @@ fn a_timed_round_spreads_its_checks_over_its_time_however_quick_or_late_the_firs
 fn a_larger_budget_of_either_kind_is_used_and_shared_out_wherever_the_run_stood() {
     let time = crate::config::Span(Duration::from_secs(60));
     for budget in [Budget { max_pairs: 12_000, ..Budget::default() }, Budget { time, ..Budget::default() }] {
-        for (kind, preset) in [(RunKind::Study, "kaah"), (RunKind::Tune, "overnight")] {
+        for (kind, preset) in [("study", "kaah"), ("tune", "overnight")] {
             for stop_at in [0.1, 0.4, 0.7, 0.95] {
                 let mut run = Simulator::new(setup(kind, preset, &["budget.time=20s"]), distant_peak);
                 run.seconds_a_pair = 0.005;
@@ -111,7 +108,7 @@ fn a_larger_budget_of_either_kind_is_used_and_shared_out_wherever_the_run_stood(
 #[test]
 fn slow_work_after_an_adoption_does_not_eat_the_first_measurement() {
     let changes = ["budget.time=60s", "tune.only=compac,edge", "measure.opponents=texel,kaah"];
-    let mut run = Simulator::new(setup(RunKind::Tune, "quick", &changes), distant_peak);
+    let mut run = Simulator::new(setup("tune", "quick", &changes), distant_peak);
     run.seconds_a_pair = 0.01;
     while run.plan.phase().unwrap().role != Role::Measure {
         run.step();

@@ -3,6 +3,7 @@
 use super::*;
 use crate::criteria::testing::criterion;
 use crate::discover::Fitted;
+use crate::kinds::discover::plan::most_kept_pairs;
 
 /// The fit has these, and each is worth so much Elo.
 const FOUND: [(&str, &str, f64); 4] = [
@@ -18,7 +19,7 @@ fn strength(player: &Player) -> f64 {
 
 fn discovering(changes: &[&str]) -> Simulator<fn(&Player) -> f64> {
     let usual = ["budget.max_pairs=60000", "discover.movetime=0", "discover.worth_pairs=600"];
-    Simulator::new(setup(RunKind::Discover, "discover", &[&usual, changes].concat()), strength)
+    Simulator::new(setup("discover", "discover", &[&usual, changes].concat()), strength)
 }
 
 impl<F: Fn(&Player) -> f64> Simulator<F> {

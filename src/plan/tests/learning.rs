@@ -3,7 +3,7 @@
 use super::*;
 
 fn learning(changes: &[&str]) -> Setup {
-    setup(RunKind::Learn, "learn", changes)
+    setup("learn", "learn", changes)
 }
 
 /// Simulated training counts its rounds in a weight of each network and champion.

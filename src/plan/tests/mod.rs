@@ -11,7 +11,7 @@ mod tuner;
 
 use super::*;
 use crate::arena::{GameRecord, Job, Opening, PairResult, Stream, stream};
-use crate::config::{Budget, RunKind, Setup};
+use crate::config::{Budget, Setup};
 use crate::games::{Ending, Outcome};
 use crate::lab::testing::setup;
 use crate::learn::{Point, Trained};

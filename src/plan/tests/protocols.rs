@@ -4,7 +4,7 @@ use super::*;
 fn only_a_passed_check_changes_the_champion_and_each_adoption_is_measured() {
     for method in ["spsa", "ladder"] {
         let mut run = Simulator::new(
-            setup(RunKind::Tune, "quick", &["budget.max_pairs=20000", &format!("tune.method={method}")]),
+            setup("tune", "quick", &["budget.max_pairs=20000", &format!("tune.method={method}")]),
             |player: &Player| 10.0 * distant_peak(player),
         );
         let mut champions = vec![run.plan.champion().unwrap().clone()];
@@ -29,12 +29,12 @@ fn only_a_passed_check_changes_the_champion_and_each_adoption_is_measured() {
 
 #[test]
 fn labo_v4_follows_the_original_protocol() {
-    let mut spsa = Simulator::new(setup(RunKind::Tune, "labo-v4", &[]), distant_peak);
+    let mut spsa = Simulator::new(setup("tune", "labo-v4", &[]), distant_peak);
     let first = spsa.job(0).players();
     assert!((value(&first[0], "menace") + value(&first[1], "menace") - 120.0).abs() < 1e-4);
     assert_eq!(spsa.finish().of_role(Role::Tuning).iter().map(|phase| phase.pairs()).collect::<Vec<_>>(), [50; 4]);
 
-    let ladder = Simulator::new(setup(RunKind::Tune, "labo-v4", &["tune.method=ladder"]), |player: &Player| {
+    let ladder = Simulator::new(setup("tune", "labo-v4", &["tune.method=ladder"]), |player: &Player| {
         1000.0 * value(player, "cohesion").min(5.0)
     })
     .finish();
@@ -71,7 +71,7 @@ fn labo_v4_follows_the_original_protocol() {
 
 #[test]
 fn kaah_tunes_both_sets_equally_before_it_compares_them() {
-    let mut run = Simulator::new(setup(RunKind::Study, "kaah", &["budget.time=100s"]), distant_peak);
+    let mut run = Simulator::new(setup("study", "kaah", &["budget.time=100s"]), distant_peak);
     run.seconds_a_pair = 0.005;
     let run = run.finish();
     let [all, base, fair] = [Question::TuneAll, Question::TuneBase, Question::Fair]

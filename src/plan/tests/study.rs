@@ -1,8 +1,8 @@
 use super::*;
-use crate::plan::study::Progress;
+use crate::kinds::study::plan::{Progress, Study, overlap_with_base};
 
 fn study(changes: &[&str]) -> Setup {
-    setup(RunKind::Study, "study", changes)
+    setup("study", "study", changes)
 }
 
 fn asked<'a, F>(run: &'a Simulator<F>, question: &Question) -> Vec<&'a Phase> {
@@ -26,7 +26,7 @@ fn three_good_criteria(gain: f64) -> impl Fn(&Player) -> f64 {
 fn games_go_where_the_answer_is_open_and_the_criteria_that_pay_end_in_the_champion() {
     let run =
         Simulator::new(study(&["study.library=true", "budget.max_pairs=100000"]), three_good_criteria(80.0)).finish();
-    let AnyProgram::Study(state) = &run.plan.program else { panic!("expected a study") };
+    let state: &Study = run.plan.program_as().unwrap();
     let finalists: Vec<_> = state.candidates.iter().filter(|each| each.progress == Progress::Finalist).collect();
     assert!((2..=8).contains(&finalists.len()), "{} finalists", finalists.len());
     let rounds = |name: &str| asked(&run, &Question::Screen(name.into())).len();

@@ -10,7 +10,7 @@ fn the_adaptive_schedule_leaves_its_ranges_and_beats_the_others_on_a_simulated_o
                 &format!("spsa.schedule={schedule}"),
                 &format!("seed={seed}"),
             ];
-            Simulator::new(setup(RunKind::Tune, "quick", &changes), distant_peak).finish()
+            Simulator::new(setup("tune", "quick", &changes), distant_peak).finish()
         });
         runs.map(|run| distant_peak(run.plan.champion().unwrap())).sum::<f64>() / 3.0
     };
@@ -22,7 +22,7 @@ fn the_adaptive_schedule_leaves_its_ranges_and_beats_the_others_on_a_simulated_o
 #[test]
 fn a_hard_limit_holds_and_warns_and_a_redundant_term_is_left_alone() {
     let changes = ["budget.max_pairs=12000", "tune.only=compac,cohesion,chain", "ranges.compac.hard=true"];
-    let mut run = Simulator::new(setup(RunKind::Tune, "quick", &changes), |player: &Player| {
+    let mut run = Simulator::new(setup("tune", "quick", &changes), |player: &Player| {
         8.0 * value(player, "compac") - 8.0 * (value(player, "cohesion") - 4.0).abs()
     });
     while let Some(job) = run.step() {
@@ -55,8 +55,7 @@ fn the_published_schedules_probe_and_step_by_their_formulas() {
             "weights=origin,center=15",
             &format!("spsa.schedule={schedule}"),
         ];
-        let mut run =
-            Simulator::new(setup(RunKind::Tune, "quick", &changes), |player: &Player| 1e5 * value(player, "center"));
+        let mut run = Simulator::new(setup("tune", "quick", &changes), |player: &Player| 1e5 * value(player, "center"));
         let [first, second] = [(); 2].map(|()| centre_and_probe(&run.step().unwrap()));
         for (found, expected) in [(first.0, 15.0), (first.1, probes[0]), (second.0, 15.0 + step), (second.1, probes[1])]
         {
@@ -75,9 +74,8 @@ fn integer_probes_always_differ_and_stay_in_range() {
         "spsa.probe=0.01",
     ];
     for slope in [-300.0, 300.0] {
-        let mut run = Simulator::new(setup(RunKind::Tune, "quick", &changes), |player: &Player| {
-            slope * value(player, "late_moves")
-        });
+        let mut run =
+            Simulator::new(setup("tune", "quick", &changes), |player: &Player| slope * value(player, "late_moves"));
         while let Some(job) = run.step() {
             assert!(job.probe.is_empty() || job.probe[0] != job.probe[1]);
             assert!(job.probe.iter().all(|probe| probe.fract() == 0.0 && (1.0..=6.0).contains(probe)));
@@ -95,10 +93,8 @@ fn one_hard_bound_holds_while_the_other_end_grows() {
         "ranges.edge={min=0,hard='MIN'}",
         "ranges.cases={max=-2,hard='max'}",
     ];
-    let mut run = Simulator::new(
-        setup(RunKind::Tune, "quick", &[&changes[..], &["weights=origin,cases=-3"]].concat()),
-        distant_peak,
-    );
+    let mut run =
+        Simulator::new(setup("tune", "quick", &[&changes[..], &["weights=origin,cases=-3"]].concat()), distant_peak);
     while let Some(job) = run.step() {
         let [probe, _] = job.players();
         assert!(value(&probe, "compac") >= 0.0 && value(&probe, "edge") >= 0.0 && value(&probe, "cases") <= -2.0);
@@ -108,7 +104,7 @@ fn one_hard_bound_holds_while_the_other_end_grows() {
 
 #[test]
 fn a_bound_is_kept_by_the_change_that_alters_play_least() {
-    let setup = setup(RunKind::Tune, "quick", &["tune.only=center,edge,cases,compac"]);
+    let setup = setup("tune", "quick", &["tune.only=center,edge,cases,compac"]);
     let basis = spsa::basis::Basis::new(&setup, &setup.players[0], &mut vec![0, 1, 2, 3]).0;
     let bounds = [(0.0, 1e5); 4];
     assert_eq!(basis.project(&[1.0, 2.0, 3.0, 4.0], &bounds), [1.0, 2.0, 3.0, 4.0]);
@@ -137,7 +133,7 @@ fn mirrored_weights_that_start_equal_stay_equal_unless_the_run_is_classic() {
     ] {
         let changes = ["budget.max_pairs=3000", "tune.only=center,scGain,scPerte", change];
         let strength = |player: &Player| value(player, "scGain").min(300.0);
-        let run = Simulator::new(setup(RunKind::Tune, "quick", &changes), strength).finish();
+        let run = Simulator::new(setup("tune", "quick", &changes), strength).finish();
         assert!(run.champion("scGain") > 20.0, "{change}: {}", run.champion("scGain"));
         assert_eq!(run.champion("scGain") == run.champion("scPerte"), is_tied, "{change}");
     }

@@ -6,7 +6,7 @@ use super::link::{FAREWELL, Inbound, Link, Outbound};
 use super::pieces::Joiner;
 use super::wire::{self, Batch, BatchResults, Greeting, Invitation, MAX_MESSAGE};
 use super::{Access, runtime};
-use crate::arena::{Job, Matchup, PairResult, check_oversight, check_pair};
+use crate::arena::{Job, JobResult, Matchup, check_result};
 use crate::config::Setup;
 use crate::event::EventKind;
 use crate::player::{Engine, Player};
@@ -64,7 +64,7 @@ pub struct ClusterPool {
     unsent: Vec<Job>,
     sent: BTreeMap<u64, Sent>,
     /// By epoch and number, the jobs with `local`, and the worker and result to compare with.
-    checking: HashMap<(u64, u64), Option<(String, PairResult)>>,
+    checking: HashMap<(u64, u64), Option<(String, JobResult)>>,
     lateness: Lateness,
     workers: BTreeMap<String, RemoteWorker>,
     server: Result<(), String>,
@@ -176,7 +176,7 @@ impl ClusterPool {
         }
         let listed = jobs
             .iter()
-            .map(|job| (job.number, job.opening.clone(), job.probe.clone(), job.oversight.clone()))
+            .map(|job| (job.number, job.opening.clone(), job.probe.clone(), job.oversight.clone(), job.queries.clone()))
             .collect();
         let batch = wire::encode(&Batch {
             turn: self.turn,
@@ -325,19 +325,18 @@ impl ClusterPool {
             let took = took.min(at.elapsed());
             self.lateness.answer(at);
             self.pair_time = Some((self.pair_time.unwrap_or(took) * 15 + took) / 16);
-            let fault = check_pair(&job, &result).and_then(|()| check_oversight(&job, &result)).err();
+            let fault = check_result(&job, &result).err();
             let worker = self.worker(&name);
             worker.games += 2;
             worker.is_suspect = worker.is_suspect || fault.is_some();
             // The sample is drawn from no seed, so that a worker cannot foresee it.
             let is_sampled = (worker.is_suspect || rand::random_bool(self.recheck)) && !job.matchup.is_timed();
-            if let Some((game, fault)) = &fault {
+            if let Some(fault) = &fault {
                 self.notice(format!(
-                    "job {number} of phase {epoch} from {name} was set aside and played anew: game {}, {fault}",
-                    game + 1
+                    "job {number} of phase {epoch} from {name} was set aside and played anew: {fault}"
                 ));
             } else if !is_sampled {
-                self.events.push(PoolEvent::Played { epoch, number, result: Box::new(result) });
+                self.events.push(PoolEvent::Played { epoch, number, result });
                 continue;
             }
             self.checking.insert((epoch, number), fault.is_none().then(|| (name.clone(), result)));
@@ -349,7 +348,7 @@ impl ClusterPool {
     fn compare(&mut self, event: PoolEvent) {
         if let PoolEvent::Played { epoch, number, .. } | PoolEvent::Failed { epoch, number, .. } = &event
             && let Some(Some((name, claimed))) = self.checking.remove(&(*epoch, *number))
-            && matches!(&event, PoolEvent::Played { result, .. } if !result.has_games_of(&claimed))
+            && matches!(&event, PoolEvent::Played { result, .. } if !result.is_like(&claimed))
         {
             self.worker(&name).is_suspect = true;
             self.notice(format!("job {number} of phase {epoch} from {name} was set aside and played anew: searching it again gave other games"));

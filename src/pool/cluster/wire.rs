@@ -1,7 +1,7 @@
 //! The JSON messages between a run and its workers, and the names that they travel under.
 
 use super::engines::WantedEngine;
-use crate::arena::{Matchup, Opening, Oversight, PairResult};
+use crate::arena::{JobResult, Matchup, Opening, Oversight, Query};
 use crate::eval::network::NetworkId;
 use crate::games::GameKind;
 use serde::de::DeserializeOwned;
@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 
 /// Raise this when a batch or a reply changes. Calls and greetings keep their form, so that
 /// unlike builds can still tell each other why they do not fit.
-const REVISION: u32 = 8;
+const REVISION: u32 = 9;
 /// No message is larger, whatever the server allows.
 pub const MAX_MESSAGE: usize = 1 << 20;
 /// Of results that came in pieces.
@@ -101,9 +101,11 @@ pub struct Batch {
     pub epoch: u64,
     /// An external engine's command is only its place among the call's builds.
     pub matchup: Matchup,
-    /// Each job's number, opening, probe and oversight.
-    pub jobs: Vec<(u64, Opening, Vec<f32>, Oversight)>,
+    pub jobs: Vec<ListedJob>,
 }
+
+/// A job's number, opening, probe, oversight and queries.
+pub type ListedJob = (u64, Opening, Vec<f32>, Oversight, Vec<Query>);
 
 #[derive(Serialize, Deserialize)]
 pub struct BatchResults {
@@ -111,5 +113,5 @@ pub struct BatchResults {
     pub signature: String,
     pub epoch: u64,
     pub microseconds: u32,
-    pub results: Vec<(u64, Result<PairResult, String>)>,
+    pub results: Vec<(u64, Result<JobResult, String>)>,
 }

@@ -295,9 +295,9 @@ impl Worker {
         let matchup = engines.admit(batch.matchup).map(Arc::new);
         let epoch = batch.epoch;
         let mut results = Vec::new();
-        for (number, opening, probe, oversight) in batch.jobs {
-            let job = matchup.clone().map(|matchup| Job { epoch, number, matchup, opening, probe, oversight });
-            let played = catch_unwind(AssertUnwindSafe(|| arena.play(&job.map_err(Fault::Broken)?, heartbeat)));
+        for (number, opening, probe, oversight, queries) in batch.jobs {
+            let job = matchup.clone().map(|matchup| Job { epoch, number, matchup, opening, probe, oversight, queries });
+            let played = catch_unwind(AssertUnwindSafe(|| arena.work(&job.map_err(Fault::Broken)?, heartbeat)));
             let result = match played {
                 Ok(Err(Fault::Cancelled)) => return None,
                 Ok(result) => result.map_err(|fault| fault.to_string()),

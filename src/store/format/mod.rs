@@ -16,7 +16,7 @@ use serde_json::Value;
 use v1::Format1;
 use v2::Format2;
 
-pub const FORMAT_VERSION: i64 = 4;
+pub const FORMAT_VERSION: i64 = 5;
 
 /// Why a record cannot be read.
 #[derive(Debug)]
@@ -44,21 +44,30 @@ pub enum Document {
 pub struct Upgrade {
     from_1: Option<Format1>,
     from_2: Option<Format2>,
+    from_3: bool,
 }
 
 impl Upgrade {
     /// None for a run of the present format.
     pub fn of(version: i64, mut header: Value) -> Option<Upgrade> {
         let from_1 = (version == 1).then(|| Format1::of(&header));
-        from_1.iter().for_each(|old| old.upgrade(Document::Header, &mut header));
+        if let Some(old) = &from_1 {
+            old.upgrade(Document::Header, &mut header);
+        }
         let from_2 = (version <= 2).then(|| Format2::of(&header));
-        (version < FORMAT_VERSION).then_some(Upgrade { from_1, from_2 })
+        (version < FORMAT_VERSION).then_some(Upgrade { from_1, from_2, from_3: version <= 3 })
     }
 
     pub fn apply(&self, document: Document, record: &mut Value) {
-        self.from_1.iter().for_each(|old| old.upgrade(document, record));
-        self.from_2.iter().for_each(|old| old.upgrade(document, record));
-        v3::upgrade(record);
+        if let Some(old) = &self.from_1 {
+            old.upgrade(document, record);
+        }
+        if let Some(old) = &self.from_2 {
+            old.upgrade(document, record);
+        }
+        if self.from_3 {
+            v3::upgrade(record);
+        }
     }
 }
 

@@ -143,7 +143,8 @@ fn duplicated_illegal_falsified_and_malformed_messages() {
     meddler.publish(subject("jobs"), falsified);
     let game = json!({"moves": [4095], "outcome": "FirstWins", "ending": "lead", "opinions": [0, 0], "scores": [], "note": ""});
     let effort = json!({"nodes": 0, "microseconds": 0});
-    let results = json!([[stolen["jobs"][0][0], {"Ok": {"games": [game, game], "effort": [effort, effort]}}]]);
+    let results =
+        json!([[stolen["jobs"][0][0], {"Ok": {"pair": {"games": [game, game], "effort": [effort, effort]}}}]]);
     for signature in [&json!("other"), signature] {
         meddler.publish(
             subject("results"),

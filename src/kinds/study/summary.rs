@@ -1,0 +1,365 @@
+//! The findings of a study of criteria.
+
+use super::plan::overlap_with_base;
+use crate::config::{Setup, Studied};
+use crate::games::GameKind;
+use crate::lab::profile::SpeedCost;
+use crate::plan::{Phase, Question, Role};
+use crate::player::{Player, PlayerId};
+use crate::report::effect::Effect;
+use crate::report::measurements::latest_measurements;
+use crate::stats::{Elo, Penta, z_for};
+use crate::store::{PLAYERS_FOLDER, RunFolder, Snapshot, Status};
+use crate::text::{count_of, row, shell_path, variant_name};
+use serde::Serialize;
+
+/// A term is named as repeated if it alone explains more than this share of a criterion.
+const MOSTLY: f64 = 0.5;
+
+pub const HEADINGS: [&str; 7] =
+    ["criterion", "finding", "Elo", "pairs", "at equal time", "cost in speed", "mostly repeats"];
+
+/// One match. The interval allows for the number of criteria studied.
+#[derive(Clone, Copy, Serialize)]
+pub struct Measured {
+    pub pairs: u64,
+    #[serde(flatten)]
+    pub elo: Elo,
+}
+
+/// The two sides of the match that a finding rests on, and their files in the run's folder.
+#[derive(Serialize)]
+pub struct MeasuredPlayers {
+    pub player: String,
+    player_id: PlayerId,
+    base: String,
+    base_id: PlayerId,
+    #[serde(skip)]
+    both: [Player; 2],
+}
+
+impl MeasuredPlayers {
+    fn of(phase: &Phase, name: &str) -> MeasuredPlayers {
+        let [player, base] = ["with", "without"].map(|word| format!("{PLAYERS_FOLDER}/{word}-{name}.toml"));
+        let [player_id, base_id] = [0, 1].map(|seat| phase.id_of(seat));
+        MeasuredPlayers { player, player_id, base, base_id, both: phase.matchup.players.clone() }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Finding {
+    pub name: String,
+    comparison: String,
+    #[serde(rename = "finding")]
+    pub effect: Effect,
+    /// It holds only beside the other weights of `players`, which were tuned with it.
+    pub weight: Option<f64>,
+    #[serde(flatten)]
+    pub players: Option<MeasuredPlayers>,
+    /// Against the base: for a finalist with both tuned again, and otherwise in its last round of screening.
+    #[serde(flatten)]
+    pub equal_depth: Measured,
+    pub finalist: bool,
+    /// Against itself without the criterion.
+    pub control: Option<Measured>,
+    pub equal_time: Option<Measured>,
+    /// Why there is no such match, if there is none.
+    no_equal_time: Option<&'static str>,
+    pub speed_cost: Option<f64>,
+    pub speed_cost_margin: Option<f64>,
+    pub repeats: Option<String>,
+    /// The share of its variance that the base's terms and the material explain together.
+    pub explained: Option<f64>,
+    pub tuning_pairs: u64,
+    pub base_tuning_pairs: u64,
+    /// It beat the base or lost to it, but that is not shown to be the criterion's doing.
+    #[serde(skip)]
+    is_unconfirmed: bool,
+    #[serde(skip)]
+    copy_of: Option<String>,
+}
+
+fn asked<'a>(snapshot: &'a Snapshot, question: &Question) -> impl DoubleEndedIterator<Item = &'a Phase> {
+    snapshot.phases.iter().filter(move |phase| phase.counts() && phase.question.as_ref() == Some(question))
+}
+
+/// The last match on a question, with the earlier ones between the same players if they add to it.
+fn pooled_answer(snapshot: &Snapshot, question: &Question) -> Option<Penta> {
+    let last = asked(snapshot, question).next_back()?;
+    let adds = |phase: &Phase| question.is_pooled() && (0..2).all(|seat| phase.id_of(seat) == last.id_of(seat));
+    let mut penta = Penta::default();
+    for phase in asked(snapshot, question).filter(|phase| phase.epoch == last.epoch || adds(phase)) {
+        penta.add(&phase.tally.penta);
+    }
+    Some(penta)
+}
+
+/// The base's term, or the material, that goes most closely with the criterion.
+fn repeated(setup: &Setup, name: &str) -> Option<String> {
+    let survey = &setup.survey;
+    let own = survey.index(name).filter(|&term| survey.varies(term))?;
+    let names = survey.terms.iter().map(String::as_str).chain(["material"]).enumerate();
+    let others = names.filter(|&(term, name)| survey.varies(term) && !setup.is_studied(name));
+    let shares = others.map(|(term, name)| (survey.correlation(own, term).powi(2), name));
+    let closest = shares.reduce(|best, next| if next.0 > best.0 + 1e-9 { next } else { best });
+    closest.filter(|&(share, _)| share > MOSTLY).map(|(_, name)| name.into())
+}
+
+impl Finding {
+    fn of(snapshot: &Snapshot, studied: &Studied) -> Finding {
+        let setup = &snapshot.header.setup;
+        let name = &studied.name;
+        let last = |question: fn(String) -> Question| asked(snapshot, &question(name.clone())).next_back();
+        let with_interval =
+            |penta: Penta| Measured { pairs: penta.pairs(), elo: Elo::with_z(&penta, z_for(setup.studied.len())) };
+        let measured =
+            |question: fn(String) -> Question| pooled_answer(snapshot, &question(name.clone())).map(with_interval);
+        let pairs = |question: Question| asked(snapshot, &question).map(Phase::pairs).sum::<u64>();
+        let confirmation = last(Question::Confirm);
+        let deciding = confirmation.or(last(Question::Screen));
+        let screening = measured(Question::Screen).unwrap_or(with_interval(Penta::default()));
+        let equal_depth = measured(Question::Confirm).unwrap_or(screening);
+        let control = measured(Question::Control);
+        let overlap = overlap_with_base(setup, name);
+        let seen = Effect::of(&equal_depth.elo);
+        // Screening, like the control, compares players that differ by the criterion alone.
+        let alone = if seen == Effect::Hurts { Some(screening) } else { control };
+        let is_clear = [Effect::Helps, Effect::Hurts].contains(&seen);
+        let is_unconfirmed = is_clear && alone.is_none_or(|alone| Effect::of(&alone.elo) != seen);
+        let effect = match seen {
+            _ if setup.is_second_copy(name) => Effect::AddsNothing,
+            _ if overlap.as_ref().is_some_and(|overlap| overlap.is_exact()) => Effect::AddsNothing,
+            _ if is_unconfirmed => Effect::Unclear,
+            Effect::Hurts => Effect::DoesNotHelp,
+            _ => seen,
+        };
+        let equal_time = measured(Question::Time);
+        let no_equal_time = match effect {
+            _ if equal_time.is_some() => None,
+            Effect::AddsNothing => Some("not needed"),
+            _ if snapshot.state.status != Status::Finished => Some("not played yet"),
+            _ if confirmation.is_none() && effect != Effect::TooFewGames => Some("only for finalists"),
+            _ => Some("no budget left"),
+        };
+        Finding {
+            name: name.clone(),
+            comparison: format!("{name} added to the base"),
+            effect,
+            weight: deciding.and_then(|phase| phase.matchup.players[0].value(name)),
+            players: deciding.map(|phase| MeasuredPlayers::of(phase, name)),
+            equal_depth,
+            finalist: confirmation.is_some(),
+            control,
+            equal_time,
+            no_equal_time,
+            speed_cost: studied.speed_cost,
+            speed_cost_margin: studied.speed_cost_margin,
+            repeats: studied.copy_of.clone().or_else(|| repeated(setup, name)),
+            copy_of: studied.copy_of.clone(),
+            explained: overlap.map(|overlap| overlap.explained.min(1.0)),
+            tuning_pairs: pairs(Question::Weigh(name.clone())) + pairs(Question::Retune(name.clone())),
+            base_tuning_pairs: if confirmation.is_some() { pairs(Question::RetuneBase) } else { 0 },
+            is_unconfirmed,
+        }
+    }
+
+    pub fn player_files(&self) -> impl Iterator<Item = (&str, &Player)> {
+        self.players.iter().flat_map(|players| [&*players.player, &*players.base].into_iter().zip(&players.both))
+    }
+
+    pub fn cells(&self) -> Vec<String> {
+        let Measured { pairs, elo } = self.equal_depth;
+        let remark = match (self.finalist, self.is_unconfirmed) {
+            (_, true) => " (unconfirmed)",
+            (false, _) if pairs > 0 && self.effect != Effect::TooFewGames => " (screened)",
+            _ => "",
+        };
+        let played = |text: String| if pairs > 0 { text } else { String::new() };
+        row![
+            self.name,
+            variant_name(&self.effect) + remark,
+            played(elo.to_string()),
+            played(pairs.to_string()),
+            self.equal_time.map_or(self.no_equal_time.unwrap_or_default().into(), |timed| timed.elo.to_string()),
+            self.cost().map_or("not timed".into(), |cost| cost.to_string()),
+            self.repeats.clone().unwrap_or_default()
+        ]
+    }
+
+    /// A timing without its margin says nothing.
+    fn cost(&self) -> Option<SpeedCost> {
+        Some(SpeedCost { share: self.speed_cost?, margin: self.speed_cost_margin? })
+    }
+
+    /// The whole answer, for a study of this criterion alone.
+    fn in_words(&self, setup: &Setup) -> String {
+        let Finding { name, .. } = self;
+        let base = &setup.players[0].name;
+        let opening = match self.effect {
+            Effect::AddsNothing => {
+                return format!("No, {name} adds nothing to {base}: it is a sum of that player's terms.");
+            }
+            Effect::TooFewGames => return format!("There are too few games to tell whether {name} helps {base}."),
+            Effect::Helps => format!("Yes, {name} helps {base}"),
+            Effect::Hurts | Effect::DoesNotHelp => format!("No, {name} does not help {base}"),
+            Effect::Unclear => format!("It is not clear that {name} helps {base}"),
+        };
+        let tuning = match [self.tuning_pairs, self.base_tuning_pairs] {
+            _ if !self.finalist => "in screening".into(),
+            [own, base] if own == base => format!("with both sides tuned for {}", count_of(own, "pair")),
+            [own, base] => format!("tuned for {} against the base's {base}", count_of(own, "pair")),
+        };
+        let mut text = format!(
+            "{opening}: the player that has it scores {} at {}, {tuning} (95%).",
+            self.equal_depth.elo.phrase(),
+            setup.limit_text()
+        );
+        if let Some(control) = self.control {
+            text += &format!(" Against itself without the criterion it scores {}.", control.elo.phrase());
+        }
+        if let Some(cost) = self.cost() {
+            text += &format!(" It costs {cost} of the speed.");
+        }
+        if let Some(timed) = self.equal_time.filter(|timed| !timed.elo.too_few_games) {
+            text += &format!(" At equal time it scores {}.", timed.elo.phrase());
+        }
+        text
+    }
+}
+
+/// Those that help come first, and then the others by their Elo.
+pub fn findings(snapshot: &Snapshot) -> Vec<Finding> {
+    let mut findings: Vec<Finding> =
+        snapshot.header.setup.studied.iter().map(|studied| Finding::of(snapshot, studied)).collect();
+    let rank = |finding: &Finding| (finding.effect == Effect::Helps, finding.finalist, finding.equal_depth.pairs > 0);
+    findings.sort_by(|one, other| {
+        rank(other).cmp(&rank(one)).then(other.equal_depth.elo.elo.total_cmp(&one.equal_depth.elo.elo))
+    });
+    findings
+}
+
+/// All the criteria against none, each side tuned for as long.
+#[derive(Serialize)]
+pub struct Together {
+    #[serde(rename = "finding")]
+    pub effect: Effect,
+    #[serde(flatten)]
+    pub measured: Measured,
+    tuning_pairs: u64,
+    base_tuning_pairs: u64,
+}
+
+impl Together {
+    pub fn of(snapshot: &Snapshot) -> Option<Together> {
+        let fair = pooled_answer(snapshot, &Question::Fair)?;
+        let [tuning_pairs, base_tuning_pairs] =
+            [Question::TuneAll, Question::TuneBase].map(|question| asked(snapshot, &question).map(Phase::pairs).sum());
+        let measured = Measured { pairs: fair.pairs(), elo: Elo::of(&fair) };
+        Some(Together { effect: Effect::of(&measured.elo), measured, tuning_pairs, base_tuning_pairs })
+    }
+
+    fn in_words(&self) -> String {
+        let opening = match self.effect {
+            Effect::TooFewGames => return "There are too few games to tell whether the criteria help together.".into(),
+            Effect::Helps => "Yes, together the criteria help",
+            Effect::Hurts => "No, together the criteria hurt",
+            _ => "It is not clear that the criteria help together",
+        };
+        let budget = match [self.tuning_pairs, self.base_tuning_pairs] {
+            [all, base] if all == base => format!("{all} pairs each"),
+            [all, base] => format!("{all} and {base} pairs"),
+        };
+        let elo = self.measured.elo.phrase();
+        format!("{opening}: tuned for {budget}, all the weights score {elo} against the base weights alone (95%).")
+    }
+}
+
+/// The champion's match at equal time.
+pub fn timed_champion(snapshot: &Snapshot) -> Option<&Phase> {
+    snapshot.counted(Role::Match).rfind(|phase| phase.question == Some(Question::TimeChampion))
+}
+
+/// Where the players that were measured are, with a command that plays the best again.
+pub fn players_line(folder: &RunFolder, game: GameKind, findings: &[Finding]) -> Option<String> {
+    let flags = if game == GameKind::default() { String::new() } else { format!(" --game {game}") };
+    let best = findings.iter().find_map(|finding| finding.players.as_ref())?;
+    let [player, base] = [&best.player, &best.base].map(|name| shell_path(&folder.path().join(name)));
+    Some(
+        format!(
+            "All weights were tuned along with each criterion, so take its whole player, as in: {} match {player} {base} --pairs 500",
+            crate::text::program()
+        ) + &flags,
+    )
+}
+
+/// A criterion with too few games is in no count of those that help or do not.
+fn several_in_words(setup: &Setup, findings: &[Finding]) -> String {
+    let base = &setup.players[0].name;
+    let limit = setup.limit_text();
+    let with =
+        |effect: Effect| findings.iter().filter(move |each| each.effect == effect).map(|each| each.name.as_str());
+    let helping: Vec<&str> = with(Effect::Helps).collect();
+    let untold = with(Effect::TooFewGames).count();
+    let told = findings.len() - untold;
+    if told == with(Effect::AddsNothing).count() && untold > 0 {
+        return format!(
+            "There are too few games to tell which of the {} criteria help {base} at {limit}.",
+            findings.len()
+        );
+    }
+    let (lead, criteria) = match untold {
+        0 => (String::new(), format!("the {told} criteria")),
+        _ => (
+            format!("For {untold} of the {} criteria there are too few games to tell. ", findings.len()),
+            format!("the other {told}"),
+        ),
+    };
+    if !helping.is_empty() {
+        let names = helping.join(", ");
+        return format!(
+            "{lead}Of {criteria}, these help {base} at {limit}, with 95% confidence for all together: {names}."
+        );
+    }
+    match with(Effect::Unclear).count() {
+        0 => format!("{lead}None of {criteria} helps {base} at {limit}."),
+        unclear => format!(
+            "{lead}It is not clear that any of {criteria} helps {base} at {limit}: for {unclear}, the margin leaves it open."
+        ),
+    }
+}
+
+pub fn answer(snapshot: &Snapshot) -> String {
+    let setup = &snapshot.header.setup;
+    let findings = findings(snapshot);
+    let mut answer = match &findings[..] {
+        [only] => only.in_words(setup),
+        all => several_in_words(setup, all),
+    };
+    if let Some(together) = Together::of(snapshot) {
+        answer = format!("{} {answer}", together.in_words());
+    }
+    for Finding { name, copy_of, .. } in &findings {
+        answer.extend(copy_of.as_ref().map(|original| format!(" {name} counts the same as {original}.")));
+    }
+    if snapshot.state.status != Status::Finished {
+        answer += " The study is not finished.";
+    }
+    let Some(champion) = snapshot.plan.champion().filter(|_| snapshot.adoptions() > 0) else { return answer };
+    let members: Vec<String> = champion
+        .values([])
+        .into_iter()
+        .filter(|(name, weight)| setup.is_studied(name) && *weight != 0.0)
+        .map(|(name, _)| name)
+        .collect();
+    answer += &match &members[..] {
+        [] => " The champion is the base, tuned further".to_owned(),
+        _ => format!(" The champion has {}", members.join(", ")),
+    };
+    if let Some(point) = latest_measurements(snapshot).first() {
+        answer += &format!("; against {} it measures {}", point.opponent(snapshot), point.elo().phrase());
+    }
+    if let Some(timed) = timed_champion(snapshot).filter(|timed| !timed.elo().too_few_games) {
+        answer += &format!(", and at equal time {}", timed.elo().phrase());
+    }
+    answer + "."
+}

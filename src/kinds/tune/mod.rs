@@ -1,0 +1,132 @@
+//! `tune`: a campaign whose candidates come from SPSA or the ladder.
+
+mod settings;
+
+pub use settings::{LadderSettings, TuneSettings};
+
+use super::command::config_argument;
+use super::{CONFIG, Kind, Request, RunCommand};
+use crate::config::{Method, Scope, Settings, Setup, Target, preset_text};
+use crate::error::{bad, require};
+use crate::lab::{add_parameters, named_start, with_opponents};
+use crate::plan::{Phase, Role, Stop};
+use crate::report::tables::{csv, named};
+use crate::report::warning::Warning;
+use crate::report::{DerivedFile, campaign_answer};
+use crate::stats::Verdict;
+use crate::store::{RunFolder, Snapshot, Store};
+use crate::text::{inert_cell, row};
+use anyhow::Result;
+use clap::{Arg, value_parser};
+use std::path::{Path, PathBuf};
+
+const WEIGHTS_FILE: &str = "weights.csv";
+/// Weights have stopped gaining once so many checks in a row have adopted less than this together.
+const PLATEAU_CHECKS: usize = 3;
+const PLATEAU_ELO: f64 = 20.0;
+
+pub struct Tune;
+
+fn presets(request: &mut Request) -> Result<()> {
+    request.repeats = request.matches.get_one::<PathBuf>("repeat").cloned();
+    match request.text(CONFIG) {
+        Some(name) if !Path::new(name).is_file() => refuse_other_things(name),
+        None if request.repeats.is_none() => request.layers.preset("quick"),
+        _ => Ok(()),
+    }
+}
+
+/// What people give in place of a config.
+fn refuse_other_things(name: &str) -> Result<()> {
+    for command in ["kaah", "study", "learn", "discover"] {
+        require!(!name.eq_ignore_ascii_case(command), "{command} is a command of its own: pentalab {command}");
+    }
+    if let Ok(run) = RunFolder::existing(Path::new(name))
+        && preset_text(name).is_none()
+    {
+        return Err(bad!("{name} is a run, not a config; go on with `{}`", run.command("resume")));
+    }
+    Ok(())
+}
+
+impl Kind for Tune {
+    fn scopes(&self) -> &'static [Scope] {
+        use Scope::*;
+        &[Player, Limits, Games, Tests, Spsa, Parameters, Campaigns]
+    }
+
+    fn commands(&self) -> Vec<RunCommand> {
+        let about = "Tune weights or engine options, adopting only what passes a GSPRT";
+        let examples = &[
+            "tune",
+            "tune overnight --for 6h --out results/night",
+            "tune --game chess960 --weights uci:stockfish,MultiPV=8 --only MultiPV --nodes 1000",
+        ];
+        let repeat = Arg::new("repeat").long("repeat").value_name("RUN").value_parser(value_parser!(PathBuf));
+        let args = vec![
+            config_argument("A TOML file, or a preset: quick, overnight, labo-v4, tablut [default: quick]"),
+            repeat.help("Play a run of any kind again exactly, with what it decided by the clock"),
+        ];
+        vec![RunCommand { args, has_preset: true, presets, ..RunCommand::new("tune", about, examples) }]
+    }
+
+    fn prepare(&self, setup: &mut Setup, _players: &[String]) -> Result<()> {
+        require!(
+            matches!(setup.settings.tune.method, Method::Spsa | Method::Ladder),
+            "tune.method: expected spsa or ladder; learn and discover are commands of their own"
+        );
+        let (named, profile) = named_start(setup)?;
+        let start = add_parameters(setup, &setup.settings.clone(), &named, profile.as_ref())?;
+        setup.players = with_opponents(setup, start)?;
+        Ok(())
+    }
+
+    fn answer(&self, snapshot: &Snapshot) -> String {
+        campaign_answer(snapshot, "Tuning")
+    }
+
+    fn warnings(&self, snapshot: &Snapshot) -> Vec<Warning> {
+        if could_discover(&snapshot.header.setup) && has_plateau(snapshot) {
+            return vec![Warning::Plateau { checks: PLATEAU_CHECKS, elo: PLATEAU_ELO }];
+        }
+        Vec::new()
+    }
+
+    fn file_names(&self) -> &'static [&'static str] {
+        &[WEIGHTS_FILE]
+    }
+
+    fn files(&self, _folder: &RunFolder, _store: &Store, snapshot: &Snapshot) -> Vec<DerivedFile> {
+        let mut columns = named("step,run_pairs");
+        columns.extend(snapshot.header.setup.tuned_names().map(inert_cell));
+        let mut rows = Vec::new();
+        for point in &snapshot.path {
+            let mut cells = row![point.step, point.pairs];
+            cells.extend(point.values.iter().map(|value| value.0.to_string()));
+            rows.push(cells);
+        }
+        vec![DerivedFile::new(WEIGHTS_FILE, csv(columns, rows))]
+    }
+}
+
+/// The run tunes all of Abalone's weights for the lab's own engine, so more time would go further in `discover`.
+fn could_discover(setup: &Setup) -> bool {
+    let Settings { game, tune, .. } = &setup.settings;
+    let has_plain_terms = setup.players[0].as_built_in().is_some_and(|own| own.evaluation.network().is_none());
+    let tunes_all = tune.method == Method::Spsa && tune.only.is_empty() && tune.parameters.is_empty();
+    tunes_all && game.catalogue().takes_criteria() && has_plain_terms && tune.target == Target::None
+}
+
+fn has_plateau(snapshot: &Snapshot) -> bool {
+    let checks: Vec<&Phase> = snapshot.counted(Role::Check).filter(|check| check.stop == Some(Stop::Done)).collect();
+    let Some(latest) = checks.last_chunk::<PLATEAU_CHECKS>() else { return false };
+    let mut gained = 0.0;
+    for check in latest {
+        if check.verdict() == Some(Verdict::Accepted) {
+            gained += check.elo().elo;
+        } else if !check.elo().is_below(PLATEAU_ELO) {
+            return false;
+        }
+    }
+    gained < PLATEAU_ELO
+}
