@@ -1,12 +1,22 @@
-//! A built-in player's side of the engine protocol, which `docs/engines.md` describes. Its host reads the
-//! lines, keeps the clock, and answers what must be answered during a search.
+//! A built-in player's side of the engine protocol, which `docs/engines.md` describes.
+//!
+//! `Input` decides when each command runs and when a search stops. `Dialogue` answers one command.
+//! Their host has the streams, the clock, and a thread for each of the two.
 
 use crate::eval::POINT;
 use crate::game::{AnyGame, AnySearcher, Board, History, Notation, Side};
 use crate::player::BuiltIn;
 use crate::search::{Algorithm, Bounds, KNOBS, MAX_DEPTH, Stop, plies_to_end};
 use crate::text::excerpt;
+use serde::{Deserialize, Serialize};
+use std::collections::VecDeque;
 use std::time::Duration;
+
+const COMMANDS: &str = "uci debug isready setoption register ucinewgame position go stop ponderhit quit eval board";
+const READY: &str = "readyok\n";
+
+/// So many waiting commands are enough to keep the dialogue busy.
+const MOST_WAITING: usize = 4096;
 
 /// The moves that a clock without a next period is made to last.
 const MOVES_EXPECTED: u32 = 25;
@@ -27,6 +37,162 @@ pub fn read_option(text: &str) -> Result<(&str, &str), String> {
 
 pub fn complaint(cause: String) -> String {
     format!("info string {cause}\n")
+}
+
+#[derive(Clone, Serialize)]
+pub struct Command {
+    pub name: String,
+    /// The words after the name, with one space between them.
+    pub rest: String,
+}
+
+impl Command {
+    /// UCI skips unknown words up to the first known one. None for a blank line.
+    fn parse(line: &str) -> Option<Command> {
+        let words: Vec<&str> = line.split_whitespace().collect();
+        let start = words.iter().position(|&word| COMMANDS.split(' ').any(|name| name == word)).unwrap_or(0);
+        let (name, rest) = words[start..].split_first()?;
+        Some(Command { name: (*name).into(), rest: rest.join(" ") })
+    }
+
+    fn has(&self, word: &str) -> bool {
+        self.rest.split(' ').any(|other| other == word)
+    }
+
+    fn has_limit(&self, names: &[&str]) -> bool {
+        names.iter().any(|name| number_after(&self.rest, name).is_some())
+    }
+}
+
+/// A command whose answer has not been printed.
+struct Pending {
+    command: Command,
+    is_stopped: bool,
+    is_pondering: bool,
+}
+
+impl Pending {
+    fn is_search(&self) -> bool {
+        self.command.name == "go"
+    }
+
+    /// Whether it may not give its answer yet, even if it has one.
+    fn must_wait(&self) -> bool {
+        self.is_search() && !self.is_stopped && (self.is_pondering || self.command.has("infinite"))
+    }
+
+    /// A search that only a further command ends.
+    fn is_endless(&self) -> bool {
+        self.must_wait() || !self.command.has_limit(&["depth", "nodes", "movetime", "wtime", "btime"])
+    }
+}
+
+/// What a host tells `Input`.
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Event {
+    Line(String),
+    /// There are no more lines.
+    End,
+    /// What the dialogue says to the command that it was given last.
+    Answer(String),
+}
+
+/// What a host does after an event, in this order.
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Actions {
+    pub output: String,
+    /// What the search's flag is set to.
+    pub is_stopped: bool,
+    /// For the dialogue. If it is `quit`, the host ends instead.
+    pub next: Option<Command>,
+}
+
+/// Commands run one at a time, in order. But `isready`, `stop`, `ponderhit` and `quit` also act during a search.
+#[derive(Default)]
+pub struct Input {
+    running: Option<Pending>,
+    /// The running command's, once it has one.
+    answer: Option<String>,
+    waiting: VecDeque<Pending>,
+}
+
+impl Input {
+    pub fn handle(&mut self, event: Event) -> Actions {
+        let mut actions = Actions::default();
+        match event {
+            Event::Line(line) => match Command::parse(&line) {
+                Some(command) if command.name == "isready" && self.is_searching() => actions.output += READY,
+                Some(command) => self.receive(command),
+                None => {}
+            },
+            Event::End => {
+                self.stop_last_search_if(Pending::is_endless);
+                self.push(Command { name: "quit".into(), rest: String::new() });
+            }
+            Event::Answer(answer) => self.answer = Some(answer),
+        }
+        if self.answer.is_some() && !self.running.as_ref().is_some_and(Pending::must_wait) {
+            actions.output.extend(self.answer.take());
+            self.running = None;
+        }
+        if self.running.is_none() {
+            self.start_next(&mut actions);
+        }
+        actions.is_stopped = self.running.as_ref().is_some_and(|running| running.is_stopped);
+        actions
+    }
+
+    /// Whether a host may leave further lines unread for now. During a search, any of them may be its `stop`.
+    pub fn is_full(&self) -> bool {
+        self.waiting.len() >= MOST_WAITING && !self.is_searching()
+    }
+
+    fn is_searching(&self) -> bool {
+        self.running.as_ref().is_some_and(Pending::is_search)
+    }
+
+    fn last_search(&mut self) -> Option<&mut Pending> {
+        self.running.iter_mut().chain(&mut self.waiting).rfind(|pending| pending.is_search())
+    }
+
+    fn stop_last_search_if(&mut self, is_due: fn(&Pending) -> bool) {
+        if let Some(search) = self.last_search() {
+            search.is_stopped |= is_due(search);
+        }
+    }
+
+    fn receive(&mut self, command: Command) {
+        match command.name.as_str() {
+            "stop" => self.stop_last_search_if(|_| true),
+            // Nothing could stop it after another has begun.
+            "go" => self.stop_last_search_if(Pending::is_endless),
+            // A script may give a depth or nodes and `quit` at once, and still wants its answer.
+            "quit" => self.stop_last_search_if(|go| go.is_endless() || !go.command.has_limit(&["depth", "nodes"])),
+            "ponderhit" => {
+                if let Some(search) = self.last_search() {
+                    search.is_pondering = false;
+                }
+            }
+            _ => {}
+        }
+        self.push(command);
+    }
+
+    fn push(&mut self, command: Command) {
+        self.waiting.push_back(Pending { is_stopped: false, is_pondering: command.has("ponder"), command });
+    }
+
+    fn start_next(&mut self, actions: &mut Actions) {
+        self.running = self.waiting.pop_front();
+        actions.next = self.running.as_ref().map(|running| running.command.clone());
+        if self.is_searching() {
+            let before = self.waiting.len();
+            self.waiting.retain(|pending| pending.command.name != "isready");
+            actions.output += &READY.repeat(before - self.waiting.len());
+        }
+    }
 }
 
 /// Makes the `Stop` of a search that begins now, and may take so long.
@@ -57,16 +223,13 @@ impl Dialogue {
     pub fn answer(&mut self, name: &str, rest: &str, timer: Timer) -> String {
         let answer = match name {
             "uci" => Ok(self.greeting()),
-            "isready" => Ok("readyok\n".into()),
+            "isready" => Ok(READY.into()),
             "ucinewgame" => {
                 self.searcher = None;
                 Ok(String::new())
             }
             "setoption" => self.set_option(rest).map(|()| String::new()),
-            "position" => {
-                self.game = None;
-                read_position(self.rules, rest).map(|game| self.game = Some(game)).map(|()| String::new())
-            }
+            "position" => self.set_position(rest).map(|()| String::new()),
             "go" => self.go(rest, timer).or_else(|cause| Ok(complaint(cause) + "bestmove (none)\n")),
             "eval" => self.eval(rest),
             "board" => self.game().map(|game| Board::of(game, Notation::Protocol).line()),
@@ -109,8 +272,16 @@ impl Dialogue {
         if !name.eq_ignore_ascii_case("UCI_Variant") {
             return self.player_mut().change(name, value, &[]);
         }
-        let is_own = value.eq_ignore_ascii_case(self.rules.info().name);
-        is_own.then_some(()).ok_or_else(|| format!("expected the variant {}", self.variants.join(" or ")))
+        if !value.eq_ignore_ascii_case(self.rules.info().name) {
+            return Err(format!("expected the variant {}", self.variants.join(" or ")));
+        }
+        Ok(())
+    }
+
+    fn set_position(&mut self, text: &str) -> Result<(), String> {
+        self.game = None;
+        self.game = Some(read_position(self.rules, text)?);
+        Ok(())
     }
 
     fn go(&mut self, text: &str, timer: Timer) -> Result<String, String> {
@@ -122,9 +293,10 @@ impl Dialogue {
         let kept = self.searcher.take().filter(|(made_for, _)| *made_for == algorithm).map(|(_, searcher)| searcher);
         let searcher = kept.or_else(|| self.player.searcher(self.rules, &bounds)).ok_or("no built-in search")?;
         let (_, searcher) = self.searcher.insert((algorithm, searcher));
-        let goes_on = game.position.result().is_none();
-        let choice = goes_on.then(|| searcher.choose_among(&allowed, &game.position, game.past(), &bounds));
-        let choice = choice.flatten().ok_or("the game is over")?;
+        if game.position.result().is_some() {
+            return Err("the game is over".into());
+        }
+        let choice = searcher.choose_among(&allowed, &game.position, game.past(), &bounds).ok_or("the game is over")?;
         let score = match plies_to_end(choice.value) {
             Some(plies) => format!("mate {}", (plies + plies.signum()) / 2),
             None => format!("cp {}", choice.value / POINT),
@@ -154,12 +326,13 @@ fn read_position(rules: &'static dyn AnyGame, text: &str) -> Result<History, Str
     Ok(game)
 }
 
+fn number_after(text: &str, name: &str) -> Option<i64> {
+    text.split_whitespace().skip_while(|&word| word != name).nth(1)?.parse().ok()
+}
+
 /// The limits in what follows `go`, for the side called `mover`.
 fn read_bounds(text: &str, mover: &str, timer: Timer) -> Bounds {
-    let at_least = |least: i64, name: &str| {
-        let word = text.split_whitespace().skip_while(|&word| word != name).nth(1)?;
-        word.parse::<i64>().ok().map(|value| value.max(least) as u64)
-    };
+    let at_least = |least: i64, name: &str| number_after(text, name).map(|value| value.max(least) as u64);
     let time_of = |least: i64, name: &str| at_least(least, name).map(|time| Duration::from_millis(time.min(1 << 40)));
     let letter = mover[..1].to_ascii_lowercase();
     let increment = time_of(0, &format!("{letter}inc")).unwrap_or_default();
@@ -170,4 +343,51 @@ fn read_bounds(text: &str, mover: &str, timer: Timer) -> Bounds {
     let is_endless = time.is_none() && depth.is_none();
     let nodes = at_least(1, "nodes").or(is_endless.then_some(u64::MAX));
     Bounds { depth, nodes, stop: Some(timer(time)), is_timed: time.is_some() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// What is printed, where each command's answer is its name and comes only once all lines are in.
+    fn transcript(script: &str) -> String {
+        let mut events: VecDeque<Event> = script.lines().map(|line| Event::Line(line.into())).collect();
+        events.push_back(Event::End);
+        let mut input = Input::default();
+        let mut printed = String::new();
+        let mut is_stopped = false;
+        while let Some(mut event) = events.pop_front() {
+            if let Event::Answer(answer) = &mut event {
+                *answer += if is_stopped { " stopped\n" } else { "\n" };
+            }
+            let actions = input.handle(event);
+            printed += &actions.output;
+            is_stopped = actions.is_stopped;
+            match actions.next {
+                Some(command) if command.name == "quit" => return printed,
+                Some(command) => events.push_back(Event::Answer(command.name)),
+                None => {}
+            }
+        }
+        panic!("it never quits: {script}");
+    }
+
+    #[test]
+    fn later_lines_act_on_the_last_search() {
+        for (script, expected) in [
+            ("noise uci\n\nnonsense", "uci\nnonsense\n"),
+            ("go depth 9\nquit", "go\n"),
+            ("go movetime 9\nquit", "go stopped\n"),
+            ("go movetime 9", "go\n"),
+            ("go depth x", "go stopped\n"),
+            ("go infinite\nisready\nstop", "readyok\ngo stopped\nstop\n"),
+            ("uci\ngo depth 9\nisready", "uci\nreadyok\ngo\n"),
+            ("go depth 9\ngo depth 9\nstop", "go\ngo stopped\nstop\n"),
+            ("go infinite\ngo depth 9", "go stopped\ngo\n"),
+            ("go ponder depth 9\nponderhit", "go\nponderhit\n"),
+            ("go ponder depth 9", "go stopped\n"),
+        ] {
+            assert_eq!(transcript(script), expected, "{script}");
+        }
+    }
 }

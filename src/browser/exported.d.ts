@@ -14,5 +14,6 @@ interface ModuleExports {
   load_network(): number;
   load_player(): number;
   ask(): number;
+  handle_event(): number;
   score(ownLow: number, ownHigh: number, enemyLow: number, enemyHigh: number, lost: number, enemyLost: number): number;
 }

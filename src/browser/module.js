@@ -16,10 +16,10 @@ function hostOf(cancelled = () => 0) {
 }
 
 /**
- * Gives a new instance its player.
+ * An instance's functions, and the way to call those that take bytes or JSON.
  * @param {WebAssembly.Instance} instance
  */
-function connect(instance) {
+function functionsOf(instance) {
   const inside = /** @type {ModuleExports} */ (/** @type {unknown} */ (instance.exports));
   const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
   // Any call may grow the memory, which leaves earlier views of it empty.
@@ -35,10 +35,21 @@ function connect(instance) {
     return JSON.parse(answer);
   }
 
+  /** @type {(work: () => number, text: string) => any} */
+  const send = (work, text) => call(work, encoder.encode(text));
+  return { inside, call, send };
+}
+
+/**
+ * Gives a new instance its player.
+ * @param {WebAssembly.Instance} instance
+ */
+function connect(instance) {
+  const { inside, call, send } = functionsOf(instance);
   if (NETWORK !== null) call(inside.load_network, fromBase64(NETWORK));
   return {
-    facts: call(inside.load_player, encoder.encode(PLAYER.json)),
-    ask: (/** @type {object} */ request) => call(inside.ask, encoder.encode(JSON.stringify(request))),
+    facts: send(inside.load_player, PLAYER.json),
+    ask: (/** @type {object} */ request) => send(inside.ask, JSON.stringify(request)),
     score: inside.score,
   };
 }

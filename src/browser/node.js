@@ -1,8 +1,7 @@
 // Under node, the file is a module, and as a program it speaks the engine protocol.
-// A thread of its own searches, so that `stop` and `isready` are heard meanwhile.
-/* global MODULE, fromBase64, hostOf, connect, pentalabEngine, module, require, process, __filename */
+// A thread of its own searches, so that `stop` and `isready` are heard meanwhile. `protocol.rs` has the rules.
+/* global MODULE, fromBase64, hostOf, functionsOf, connect, pentalabEngine, module, require, process, __filename */
 
-const KNOWN = "uci debug isready setoption register ucinewgame position go stop ponderhit quit eval board".split(" ");
 const SEARCHER = "pentalab's search";
 
 /**
@@ -12,101 +11,43 @@ const SEARCHER = "pentalab's search";
 const load = (name) => require.main?.require(name);
 
 /**
- * @typedef {object} Command
- * @property {string} name
- * @property {string[]} words
- * @property {Int32Array} cancel Shared with the searching thread.
- * @property {boolean} isPondering
+ * @param {import("node:worker_threads").MessagePort} port
+ * @param {{ compiled: WebAssembly.Module, stopFlag: Int32Array }} shared
  */
-
-/**
- * UCI skips unknown words up to the first known one.
- * @param {string} line
- * @returns {Command}
- */
-function parseCommand(line) {
-  const all = line.trim().split(/\s+/);
-  const [name, ...words] = all.slice(Math.max(0, all.findIndex((word) => KNOWN.includes(word))));
-  return { name, words, cancel: new Int32Array(new SharedArrayBuffer(4)), isPondering: words.includes("ponder") };
+function answerCommands(port, { compiled, stopFlag }) {
+  const { ask } = connect(new WebAssembly.Instance(compiled, hostOf(() => Atomics.load(stopFlag, 0))));
+  port.on("message", ({ name, rest }) => port.postMessage(ask({ question: "command", texts: [name, rest] })));
 }
 
-/** @type {(search: Command, names: string[]) => boolean} */
-const hasLimit = ({ words }, names) => words.some((word, index) => names.includes(word) && /^[-+]?\d+$/.test(words[index + 1]));
-/** @param {Command} search */
-const mustWait = (search) => search.cancel[0] === 0 && (search.isPondering || search.words.includes("infinite"));
-/** @param {Command} search */
-const isEndless = (search) => mustWait(search) || !hasLimit(search, ["depth", "nodes", "movetime", "wtime", "btime"]);
-
-/** @type {(search: Command, later: string) => void} */
-function react(search, later) {
-  // A script may give a depth or nodes and `quit` at once, and still wants its answer.
-  const isGivenUp = later === "quit" && !hasLimit(search, ["depth", "nodes"]);
-  const isPassedOver = ["go", "quit", "end of input"].includes(later) && isEndless(search);
-  if (later === "stop" || isGivenUp || isPassedOver) Atomics.store(search.cancel, 0, 1);
-  if (later === "ponderhit") search.isPondering = false;
-}
-
-/** @param {import("node:worker_threads").MessagePort} port */
-function answerCommands(port) {
-  /** @type {Int32Array} */
-  let cancel = new Int32Array(1);
+/** @param {typeof import("node:worker_threads")} threads */
+function readCommands(threads) {
   const compiled = new WebAssembly.Module(fromBase64(MODULE));
-  const { ask } = connect(new WebAssembly.Instance(compiled, hostOf(() => Atomics.load(cancel, 0))));
-  port.on("message", (/** @type {Command} */ command) => {
-    cancel = command.cancel;
-    port.postMessage(ask({ question: "command", texts: [command.name, command.words.join(" ")] }));
-  });
-}
+  const stopFlag = new Int32Array(new SharedArrayBuffer(4));
+  const searcher = new threads.Worker(__filename, { workerData: { role: SEARCHER, compiled, stopFlag } });
+  const { inside, send } = functionsOf(new WebAssembly.Instance(compiled, hostOf()));
 
-/** @param {import("node:worker_threads").Worker} searcher */
-function readCommands(searcher) {
-  /** @type {Command[]} */
-  let waiting = [];
-  /** @type {Command | undefined} */
-  let lastSearch;
-  /** @type {{ command: Command, answer?: string } | undefined} */
-  let current;
-
-  function advance() {
-    if (current?.answer !== undefined && !(current.command.name === "go" && mustWait(current.command))) {
-      process.stdout.write(current.answer);
-      current = undefined;
-    }
-    if (current === undefined && waiting.length > 0) {
-      [current, waiting] = [{ command: waiting[0] }, waiting.slice(1)];
-      if (["quit", "end of input"].includes(current.command.name)) process.stdout.write("", () => process.exit());
-      else searcher.postMessage(current.command);
-    }
-    if (current?.command.name === "go") {
-      const others = waiting.filter(({ name }) => name !== "isready");
-      process.stdout.write("readyok\n".repeat(waiting.length - others.length));
-      waiting = others;
-    }
+  /** @param {{ line: string } | { answer: string } | "end"} event */
+  function handle(event) {
+    const { output, isStopped, next } = send(inside.handle_event, JSON.stringify(event));
+    if (output !== "") process.stdout.write(output);
+    Atomics.store(stopFlag, 0, Number(isStopped));
+    if (next?.name === "quit") process.stdout.write("", () => process.exit());
+    else if (next !== null) searcher.postMessage(next);
   }
 
-  /** @param {Command} command */
-  function hear(command) {
-    if (lastSearch !== undefined) react(lastSearch, command.name);
-    if (command.name === "go") lastSearch = command;
-    if (command.name !== "") waiting.push(command);
-    advance();
-  }
-
-  searcher.on("message", (answer) => {
-    if (current !== undefined) current.answer = answer;
-    advance();
-  });
+  searcher.on("message", (answer) => handle({ answer }));
   const readline = /** @type {typeof import("node:readline")} */ (load("node:readline"));
   const lines = readline.createInterface({ input: process.stdin });
-  lines.on("line", (line) => hear(parseCommand(line)));
-  lines.on("close", () => hear({ ...parseCommand(""), name: "end of input" }));
+  lines.on("line", (line) => handle({ line }));
+  lines.on("close", () => handle("end"));
 }
 
 if (typeof module === "object" && typeof require === "function") {
   module.exports = pentalabEngine;
   if (require.main === module) {
     const threads = /** @type {typeof import("node:worker_threads")} */ (load("node:worker_threads"));
-    if (threads.isMainThread) readCommands(new threads.Worker(__filename, { workerData: SEARCHER }));
-    else if (threads.workerData === SEARCHER && threads.parentPort !== null) answerCommands(threads.parentPort);
+    const { isMainThread, parentPort, workerData } = threads;
+    if (isMainThread) readCommands(threads);
+    else if (workerData?.role === SEARCHER && parentPort !== null) answerCommands(parentPort, workerData);
   }
 }

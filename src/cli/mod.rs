@@ -7,7 +7,6 @@ mod book;
 mod commands;
 mod criteria;
 mod engine;
-mod engine_input;
 mod export;
 mod fit;
 mod flags;

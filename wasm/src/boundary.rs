@@ -3,9 +3,10 @@
 //! Bytes pass through one buffer. JavaScript asks for `room`, writes there, and calls a function, which leaves its
 //! answer in their place. If that returns false, the answer is the cause of a fault.
 
-use crate::engine::Engine;
+use crate::engine::{Engine, to_json};
 use crate::scorer::Scorer;
 use pentalab_engine::eval::Network;
+use pentalab_engine::protocol::Input;
 use pentalab_engine::search::Stop;
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -24,6 +25,7 @@ thread_local! {
     static NETWORK: RefCell<Option<Arc<Network>>> = const { RefCell::new(None) };
     static ENGINE: RefCell<Option<Engine>> = const { RefCell::new(None) };
     static SCORER: RefCell<Option<Scorer>> = const { RefCell::new(None) };
+    static INPUT: RefCell<Input> = RefCell::default();
 }
 
 fn stop_after(time: Option<Duration>) -> Stop {
@@ -76,6 +78,15 @@ extern "C" fn load_player() -> bool {
 #[unsafe(no_mangle)]
 extern "C" fn ask() -> bool {
     exchange(|json| ENGINE.with_borrow_mut(|engine| engine.as_mut().ok_or("no player")?.answer(json, &stop_after)))
+}
+
+/// An event of the engine protocol. It needs no player.
+#[unsafe(no_mangle)]
+extern "C" fn handle_event() -> bool {
+    exchange(|json| {
+        let event = serde_json::from_slice(json).map_err(|cause| cause.to_string())?;
+        to_json(INPUT.with_borrow_mut(|input| input.handle(event)))
+    })
 }
 
 /// A side's marbles are a bit for each cell from a1 to i9, in two halves. NaN if the player is not one of Abalone.

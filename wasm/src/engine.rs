@@ -56,7 +56,7 @@ pub struct Engine {
     dialogue: Dialogue,
 }
 
-fn to_json(answer: impl Serialize) -> Result<String, String> {
+pub fn to_json(answer: impl Serialize) -> Result<String, String> {
     serde_json::to_string(&answer).map_err(|cause| cause.to_string())
 }
 
