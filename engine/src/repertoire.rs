@@ -4,6 +4,7 @@ use crate::eval::Score;
 use crate::game::{AnySearcher, Move, Position, Side};
 use crate::search::{Bounds, Choice, Past};
 use serde::{Deserialize, Serialize};
+use std::convert::Infallible;
 use std::hash::Hasher;
 use std::sync::Arc;
 
@@ -25,6 +26,25 @@ fn hash_of(book_key: &str) -> u64 {
     hasher.finish().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - HASH_BITS)
 }
 
+/// What a book has for a position. `look_up` gives the moves, each with a value, that it stores under a `book_key`.
+/// They come back as they are played in the position itself, or as None if they are not legal there.
+pub fn find_in_book<T, E>(
+    position: &Position,
+    mut look_up: impl FnMut(&str) -> Result<Vec<(Move, T)>, E>,
+) -> Result<Vec<(Option<Move>, T)>, E> {
+    let game = position.game();
+    // Trying each orientation makes a book independent of which one its builder chose.
+    for symmetry in 0..game.info().symmetries {
+        let rows = look_up(&position.mirror(symmetry).book_key())?;
+        if !rows.is_empty() {
+            let moves = position.legal_moves();
+            let as_played = |stored| moves.iter().copied().find(|&legal| game.mirror_move(legal, symmetry) == stored);
+            return Ok(rows.into_iter().map(|(stored, value)| (as_played(stored), value)).collect());
+        }
+    }
+    Ok(Vec::new())
+}
+
 impl Repertoire {
     /// Each position is given by its `book_key`, in any one orientation.
     pub fn new(moves: &[(String, Move)]) -> Repertoire {
@@ -36,13 +56,11 @@ impl Repertoire {
 
     /// A legal move, in the position's own orientation.
     pub fn move_in(&self, position: &Position) -> Option<Move> {
-        let game = position.game();
-        (0..game.info().symmetries).find_map(|symmetry| {
-            let hash = hash_of(&position.mirror(symmetry).book_key());
-            let index = self.0.binary_search_by_key(&hash, |entry| entry >> MOVE_BITS).ok()?;
-            let stored = Move(self.0[index] as u16);
-            position.legal_moves().into_iter().find(|&legal| game.mirror_move(legal, symmetry) == stored)
-        })
+        let Ok(found) = find_in_book::<(), Infallible>(position, |key| {
+            let index = self.0.binary_search_by_key(&hash_of(key), |entry| entry >> MOVE_BITS);
+            Ok(index.iter().map(|&index| (Move(self.0[index] as u16), ())).collect())
+        });
+        found.first()?.0
     }
 
     /// A search that plays these moves where it has one.

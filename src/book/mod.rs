@@ -16,6 +16,7 @@ use crate::player::Repertoire;
 use crate::store::{GROWN_BOOK, RunFolder};
 use crate::text::{GAMES_LIMIT, read_bytes};
 use anyhow::{Context, Result};
+use pentalab_engine::repertoire::find_in_book;
 use rusqlite::{Connection, OpenFlags};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
@@ -159,21 +160,14 @@ impl Book {
     /// The rows that a query finds for a position, each with its move as it is played there.
     fn rows_of<T>(&self, position: &Position, query: &str, read: ReadRow<T>) -> Result<Vec<(Move, T)>> {
         let mut query = self.connection.prepare_cached(query)?;
-        let mut found = Vec::new();
-        // Trying each orientation makes a book independent of which one its builder chose.
-        for symmetry in 0..position.game().info().symmetries {
-            let key = position.mirror(symmetry).book_key();
-            for row in query.query_map([key], |row| Ok((Move(row.get(0)?), read(row)?)))? {
-                let (stored, value) = row.context("the book is damaged")?;
-                let is_stored = |&legal: &Move| position.game().mirror_move(legal, symmetry) == stored;
-                let played = position.legal_moves().into_iter().find(is_stored);
-                found.push((played.context("the book is damaged: it holds an illegal move")?, value));
-            }
-            if !found.is_empty() {
-                break;
-            }
+        let found = find_in_book(position, |key| {
+            query.query_map([key], |row| Ok((Move(row.get(0)?), read(row)?)))?.collect::<Result<_, _>>()
+        });
+        let mut rows = Vec::new();
+        for (played, value) in found.context("the book is damaged")? {
+            rows.push((played.context("the book is damaged: it holds an illegal move")?, value));
         }
-        Ok(found)
+        Ok(rows)
     }
 
     /// The engine's best move in each position, for a player of `game` to follow.
