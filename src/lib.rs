@@ -68,7 +68,6 @@ mod book;
 mod browser;
 mod cli;
 mod config;
-mod discover;
 mod error;
 mod event;
 #[cfg(test)]
@@ -86,7 +85,9 @@ mod stats;
 mod store;
 mod text;
 
-use pentalab_engine::{abalone, criteria, eval, hex, lanes, pgn, search};
+use games::abalone::discover;
+use pentalab_engine::abalone::{self, criteria};
+use pentalab_engine::{eval, hex, lanes, pgn, search};
 use std::process::ExitCode;
 
 pub use pentalab_engine::eval::Term;

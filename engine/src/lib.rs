@@ -4,10 +4,10 @@
 //! passes in a way to stop a search. Programs of your own depend on `pentalab`, which exports what is
 //! stable here. Each module uses only those listed before it:
 //!
-//! `text`, `moves`, `lanes`, `hex`, `criteria`, `eval`, `search`, `game`, `abalone`, `tablut`, `pgn`, `repertoire`, `player`, `protocol`.
+//! `text`, `moves`, `lanes`, `hex`, `abalone::criteria`, `eval`, `search`, `game`, the rest of `abalone`, `tablut`, `pgn`,
+//! `repertoire`, `player`, `protocol`.
 
 pub mod abalone;
-pub mod criteria;
 pub mod eval;
 pub mod game;
 pub mod hex;

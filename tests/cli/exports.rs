@@ -2,7 +2,7 @@
 
 use crate::lab::{Lab, PROGRAM, assert_has, project_file};
 use pentalab_engine::abalone::Abalone;
-use pentalab_engine::criteria::{file_text, testing::generated};
+use pentalab_engine::abalone::criteria::{file_text, testing::generated};
 use pentalab_engine::eval::network::SIZES;
 use pentalab_engine::game::testing::{random_network, table};
 use serde_json::{Value, json};

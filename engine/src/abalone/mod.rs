@@ -1,6 +1,7 @@
 //! Abalone on two 64-bit words.
 
 pub mod board;
+pub mod criteria;
 mod eval;
 mod layouts;
 mod move_text;

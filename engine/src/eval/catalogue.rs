@@ -1,7 +1,7 @@
 //! The terms that a game has built in, and its named weights.
 
 use super::{Evaluation, Weights};
-use crate::criteria::Criterion;
+use crate::abalone::criteria::Criterion;
 
 /// The preset of every game in which each term has its own default weight.
 const ORIGIN: &str = "origin";

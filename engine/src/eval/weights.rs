@@ -1,7 +1,7 @@
 //! Weights by name.
 
 use super::Term;
-use crate::criteria::Criterion;
+use crate::abalone::criteria::Criterion;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 

@@ -1,7 +1,7 @@
 //! Any game, as a value.
 
 use super::{CriteriaCounter, Game, GameInfo, Judge, Move, Notation, Players, Position, Side, Square, Tags, erase};
-use crate::criteria::{Criterion, MAX_CRITERIA};
+use crate::abalone::criteria::{Criterion, MAX_CRITERIA};
 use crate::eval::network::{Network, Shape, read_file};
 use crate::eval::{Catalogue, Evaluation, MAX_WEIGHT, Weights};
 use crate::text::{excerpt, unknown};

@@ -1,7 +1,7 @@
 //! A game's built-in players: its search and its evaluations, behind one trait for all games.
 
 use super::{Game, Move, Position, Side};
-use crate::criteria::Criterion;
+use crate::abalone::criteria::Criterion;
 use crate::eval::network::{InputWords, Inputs, Shape, orient};
 use crate::eval::{Catalogue, Evaluation, Leaf, Score};
 use crate::hex::outline::LINES;

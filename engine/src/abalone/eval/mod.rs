@@ -1,8 +1,8 @@
 //! Abalone's evaluation: the 16 terms as Abalassembly and KAAH define them, and any criteria.
 
 mod armies;
+mod compiled;
 mod contacts;
-mod criteria;
 mod fused;
 mod network;
 #[cfg(test)]
@@ -11,13 +11,13 @@ mod presets;
 #[cfg(test)]
 mod tests;
 
-pub use criteria::{Counter as TermCounter, TimeModel};
+pub use compiled::{Counter as TermCounter, TimeModel};
 
 use super::board::{LOSING_COUNT, Position};
 use super::movegen::{AllMoves, Ejections};
 use super::node::Node;
 use super::{Abalone, shapes};
-use crate::criteria::{Criterion, library};
+use crate::abalone::criteria::{Criterion, library};
 use crate::eval::Mutation::{Add, Scale};
 use crate::eval::network::{Accumulator, Shape};
 use crate::eval::{Catalogue, Evaluation, Leaf, Term};
@@ -25,7 +25,7 @@ use crate::game::{Game, NodeCounter, Played, mix};
 use crate::lanes::CHOSEN;
 use crate::moves::{Move, MoveList};
 use crate::search::Searchable;
-use criteria::Machine;
+use compiled::Machine;
 use fused::{Factors, MATERIAL};
 
 /// The material that an ejection gains: the marble, and the ejection itself.

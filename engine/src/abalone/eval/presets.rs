@@ -1,7 +1,7 @@
 //! Named weights for Abalone, in the order of its terms.
 
 use crate::abalone::Abalone;
-use crate::criteria::library;
+use crate::abalone::criteria::library;
 use crate::eval::Evaluation;
 use crate::game::{Played, any_game};
 

@@ -15,7 +15,7 @@ pub use mistake::ChangedMove;
 pub use picture::Picture;
 pub use reason::{Reason, Setback};
 
-use super::abalone::abalone_positions;
+use super::native::abalone_positions;
 use crate::abalone::board::Position;
 use crate::arena::real_games;
 use crate::criteria::Criterion;

@@ -2,8 +2,8 @@
 //! boards mostly have the same ones.
 
 use super::flood::{beside, groups};
+use crate::abalone::criteria::tree::{Fact, PushKind};
 use crate::abalone::movegen::pushers;
-use crate::criteria::tree::{Fact, PushKind};
 use crate::hex::cell::CellSet;
 use crate::hex::geometry::{RINGS, opposite, reach, rotation};
 use crate::hex::lanes::HexLanes;

@@ -3,7 +3,7 @@
 use crate::abalone::Abalone;
 use crate::abalone::board::Position;
 use crate::criteria::Criterion;
-use crate::discover::abalone::{plain_searcher, searcher};
+use crate::discover::native::{plain_searcher, searcher};
 use crate::eval::{Evaluation, Score};
 use crate::games::{AnySearcher, Game, Move, Played, Side, erase};
 use crate::search::{Algorithm, Bounds, Past, plies_to_end};

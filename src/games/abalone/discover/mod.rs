@@ -1,6 +1,5 @@
 //! Finding criteria that imitate a teacher. `docs/discovery.md` has the method.
 
-mod abalone;
 mod candidates;
 mod choice;
 mod idea;
@@ -9,6 +8,7 @@ mod lesson;
 mod moments;
 mod motif;
 mod naming;
+mod native;
 mod regression;
 mod search;
 mod selection;
@@ -18,10 +18,10 @@ mod terms;
 mod tests;
 mod wording;
 
-pub use abalone::abalone_positions;
 pub use idea::Idea;
 pub use lesson::{
     ChangedMove, Diagram, Lesson, MOST_GAMES, Picture, Reason, Setback, Showroom, Symbol, marble_points, points_a_count,
 };
 pub use motif::Motif;
+pub use native::abalone_positions;
 pub use search::{Fitted, Search};

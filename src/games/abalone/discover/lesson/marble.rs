@@ -4,7 +4,7 @@ use crate::abalone::Abalone;
 use crate::abalone::EJECTION_POINTS;
 use crate::abalone::board::{Board, LOSING_COUNT, Position, word};
 use crate::arena::real_positions;
-use crate::discover::abalone::{abalone_positions, plain_searcher};
+use crate::discover::native::{abalone_positions, plain_searcher};
 use crate::eval::{Evaluation, POINT};
 use crate::games::{GameKind, erase};
 use crate::hex::geometry::RINGS;

@@ -4,7 +4,7 @@
 //! each group, and no term gains anything by merely telling good positions from bad ones.
 
 use super::Search;
-use super::abalone::plain_searcher;
+use super::native::plain_searcher;
 use crate::abalone::Abalone;
 use crate::abalone::board::Position;
 use crate::abalone::node::Node;

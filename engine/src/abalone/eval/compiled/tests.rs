@@ -1,10 +1,10 @@
 use super::*;
 use crate::abalone::Abalone;
+use crate::abalone::criteria::testing::{criterion, generated};
+use crate::abalone::criteria::{Criterion, library, oracle};
 use crate::abalone::eval::fused::{Factors, unweighted};
 use crate::abalone::node::Node;
 use crate::abalone::testing::{at, boards};
-use crate::criteria::testing::{criterion, generated};
-use crate::criteria::{Criterion, library, oracle};
 use crate::eval::{Leaf, MAX_WEIGHT, MOST_CRITERIA_POINTS, POINT, to_fixed};
 use crate::game::Played;
 use crate::game::testing::table;

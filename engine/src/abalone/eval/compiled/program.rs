@@ -2,7 +2,7 @@
 //! slots, a value as the mover and as the waiting side see it, so the enemy's view of a value is the
 //! same two slots swapped, and costs nothing.
 
-use crate::criteria::tree::{Fact, MAX_TABLE};
+use crate::abalone::criteria::tree::{Fact, MAX_TABLE};
 use crate::hex::cell::{CELLS, CellSet};
 use crate::hex::geometry::rotation_by;
 

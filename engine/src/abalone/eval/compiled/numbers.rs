@@ -2,7 +2,7 @@
 
 use super::compile::{Compiler, Steps, seen_by};
 use super::program::{Conjunction, Operation, Register, Sum, given};
-use crate::criteria::tree::{Cells, Fact, Number, Operator, PerCell, Shape, Spot};
+use crate::abalone::criteria::tree::{Cells, Fact, Number, Operator, PerCell, Shape, Spot};
 use crate::hex::cell::{CellSet, DIRECTIONS};
 use std::cmp::Reverse;
 

@@ -1,7 +1,7 @@
 //! Compiles sets of cells. An operation that is asked for twice is computed once, whichever criteria ask.
 
 use super::program::{Conjunction, Lookup, Operation, Program, Register, given};
-use crate::criteria::tree::{Cells, PerCell, Tally, Whose};
+use crate::abalone::criteria::tree::{Cells, PerCell, Tally, Whose};
 use crate::hex::cell::{CellSet, DIRECTIONS};
 use std::collections::HashMap;
 

@@ -5,7 +5,7 @@
 use crate::abalone::Abalone;
 use crate::abalone::board::{Board, Position};
 use crate::criteria::Criterion;
-use crate::discover::abalone::plain_searcher;
+use crate::discover::native::plain_searcher;
 use crate::eval::{Evaluation, Score};
 use crate::games::{Played, Side, erase};
 use crate::hex::cell::CellSet;

@@ -5,8 +5,8 @@
 use super::compile::Compiler;
 use super::program::{Conjunction, Operation, Program};
 use super::scoring::Scoring;
-use crate::criteria::Criterion;
-use crate::criteria::tree::Fact;
+use crate::abalone::criteria::Criterion;
+use crate::abalone::criteria::tree::Fact;
 
 /// The units that a search with only the 16 terms takes for a node.
 const NODE: f64 = 180.0;
