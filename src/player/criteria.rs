@@ -67,8 +67,8 @@ pub fn offered(game: GameKind, own: &[Criterion]) -> impl Iterator<Item = &Crite
 
 /// Those that `discover` invented for a release. Other runs may use their names, so any other criterion of a name comes first.
 pub fn shipped<'a>(game: GameKind) -> impl Iterator<Item = &'a Criterion> + Clone {
-    let all: [&'a [Criterion]; 2] = [&library::DISCOVERED, &library::FIRST_DISCOVERED];
-    all.into_iter().flatten().filter(move |_| game.catalogue().takes_criteria())
+    let all: &'a [Criterion] = if game.catalogue().takes_criteria() { &library::DISCOVERED } else { &[] };
+    all.iter()
 }
 
 pub fn find<'a>(game: GameKind, own: &'a [Criterion], name: &str) -> Option<&'a Criterion> {

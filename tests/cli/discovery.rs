@@ -83,20 +83,19 @@ fn the_teacher_is_handed_over_as_the_player_that_was_measured() {
 }
 
 #[test]
-fn the_shipped_criteria_are_listed_with_their_weights_and_the_first_ones_keep_their_names() {
+fn the_shipped_criteria_are_listed_with_their_weights_and_leave_their_names_free() {
     let lab = Lab::new();
     let weights = lab.json("weights discovered --format json");
     let listed = lab.json("criteria");
     let shipped = listed["discovered"].as_array().unwrap();
     assert!((5..=12).contains(&shipped.len()));
-    shipped.iter().for_each(|each| assert_eq!(each["weight"], weights[each["name"].as_str().unwrap()]));
-    let first = include_str!("../../examples/first-discovered.toml");
-    lab.write("first.toml", first);
-    assert_eq!(lab.json("criteria --weights first.toml")["discovered"].as_array().map(Vec::len), Some(12));
-    assert_eq!(lab.json("weights discovered,innerGapOpen=-37 --format json")["innerGapOpen"], -37.0);
+    for each in shipped {
+        assert_eq!(each["weight"], weights[each["name"].as_str().unwrap()]);
+    }
+    assert_eq!(lab.json("weights best16,supportedPair=-37 --format json")["supportedPair"], -37.0);
     // They do not take those names from a file of the user's.
-    lab.write("mine.criteria", "version 1 criterion innerGapOpen 'Mine' { return count(own & rim) }");
-    assert_has(&lab.run("weights best16,innerGapOpen=1 --criteria mine.criteria"), "own & rim");
+    lab.write("mine.criteria", "version 1 criterion supportedPair 'Mine' { return count(own & rim) }");
+    assert_has(&lab.run("weights best16,supportedPair=1 --criteria mine.criteria"), "own & rim");
 }
 
 #[test]

@@ -15,7 +15,3 @@ pub static TERMS: LazyLock<Vec<Criterion>> = LazyLock::new(|| built_in(include_s
 
 /// Those that `discover` invented for the preset `discovered`. Other runs may use their names for other criteria.
 pub static DISCOVERED: LazyLock<Vec<Criterion>> = LazyLock::new(|| built_in(include_str!("discovered.criteria")));
-
-/// Those of that preset in an earlier release, which users' commands may name.
-pub static FIRST_DISCOVERED: LazyLock<Vec<Criterion>> =
-    LazyLock::new(|| built_in(include_str!("first-discovered.criteria")));
