@@ -1,7 +1,7 @@
 //! A network and its terms' weights in floating point, as training holds them.
 
 use crate::criteria::Criterion;
-use crate::eval::network::{HEAD_SCALE, Layers, POINTS_PER_LOGIT, Shape};
+use crate::eval::network::{Architecture, HEAD_SCALE, Layers, POINTS_PER_LOGIT, Parameters, Shape};
 use crate::eval::{Evaluation, MAX_WEIGHT, Network, POINT, Term};
 use crate::games::{GameKind, random_positions};
 use crate::lanes::FULL_ACTIVATION;
@@ -33,12 +33,12 @@ pub struct Layout {
     pub row: usize,
     inputs: usize,
     heads: usize,
-    patterns: usize,
+    pub architecture: Architecture,
 }
 
 impl Layout {
     pub fn of(shape: Shape, units: usize) -> Layout {
-        Layout { row: units / CHUNK, inputs: 64 * shape.words, heads: shape.heads, patterns: shape.patterns }
+        Layout { row: units / CHUNK, inputs: 64 * shape.words, heads: shape.heads, architecture: shape.architecture }
     }
 
     pub fn with_units(self, units: usize) -> Layout {
@@ -79,7 +79,7 @@ impl Layout {
     }
 
     pub fn chunks(self) -> usize {
-        self.patterns() + self.patterns.div_ceil(CHUNK)
+        self.patterns() + self.architecture.patterns().div_ceil(CHUNK)
     }
 
     /// Whether a chunk holds weights that decay: those of the inputs and the patterns, and each head's own.
@@ -133,9 +133,22 @@ impl Model {
             model.parameters[layout.terms()].0[index] = if scale > 0.0 { logits / scale } else { 0.0 };
         }
         if let Some(network) = start.network() {
-            model.take_layers(&network.layers());
+            model.take_parameters(&network.parameters());
         }
         model
+    }
+
+    fn take_parameters(&mut self, parameters: &Parameters) {
+        self.take_layers(parameters.layers());
+        match parameters {
+            Parameters::Plain(_) => {}
+            Parameters::Oriented(_, patterns) => {
+                let chunks = self.layout.patterns()..self.layout.chunks();
+                for (number, &points) in self.numbers_mut(chunks).zip(patterns) {
+                    *number = f32::from(points) / POINTS_PER_LOGIT as f32;
+                }
+            }
+        }
     }
 
     /// The layers have at most as many units as this model.
@@ -155,9 +168,6 @@ impl Model {
         }
         for (bias, &score) in self.parameters[layout.head_biases()].0.iter_mut().zip(&layers.head_biases) {
             *bias = score as f32 / (POINTS_PER_LOGIT * POINT) as f32;
-        }
-        for (number, &points) in self.numbers_mut(layout.patterns()..layout.chunks()).zip(&layers.patterns) {
-            *number = f32::from(points) / POINTS_PER_LOGIT as f32;
         }
     }
 
@@ -189,27 +199,38 @@ impl Model {
         }
     }
 
-    /// The model in integers, to play with.
-    pub fn evaluation(&self) -> Evaluation {
+    /// The network's numbers, rounded to integers.
+    fn quantised(&self) -> Parameters {
         let layout = self.layout;
         let sum = |number: f32| (number * f32::from(FULL_ACTIVATION)).round() as i16;
         let shared = self.numbers(layout.shared_head()..layout.head(0)).cycle();
         let heads = self.numbers(layout.head(0)..layout.head_biases()).zip(shared);
         let head_biases = &self.parameters[layout.head_biases()].0[..layout.heads];
-        let patterns = self.numbers(layout.patterns()..layout.chunks()).take(layout.patterns);
         let layers = Layers {
             biases: self.numbers(layout.biases()..layout.shared_head()).map(sum).collect(),
             inputs: self.numbers(0..layout.biases()).map(sum).collect(),
             heads: heads.map(|(own, shared)| ((own + shared) * HEAD_SCALE).round() as i16).collect(),
             head_biases: head_biases.iter().map(|bias| (bias * (POINTS_PER_LOGIT * POINT) as f32) as i32).collect(),
-            patterns: patterns.map(|logits| (logits * POINTS_PER_LOGIT as f32).round() as i16).collect(),
         };
+        match layout.architecture {
+            Architecture::Plain => Parameters::Plain(layers),
+            Architecture::Oriented => {
+                let patterns = self.numbers(layout.patterns()..layout.chunks()).take(layout.architecture.patterns());
+                let points = patterns.map(|logits| (logits * POINTS_PER_LOGIT as f32).round() as i16);
+                Parameters::Oriented(layers, points.collect())
+            }
+        }
+    }
+
+    /// The model in integers, to play with.
+    pub fn evaluation(&self) -> Evaluation {
+        let layout = self.layout;
         let weight = |(number, scale): (&f32, &f32)| {
             let points = f64::from(number * scale) * POINTS_PER_LOGIT as f64;
             (points.clamp(-MAX_WEIGHT, MAX_WEIGHT) * 100.0).round() / 100.0 + 0.0
         };
         let weights: Vec<f64> = self.parameters[layout.terms()].0.iter().zip(&self.term_scales).map(weight).collect();
-        let network = Network::new(self.game.info().name, &layers).expect("a model has its game's shape");
+        let network = Network::new(self.game.info().name, &self.quantised()).expect("a model has its game's shape");
         let mut trained = self.game.catalogue().evaluation(&weights).weights().clone();
         for (index, (criterion, first_weight)) in (trained.terms.len()..).zip(&self.criteria) {
             let weight = if self.term_scales[index] > 0.0 { weights[index] } else { *first_weight };

@@ -66,7 +66,7 @@ impl Optimiser {
             let shards = batch.par_chunks(SHARD).zip(&mut gradients);
             shards.for_each(|(shard, gradient)| {
                 gradient.derivatives.fill(Chunk::ZERO);
-                let features = samples.positions.features(shard, &criteria);
+                let features = samples.positions.features(shard, model.layout.architecture, &criteria);
                 let example = |(features, &(index, _)): (_, &Draw)| {
                     Example::new(model, features, samples.targets[index as usize])
                 };

@@ -23,7 +23,7 @@ fn model_like(game: GameKind, start: &Evaluation, units: usize, rng: &mut ChaCha
 fn example(model: &Model, position: &Position, target: f32) -> Example {
     let mut list = model.game.players().unwrap().position_list();
     list.push(position);
-    Example::new(model, list.features(&[(0, 0)], &[]).remove(0), target)
+    Example::new(model, list.features(&[(0, 0)], model.layout.architecture, &[]).remove(0), target)
 }
 
 fn rng(seed: u64) -> ChaCha8Rng {
@@ -247,13 +247,8 @@ fn a_network_grows_without_forgetting_and_its_new_units_learn() {
         assert!(gap.abs() < crate::eval::POINT, "{gap}");
     }
     let new_units_count = |evaluation: &Evaluation| {
-        evaluation
-            .network()
-            .unwrap()
-            .layers()
-            .heads
-            .chunks(128)
-            .any(|head| head[64..].iter().any(|&weight| weight != 0))
+        let parameters = evaluation.network().unwrap().parameters();
+        parameters.layers().heads.chunks(128).any(|head| head[64..].iter().any(|&weight| weight != 0))
     };
     assert!(!new_units_count(&grown));
 

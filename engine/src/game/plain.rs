@@ -1,7 +1,7 @@
 //! Built-in players for any game, from its required methods alone.
 
 use super::{Game, Move, Played};
-use crate::eval::network::{Accumulator, InputWords, Inputs, Shape};
+use crate::eval::network::{Accumulator, Architecture, InputWords, Inputs, Shape};
 use crate::eval::{Catalogue, Evaluation, Leaf, Score, to_fixed};
 use crate::lanes::CHOSEN;
 use crate::moves::{BATCH, MOST_MOVES, MoveList};
@@ -110,6 +110,7 @@ impl<G: Game> Played for Plain<G> {
     }
 
     fn network_shape() -> Option<Shape> {
-        Some(Shape { words: G::inputs(&G::start()).len(), heads: 2, patterns: 0 }).filter(|shape| shape.words > 0)
+        Some(Shape { words: G::inputs(&G::start()).len(), heads: 2, architecture: Architecture::Plain })
+            .filter(|shape| shape.words > 0)
     }
 }

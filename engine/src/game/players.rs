@@ -2,7 +2,7 @@
 
 use super::{Game, Move, Position, Side};
 use crate::abalone::criteria::Criterion;
-use crate::eval::network::{InputWords, Inputs, Shape, orient};
+use crate::eval::network::{Architecture, InputWords, Inputs, Shape};
 use crate::eval::{Catalogue, Evaluation, Leaf, Score};
 use crate::hex::outline::LINES;
 use crate::moves::BATCH;
@@ -104,7 +104,7 @@ pub trait AnySearcher: Send {
 pub struct Features {
     pub inputs: InputWords,
     pub head: usize,
-    /// One for each line, on the hexagonal board.
+    /// One for each line, if the architecture scores them.
     pub patterns: Option<[u16; LINES]>,
     /// The built-in terms, and then those of any criteria.
     pub terms: Vec<f64>,
@@ -115,7 +115,7 @@ pub struct Features {
 pub trait PositionList: Send + Sync {
     fn push(&mut self, position: &Position);
     /// Each draw is a position's index, and the symmetry in which to show it.
-    fn features(&self, draws: &[(u32, u8)], criteria: &[Criterion]) -> Vec<Features>;
+    fn features(&self, draws: &[(u32, u8)], architecture: Architecture, criteria: &[Criterion]) -> Vec<Features>;
 }
 
 struct PlayersOf<P>(PhantomData<fn() -> P>);
@@ -224,19 +224,20 @@ impl<P: Played> PositionList for Packed<P> {
         self.0.push(position.of::<P::Rules>().clone());
     }
 
-    fn features(&self, draws: &[(u32, u8)], criteria: &[Criterion]) -> Vec<Features> {
+    fn features(&self, draws: &[(u32, u8)], architecture: Architecture, criteria: &[Criterion]) -> Vec<Features> {
         // Fetched in a loop of their own, so that the waits for memory overlap.
         let fetched: Vec<_> = draws.iter().map(|&(index, _)| self.0[index as usize].clone()).collect();
         let counter = (!criteria.is_empty()).then(|| P::counter(criteria));
-        let features = |(position, &(_, symmetry)): (&PositionOf<P>, &(u32, u8))| {
+        let mut features = Vec::with_capacity(draws.len());
+        for (position, &(_, symmetry)) in fetched.iter().zip(draws) {
             let node = P::node(&P::Rules::mirror(position, symmetry.into()));
             let counts = counter.iter().flat_map(|counter| counter(&node));
             let mut terms = P::node_terms(&node);
             terms.extend(criteria.iter().zip(counts).map(|(criterion, counts)| criterion.sides.term(counts)));
             let mut inputs = P::inputs(&node);
-            let patterns = P::IS_HEX.then(|| orient(&mut inputs));
-            Features { inputs, head: P::head(&node), patterns, terms, material: P::material(&node) }
-        };
-        fetched.iter().zip(draws).map(features).collect()
+            let patterns = architecture.prepare(&mut inputs);
+            features.push(Features { inputs, head: P::head(&node), patterns, terms, material: P::material(&node) });
+        }
+        features
     }
 }

@@ -1,7 +1,7 @@
 //! Helpers for tests, which hold positions in their games' own types.
 
 use super::{Game, Move, Notation, Played, any_game, random_positions, symmetric_key};
-use crate::eval::network::Layers;
+use crate::eval::network::{Architecture, Layers, Parameters};
 use crate::eval::{Evaluation, Network};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -59,10 +59,13 @@ pub fn random_network<G: BuiltIn>(units: usize, reach: i16, seed: u64) -> Evalua
         inputs: numbers(64 * shape.words * units, reach),
         heads: numbers(shape.heads * units, i16::MAX),
         head_biases: numbers(shape.heads, i16::MAX).into_iter().map(i32::from).collect(),
-        patterns: numbers(shape.patterns, reach),
+    };
+    let parameters = match shape.architecture {
+        Architecture::Plain => Parameters::Plain(layers),
+        Architecture::Oriented => Parameters::Oriented(layers, numbers(shape.architecture.patterns(), reach)),
     };
     Evaluation::new(
         G::CATALOGUE.default_evaluation().weights().clone(),
-        Some(Network::new(G::INFO.name, &layers).unwrap()),
+        Some(Network::new(G::INFO.name, &parameters).unwrap()),
     )
 }

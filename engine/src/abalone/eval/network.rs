@@ -2,10 +2,9 @@
 
 use crate::abalone::Abalone;
 use crate::abalone::node::Node;
-use crate::eval::network::{InputWords, Inputs, Shape};
-use crate::hex::outline::PATTERNS;
+use crate::eval::network::{Architecture, InputWords, Inputs, Shape};
 
-pub const SHAPE: Shape = Shape { words: 2, heads: 36, patterns: PATTERNS };
+pub const SHAPE: Shape = Shape { words: 2, heads: 36, architecture: Architecture::Oriented };
 
 /// The mover's marbles and the waiting side's. There is a head for each pair of ejection counts.
 impl Inputs<Node> for Abalone {

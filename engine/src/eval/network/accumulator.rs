@@ -4,6 +4,7 @@
 //! base's sums are brought up to date once, from the last batch's, and each node adds only the rows
 //! of the inputs in which it differs.
 
+use super::architecture::Parts;
 use super::oriented::{OrientedBases, OrientedPass};
 use super::sums::{Base, majority};
 use super::{Inputs, Network};
@@ -29,9 +30,9 @@ impl Accumulator {
     pub fn of(evaluation: &Evaluation) -> Option<Box<Accumulator>> {
         let network = Arc::clone(evaluation.network()?);
         let base = Base::empty(network.biases.clone());
-        let empty = match network.lines {
-            None => Bases::Plain(base),
-            Some(_) => Bases::Oriented(Box::new(OrientedBases::new(&base))),
+        let empty = match network.parts {
+            Parts::Plain => Bases::Plain(base),
+            Parts::Oriented(_) => Bases::Oriented(Box::new(OrientedBases::new(&base))),
         };
         Some(Box::new(Accumulator { network, bases: [empty.clone(), empty].into() }))
     }
@@ -66,9 +67,9 @@ impl Accumulator {
         leaves: &mut [Leaf],
     ) {
         let network = &*self.network;
-        match (bases, &network.lines) {
+        match (bases, &network.parts) {
             (Bases::Plain(base), _) => path.run(Pass::<G, BLOCKS> { network, base, game: PhantomData }, nodes, leaves),
-            (Bases::Oriented(bases), Some(lines)) if G::IS_HEX => {
+            (Bases::Oriented(bases), Parts::Oriented(lines)) if G::IS_HEX => {
                 path.run(OrientedPass::<G, BLOCKS> { network, lines, bases, game: PhantomData }, nodes, leaves);
             }
             _ => unreachable!("a network is checked against its game as it is read"),

@@ -1,12 +1,14 @@
 //! The network file, which `docs/learning.md` describes. It is a released format.
 
-use super::{Layers, Network};
+use super::{Layers, Network, Parameters};
 use sha2::{Digest, Sha256};
 use std::sync::Arc;
 
 const MAGIC: &[u8] = b"pentalab network\0";
-/// Version 2 adds the patterns. A network without them is written as version 1, and so keeps its id.
-const VERSION: u8 = 2;
+/// Each architecture has a version of its own, so a new one changes no network's file or id.
+const PLAIN_VERSION: u8 = 1;
+const ORIENTED_VERSION: u8 = 2;
+const LATEST_VERSION: u8 = ORIENTED_VERSION;
 const CHECKSUM_BYTES: usize = 32;
 
 /// Well above the largest network.
@@ -21,20 +23,20 @@ pub fn is_network_file(start: &[u8]) -> bool {
 }
 
 /// All of a file but its checksum.
-pub(super) fn body(game: &str, weights: &[(String, f64)], layers: &Layers) -> Vec<u8> {
-    const ROOM: &str = "a vector has room for any record";
-    let Layers { biases, inputs, heads, head_biases, patterns } = layers.clone();
+pub(super) fn body(game: &str, weights: &[(String, f64)], parameters: &Parameters) -> Vec<u8> {
+    let Layers { biases, inputs, heads, head_biases } = parameters.layers().clone();
     let record: Record = (game.to_string(), weights.into(), biases, inputs, heads, head_biases);
-    if patterns.is_empty() {
-        return postcard::to_extend(&record, [MAGIC, &[1]].concat()).expect(ROOM);
-    }
-    postcard::to_extend(&(record, patterns), [MAGIC, &[VERSION]].concat()).expect(ROOM)
+    let bytes = match parameters {
+        Parameters::Plain(_) => postcard::to_extend(&(PLAIN_VERSION, record), MAGIC.to_vec()),
+        Parameters::Oriented(_, patterns) => postcard::to_extend(&(ORIENTED_VERSION, record, patterns), MAGIC.to_vec()),
+    };
+    bytes.expect("a vector has room for any record")
 }
 
 impl Network {
     /// `weights` are those of the terms that go with it. The store and the cluster give none.
     pub fn to_file(&self, weights: &[(String, f64)]) -> Vec<u8> {
-        let mut bytes = body(&self.game, weights, &self.layers());
+        let mut bytes = body(&self.game, weights, &self.parameters());
         bytes.extend(Sha256::digest(&bytes));
         bytes
     }
@@ -51,17 +53,24 @@ pub fn read_file(bytes: &[u8]) -> Result<Contents, String> {
     if !is_network_file(bytes) {
         return Err("it is not a pentalab network".into());
     }
-    if let Some(version) = bytes.get(MAGIC.len()).filter(|&&version| version > VERSION) {
+    if let Some(version) = bytes.get(MAGIC.len()).filter(|&&version| version > LATEST_VERSION) {
         return Err(format!(
-            "it has network version {version}, and this pentalab reads up to {VERSION}; use a newer one"
+            "it has network version {version}, and this pentalab reads up to {LATEST_VERSION}; use a newer one"
         ));
     }
     let (body, checksum) = bytes.split_at(bytes.len().saturating_sub(CHECKSUM_BYTES));
-    let record = body.get(MAGIC.len() + 1..).filter(|_| Sha256::digest(body)[..] == *checksum);
-    let record = record.ok_or("the network is truncated or damaged: its checksum does not match")?;
+    if body.len() <= MAGIC.len() || Sha256::digest(body)[..] != *checksum {
+        return Err("the network is truncated or damaged: its checksum does not match".into());
+    }
     let damaged = |cause: postcard::Error| format!("the network is damaged: {cause}");
-    let (record, rest): (Record, _) = postcard::take_from_bytes(record).map_err(damaged)?;
-    let patterns = if body[MAGIC.len()] < 2 { Vec::new() } else { postcard::from_bytes(rest).map_err(damaged)? };
+    let ((version, record), rest): ((u8, Record), _) =
+        postcard::take_from_bytes(&body[MAGIC.len()..]).map_err(damaged)?;
     let (game, weights, biases, inputs, heads, head_biases) = record;
-    Ok((Network::new(&game, &Layers { biases, inputs, heads, head_biases, patterns })?, weights))
+    let layers = Layers { biases, inputs, heads, head_biases };
+    let parameters = match version {
+        PLAIN_VERSION => Parameters::Plain(layers),
+        ORIENTED_VERSION => Parameters::Oriented(layers, postcard::from_bytes(rest).map_err(damaged)?),
+        _ => return Err(format!("the network is damaged: there is no version {version}")),
+    };
+    Ok((Network::new(&game, &parameters)?, weights))
 }

@@ -5,9 +5,10 @@
 //! The result is added to the weighted terms,
 //! which see pushes and threats more cheaply than units could learn to.
 //!
-//! A network for the hexagonal board has more: see `oriented`.
+//! That is the plain `Architecture`, on which the others build.
 
 mod accumulator;
+mod architecture;
 mod file;
 mod id;
 mod oriented;
@@ -16,14 +17,13 @@ mod sums;
 mod tests;
 
 pub use accumulator::Accumulator;
+pub use architecture::{Architecture, Layers, Parameters};
 pub use file::{FILE_LIMIT, is_network_file, read_file};
 pub use id::{NetworkId, by_id};
-pub use oriented::orient;
 
 use super::{POINT, Score};
-use crate::hex::outline::PATTERNS;
 use crate::lanes::{BLOCK_UNITS, Block};
-use oriented::LineScores;
+use architecture::Parts;
 use std::sync::Arc;
 
 /// The numbers of hidden units that a network can have.
@@ -42,17 +42,13 @@ const MOST_HEADS: usize = 64;
 /// An input for each bit. A game uses the first few words.
 pub type InputWords = [u64; MOST_WORDS];
 
-/// What a network adds to the time of a search in Abalone, where the terms alone take 1.
-const BASE_TIME: f64 = 0.5;
-const UNIT_TIME: f64 = 0.002;
-const LINES_TIME: f64 = 0.3;
-
-/// How many words of inputs, how many heads and how many patterns of lines a game's networks have.
+/// How many words of inputs and how many heads a game's networks have.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shape {
     pub words: usize,
     pub heads: usize,
-    pub patterns: usize,
+    /// The one that training gives them.
+    pub architecture: Architecture,
 }
 
 /// How a game's nodes look to a network. Stored networks depend on it.
@@ -66,18 +62,6 @@ pub trait Inputs<Node> {
     fn head(node: &Node) -> usize;
 }
 
-/// A network's numbers. Each list of weights has a row of `units` for each input or head.
-#[derive(Clone, Default)]
-pub struct Layers {
-    pub biases: Vec<i16>,
-    pub inputs: Vec<i16>,
-    pub heads: Vec<i16>,
-    /// In the units of `Score`.
-    pub head_biases: Vec<i32>,
-    /// The points of each pattern of a line. Without them, the units see the board as it stands.
-    pub patterns: Vec<i16>,
-}
-
 /// Rows for a word's 64 bits, and then one of zeros, which a word with no bit left selects.
 const ROWS_PER_WORD: usize = 65;
 
@@ -89,7 +73,7 @@ pub struct Network {
     inputs: Vec<Block>,
     heads: Vec<Block>,
     head_biases: Vec<i32>,
-    lines: Option<LineScores>,
+    parts: Parts,
 }
 
 fn blocks(numbers: &[i16]) -> Vec<Block> {
@@ -102,24 +86,25 @@ fn numbers(blocks: &[Block]) -> Vec<i16> {
 
 impl Network {
     /// Fails unless the layers have a known size, and fit one another.
-    pub fn new(game: &str, layers: &Layers) -> Result<Arc<Network>, String> {
+    pub fn new(game: &str, parameters: &Parameters) -> Result<Arc<Network>, String> {
+        const MISFIT: &str = "its layers are not those of a network";
+        let layers = parameters.layers();
         let units = layers.biases.len();
         let heads = layers.head_biases.len();
         let has_inputs = (1..=MOST_WORDS).any(|words| layers.inputs.len() == 64 * words * units);
         let has_heads = (1..=MOST_HEADS).contains(&heads) && layers.heads.len() == heads * units;
-        let has_patterns = [0, PATTERNS].contains(&layers.patterns.len());
-        if !(SIZES.contains(&units) && has_inputs && has_heads && has_patterns) {
-            return Err("its layers are not those of a network".into());
+        if !(SIZES.contains(&units) && has_inputs && has_heads) {
+            return Err(MISFIT.into());
         }
         let with_zeros = |word: &[i16]| blocks(&[word, &vec![0; units]].concat());
         Ok(id::share(Network {
-            id: NetworkId::of(&file::body(game, &[], layers)),
+            id: NetworkId::of(&file::body(game, &[], parameters)),
             game: game.into(),
             biases: blocks(&layers.biases),
             inputs: layers.inputs.chunks(64 * units).flat_map(with_zeros).collect(),
             heads: blocks(&layers.heads),
             head_biases: layers.head_biases.clone(),
-            lines: LineScores::new(&layers.patterns),
+            parts: Parts::of(parameters).ok_or(MISFIT)?,
         }))
     }
 
@@ -127,26 +112,29 @@ impl Network {
         self.biases.len() * BLOCK_UNITS
     }
 
-    /// One without patterns fits a game that has them.
+    pub fn architecture(&self) -> Architecture {
+        self.parts.architecture()
+    }
+
     pub fn fits(&self, shape: Shape) -> bool {
         let words = self.inputs.len() / (ROWS_PER_WORD * self.biases.len());
-        (words, self.head_biases.len()) == (shape.words, shape.heads) && (self.lines.is_none() || shape.patterns > 0)
+        let suits_game = [Architecture::Plain, shape.architecture].contains(&self.architecture());
+        (words, self.head_biases.len()) == (shape.words, shape.heads) && suits_game
     }
 
     /// What it adds to the time of a search in Abalone, where the terms alone take 1. It reads no clock.
     pub fn modelled_time(&self) -> f64 {
-        BASE_TIME + UNIT_TIME * self.units() as f64 + if self.lines.is_some() { LINES_TIME } else { 0.0 }
+        self.architecture().modelled_time(self.units())
     }
 
-    pub fn layers(&self) -> Layers {
+    pub fn parameters(&self) -> Parameters {
         let row = self.biases.len();
-        Layers {
+        self.parts.parameters(Layers {
             biases: numbers(&self.biases),
             inputs: self.inputs.chunks(ROWS_PER_WORD * row).flat_map(|word| numbers(&word[..64 * row])).collect(),
             heads: numbers(&self.heads),
             head_biases: self.head_biases.clone(),
-            patterns: self.lines.as_ref().map(|lines| lines.by_pattern.clone()).unwrap_or_default(),
-        }
+        })
     }
 }
 

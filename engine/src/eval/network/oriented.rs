@@ -10,7 +10,7 @@ use super::{InputWords, Inputs, Network, ROWS_PER_WORD};
 use crate::eval::{Leaf, POINT, Score};
 use crate::hex::cell::{CELLS, Cell, CellSet};
 use crate::hex::geometry::{SYMMETRIES, mirror_cell, mirror_cells};
-use crate::hex::outline::{LINES, Outline, PATTERN_OF, SHARES};
+use crate::hex::outline::{LINES, Outline, PATTERN_OF, PATTERNS, SHARES};
 use crate::lanes::{Block, Kernel, Lanes, Units};
 use std::marker::PhantomData;
 
@@ -30,10 +30,12 @@ pub struct LineScores {
 }
 
 impl LineScores {
-    /// None if there are no scores.
+    /// None unless there is a score for each pattern.
     pub fn new(by_pattern: &[i16]) -> Option<LineScores> {
-        let score = |&pattern: &u16| by_pattern.get(usize::from(pattern)).copied();
-        let mut by_arrangement: Vec<i16> = PATTERN_OF.iter().map(score).collect::<Option<_>>()?;
+        if by_pattern.len() != PATTERNS {
+            return None;
+        }
+        let mut by_arrangement: Vec<i16> = PATTERN_OF.iter().map(|&pattern| by_pattern[usize::from(pattern)]).collect();
         by_arrangement.resize(1 << 16, 0);
         Some(LineScores { by_pattern: by_pattern.into(), by_arrangement: by_arrangement.try_into().ok()? })
     }

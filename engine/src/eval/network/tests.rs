@@ -8,11 +8,16 @@ use crate::tablut::Tablut;
 use sha2::{Digest, Sha256};
 
 /// The formula of the manual, one unit at a time.
-fn oracle<G: BuiltIn>(layers: &Layers, node: &G::Node) -> Score {
+fn oracle<G: BuiltIn>(parameters: &Parameters, node: &G::Node) -> Score {
+    let layers = parameters.layers();
     let units = layers.biases.len();
     let mut inputs = <G as Inputs<_>>::inputs(node);
-    let patterns = (!layers.patterns.is_empty()).then(|| orient(&mut inputs));
-    let lines: i64 = patterns.iter().flatten().map(|&pattern| i64::from(layers.patterns[usize::from(pattern)])).sum();
+    let lines: i64 = match parameters {
+        Parameters::Plain(_) => 0,
+        Parameters::Oriented(_, points) => {
+            oriented::orient(&mut inputs).iter().map(|&pattern| i64::from(points[usize::from(pattern)])).sum()
+        }
+    };
     let on: Vec<usize> =
         (0..64 * G::WORDS.unwrap()).filter(|input| inputs[input / 64] >> (input % 64) & 1 == 1).collect();
     let unit = |unit: usize| {
@@ -25,11 +30,13 @@ fn oracle<G: BuiltIn>(layers: &Layers, node: &G::Node) -> Score {
 }
 
 fn check_against_oracle<G: BuiltIn>() {
-    let kinds = |units| [(units, 300, true), (units, i16::MAX, true), (units, i16::MAX, false)];
-    for (units, reach, has_patterns) in SIZES.into_iter().flat_map(kinds) {
-        let mut layers = random_network::<G>(units, reach, units as u64).network().unwrap().layers();
-        layers.patterns.retain(|_| has_patterns);
-        let evaluation = Evaluation::new(Default::default(), Network::new(G::INFO.name, &layers).ok());
+    let kinds = |units| [(units, 300, false), (units, i16::MAX, false), (units, i16::MAX, true)];
+    for (units, reach, is_plain) in SIZES.into_iter().flat_map(kinds) {
+        let mut parameters = random_network::<G>(units, reach, units as u64).network().unwrap().parameters();
+        if is_plain {
+            parameters = Parameters::Plain(parameters.layers().clone());
+        }
+        let evaluation = Evaluation::new(Default::default(), Network::new(G::INFO.name, &parameters).ok());
         let accumulators: Vec<_> =
             available().into_iter().map(|path| (path, Accumulator::of(&evaluation).unwrap())).collect();
         // Families of all sizes, so that the base is carried between like and unlike batches.
@@ -37,7 +44,7 @@ fn check_against_oracle<G: BuiltIn>() {
             let children = G::legal_moves(position).into_iter().map(|next| G::node(&G::play(position, next)));
             let nodes: Vec<G::Node> = children.take(index * index / 4).collect();
             let expected: Vec<Leaf> =
-                nodes.iter().map(|node| Leaf::new(7 + oracle::<G>(&layers, node), true)).collect();
+                nodes.iter().map(|node| Leaf::new(7 + oracle::<G>(&parameters, node), true)).collect();
             for (path, accumulator) in &accumulators {
                 let mut leaves = vec![Leaf::new(7, true); nodes.len()];
                 accumulator.add::<G, _>(*path, index % 3 == 0, &nodes, &mut leaves);
@@ -102,26 +109,25 @@ fn a_file_reads_back_and_any_damage_is_named() {
 
 #[test]
 fn a_sound_checksum_does_not_pass_wrong_contents() {
-    let layers = random_network::<Abalone>(64, 300, 1).network().unwrap().layers();
-    let refusal = |game: &'static dyn AnyGame, weight: (&str, f64), layers: &Layers| {
-        let mut bytes = file::body(game.info().name, &[(weight.0.into(), weight.1)], layers);
+    let sound = random_network::<Abalone>(64, 300, 1).network().unwrap().parameters();
+    let refusal = |game: &'static dyn AnyGame, weight: (&str, f64), parameters: &Parameters| {
+        let mut bytes = file::body(game.info().name, &[(weight.0.into(), weight.1)], parameters);
         bytes.extend(Sha256::digest(&bytes));
         game.read_network(&bytes).unwrap_err()
     };
     for weight in [("centre", 1.0), ("center", 1e9), ("center", f64::NAN)] {
-        assert!(refusal(any_game::<Abalone>(), weight, &layers).contains("weights"));
+        assert!(refusal(any_game::<Abalone>(), weight, &sound).contains("weights"));
     }
+    let Parameters::Oriented(layers, patterns) = sound.clone() else { panic!("Abalone's networks are oriented") };
     let short = Layers { heads: layers.heads[1..].into(), ..layers.clone() };
-    let few_patterns = Layers { patterns: layers.patterns[1..].into(), ..layers.clone() };
-    let tabluts = random_network::<Tablut>(64, 300, 1).network().unwrap().layers();
-    let with_patterns = Layers { patterns: layers.patterns.clone(), ..tabluts };
-    for (game, layers) in [
-        (any_game::<Abalone>(), &short),
-        (any_game::<Abalone>(), &few_patterns),
-        (any_game::<Tablut>(), &layers),
-        (any_game::<Tablut>(), &with_patterns),
-        (any_game::<Tablut>(), &Layers::default()),
+    let tabluts = random_network::<Tablut>(64, 300, 1).network().unwrap().parameters().layers().clone();
+    for (game, parameters) in [
+        (any_game::<Abalone>(), Parameters::Oriented(short, patterns.clone())),
+        (any_game::<Abalone>(), Parameters::Oriented(layers, patterns[1..].into())),
+        (any_game::<Tablut>(), sound),
+        (any_game::<Tablut>(), Parameters::Oriented(tabluts, patterns)),
+        (any_game::<Tablut>(), Parameters::Plain(Layers::default())),
     ] {
-        assert!(refusal(game, ("center", 1.0), layers).contains("layers"));
+        assert!(refusal(game, ("center", 1.0), &parameters).contains("layers"));
     }
 }

@@ -10,14 +10,14 @@ use super::Tablut;
 use super::movegen::{AllMoves, Captures};
 use super::position::{Position, decode};
 use super::squares::{COLUMN, ROW, SQUARES, STRIDE, Squares, beside, by_square};
-use crate::eval::network::{Accumulator, InputWords, Inputs, Shape};
+use crate::eval::network::{Accumulator, Architecture, InputWords, Inputs, Shape};
 use crate::eval::{Catalogue, Evaluation, Leaf, Score, to_fixed};
 use crate::game::{Game, Played, any_game, mix};
 use crate::lanes::{CHOSEN, Kernel, Lanes};
 use crate::moves::{Move, MoveList};
 use crate::search::Searchable;
 
-const SHAPE: Shape = Shape { words: 5, heads: 2, patterns: 0 };
+const SHAPE: Shape = Shape { words: 5, heads: 2, architecture: Architecture::Plain };
 
 /// A square's neighbours, and its row and column.
 static SURROUNDINGS: [[Squares; 2]; SQUARES] = by_square!([0; 2], |square| {

@@ -1,0 +1,101 @@
+//! The architectures that a network can have.
+//!
+//! To add one, give it a variant in each enum here, and a version in `file`. The compiler then names the other places.
+
+use super::InputWords;
+use super::oriented::{LineScores, orient};
+use crate::hex::outline::{LINES, PATTERNS};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Architecture {
+    /// One hidden layer over the board as it stands. It suits any game.
+    Plain,
+    /// For the hexagonal board: the same layer over the turned board, and a score for each line. See `oriented`.
+    Oriented,
+}
+
+impl Architecture {
+    /// How many patterns of a line it scores.
+    pub fn patterns(self) -> usize {
+        match self {
+            Architecture::Plain => 0,
+            Architecture::Oriented => PATTERNS,
+        }
+    }
+
+    /// Changes a game's inputs into what the hidden layer sees. Returns each line's pattern, if it scores them.
+    pub fn prepare(self, inputs: &mut InputWords) -> Option<[u16; LINES]> {
+        match self {
+            Architecture::Plain => None,
+            Architecture::Oriented => Some(orient(inputs)),
+        }
+    }
+
+    /// What it adds to the time of a search in Abalone, where the terms alone take 1.
+    pub(super) fn modelled_time(self, units: usize) -> f64 {
+        const BASE_TIME: f64 = 0.5;
+        const UNIT_TIME: f64 = 0.002;
+        const LINES_TIME: f64 = 0.3;
+        let layer = BASE_TIME + UNIT_TIME * units as f64;
+        match self {
+            Architecture::Plain => layer,
+            Architecture::Oriented => layer + LINES_TIME,
+        }
+    }
+}
+
+/// The hidden layer and the heads. Each list of weights has a row of units for each input or head.
+#[derive(Clone, Default)]
+pub struct Layers {
+    pub biases: Vec<i16>,
+    pub inputs: Vec<i16>,
+    pub heads: Vec<i16>,
+    /// In the units of `Score`.
+    pub head_biases: Vec<i32>,
+}
+
+/// A network's numbers, as files and training give them.
+#[derive(Clone)]
+pub enum Parameters {
+    Plain(Layers),
+    /// With the points of each pattern of a line.
+    Oriented(Layers, Vec<i16>),
+}
+
+impl Parameters {
+    pub fn layers(&self) -> &Layers {
+        match self {
+            Parameters::Plain(layers) | Parameters::Oriented(layers, _) => layers,
+        }
+    }
+}
+
+/// What an architecture has beside its layers, laid out for play.
+pub(super) enum Parts {
+    Plain,
+    Oriented(LineScores),
+}
+
+impl Parts {
+    /// None if some have the wrong size.
+    pub fn of(parameters: &Parameters) -> Option<Parts> {
+        match parameters {
+            Parameters::Plain(_) => Some(Parts::Plain),
+            Parameters::Oriented(_, patterns) => LineScores::new(patterns).map(Parts::Oriented),
+        }
+    }
+
+    pub fn architecture(&self) -> Architecture {
+        match self {
+            Parts::Plain => Architecture::Plain,
+            Parts::Oriented(_) => Architecture::Oriented,
+        }
+    }
+
+    pub fn parameters(&self, layers: Layers) -> Parameters {
+        match self {
+            Parts::Plain => Parameters::Plain(layers),
+            Parts::Oriented(lines) => Parameters::Oriented(layers, lines.by_pattern.clone()),
+        }
+    }
+}
