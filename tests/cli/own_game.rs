@@ -54,6 +54,20 @@ fn the_lab_plays_tunes_rates_and_replays_it() {
 }
 
 #[test]
+fn its_champion_is_exported_and_plays_as_an_engine() {
+    let lab = othello_lab();
+    lab.run("tune --weights origin,corners=200,mobility=20 --max-pairs 4 --depth 1 --seed 1 --out run");
+    lab.write("champion.toml", lab.run("weights run"));
+    lab.write("champion.json", lab.run("weights run --format json"));
+    let play = |player: &str| lab.json(&format!("match {player} run --pairs 3 --depth 2 --adjudicate none --seed 1"));
+    for file in ["champion.toml", "champion.json"] {
+        let found = play(file);
+        assert_eq!(found["a_id"], found["b_id"], "{file}");
+    }
+    assert_eq!(play("uci:$LAB~engine~--weights~run")["penta"], serde_json::json!([0, 0, 3, 0, 0]));
+}
+
+#[test]
 #[ignore = "slow"]
 fn a_network_learns_it() {
     let lab = othello_lab();
@@ -158,6 +172,14 @@ impl<const FAULT: usize> Game for Faulty<FAULT> {
     fn terms(position: &Position) -> Vec<f64> {
         Othello::terms(position)
     }
+
+    fn inputs(position: &Position) -> Vec<u64> {
+        match FAULT {
+            8 => vec![0; 6],
+            9 => vec![0; 1 + Othello::turn(position) as usize],
+            _ => Othello::inputs(position),
+        }
+    }
 }
 
 #[test]
@@ -172,6 +194,8 @@ fn a_game_that_breaks_a_law_is_told_which() {
         (any_game::<Faulty<5>>(), "a word of its own"),
         (any_game::<Faulty<6>>(), "a player's setting"),
         (any_game::<Faulty<7>>(), "a player's setting"),
+        (any_game::<Faulty<8>>(), "320 inputs"),
+        (any_game::<Faulty<9>>(), "no more words"),
     ] {
         assert_has(&check_laws(game).unwrap_err().to_string(), law);
     }

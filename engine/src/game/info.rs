@@ -70,7 +70,8 @@ pub struct Square {
 }
 
 impl Square {
-    /// A board of up to 26 columns, row by row from `a1` at the top left.
+    /// A board of up to 26 columns, row by row from the top. `a1` is at the top left and the rows' numbers
+    /// rise downwards, as in Othello. For `a1` at the bottom left, as in chess, change each square's `name`.
     pub fn grid(columns: usize, rows: usize) -> Vec<Square> {
         let row = |y: usize| {
             let square =

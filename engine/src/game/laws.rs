@@ -83,7 +83,7 @@ fn check_facts(game: &dyn AnyGame) -> Result<(), &'static str> {
     require(terms.iter().all(|term| term.weight.abs() <= MAX_WEIGHT), "a weight must be within 100,000 of zero")?;
     require(
         players.network_shape().is_none_or(|shape| shape.words <= MOST_WORDS),
-        "`inputs` must give at most five words",
+        "`inputs` must give at most five words of 64 bits, which are 320 inputs",
     )
 }
 
@@ -102,6 +102,10 @@ fn check_position(game: &'static dyn AnyGame, position: &Position) -> Result<(),
     let (terms, _) = game.breakdown(position, position.turn());
     let has_terms = terms.len() == game.catalogue().terms.len() && terms.iter().all(|term| term.is_finite());
     require(has_terms, "`terms` must give a finite number for each of `TERMS`")?;
+    require(
+        position.inputs().len() <= game.start().inputs().len(),
+        "`inputs` must give no more words than it does for the start",
+    )?;
     let moves = position.legal_moves();
     require(moves.len() <= MOST_MOVES, "a position may have at most 280 moves")?;
     require(

@@ -27,6 +27,7 @@ pub trait AnyPosition: Any + Send + Sync {
     fn parse_move(&self, text: &str, notation: Notation) -> Option<Move>;
     fn write_tags(&self, notation: Notation) -> [Tags; 2];
     fn move_number(&self) -> u32;
+    fn inputs(&self) -> Vec<u64>;
     fn pieces(&self) -> String;
     fn marks(&self, legal: Move) -> [Vec<usize>; 2];
     fn origins(&self, legal: Move) -> Vec<usize>;
@@ -121,6 +122,10 @@ impl<G: Game> AnyPosition for Of<G> {
 
     fn move_number(&self) -> u32 {
         G::move_number(&self.0)
+    }
+
+    fn inputs(&self) -> Vec<u64> {
+        G::inputs(&self.0)
     }
 
     fn pieces(&self) -> String {

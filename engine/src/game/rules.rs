@@ -79,8 +79,10 @@ pub trait Game: Sized + 'static {
     /// The value of each of `TERMS` for the side to move: usually its own count less the other side's.
     fn terms(position: &Self::Position) -> Vec<f64>;
 
-    /// What a network sees, as one to five sets of bits, such as the mover's pieces and the other
-    /// side's. With this, `learn` works.
+    /// What a network sees, such as the mover's pieces and the other side's. With this, `learn` works.
+    ///
+    /// Give one to five words, so at most 320 inputs, each of which is on or off. The start sets how many
+    /// words there are, and no position may give more. `learn` also takes at most 64 `TERMS`.
     fn inputs(_position: &Self::Position) -> Vec<u64> {
         Vec::new()
     }
