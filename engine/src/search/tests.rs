@@ -93,6 +93,13 @@ fn check_against_minimax<G: BuiltIn>(algorithm: Algorithm, knobs: Knobs, samples
 }
 
 #[test]
+fn both_searches_agree_with_minimax_on_a_few_positions() {
+    check_against_minimax::<Abalone>(Algorithm::Plain, Knobs::default(), &[(1, 20), (2, 20), (3, 2)]);
+    check_against_minimax::<Abalone>(Algorithm::Selective, without_guesses(), &[(3, 1)]);
+    check_against_minimax::<Tablut>(Algorithm::Plain, Knobs::default(), &[(1, 10), (2, 4)]);
+}
+
+#[test]
 #[ignore = "slow"]
 fn the_plain_search_finds_the_first_move_of_the_exact_minimax_value() {
     check_against_minimax::<Abalone>(Algorithm::Plain, Knobs::default(), &[(1, 100), (2, 300), (3, 20), (4, 1)]);
