@@ -98,13 +98,14 @@ impl AnySearcher for Guided {
 
     /// A book's move is searched too, so that it has a score and a line like any other.
     fn choose_among(&mut self, allowed: &[Move], position: &Position, past: Past, bounds: &Bounds) -> Option<Choice> {
-        let is_allowed = |known: &Move| allowed.is_empty() || allowed.contains(known);
-        // A book knows nothing of the game so far, and could lead it round in a circle.
-        let is_new = |known: &Move| !past.keys.contains(&position.play(*known).key());
-        match self.repertoire.move_in(position).filter(is_allowed).filter(is_new) {
-            Some(known) => self.searcher.choose_among(&[known], position, past, bounds),
-            None => self.searcher.choose_among(allowed, position, past, bounds),
+        if let Some(known) = self.repertoire.move_in(position)
+            && (allowed.is_empty() || allowed.contains(&known))
+            // A book knows nothing of the game so far, and could lead it round in a circle.
+            && !past.keys.contains(&position.play(known).key())
+        {
+            return self.searcher.choose_among(&[known], position, past, bounds);
         }
+        self.searcher.choose_among(allowed, position, past, bounds)
     }
 
     fn expected_line(&mut self, position: &Position, choice: &Choice, bounds: &Bounds) -> Vec<Move> {

@@ -5,34 +5,34 @@ use crate::hex::cell::{Cell, CellSet, DIRECTIONS};
 use std::collections::BTreeSet;
 
 /// A row and a diagonal, perhaps off the board.
-pub type Place = (i32, i32);
+pub type Coordinates = (i32, i32);
 
 #[derive(Clone)]
 pub struct Oracle {
-    pub own: BTreeSet<Place>,
-    pub enemy: BTreeSet<Place>,
+    pub own: BTreeSet<Coordinates>,
+    pub enemy: BTreeSet<Coordinates>,
     pub suffered: u32,
     pub made: u32,
 }
 
 pub struct Shift {
-    pub group: Vec<Place>,
-    pub pushed: Vec<Place>,
-    pub step: Place,
+    pub group: Vec<Coordinates>,
+    pub pushed: Vec<Coordinates>,
+    pub step: Coordinates,
     pub in_line: bool,
 }
 
-pub fn distance(a: Place, b: Place) -> i32 {
+pub fn distance(a: Coordinates, b: Coordinates) -> i32 {
     let rows = a.0 - b.0;
     let diagonals = a.1 - b.1;
     rows.abs().max(diagonals.abs()).max((rows - diagonals).abs())
 }
 
-pub fn ring(cell: Place) -> i32 {
+pub fn ring(cell: Coordinates) -> i32 {
     distance(cell, (4, 4))
 }
 
-pub fn along(cell: Place, step: Place, count: i32) -> Place {
+pub fn along(cell: Coordinates, step: Coordinates, count: i32) -> Coordinates {
     (cell.0 + count * step.0, cell.1 + count * step.1)
 }
 
@@ -46,7 +46,7 @@ impl Oracle {
         Oracle { own: self.enemy.clone(), enemy: self.own.clone(), suffered: self.made, made: self.suffered }
     }
 
-    pub fn is_empty(&self, cell: Place) -> bool {
+    pub fn is_empty(&self, cell: Coordinates) -> bool {
         ring(cell) <= 4 && !self.own.contains(&cell) && !self.enemy.contains(&cell)
     }
 
@@ -57,13 +57,13 @@ impl Oracle {
                 (1..=3).flat_map(move |length| DIRECTIONS.map(|step| (first, axis, length, step)))
             })
         }) {
-            let group: Vec<Place> = (0..length).map(|index| along(first, DIRECTIONS[axis], index)).collect();
+            let group: Vec<Coordinates> = (0..length).map(|index| along(first, DIRECTIONS[axis], index)).collect();
             if !group.iter().all(|cell| self.own.contains(cell)) {
                 continue;
             }
             if DIRECTIONS[axis] == step {
                 let ahead = (length..).map(|index| along(first, step, index));
-                let pushed: Vec<Place> = ahead.take_while(|cell| self.enemy.contains(cell)).collect();
+                let pushed: Vec<Coordinates> = ahead.take_while(|cell| self.enemy.contains(cell)).collect();
                 let beyond = along(first, step, length + pushed.len() as i32);
                 if pushed.len() < group.len() && (self.is_empty(beyond) || (ring(beyond) > 4 && !pushed.is_empty())) {
                     shifts.push(Shift { group, pushed, step, in_line: true });
@@ -77,7 +77,7 @@ impl Oracle {
 
     pub fn children(&self) -> Vec<Board> {
         let child = |shift: &Shift| {
-            let moved = |cells: &BTreeSet<Place>, movers: &[Place]| {
+            let moved = |cells: &BTreeSet<Coordinates>, movers: &[Coordinates]| {
                 let landed = cells.iter().map(|&cell| along(cell, shift.step, i32::from(movers.contains(&cell))));
                 landed.filter_map(|(row, diagonal)| Cell::at(row, diagonal)).collect::<CellSet>()
             };

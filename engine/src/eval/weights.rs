@@ -53,7 +53,11 @@ impl Weights {
     /// The same terms, with every weight zero but the one named.
     pub fn only(&self, kept: Option<&str>) -> Weights {
         let mut only = self.clone();
-        only.iter_mut().filter(|(name, _)| Some(*name) != kept).for_each(|(_, weight)| *weight = 0.0);
+        for (name, weight) in only.iter_mut() {
+            if Some(name) != kept {
+                *weight = 0.0;
+            }
+        }
         only
     }
 

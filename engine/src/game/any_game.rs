@@ -125,9 +125,9 @@ impl dyn AnyGame {
     }
 
     pub fn criteria_counter(&self, criteria: &[Criterion]) -> CriteriaCounter {
-        match self.players().filter(|_| !criteria.is_empty()) {
-            Some(players) => players.criteria_counter(criteria),
-            None => Box::new(|_, _| Vec::new()),
+        match self.players() {
+            Some(players) if !criteria.is_empty() => players.criteria_counter(criteria),
+            _ => Box::new(|_, _| Vec::new()),
         }
     }
 

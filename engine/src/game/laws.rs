@@ -21,15 +21,17 @@ pub struct BrokenLaw {
 
 impl std::fmt::Display for BrokenLaw {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(self.law)?;
-        self.position.iter().try_for_each(|position| write!(f, ", which fails in the position {position}"))
+        match &self.position {
+            Some(position) => write!(f, "{}, which fails in the position {position}", self.law),
+            None => f.write_str(self.law),
+        }
     }
 }
 
 impl std::error::Error for BrokenLaw {}
 
 fn require(holds: bool, law: &'static str) -> Result<(), &'static str> {
-    holds.then_some(()).ok_or(law)
+    if holds { Ok(()) } else { Err(law) }
 }
 
 /// Plays a few seeded games, and checks each position and each move that is played.
@@ -41,9 +43,10 @@ pub fn check_laws(game: &'static dyn AnyGame) -> Result<(), BrokenLaw> {
         for _ in 0..MOST_PLIES {
             let broken = |law| BrokenLaw { law, position: Some(position.text()) };
             check_position(game, &position).map_err(broken)?;
-            let Some(&next) = position.legal_moves().choose(&mut rng).filter(|_| position.result().is_none()) else {
+            let Some(&next) = position.legal_moves().choose(&mut rng) else { break };
+            if position.result().is_some() {
                 break;
-            };
+            }
             check_move(game, &position, next).map_err(broken)?;
             position = position.play(next);
         }

@@ -110,7 +110,7 @@ impl<G: Game> Played for Plain<G> {
     }
 
     fn network_shape() -> Option<Shape> {
-        Some(Shape { words: G::inputs(&G::start()).len(), heads: 2, architecture: Architecture::Plain })
-            .filter(|shape| shape.words > 0)
+        let words = G::inputs(&G::start()).len();
+        (words > 0).then_some(Shape { words, heads: 2, architecture: Architecture::Plain })
     }
 }

@@ -171,8 +171,7 @@ impl<P: Played> Players for PlayersOf<P> {
             false => P::pass(&node).map_or((node, -1), |passed| (passed, 1)),
         };
         // Adding zero turns −0 into 0.
-        let mut terms = P::node_terms(&node);
-        terms.iter_mut().for_each(|term| *term = *term * sign as f64 + 0.0);
+        let terms = P::node_terms(&node).into_iter().map(|term| term * sign as f64 + 0.0).collect();
         (terms, sign * P::material(&node))
     }
 
@@ -181,7 +180,9 @@ impl<P: Played> Players for PlayersOf<P> {
         Box::new(move |position, side| {
             let mut counts = counter(&node_of::<P>(position));
             if position.turn() != side {
-                counts.iter_mut().for_each(|both| both.reverse());
+                for both in &mut counts {
+                    both.reverse();
+                }
             }
             counts
         })
@@ -195,7 +196,9 @@ impl<P: Played> Players for PlayersOf<P> {
         let nodes: Vec<P::Node> = positions.iter().cycle().take(BATCH).map(node_of::<P>).collect();
         let evaluator = P::evaluator(evaluation);
         let mut leaves = [Leaf::default(); BATCH];
-        (0..batches).for_each(|_| P::evaluate(&evaluator, true, black_box(&nodes), size, black_box(&mut leaves)));
+        for _ in 0..batches {
+            P::evaluate(&evaluator, true, black_box(&nodes), size, black_box(&mut leaves));
+        }
     }
 }
 

@@ -24,7 +24,10 @@ pub fn random_positions(game: &dyn AnyGame, count: usize, seed: u64) -> Vec<Posi
             }
             let children: Vec<_> = position.legal_moves().iter().map(|&next| position.play(next)).collect();
             let capture = children.iter().find(|child| child.losses() != position.losses());
-            let next = capture.filter(|_| rng.random_ratio(1, 2)).or(children.choose(&mut rng));
+            let takes_it = capture.is_some() && rng.random_ratio(1, 2);
+            // Drawn even if it is not played, as what a seed learns depends on these positions.
+            let any = children.choose(&mut rng);
+            let next = if takes_it { capture } else { any };
             position = next.expect("a game that is not over has a move").clone();
         }
     }

@@ -1,5 +1,5 @@
 //! One 64-bit word for each of several boards. The rules and terms are written once against
-//! `Lanes`; plain `u64` is the portable form and the safe twin of the vector forms.
+//! `Lanes`; plain `u64` is the portable form and the safe counterpart of the vector forms.
 
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]

@@ -1,4 +1,4 @@
-//! A network's 16-bit sums, 32 at a time. `Block` is the portable form and the safe twin of the
+//! A network's 16-bit sums, 32 at a time. `Block` is the portable form and the safe counterpart of the
 //! vector forms. Every operation wraps, so all forms agree on any input.
 
 pub const BLOCK_UNITS: usize = 32;

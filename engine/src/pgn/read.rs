@@ -18,7 +18,7 @@ pub struct Span {
     pub may_be_reply: bool,
 }
 
-enum Place<'a> {
+enum State<'a> {
     BetweenGames,
     /// With the name of the game's first tag. If that comes again, another game has begun.
     InTags(&'a str),
@@ -44,46 +44,48 @@ fn opens_with_a_move(text: &str) -> bool {
 pub fn find_games(text: &str) -> (Vec<Span>, Vec<u64>) {
     let mut games: Vec<Span> = Vec::new();
     let mut titles = Vec::new();
-    let mut place = Place::BetweenGames;
+    let mut state = State::BetweenGames;
     let mut tokens = Tokens::new(text, 1);
     let mut last_line = 0;
     let mut plies = 0;
     while let Some(Placed { token, offset, line }) = tokens.next() {
         let opens_line = std::mem::replace(&mut last_line, line) != line;
-        let is_outside = match place {
-            Place::BetweenGames => true,
-            Place::AfterResult(result_line) => line > result_line || token == Token::Number(true),
+        let is_outside = match state {
+            State::BetweenGames => true,
+            State::AfterResult(result_line) => line > result_line || token == Token::Number(true),
             _ => false,
         };
-        let is_new_game = match (&token, &place) {
-            (Token::Tag(name, _), Place::InTags(first)) => name == first,
-            (Token::BrokenTag, Place::InTags(_)) => false,
+        let is_new_game = match (&token, &state) {
+            (Token::Tag(name, _), State::InTags(first)) => name == first,
+            (Token::BrokenTag, State::InTags(_)) => false,
             (Token::Tag(..) | Token::BrokenTag, _) => true,
-            (Token::Number(true), Place::InMoves { .. }) => opens_line,
-            (Token::Move(_), Place::InMoves { is_bare: true }) => opens_line,
+            (Token::Number(true), State::InMoves { .. }) => opens_line,
+            (Token::Move(_), State::InMoves { is_bare: true }) => opens_line,
             _ => is_outside && opens_with_a_move(&text[offset..]),
         };
-        if let Some(last) = games.last_mut().filter(|_| is_new_game || is_outside) {
+        if (is_new_game || is_outside)
+            && let Some(last) = games.last_mut()
+        {
             last.bytes.end = last.bytes.end.min(offset);
         }
         if is_new_game {
-            let may_be_reply = plies == 1 && token == Token::Number(true) && matches!(place, Place::InMoves { .. });
+            let may_be_reply = plies == 1 && token == Token::Number(true) && matches!(state, State::InMoves { .. });
             games.push(Span { bytes: offset..text.len(), line, may_be_reply });
             plies = 0;
         }
         plies += usize::from(matches!(token, Token::Move(_)));
-        place = match (token, place) {
-            (Token::Tag(name, _), _) if is_new_game => Place::InTags(name),
-            (Token::BrokenTag, _) if is_new_game => Place::InTags(""),
-            (first, _) if is_new_game => Place::InMoves { is_bare: matches!(first, Token::Move(_)) },
+        state = match (token, state) {
+            (Token::Tag(name, _), _) if is_new_game => State::InTags(name),
+            (Token::BrokenTag, _) if is_new_game => State::InTags(""),
+            (first, _) if is_new_game => State::InMoves { is_bare: matches!(first, Token::Move(_)) },
             _ if is_outside => {
                 titles.push(line as u64);
                 tokens.skip_line();
-                Place::BetweenGames
+                State::BetweenGames
             }
-            (Token::Result(_), _) => Place::AfterResult(line),
-            (Token::Number(_) | Token::Move(_) | Token::Unclosed(_), Place::InTags(_)) => {
-                Place::InMoves { is_bare: false }
+            (Token::Result(_), _) => State::AfterResult(line),
+            (Token::Number(_) | Token::Move(_) | Token::Unclosed(_), State::InTags(_)) => {
+                State::InMoves { is_bare: false }
             }
             (_, same) => same,
         };

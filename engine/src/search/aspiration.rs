@@ -25,7 +25,7 @@ impl<G: Searchable> Searcher<G> {
         depth: i32,
         mut last: Best,
     ) -> Best {
-        let mut reach = self.strides(self.knobs.aspiration_window);
+        let mut reach = self.margin(self.knobs.aspiration_window);
         let is_narrow = self.knobs.aspiration != 0 && depth >= FIRST_DEPTH;
         let mut window = if is_narrow { last.value - reach..last.value + reach } else { -INFINITY..INFINITY };
         loop {
@@ -51,14 +51,14 @@ impl<G: Searchable> Searcher<G> {
         order: &[usize],
         depth: i32,
         window: &Range<Score>,
-        standing: Score,
+        static_score: Score,
     ) -> Option<Best> {
         let mut best = Best { value: window.start, index: 0 };
         for (searched, &index) in order.iter().enumerate() {
             let handicap = self.handicaps[index];
             let alpha = best.threshold(index, handicap);
             let beta = window.end + if is_decisive(window.end) { 0 } else { handicap };
-            let sweep = Sweep { depth, alpha, beta, ply: 0, standing, best: alpha, best_move: Move(0), searched };
+            let sweep = Sweep { depth, alpha, beta, ply: 0, static_score, best: alpha, best_move: Move(0), searched };
             let value = self.search_move(&batch.nodes[index], batch.leaves[index], &sweep);
             if self.counter.stopped {
                 break;

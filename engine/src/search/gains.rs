@@ -12,7 +12,7 @@ use crate::eval::Score;
 use crate::moves::Move;
 
 /// A move that wins or loses a piece must not hide for long what it usually gains.
-const MOST_STRIDES: Score = 4;
+const MOST_SPREADS: Score = 4;
 
 /// For each side and move, a running mean in which the last gain counts half.
 pub(super) struct Gains([Vec<i32>; 2]);
@@ -23,16 +23,18 @@ impl Gains {
     }
 
     pub fn clear(&mut self) {
-        self.0.iter_mut().for_each(|side| side.fill(0));
+        for side in &mut self.0 {
+            side.fill(0);
+        }
     }
 }
 
 impl<G: Searchable> Searcher<G> {
-    /// The scored children whose moves may raise `standing` above `floor`, and whether any was left out.
+    /// The scored children whose moves may raise `static_score` above `floor`, and whether any was left out.
     pub(super) fn likely_children(
         &mut self,
         node: &G::Node,
-        standing: Score,
+        static_score: Score,
         floor: Score,
         ply: usize,
     ) -> (Box<NodeBatch<G::Node>>, bool) {
@@ -40,7 +42,8 @@ impl<G: Searchable> Searcher<G> {
         let parent = node.clone();
         G::moves(&parent, &mut batch.moves);
         let all = batch.moves.len;
-        let needed = if self.knobs.learned_order != 0 && !is_decisive(floor) { floor - standing } else { Score::MIN };
+        let needed =
+            if self.knobs.learned_order != 0 && !is_decisive(floor) { floor - static_score } else { Score::MIN };
         let gains = &self.gains.0[ply % 2];
         let slots = &mut batch.moves.slots[..all];
         let is_likely = |&next: &Move| (Score::from(gains[usize::from(next.0)]) > needed) | G::is_sharp(&parent, next);
@@ -53,16 +56,16 @@ impl<G: Searchable> Searcher<G> {
         batch.len = kept;
         G::children(&parent, &batch.moves, &mut batch.nodes);
         self.score(&mut batch, 0, kept, ply + 1);
-        self.learn_gains(&batch, standing, ply);
+        self.learn_gains(&batch, static_score, ply);
         (batch, kept < all)
     }
 
     #[inline(always)]
-    fn learn_gains(&mut self, batch: &NodeBatch<G::Node>, standing: Score, ply: usize) {
-        let most = MOST_STRIDES * self.stride;
+    fn learn_gains(&mut self, batch: &NodeBatch<G::Node>, static_score: Score, ply: usize) {
+        let most = MOST_SPREADS * self.spread;
         let gains = &mut self.gains.0[ply % 2];
         for (next, leaf) in batch.moves.iter().zip(&batch.leaves) {
-            let gain = (-leaf.score() - standing).max(-most).min(most) as i32;
+            let gain = (-leaf.score() - static_score).max(-most).min(most) as i32;
             let mean = &mut gains[usize::from(next.0)];
             *mean = (*mean + gain) >> 1;
         }

@@ -38,7 +38,9 @@ impl<G: Searchable> Searcher<G> {
             self.repetitions.enter(G::hash(&node));
             node = G::child(&node, next);
         }
-        (1..line.len()).for_each(|_| self.repetitions.leave());
+        for _ in 1..line.len() {
+            self.repetitions.leave();
+        }
         line
     }
 }

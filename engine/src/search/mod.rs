@@ -20,7 +20,7 @@ mod root;
 mod searchable;
 mod selective;
 mod settings;
-mod stride;
+mod spread;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -94,7 +94,7 @@ pub struct Searcher<G: Searchable> {
     repetitions: Repetitions,
     table: Arc<TranspositionTable>,
     /// Zero until it is first measured.
-    stride: Score,
+    spread: Score,
     /// What each root move costs for repeating a position.
     handicaps: [Score; BATCH],
     #[allow(clippy::vec_box, reason = "batches are large and are moved in and out")]
@@ -119,7 +119,7 @@ impl<G: Searchable> Searcher<G> {
             gains: Gains::new(moves),
             repetitions: Repetitions::new(),
             table,
-            stride: 0,
+            spread: 0,
             handicaps: [0; BATCH],
             spare: Vec::new(),
         }
@@ -128,7 +128,7 @@ impl<G: Searchable> Searcher<G> {
     pub fn new_game(&mut self) {
         self.killers = [[Move(0); 2]; MAX_PLY];
         self.gains.clear();
-        self.stride = 0;
+        self.spread = 0;
         self.table.clear();
     }
 

@@ -43,11 +43,11 @@ impl<G: Searchable> Searcher<G> {
     #[inline(always)]
     fn reduction(&self, reached: Score, alpha: Score, sweep: &Sweep) -> i32 {
         let knobs = &self.knobs;
-        let short_of = |score: Score| (score - reached).max(-self.stride).min(3 * self.stride);
+        let short_of = |score: Score| (score - reached).max(-self.spread).min(3 * self.spread);
         let lateness = (knobs.reduction_scale * LOGARITHMS[sweep.depth as usize] * LOGARITHMS[sweep.searched]) >> 16;
         let deficit = if is_decisive(alpha) { 0 } else { knobs.reduction_deficit * short_of(alpha) };
-        let slip = knobs.reduction_slip * short_of(sweep.standing);
-        let mut hundredths = knobs.reduction_base + lateness + (deficit + slip) / self.stride;
+        let slip = knobs.reduction_slip * short_of(sweep.static_score);
+        let mut hundredths = knobs.reduction_base + lateness + (deficit + slip) / self.spread;
         if sweep.is_principal() {
             hundredths -= knobs.principal_relief;
         }

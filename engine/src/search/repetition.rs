@@ -61,7 +61,9 @@ impl Repetitions {
             self.leave();
         }
         self.drawn_at = drawn_at;
-        keys[kept..].iter().for_each(|&key| self.enter(key));
+        for &key in &keys[kept..] {
+            self.enter(key);
+        }
         self.root = keys.len() - 1;
     }
 

@@ -53,7 +53,7 @@ impl<G: Searchable> Searcher<G> {
         self.counter.start(bounds);
         self.repetitions.follow(past, G::hash(root));
         if self.algorithm == Algorithm::Selective {
-            self.measure_stride(root);
+            self.measure_spread(root);
         }
     }
 

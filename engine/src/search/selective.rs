@@ -26,7 +26,7 @@ pub(super) struct Sweep {
     pub beta: Score,
     pub ply: usize,
     /// What the node is thought to be worth before any move.
-    pub standing: Score,
+    pub static_score: Score,
     pub best: Score,
     pub best_move: Move,
     pub searched: usize,
@@ -56,10 +56,10 @@ impl<G: Searchable> Searcher<G> {
         if depth <= 0 {
             return self.settled_value(node, leaf, alpha, beta, ply);
         }
-        let standing = leaf.score();
+        let static_score = leaf.score();
         if self.knobs.futility != 0 && beta - alpha == 1 && !is_decisive(beta) {
             let margin = self.knobs.futility_base + self.knobs.futility_margin * Score::from(depth - 1);
-            let floor = standing - self.strides(margin);
+            let floor = static_score - self.margin(margin);
             if floor >= beta {
                 return floor;
             }
@@ -68,21 +68,22 @@ impl<G: Searchable> Searcher<G> {
             return 0;
         }
         if depth == 1 {
-            return self.frontier(node, standing, alpha, beta, ply);
+            return self.frontier(node, static_score, alpha, beta, ply);
         }
-        let sweep = Sweep { depth, alpha, beta, ply, standing, best: loss_at(ply), best_move: Move(0), searched: 0 };
+        let sweep =
+            Sweep { depth, alpha, beta, ply, static_score, best: loss_at(ply), best_move: Move(0), searched: 0 };
         self.interior(node, sweep)
     }
 
     /// The last ply before the horizon, where the table would cost more than it saves.
     #[inline(never)]
-    fn frontier(&mut self, node: &G::Node, standing: Score, alpha: Score, beta: Score, ply: usize) -> Score {
+    fn frontier(&mut self, node: &G::Node, static_score: Score, alpha: Score, beta: Score, ply: usize) -> Score {
         if let Some(value) = self.refutation_by_killer(node, beta, ply) {
             return value;
         }
-        let floor = alpha - self.strides(self.knobs.gain_margin);
-        let (mut batch, has_skipped) = self.likely_children(node, standing, floor, ply);
-        let mut best = Best { value: if has_skipped { alpha.min(standing) } else { loss_at(ply) }, index: 0 };
+        let floor = alpha - self.margin(self.knobs.gain_margin);
+        let (mut batch, has_skipped) = self.likely_children(node, static_score, floor, ply);
+        let mut best = Best { value: if has_skipped { alpha.min(static_score) } else { loss_at(ply) }, index: 0 };
         let any_unsettled = batch.take_settled(0..batch.len, &mut best);
         if any_unsettled && best.value < beta {
             self.settle_children(&mut batch, &mut best, alpha, beta, ply);
@@ -134,11 +135,11 @@ impl<G: Searchable> Searcher<G> {
     /// They go in the order of their static scores.
     fn sweep_other_moves(&mut self, node: &G::Node, early: [Option<Move>; 2], sweep: &mut Sweep) {
         let further_plies = Score::from(sweep.depth - 1);
-        let margin = self.strides(self.knobs.gain_margin + self.knobs.gain_growth * further_plies);
+        let margin = self.margin(self.knobs.gain_margin + self.knobs.gain_growth * further_plies);
         let floor = if sweep.is_principal() { -INFINITY } else { sweep.alpha - margin };
-        let (mut batch, has_skipped) = self.likely_children(node, sweep.standing, floor, sweep.ply);
+        let (mut batch, has_skipped) = self.likely_children(node, sweep.static_score, floor, sweep.ply);
         if has_skipped {
-            sweep.best = sweep.best.max(sweep.alpha.min(sweep.standing));
+            sweep.best = sweep.best.max(sweep.alpha.min(sweep.static_score));
         }
         let count = batch.len;
         for (index, (rank, leaf)) in batch.ranks[..count].iter_mut().zip(&batch.leaves).enumerate() {

@@ -97,11 +97,11 @@ knobs! {
     killers = 1 in 0..=1;
 
     aspiration = 1 in 0..=1;
-    /// Hundredths of a stride on each side of the last depth's value.
+    /// Hundredths of a spread on each side of the last depth's value.
     aspiration_window = 30 in 5..=200;
 
     learned_order = 1 in 0..=1;
-    /// Hundredths of a stride by which a move's usual gain may fall short, at the last ply.
+    /// Hundredths of a spread by which a move's usual gain may fall short, at the last ply.
     gain_margin = 20 in 0..=150;
     /// Added to that for each further ply of depth.
     gain_growth = 14 in 0..=100;
@@ -111,9 +111,9 @@ knobs! {
     reduction_base = 30 in 0..=200;
     /// Added, times ln(depth) · ln(place in the order).
     reduction_scale = 66 in 0..=200;
-    /// Added for each stride by which a move's static score is below the best value so far.
+    /// Added for each spread by which a move's static score is below the best value so far.
     reduction_deficit = 285 in 0..=600;
-    /// Added for each stride by which a move lowers its mover's static score.
+    /// Added for each spread by which a move lowers its mover's static score.
     reduction_slip = 50 in 0..=300;
     /// Taken off on the principal line.
     principal_relief = 40 in 0..=300;
@@ -121,7 +121,7 @@ knobs! {
     root_relief = 125 in 0..=300;
 
     futility = 1 in 0..=1;
-    /// Hundredths of a stride by which a side must stand too well, at the last ply.
+    /// Hundredths of a spread by which a side must stand too well, at the last ply.
     futility_base = 7 in 0..=100;
     /// Added to that for each further ply of depth.
     futility_margin = 21 in 0..=200;

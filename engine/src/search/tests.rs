@@ -212,7 +212,9 @@ fn the_penalty_for_repeating_steers_the_choice_and_is_no_part_of_the_value() {
         let mut keys = vec![];
         let mut penalties = vec![0; values.len()];
         for (index, seen) in [2, 1, 0, 1].into_iter().cycle().take(values.len().min(28)).enumerate() {
-            (0..seen).for_each(|_| keys.extend([Abalone::key(&Abalone::play(position, values[index].0)), 0]));
+            for _ in 0..seen {
+                keys.extend([Abalone::key(&Abalone::play(position, values[index].0)), 0]);
+            }
             penalties[index] = 14 * seen * seen * POINT;
         }
         let steered = |&index: &usize| best::handicapped(values[index].1, penalties[index]);
@@ -298,7 +300,11 @@ fn analysis_covers_every_root_move_and_gives_legal_lines_on_any_number_of_thread
                     lines,
                     threads,
                     run_all: |tasks| {
-                        std::thread::scope(|scope| tasks.into_iter().for_each(|task| drop(scope.spawn(task))))
+                        std::thread::scope(|scope| {
+                            for task in tasks {
+                                scope.spawn(task);
+                            }
+                        })
                     },
                 };
                 let found = analyze::<Abalone>(&Abalone::node(position), &request);

@@ -66,7 +66,9 @@ pub fn successors(position: &Position) -> Vec<(Move, String, bool)> {
                 let taken = WAYS.into_iter().filter(|&way| is_taken(&next, step(to, way), way, position.black_moves));
                 let (kings, pawns): (Vec<Cell>, Vec<Cell>) =
                     taken.map(|way| step(to, way)).partition(|&victim| piece(&grid, victim) == 'k');
-                pawns.into_iter().for_each(|victim| next[index(victim).unwrap()] = '.');
+                for victim in pawns {
+                    next[index(victim).unwrap()] = '.';
+                }
                 found.push((encode(square(from), square(to)), next.into_iter().collect(), !kings.is_empty()));
             }
         }

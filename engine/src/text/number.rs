@@ -71,7 +71,9 @@ pub fn parse_count(text: &str) -> Result<u64, String> {
     if groups.len() > 1 && groups.last().is_some_and(|last| ["0", "00"].contains(last)) {
         groups.pop();
     }
-    let count = groups.concat().parse().ok().filter(|&count| count < 1 << 48);
-    let count = count.filter(|_| groups[1..].iter().all(|group| group.len() == 3));
-    count.ok_or_else(|| format!("expected a whole number, found \"{}\"", super::excerpt(text)))
+    let is_in_threes = groups[1..].iter().all(|group| group.len() == 3);
+    match groups.concat().parse() {
+        Ok(count) if is_in_threes && count < 1 << 48 => Ok(count),
+        _ => Err(format!("expected a whole number, found \"{}\"", super::excerpt(text))),
+    }
 }

@@ -328,7 +328,8 @@ impl Checker {
 /// A constant of that name keeps its own meaning.
 fn heading_of(extra: &Syntax, scope: Scope) -> Option<Heading> {
     let Form::Name(name) = &extra.form else { return None };
-    Heading::named(name).filter(|_| !scope.constants.iter().any(|(known, _)| known.text.eq_ignore_ascii_case(name)))
+    let is_constant = scope.constants.iter().any(|(known, _)| known.text.eq_ignore_ascii_case(name));
+    if is_constant { None } else { Heading::named(name) }
 }
 
 fn usage_of(function: &str) -> Option<&'static str> {

@@ -3,18 +3,18 @@
 use super::Criterion;
 use super::tree::{Cells, Fact, Heading, Number, PerCell, PushKind, Shape, Tally, Whose};
 use crate::abalone::board::Board;
-use crate::abalone::oracle::{Oracle, Place, Shift, along, distance, ring};
+use crate::abalone::oracle::{Coordinates, Oracle, Shift, along, distance, ring};
 use crate::hex::cell::{CellSet, DIRECTIONS};
 use crate::hex::geometry::mirror_step;
 use std::collections::{BTreeMap, BTreeSet};
 
-type Places = BTreeSet<Place>;
+type CoordinateSet = BTreeSet<Coordinates>;
 
-fn places(cells: CellSet) -> Places {
+fn places(cells: CellSet) -> CoordinateSet {
     cells.cells().map(|cell| cell.coordinates()).collect()
 }
 
-fn board_where(test: impl Fn(Place) -> bool) -> Places {
+fn board_where(test: impl Fn(Coordinates) -> bool) -> CoordinateSet {
     places(CellSet::ALL).into_iter().filter(|&place| test(place)).collect()
 }
 
@@ -34,17 +34,17 @@ fn is_of_kind(push: &Shift, kind: Option<PushKind>) -> bool {
 }
 
 fn after(side: &Oracle, push: &Shift) -> Oracle {
-    let moved = |marbles: &Places, movers: &[Place]| {
+    let moved = |marbles: &CoordinateSet, movers: &[Coordinates]| {
         let landed = marbles.iter().map(|&marble| along(marble, push.step, movers.contains(&marble).into()));
         landed.filter(|&marble| ring(marble) <= 4).collect()
     };
     Oracle { own: moved(&side.own, &push.group), enemy: moved(&side.enemy, &push.pushed), ..side.clone() }
 }
 
-fn group_sizes(marbles: &Places) -> Vec<usize> {
-    let mut groups: Vec<Vec<Place>> = Vec::new();
+fn group_sizes(marbles: &CoordinateSet) -> Vec<usize> {
+    let mut groups: Vec<Vec<Coordinates>> = Vec::new();
     for &marble in marbles {
-        let touches = |group: &Vec<Place>| group.iter().any(|&other| distance(marble, other) == 1);
+        let touches = |group: &Vec<Coordinates>| group.iter().any(|&other| distance(marble, other) == 1);
         let (joined, apart): (Vec<_>, Vec<_>) = groups.into_iter().partition(touches);
         groups = apart;
         groups.push([joined.concat(), vec![marble]].concat());
@@ -52,11 +52,11 @@ fn group_sizes(marbles: &Places) -> Vec<usize> {
     groups.iter().map(Vec::len).collect()
 }
 
-fn steps_to_reach(side: &Oracle) -> BTreeMap<Place, i64> {
-    let row = |marbles: &Places, from: Place, step: Place, sign: i32| {
+fn steps_to_reach(side: &Oracle) -> BTreeMap<Coordinates, i64> {
+    let row = |marbles: &CoordinateSet, from: Coordinates, step: Coordinates, sign: i32| {
         (1..).take_while(|&count| marbles.contains(&along(from, step, sign * count))).count() as i32
     };
-    let mut reached: BTreeMap<Place, i64> = side.own.iter().map(|&marble| (marble, 0)).collect();
+    let mut reached: BTreeMap<Coordinates, i64> = side.own.iter().map(|&marble| (marble, 0)).collect();
     for steps in 1..=4 {
         for (from, _) in reached.clone().into_iter().filter(|&(_, at)| at == steps - 1) {
             for step in DIRECTIONS {
@@ -89,7 +89,7 @@ impl Interpreter {
         self.pushes.iter().filter(|(push, whose)| test(push, *whose)).count()
     }
 
-    fn cells(&self, cells: &Cells, directions: &[Place]) -> Places {
+    fn cells(&self, cells: &Cells, directions: &[Coordinates]) -> CoordinateSet {
         let of = |cells: &Cells| self.cells(cells, directions);
         match cells {
             Cells::Fixed(fixed) => places(*fixed),
@@ -97,10 +97,10 @@ impl Interpreter {
             Cells::Empty => board_where(|place| self.own.is_empty(place)),
             Cells::Trapped => {
                 let shifts = [self.own.shifts(), self.enemy.shifts()];
-                let retreats = |marble: Place, shift: &Shift| {
+                let retreats = |marble: Coordinates, shift: &Shift| {
                     shift.in_line && shift.group.contains(&marble) && ring(along(marble, shift.step, 1)) < ring(marble)
                 };
-                let is_free = |marble: Place| shifts.iter().flatten().any(|shift| retreats(marble, shift));
+                let is_free = |marble: Coordinates| shifts.iter().flatten().any(|shift| retreats(marble, shift));
                 board_where(|place| !self.own.is_empty(place) && ring(place) >= 3 && !is_free(place))
             }
             Cells::Exposed => board_where(|place| {
@@ -128,16 +128,17 @@ impl Interpreter {
         }
     }
 
-    fn per_cell(&self, numbers: &PerCell, directions: &[Place]) -> BTreeMap<Place, i64> {
-        let around = |place: Place, set: &Places| set.iter().filter(|&&other| distance(place, other) == 1).count();
-        let sets: Vec<Places> = match &numbers.tally {
+    fn per_cell(&self, numbers: &PerCell, directions: &[Coordinates]) -> BTreeMap<Coordinates, i64> {
+        let around =
+            |place: Coordinates, set: &CoordinateSet| set.iter().filter(|&&other| distance(place, other) == 1).count();
+        let sets: Vec<CoordinateSet> = match &numbers.tally {
             Tally::Neighbours(cells) => vec![self.cells(cells, directions)],
             Tally::EachDirection(cells) => {
                 DIRECTIONS.map(|step| self.cells(cells, &[directions, &[step]].concat())).into()
             }
             _ => vec![self.own.own.clone(), self.own.enemy.clone()],
         };
-        let tally = |place: Place| match &numbers.tally {
+        let tally = |place: Coordinates| match &numbers.tally {
             Tally::Neighbours(_) => around(place, &sets[0]),
             Tally::EachDirection(_) => sets.iter().filter(|set| set.contains(&place)).count(),
             Tally::Allies => sets.iter().find(|side| side.contains(&place)).map_or(0, |side| around(place, side)),
@@ -160,7 +161,8 @@ impl Interpreter {
             Fact::Groups => group_sizes(&side.own).len() as i64,
             Fact::LargestGroup => group_sizes(&side.own).into_iter().max().unwrap_or(0) as i64,
             Fact::AnsweredPushes(kind) => quiet_pushes(&|push, after| {
-                let moved: Vec<Place> = pushes(&after.swapped()).into_iter().flat_map(|answer| answer.pushed).collect();
+                let moved: Vec<Coordinates> =
+                    pushes(&after.swapped()).into_iter().flat_map(|answer| answer.pushed).collect();
                 is_of_kind(push, kind) && push.group.iter().any(|&pusher| moved.contains(&along(pusher, push.step, 1)))
             }),
             Fact::IdlePushes => quiet_pushes(&|push, after| {
@@ -177,7 +179,7 @@ impl Interpreter {
             }
             Fact::Territory => {
                 let theirs = steps_to_reach(self.side(whose.other()));
-                let is_owned = |(place, steps): &(Place, i64)| {
+                let is_owned = |(place, steps): &(Coordinates, i64)| {
                     side.is_empty(*place) && theirs.get(place).is_none_or(|other| steps < other)
                 };
                 steps_to_reach(side).into_iter().filter(is_owned).map(|(_, steps)| 12 / steps).sum()
@@ -185,8 +187,8 @@ impl Interpreter {
         }
     }
 
-    fn shape(&self, shape: &Shape, directions: &[Place]) -> i64 {
-        let sets: Vec<Places> = shape.sets.iter().map(|set| self.cells(set, directions)).collect();
+    fn shape(&self, shape: &Shape, directions: &[Coordinates]) -> i64 {
+        let sets: Vec<CoordinateSet> = shape.sets.iter().map(|set| self.cells(set, directions)).collect();
         let anchor = shape.spots.iter().find(|spot| spot.set.is_some()).unwrap().offset;
         let mut found = BTreeSet::new();
         for origin in places(CellSet::ALL) {
@@ -211,7 +213,7 @@ impl Interpreter {
         found.len() as i64
     }
 
-    fn number(&self, number: &Number, directions: &[Place]) -> i64 {
+    fn number(&self, number: &Number, directions: &[Coordinates]) -> i64 {
         let of = |number: &Number| self.number(number, directions);
         match number {
             Number::Constant(value) => *value,

@@ -1,24 +1,24 @@
 //! The 16 terms by their definitions, slow and obvious, to test the fused form against.
 
-use crate::abalone::oracle::{Oracle, Place, along, distance, ring};
+use crate::abalone::oracle::{Coordinates, Oracle, along, distance, ring};
 use crate::hex::cell::DIRECTIONS;
 use std::collections::BTreeSet;
 
 impl Oracle {
     fn counts(&self) -> [f64; 16] {
-        let sum = |value: &dyn Fn(Place) -> i32| f64::from(self.own.iter().map(|&cell| value(cell)).sum::<i32>());
-        let around = |cell: Place, test: &dyn Fn(Place) -> bool| {
+        let sum = |value: &dyn Fn(Coordinates) -> i32| f64::from(self.own.iter().map(|&cell| value(cell)).sum::<i32>());
+        let around = |cell: Coordinates, test: &dyn Fn(Coordinates) -> bool| {
             DIRECTIONS.iter().filter(|&&step| test(along(cell, step, 1))).count() as i32
         };
-        let allies = |cell: Place| around(cell, &|next| self.own.contains(&next));
+        let allies = |cell: Coordinates| around(cell, &|next| self.own.contains(&next));
         let shifts = self.shifts();
-        let pushes: BTreeSet<(Place, Place, bool)> = shifts
+        let pushes: BTreeSet<(Coordinates, Coordinates, bool)> = shifts
             .iter()
             .filter_map(|shift| {
                 Some((*shift.pushed.first()?, shift.step, ring(along(*shift.pushed.last()?, shift.step, 1)) > 4))
             })
             .collect();
-        let can_retreat = |cell: Place| {
+        let can_retreat = |cell: Coordinates| {
             shifts.iter().any(|shift| {
                 shift.in_line && shift.group.contains(&cell) && ring(along(cell, shift.step, 1)) < ring(cell)
             })

@@ -62,7 +62,9 @@ pub struct TimeModel {
 impl TimeModel {
     pub fn of<'a>(criteria: impl IntoIterator<Item = &'a Criterion>) -> TimeModel {
         let mut model = TimeModel { compiler: Compiler::new(), scoring: Scoring::default(), criteria: 0 };
-        criteria.into_iter().for_each(|criterion| model.add(criterion));
+        for criterion in criteria {
+            model.add(criterion);
+        }
         model
     }
 

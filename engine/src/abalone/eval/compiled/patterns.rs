@@ -7,7 +7,7 @@ use super::compile::Compiler;
 use super::cost;
 use super::program::Conjunction;
 use super::slots::Slots;
-use super::words::{MOST_LOOKUPS, Place, Wanted, Words};
+use super::words::{MOST_LOOKUPS, Wanted, WordOffset, Words};
 use crate::abalone::eval::armies::Armies;
 use crate::abalone::eval::contacts::TwoBits;
 use crate::hex::cell::CellSet;
@@ -20,11 +20,11 @@ const MOST_IN_GROUP: usize = 14;
 #[derive(Clone, Copy)]
 struct Pattern {
     mask: CellSet,
-    words: [Place; MOST_JOINED],
+    words: [WordOffset; MOST_JOINED],
 }
 
 impl Pattern {
-    const NOTHING: Pattern = Pattern { mask: CellSet::EMPTY, words: [Place::ALL_MARBLES; MOST_JOINED] };
+    const NOTHING: Pattern = Pattern { mask: CellSet::EMPTY, words: [WordOffset::ALL_MARBLES; MOST_JOINED] };
 
     #[inline(always)]
     fn marbles<L: Lanes, const JOINED: usize>(&self, words: &Words) -> L {

@@ -74,7 +74,10 @@ impl Scoring {
 
     /// Tells whether the cells are some of the side's marbles, and are now scored.
     fn take_marbles(&mut self, compiler: &mut Compiler, cells: &Conjunction, factor: i64) -> bool {
-        let Some(rest) = cells.beyond_own().filter(|_| fits(factor)) else { return false };
+        if !fits(factor) {
+            return false;
+        }
+        let Some(rest) = cells.beyond_own() else { return false };
         let Some(mark) = Mark::of(&rest) else { return self.patterns.add(compiler, rest, factor) };
         match self.marks.iter_mut().find(|(known, so_far)| *known == mark && fits(so_far + factor)) {
             Some((_, so_far)) => *so_far += factor,

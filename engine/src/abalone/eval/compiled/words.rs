@@ -16,18 +16,18 @@ const WORD_BYTES: usize = 8 * MOST_LANES;
 
 /// Where a word is, in bytes, so that reading it takes no arithmetic.
 #[derive(Clone, Copy)]
-pub struct Place(u16);
+pub struct WordOffset(u16);
 
-impl Place {
-    pub const ALL_MARBLES: Place = Place(0);
+impl WordOffset {
+    pub const ALL_MARBLES: WordOffset = WordOffset(0);
 
     #[inline(always)]
-    fn of(word: usize) -> Place {
-        Place((word * WORD_BYTES) as u16)
+    fn of(word: usize) -> WordOffset {
+        WordOffset((word * WORD_BYTES) as u16)
     }
 }
 
-/// It has room for any place, so none is checked.
+/// It has room for any offset, so none is checked.
 #[repr(align(64))]
 pub struct Words([u8; u16::MAX as usize + WORD_BYTES]);
 
@@ -37,14 +37,14 @@ impl Words {
     }
 
     #[inline(always)]
-    pub fn get<L: Lanes>(&self, place: Place) -> L {
-        L::from_bytes(self.0[usize::from(place.0)..].first_chunk().expect("there is room for any place"))
+    pub fn get<L: Lanes>(&self, offset: WordOffset) -> L {
+        L::from_bytes(self.0[usize::from(offset.0)..].first_chunk().expect("there is room for any offset"))
     }
 
     #[inline(always)]
-    fn set<L: Lanes>(&mut self, place: Place, value: L) {
+    fn set<L: Lanes>(&mut self, offset: WordOffset, value: L) {
         let bytes = value.words().map(u64::to_ne_bytes);
-        self.0[usize::from(place.0)..][..8 * L::WIDTH].copy_from_slice(bytes[..L::WIDTH].as_flattened());
+        self.0[usize::from(offset.0)..][..8 * L::WIDTH].copy_from_slice(bytes[..L::WIDTH].as_flattened());
     }
 }
 
@@ -58,7 +58,7 @@ fn sights() -> [Lookup; 4] {
 /// The lookups whose words are wanted.
 #[derive(Clone, Default)]
 pub struct Wanted {
-    known: Vec<(Lookup, Place)>,
+    known: Vec<(Lookup, WordOffset)>,
     /// Of the `sights` among them.
     rotations: Vec<u8>,
     others: Vec<Lookup>,
@@ -69,9 +69,9 @@ impl Wanted {
         self.known.len()
     }
 
-    pub fn add(&mut self, lookup: Lookup) -> Place {
-        if let Some(&(_, place)) = self.known.iter().find(|(known, _)| *known == lookup) {
-            return place;
+    pub fn add(&mut self, lookup: Lookup) -> WordOffset {
+        if let Some(&(_, offset)) = self.known.iter().find(|(known, _)| *known == lookup) {
+            return offset;
         }
         let word = match sights().iter().position(|sight| (sight.set, sight.flip) == (lookup.set, lookup.flip)) {
             Some(sight) => {
@@ -84,29 +84,29 @@ impl Wanted {
                 self.others.len()
             }
         };
-        self.known.push((lookup, Place::of(word)));
-        Place::of(word)
+        self.known.push((lookup, WordOffset::of(word)));
+        WordOffset::of(word)
     }
 
     #[inline(always)]
     pub fn fill<L: Lanes>(&self, words: &mut Words, slots: &Slots, armies: &Armies<L>) {
         let [own, enemy] = [armies.own.marbles, armies.enemy.marbles];
         let occupied = own.or(enemy);
-        words.set(Place::ALL_MARBLES, occupied);
+        words.set(WordOffset::ALL_MARBLES, occupied);
         for &right in &self.rotations {
             let first = FIRST_SIGHT + 4 * usize::from(right % 64);
             let [right, left] = [L::splat(right.into()), L::splat(CELLS as u64 - u64::from(right))];
             let meets = occupied.and(rotated(occupied, right, left));
             let meets_enemy = meets.and(own.xor(rotated(own, right, left)));
             let meets_ally = meets.xor(meets_enemy);
-            words.set(Place::of(first), meets_ally);
-            words.set(Place::of(first + 1), occupied.xor(meets_ally));
-            words.set(Place::of(first + 2), meets_enemy);
-            words.set(Place::of(first + 3), occupied.xor(meets));
+            words.set(WordOffset::of(first), meets_ally);
+            words.set(WordOffset::of(first + 1), occupied.xor(meets_ally));
+            words.set(WordOffset::of(first + 2), meets_enemy);
+            words.set(WordOffset::of(first + 3), occupied.xor(meets));
         }
         for (index, lookup) in self.others.iter().enumerate() {
             let [own, enemy] = slots.narrow([own, enemy], lookup);
-            words.set(Place::of(1 + index), own.or(enemy));
+            words.set(WordOffset::of(1 + index), own.or(enemy));
         }
     }
 }
