@@ -123,10 +123,10 @@ impl Model {
         let parameters = vec![Chunk::ZERO; layout.chunks()];
         let criteria = start.weights().criteria.clone();
         let mut model = Model { game, layout, parameters, term_scales: term_scales(game, start), criteria };
-        model
-            .numbers_mut(0..layout.biases())
-            .for_each(|weight| *weight = FIRST_INPUT_WEIGHT * rng.random_range(-1.0..1.0));
-        model.numbers_mut(layout.biases()..layout.shared_head()).for_each(|bias| *bias = FIRST_BIAS);
+        for weight in model.numbers_mut(0..layout.biases()) {
+            *weight = FIRST_INPUT_WEIGHT * rng.random_range(-1.0..1.0);
+        }
+        model.parameters[layout.biases()..layout.shared_head()].fill(Chunk([FIRST_BIAS; CHUNK]));
         for (index, (_, weight)) in start.weights().iter().enumerate() {
             let scale = model.term_scales[index];
             let logits = weight as f32 / POINTS_PER_LOGIT as f32;
@@ -162,8 +162,9 @@ impl Model {
         ];
         for (integers, first, scale) in parts {
             for (row, start) in integers.chunks(units).zip((first..).step_by(layout.row)) {
-                let numbers = self.numbers_mut(start..start + layout.row);
-                numbers.zip(row).for_each(|(number, &integer)| *number = f32::from(integer) / scale);
+                for (number, &integer) in self.numbers_mut(start..start + layout.row).zip(row) {
+                    *number = f32::from(integer) / scale;
+                }
             }
         }
         for (bias, &score) in self.parameters[layout.head_biases()].0.iter_mut().zip(&layers.head_biases) {

@@ -14,9 +14,10 @@ use rayon::prelude::*;
 
 const SHARD: usize = 256;
 const SHARDS: usize = 16;
-const MEAN_MEMORY: f32 = 0.9;
-const SQUARE_MEMORY: f32 = 0.999;
-const LEAST_SIZE: f32 = 1e-8;
+/// What a step keeps of the running means of a derivative, and of its square.
+const BETA_1: f32 = 0.9;
+const BETA_2: f32 = 0.999;
+const EPSILON: f32 = 1e-8;
 /// Times the rate, the share of each weight that a step takes away. Without it, many units drift to where no position turns them on.
 const DECAY: f32 = 0.1;
 /// Numbers below this count as zero, since subnormal numbers are very slow.
@@ -67,10 +68,10 @@ impl Optimiser {
             shards.for_each(|(shard, gradient)| {
                 gradient.derivatives.fill(Chunk::ZERO);
                 let features = samples.positions.features(shard, model.layout.architecture, &criteria);
-                let example = |(features, &(index, _)): (_, &Draw)| {
-                    Example::new(model, features, samples.targets[index as usize])
-                };
-                let examples: Vec<Example> = features.into_iter().zip(shard).map(example).collect();
+                let mut examples = Vec::with_capacity(shard.len());
+                for (features, &(index, _)) in features.into_iter().zip(shard) {
+                    examples.push(Example::new(model, features, samples.targets[index as usize]));
+                }
                 path.run(model, &examples[..], gradient);
             });
             self.step(&gradients[..batch.len().div_ceil(SHARD)], batch.len(), rate, path);
@@ -82,8 +83,8 @@ impl Optimiser {
         self.steps += 1;
         let kept = 1.0 - DECAY * rate;
         let layout = self.model.layout;
-        let seen = |memory: f32| 1.0 - libm::powf(memory, self.steps as f32);
-        let rate = rate * seen(SQUARE_MEMORY).sqrt() / seen(MEAN_MEMORY);
+        let bias_correction = |beta: f32| 1.0 - libm::powf(beta, self.steps as f32);
+        let rate = rate * bias_correction(BETA_2).sqrt() / bias_correction(BETA_1);
         let moments = self.means.par_chunks_mut(STRIPE).zip(self.squares.par_chunks_mut(STRIPE));
         let stripes = self.model.parameters.par_chunks_mut(STRIPE).zip(moments).enumerate();
         stripes.for_each(|(stripe, (parameters, (means, squares)))| {
@@ -119,11 +120,11 @@ impl Kernel<(&mut [Chunk], &mut [Chunk]), &mut [Chunk]> for &Step<'_> {
             let squares = &mut squares[chunk].0;
             for index in 0..CHUNK {
                 let derivative = sum.0[index] * self.share;
-                let mean = MEAN_MEMORY * means[index] + (1.0 - MEAN_MEMORY) * derivative;
-                let square = SQUARE_MEMORY * squares[index] + (1.0 - SQUARE_MEMORY) * derivative * derivative;
+                let mean = BETA_1 * means[index] + (1.0 - BETA_1) * derivative;
+                let square = BETA_2 * squares[index] + (1.0 - BETA_2) * derivative * derivative;
                 means[index] = if mean.abs() < NEGLIGIBLE { 0.0 } else { mean };
                 squares[index] = square.max(NEGLIGIBLE * NEGLIGIBLE);
-                let step = self.rate * means[index] / (squares[index].sqrt() + LEAST_SIZE);
+                let step = self.rate * means[index] / (squares[index].sqrt() + EPSILON);
                 let parameter = kept * parameters.0[index] - step;
                 parameters.0[index] = if parameter.abs() < NEGLIGIBLE { 0.0 } else { parameter };
             }

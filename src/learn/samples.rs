@@ -45,16 +45,21 @@ impl Samples {
         // For the first side, from -1 to 1.
         let mut later = Some(outcome as i32 as f32 - 1.0);
         for (ply, score) in scores.iter().enumerate().rev() {
-            let own = score.map(|points| 2.0 * expected_score(points as f32 / POINTS_PER_LOGIT as f32) - 1.0);
-            let blended = match own {
-                Some(_) if partner == Some(positions[ply].turn()) => later,
-                _ => own.map(|own| own + LAMBDA * (later.unwrap_or(own) - own)),
+            let Some(points) = *score else {
+                later = None;
+                continue;
             };
-            let standing = libm::tanhf(LEAD_WORTH * positions[ply + 1].lead() as f32);
-            later = blended.map(|value| value + IMPATIENCE * (standing - value));
+            let own = 2.0 * expected_score(points as f32 / POINTS_PER_LOGIT as f32) - 1.0;
+            let blended = if partner == Some(positions[ply].turn()) {
+                later
+            } else {
+                Some(own + LAMBDA * (later.unwrap_or(own) - own))
+            };
+            let by_material = libm::tanhf(LEAD_WORTH * positions[ply + 1].lead() as f32);
+            later = blended.map(|value| value + IMPATIENCE * (by_material - value));
             // The search plays captures out, so it never relies on the static score before one.
             let is_quiet = positions[ply].losses() == positions[ply + 1].losses();
-            if let Some(value) = later.filter(|_| is_quiet) {
+            if is_quiet && let Some(value) = later {
                 self.targets.push(0.5 + 0.5 * value * positions[ply].turn().sign() as f32);
                 self.positions.push(&positions[ply]);
             }

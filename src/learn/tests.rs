@@ -34,11 +34,9 @@ fn rng(seed: u64) -> ChaCha8Rng {
 fn busy_model(game: GameKind) -> Model {
     let mut rng = rng(1);
     let mut model = model_like(game, &game.catalogue().default_evaluation(), 128, &mut rng);
-    model
-        .parameters
-        .iter_mut()
-        .flat_map(|chunk| &mut chunk.0)
-        .for_each(|number| *number += rng.random_range(-0.1..0.1));
+    for number in model.parameters.iter_mut().flat_map(|chunk| &mut chunk.0) {
+        *number += rng.random_range(-0.1..0.1);
+    }
     model
 }
 

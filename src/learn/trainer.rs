@@ -105,7 +105,9 @@ impl Trainer {
         *steps = checkpoint.steps;
         let lists = [&mut model.parameters, means, squares, &mut self.average.parameters];
         for (list, stored) in lists.into_iter().zip(stored.chunks(length).cycle()) {
-            list.iter_mut().zip(stored).for_each(|(chunk, &numbers)| *chunk = Chunk(numbers));
+            for (chunk, &numbers) in list.iter_mut().zip(stored) {
+                *chunk = Chunk(numbers);
+            }
         }
         true
     }

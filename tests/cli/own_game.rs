@@ -104,7 +104,8 @@ fn the_search_values_passes_and_drawn_ends_as_minimax_does() {
         let mut position = Othello::start();
         for ply in 0.. {
             let Some(&next) = Othello::legal_moves(&position).choose(&mut rng) else { break };
-            for depth in (1..=5).filter(|_| ply >= 53) {
+            let deepest = if ply >= 53 { 5 } else { 0 };
+            for depth in 1..=deepest {
                 let value = searcher
                     .choose(&erase::<Othello>(position), Past::default(), &Bounds::to_depth(depth))
                     .unwrap()
@@ -154,7 +155,7 @@ impl<const FAULT: usize> Game for Faulty<FAULT> {
     }
 
     fn outcome(position: &Position) -> Option<Outcome> {
-        Othello::outcome(position).filter(|_| FAULT != 3)
+        if FAULT == 3 { None } else { Othello::outcome(position) }
     }
 
     fn format_position(position: &Position) -> String {

@@ -28,7 +28,10 @@ fn conditions(anchor: Content) -> Vec<Condition> {
         all.extend((1..=6).map(|least| Condition { measure, least, most: 6 }));
         all.extend((1..=5).map(|exactly| Condition { measure, least: exactly, most: exactly }));
     }
-    for measure in OF_MARBLES.into_iter().filter(|_| anchor == Content::Own) {
+    if anchor != Content::Own {
+        return all;
+    }
+    for measure in OF_MARBLES {
         all.push(Condition { measure, least: 0, most: 0 });
         all.extend((1..=measure.most().min(2)).map(|least| Condition { measure, least, most: measure.most() }));
     }
@@ -59,14 +62,19 @@ fn with_each_condition(motif: &Motif) -> impl Iterator<Item = Motif> {
 
 /// Each replaces any other spot on its cell. Only a line keeps its heading.
 fn with_each_spot(motif: &Motif, contents: &[Content]) -> Vec<Motif> {
-    let with = |offset: Offset, content: Content| {
-        let mut changed = motif.clone();
-        changed.spots.retain(|(other, _)| *other != offset);
-        changed.spots.push((offset, content));
-        changed.heading.take_if(|_| offset.0 != 0);
-        changed
-    };
-    offsets().flat_map(|offset| contents.iter().map(move |&content| with(offset, content))).collect()
+    let mut all = Vec::new();
+    for offset in offsets() {
+        for &content in contents {
+            let mut changed = motif.clone();
+            changed.spots.retain(|(other, _)| *other != offset);
+            changed.spots.push((offset, content));
+            if offset.0 != 0 {
+                changed.heading = None;
+            }
+            all.push(changed);
+        }
+    }
+    all
 }
 
 fn distinct(motifs: impl IntoIterator<Item = Motif>) -> BTreeSet<Motif> {

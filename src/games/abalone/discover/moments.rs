@@ -33,7 +33,9 @@ pub struct Rows {
 fn centre(column: &mut Column, scales: &Scales) {
     for (group, scale) in column.as_chunks_mut::<GROUP>().0.iter_mut().zip(scales) {
         let mean = group.iter().sum::<f32>() / GROUP as f32;
-        group.iter_mut().for_each(|value| *value = (*value - mean) * scale);
+        for value in group {
+            *value = (*value - mean) * scale;
+        }
     }
 }
 
@@ -59,9 +61,25 @@ pub fn ridge(blocks: usize) -> f64 {
 fn dot(one: &Column, other: &Column) -> f64 {
     let mut sums = [0.0; 16];
     for (one, other) in one.as_chunks::<16>().0.iter().zip(other.as_chunks::<16>().0) {
-        (0..16).for_each(|lane| sums[lane] += one[lane] * other[lane]);
+        for lane in 0..16 {
+            sums[lane] += one[lane] * other[lane];
+        }
     }
     sums.iter().sum::<f32>().into()
+}
+
+/// Adds a column's product with each of the `others` to its sum.
+fn add_products(sums: &mut [f64], column: &Column, others: &[Column]) {
+    for (sum, other) in sums.iter_mut().zip(others) {
+        *sum += dot(column, other);
+    }
+}
+
+fn centred(mut columns: Vec<Column>, scales: &Scales) -> Vec<Column> {
+    for column in &mut columns {
+        centre(column, scales);
+    }
+    columns
 }
 
 /// One candidate's products with the columns of a model, and with itself.
@@ -81,9 +99,7 @@ impl Rows {
         let block = |((nodes, scores), scales): ((&[Node], &[f32]), &Scales)| {
             let rows: Vec<Vec<f64>> = nodes.iter().zip(scores).map(|(node, &score)| fixed(node, score)).collect();
             let column = |index: usize| std::array::from_fn(|row| rows[row][index] as f32);
-            let mut columns: Vec<Column> = (0..rows[0].len()).map(column).collect();
-            columns.iter_mut().for_each(|column| centre(column, scales));
-            columns
+            centred((0..rows[0].len()).map(column).collect(), scales)
         };
         let blocks = siblings.nodes.par_chunks_exact(BLOCK).zip(scores.par_chunks_exact(BLOCK));
         Rows { nodes: siblings.nodes.clone(), fixed: blocks.zip(&scales).map(block).collect(), scales }
@@ -98,9 +114,7 @@ impl Rows {
     }
 
     fn counted(&self, counter: &TermCounter, block: usize) -> Vec<Column> {
-        let mut columns = counter.columns(*CHOSEN, &self.nodes.as_chunks().0[block]);
-        columns.iter_mut().for_each(|column| centre(column, &self.scales[block]));
-        columns
+        centred(counter.columns(*CHOSEN, &self.nodes.as_chunks().0[block]), &self.scales[block])
     }
 
     fn columns(&self, counter: &TermCounter, block: usize) -> Vec<Column> {
@@ -110,23 +124,29 @@ impl Rows {
     /// The products of all pairs among the fixed columns and then the criteria, over the first `blocks`.
     pub fn gram(&self, criteria: &[Criterion], blocks: usize) -> Vec<Vec<f64>> {
         let size = self.fixed[0].len() + criteria.len();
-        let shard = |first: usize| {
-            let counter = TermCounter::new(criteria);
-            let mut sums: Vec<Vec<f64>> = (1..=size).map(|length| vec![0.0; length]).collect();
-            for block in (first..blocks).step_by(SHARDS) {
-                let columns = self.columns(&counter, block);
-                for (own, sums) in columns.iter().zip(&mut sums) {
-                    sums.iter_mut().zip(&columns).for_each(|(sum, other)| *sum += dot(own, other));
-                }
-            }
-            sums
-        };
-        let shards: Vec<Vec<Vec<f64>>> = (0..SHARDS).into_par_iter().map(shard).collect();
+        let shards: Vec<_> =
+            (0..SHARDS).into_par_iter().map(|shard| self.shard_gram(criteria, shard, blocks)).collect();
         let total = |one: usize, other: usize| shards.iter().map(|sums| sums[one.max(other)][one.min(other)]).sum();
         let mut gram: Vec<Vec<f64>> =
             (0..size).map(|row| (0..size).map(|column| total(row, column)).collect()).collect();
-        (self.fixed[0].len()..size).for_each(|criterion| gram[criterion][criterion] += ridge(blocks));
+        for (index, row) in gram.iter_mut().enumerate().skip(self.fixed[0].len()) {
+            row[index] += ridge(blocks);
+        }
         gram
+    }
+
+    /// The lower triangle of `gram`, over one shard's blocks.
+    fn shard_gram(&self, criteria: &[Criterion], shard: usize, blocks: usize) -> Vec<Vec<f64>> {
+        let counter = TermCounter::new(criteria);
+        let size = self.fixed[0].len() + criteria.len();
+        let mut triangle: Vec<Vec<f64>> = (1..=size).map(|length| vec![0.0; length]).collect();
+        for block in (shard..blocks).step_by(SHARDS) {
+            let columns = self.columns(&counter, block);
+            for (column, sums) in columns.iter().zip(&mut triangle) {
+                add_products(sums, column, &columns);
+            }
+        }
+        triangle
     }
 
     /// Each candidate's products with the fixed columns and the `model`, over the first `blocks`.
@@ -135,18 +155,20 @@ impl Rows {
             .into_par_iter()
             .map_init(|| TermCounter::new(model), |counter, block| self.columns(counter, block))
             .collect();
-        let chunk = |candidates: &[Criterion]| {
-            let counter = TermCounter::new(candidates);
-            let mut all =
-                vec![Products { with_model: vec![0.0; known[0].len()], with_itself: ridge(blocks) }; candidates.len()];
-            for (block, known) in known.iter().enumerate() {
-                for (own, products) in self.counted(&counter, block).iter().zip(&mut all) {
-                    products.with_itself += dot(own, own);
-                    products.with_model.iter_mut().zip(known).for_each(|(sum, other)| *sum += dot(own, other));
-                }
+        candidates.par_chunks(CHUNK).flat_map_iter(|chunk| self.chunk_products(&known, chunk)).collect()
+    }
+
+    /// `known` has the model's columns, by block.
+    fn chunk_products(&self, known: &[Vec<Column>], candidates: &[Criterion]) -> Vec<Products> {
+        let counter = TermCounter::new(candidates);
+        let empty = Products { with_model: vec![0.0; known[0].len()], with_itself: ridge(known.len()) };
+        let mut all = vec![empty; candidates.len()];
+        for (block, known) in known.iter().enumerate() {
+            for (column, products) in self.counted(&counter, block).iter().zip(&mut all) {
+                products.with_itself += dot(column, column);
+                add_products(&mut products.with_model, column, known);
             }
-            all
-        };
-        candidates.par_chunks(CHUNK).flat_map_iter(chunk).collect()
+        }
+        all
     }
 }

@@ -1,7 +1,7 @@
 //! A criterion in the making: an anchor, what holds of it, and what lies around it.
 
 use crate::criteria::tree::Heading;
-use crate::hex::geometry::mirror_step;
+use crate::hex::geometry::{SYMMETRIES, mirror_step};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -170,6 +170,20 @@ pub fn laid_out<T: Copy>(cells: &[(Offset, T)]) -> Vec<((usize, usize), T)> {
     all
 }
 
+fn height(spots: &[(Offset, Content)]) -> i32 {
+    spots.iter().map(|((rows, _), _)| rows.abs()).sum()
+}
+
+/// Least if enemies are to the right, and allies to the left.
+fn backwardness(spots: &[(Offset, Content)]) -> i32 {
+    let weight = |content| match content {
+        Content::Enemy => -8,
+        Content::Own => 2,
+        _ => -1,
+    };
+    spots.iter().map(|&(offset, content)| weight(content) * column(offset).signum()).sum()
+}
+
 impl Motif {
     /// Any cell with that content.
     pub fn of(anchor: Content) -> Motif {
@@ -180,24 +194,20 @@ impl Motif {
     /// The one form of all its turned and mirrored ones. It is the flattest, so a line is a row, and it
     /// looks to the right: enemies are ahead, and allies behind.
     pub fn canonical(mut self) -> Motif {
-        let image = |symmetry: usize| {
-            let turn = |&(offset, content): &(Offset, Content)| (mirror_step(offset, symmetry), content);
-            let mut spots: Vec<(Offset, Content)> = self.spots.iter().map(turn).collect();
-            spots.sort();
-            let height: i32 = spots.iter().map(|((rows, _), _)| rows.abs()).sum();
-            let backwardness = |&(offset, content): &(Offset, Content)| match content {
-                Content::Enemy => -8 * column(offset).signum(),
-                Content::Own => 2 * column(offset).signum(),
-                _ => -column(offset).signum(),
-            };
-            let backwardness: i32 = spots.iter().map(backwardness).sum();
-            let is_reversed = mirror_step((0, 1), symmetry) == (0, -1);
-            let heading = self.heading.map(|heading| if is_reversed { heading.reversed() } else { heading });
-            (height, backwardness, spots, heading)
-        };
-        (_, _, self.spots, self.heading) = (0..12).map(image).min().unwrap_or_default();
+        let images = (0..SYMMETRIES).map(|symmetry| self.image(symmetry));
+        let ranked = images.map(|(spots, heading)| (height(&spots), backwardness(&spots), spots, heading));
+        (_, _, self.spots, self.heading) = ranked.min().unwrap_or_default();
         self.conditions.sort();
         self
+    }
+
+    /// Its spots, in order, and its heading under a symmetry.
+    fn image(&self, symmetry: usize) -> (Vec<(Offset, Content)>, Option<Heading>) {
+        let mut spots: Vec<_> =
+            self.spots.iter().map(|&(offset, held)| (mirror_step(offset, symmetry), held)).collect();
+        spots.sort();
+        let is_reversed = mirror_step((0, 1), symmetry) == (0, -1);
+        (spots, if is_reversed { self.heading.map(Heading::reversed) } else { self.heading })
     }
 
     pub fn is_line(&self) -> bool {

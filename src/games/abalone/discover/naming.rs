@@ -29,12 +29,15 @@ impl Condition {
 }
 
 fn camel_case(words: &[&str]) -> String {
-    let words = words.iter().flat_map(|word| word.split([' ', '-'])).filter(|word| !word.is_empty());
-    let capitalised = |(index, word): (usize, &str)| match index {
-        0 => word.to_owned(),
-        _ => word[..1].to_uppercase() + &word[1..],
-    };
-    words.enumerate().map(capitalised).collect()
+    let mut name = String::new();
+    for word in words.iter().flat_map(|word| word.split([' ', '-'])) {
+        if name.is_empty() {
+            name += word;
+        } else if let Some((first, rest)) = word.split_at_checked(1) {
+            name += &(first.to_uppercase() + rest);
+        }
+    }
+    name
 }
 
 impl Motif {
@@ -63,8 +66,12 @@ impl Motif {
         // Two letters are kept for a number.
         let stem: String = names[handiest].chars().take(MAX_NAME - 2).collect();
         // A narrower motif may have taken the name by leaving a word out.
-        names.extend(self.region().is_none().then(|| format!("{stem}Anywhere")));
-        names.extend((self.heading.is_none() && !self.spots.is_empty()).then(|| format!("{stem}AnyWay")));
+        if self.region().is_none() {
+            names.push(format!("{stem}Anywhere"));
+        }
+        if self.heading.is_none() && !self.spots.is_empty() {
+            names.push(format!("{stem}AnyWay"));
+        }
         let fuller = names.into_iter().skip(handiest).filter(|name| name.len() <= MAX_NAME);
         fuller.chain((2..100).map(move |number| format!("{stem}{number}")))
     }
@@ -116,7 +123,8 @@ impl Motif {
     }
 
     fn behind(&self) -> &'static str {
-        match (1 + self.followers()..=3).find_map(|steps| self.on_line(-steps)).filter(|_| !self.is_sandwich()) {
+        match (1 + self.followers()..=3).find_map(|steps| self.on_line(-steps)) {
+            _ if self.is_sandwich() => "",
             None => "",
             Some(Content::Own) => "backed",
             Some(Content::Enemy) => "chased",

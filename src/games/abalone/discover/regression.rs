@@ -97,7 +97,9 @@ impl Regression {
         let sign = if self.is_in[column] { -1.0 } else { 1.0 };
         for (row, entries) in self.swept.iter_mut().enumerate() {
             let factor = along[row] / pivot;
-            entries.iter_mut().zip(&along).for_each(|(entry, other)| *entry -= factor * other);
+            for (entry, other) in entries.iter_mut().zip(&along) {
+                *entry -= factor * other;
+            }
             entries[column] = sign * factor;
         }
         self.swept[column] = along.iter().map(|entry| sign * entry / pivot).collect();

@@ -69,7 +69,11 @@ impl Search {
         let swaps: Vec<u64> = (0..self.swaps as u64).collect();
         for batch in swaps.chunks(self.swaps.div_ceil(MOST_BATCHES).max(1)) {
             let tried: Vec<Choice> = batch.par_iter().map(|&number| self.swap(&chooser, &best, number)).collect();
-            best = tried.into_iter().fold(best, |best, other| if other.cost < best.cost { other } else { best });
+            for other in tried {
+                if other.cost < best.cost {
+                    best = other;
+                }
+            }
         }
         let ideas = self.named(best.chosen);
         let [explained_without, explained] =
@@ -99,20 +103,22 @@ impl Search {
     fn named(&self, chosen: Vec<Idea>) -> Vec<Idea> {
         let known = || self.held.iter().chain(&self.offered);
         let mut names = self.earlier.clone();
-        let name = |idea: Idea| {
+        let mut named = Vec::new();
+        for idea in chosen {
             if let Some(same) = known().find(|other| other.is_same(&idea)) {
-                return Some(same.clone());
+                named.push(same.clone());
+                continue;
             }
-            let motif = idea.motif?;
+            let Some(motif) = idea.motif else { continue };
             let is_free = |name: &String| {
                 !known().any(|other| other.criterion.is_named(name))
                     && !names.iter().any(|(taken, other)| taken.eq_ignore_ascii_case(name) && *other != motif)
             };
-            let name = motif.names().find(is_free)?;
+            let Some(name) = motif.names().find(is_free) else { continue };
             names.push((name.clone(), motif.clone()));
-            Idea::of(motif, &name)
-        };
-        chosen.into_iter().filter_map(name).collect()
+            named.extend(Idea::of(motif, &name));
+        }
+        named
     }
 }
 

@@ -95,9 +95,13 @@ impl<'a> Selection<'a> {
 
     /// Adds the criterion that gains most beyond its price, if any gains enough.
     fn add_best(&mut self, prices: Prices) -> bool {
-        let best = self.best_buys(prices, 1).pop().filter(|&(_, net)| net > self.least_gain);
-        self.chosen.extend(best.map(|(index, _)| index));
-        best.is_some_and(|(index, _)| self.fit.add(FIXED + index))
+        match self.best_buys(prices, 1).pop() {
+            Some((index, net)) if net > self.least_gain => {
+                self.chosen.push(index);
+                self.fit.add(FIXED + index)
+            }
+            _ => false,
+        }
     }
 
     fn remove(&mut self, index: usize) {

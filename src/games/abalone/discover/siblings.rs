@@ -4,13 +4,13 @@
 //! each group, and no term gains anything by merely telling good positions from bad ones.
 
 use super::Search;
-use super::native::plain_searcher;
+use super::native::{plain_searcher, search_afresh};
 use crate::abalone::Abalone;
 use crate::abalone::board::Position;
 use crate::abalone::node::Node;
 use crate::eval::{Evaluation, POINT, Score};
 use crate::games::{AnySearcher, Game, Move, Played, Side, erase};
-use crate::search::{Bounds, Past, plies_to_end};
+use crate::search::{Bounds, plies_to_end};
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
@@ -40,10 +40,7 @@ impl Shallow {
 
     /// None once the game is over.
     fn search(&mut self, position: &Position, plies: u32) -> Option<(Move, Score)> {
-        Abalone::outcome(position).is_none().then_some(())?;
-        self.0.new_game();
-        let choice = self.0.choose(&erase::<Abalone>(*position), Past::default(), &Bounds::to_depth(plies))?;
-        Some((choice.best, choice.value))
+        search_afresh(&mut *self.0, position, &Bounds::to_depth(plies))
     }
 
     fn best(&mut self, position: &Position) -> Option<(Move, Score)> {
@@ -113,9 +110,10 @@ impl Grouper {
         let leaf = self.teacher.answered(&next)?;
         let node = Abalone::node(&leaf);
         let one_ply = self.teacher.value(&leaf, 1)?;
-        let score = match self.looks_ahead {
-            true => one_ply.midpoint(self.teacher.value(&leaf, 2)?),
-            false => self.teacher.appraise(&leaf, leaf.turn),
+        let score = if self.looks_ahead {
+            one_ply.midpoint(self.teacher.value(&leaf, 2)?)
+        } else {
+            self.teacher.appraise(&leaf, leaf.turn)
         };
         let own = self.student.appraise(&leaf, leaf.turn);
         Some((node, [score, own].map(|score| score as f32 / POINT as f32)))

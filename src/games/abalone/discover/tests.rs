@@ -64,7 +64,10 @@ fn count_by_hand(motif: &Motif, board: &Board) -> Option<usize> {
             let beside = (0..6).filter(|&direction| holds(cell.step(direction, 1), content)).count();
             fits &= (condition.least..=condition.most).contains(&(beside as u16));
         }
-        for symmetry in (0..12).filter(|_| fits) {
+        if !fits {
+            continue;
+        }
+        for symmetry in 0..12 {
             let spots = motif.spots.iter().map(|&(offset, content)| (mirror_step(offset, symmetry), content));
             let ring = |steps: i32| {
                 let (rows, diagonals) = mirror_step((0, steps), symmetry);
@@ -193,10 +196,9 @@ fn sweeping_columns_in_and_out_agrees_with_solving_afresh() {
         let fitted: Vec<usize> = (1..7).filter(|&column| fit.coefficient(column).is_some()).collect();
         let among = DMatrix::from_fn(fitted.len(), fitted.len(), |row, column| product(fitted[row], fitted[column]));
         let solved = among.cholesky().unwrap().solve(&DVector::from_fn(fitted.len(), |row, _| product(fitted[row], 0)));
-        fitted
-            .iter()
-            .zip(&solved)
-            .for_each(|(&column, expected)| assert!((fit.coefficient(column).unwrap() - expected).abs() < 1e-9));
+        for (&column, expected) in fitted.iter().zip(&solved) {
+            assert!((fit.coefficient(column).unwrap() - expected).abs() < 1e-9);
+        }
     }
 }
 

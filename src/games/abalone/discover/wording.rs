@@ -28,24 +28,25 @@ impl Content {
 }
 
 impl Condition {
+    /// For a condition on neighbours, which are called so.
+    fn touching(self, [one, many]: [&str; 2]) -> String {
+        let (bound, count) = match (self.least, self.most) {
+            (0, 0) | (6, 6) => ("", self.most),
+            (least, most) if least == most => ("exactly ", most),
+            (0, most) => ("at most ", most),
+            (least, _) => ("at least ", least),
+        };
+        format!("touches {bound}{} {}", NUMBERS[usize::from(count)], if count <= 1 { one } else { many })
+    }
+
     /// What the anchor does, or has.
     fn phrase(self) -> String {
-        let neighbours = |[one, many]: [&str; 2]| {
-            let counted =
-                |count: u16| format!("{} {}", NUMBERS[usize::from(count)], if count <= 1 { one } else { many });
-            match (self.least, self.most) {
-                (0, 0) | (6, 6) => format!("touches {}", counted(self.most)),
-                (least, most) if least == most => format!("touches exactly {}", counted(most)),
-                (0, most) => format!("touches at most {}", counted(most)),
-                (least, _) => format!("touches at least {}", counted(least)),
-            }
-        };
         let by_least = |phrases: [&str; 3]| phrases[usize::from(self.least.min(2))].to_owned();
         let leading = |kind: &str| by_least(["leads no push", "leads a push", "leads two or more pushes"]) + kind;
         match self.measure {
-            Measure::Allies => neighbours(["ally", "allies"]),
-            Measure::Enemies => neighbours(["enemy", "enemies"]),
-            Measure::Gaps => neighbours(["gap", "gaps"]),
+            Measure::Allies => self.touching(["ally", "allies"]),
+            Measure::Enemies => self.touching(["enemy", "enemies"]),
+            Measure::Gaps => self.touching(["gap", "gaps"]),
             Measure::Pushers => leading(""),
             Measure::TwoOnOne => leading(" of two against one"),
             Measure::ThreeOnTwo => leading(" of three against two"),

@@ -130,17 +130,18 @@ impl Diagram {
 
     fn cut_from(barest: &Picture) -> Option<Diagram> {
         let squares = Abalone::squares();
-        let marked =
-            squares.iter().zip(barest.pieces.chars()).filter(|(square, _)| barest.marked.contains(&square.name));
-        let cell = |(name, piece): (&[u8], char)| {
+        let mut cells = Vec::new();
+        for (square, piece) in squares.iter().zip(barest.pieces.chars()) {
             let symbol = match piece {
                 'b' => Symbol::Own,
                 'w' => Symbol::Enemy,
                 _ => Symbol::Empty,
             };
-            Some((Cell::parse(name[0], name[1])?.coordinates(), symbol))
-        };
-        let cells: Vec<_> = marked.filter_map(|(square, piece)| cell((square.name.as_bytes(), piece))).collect();
+            if barest.marked.contains(&square.name) {
+                let name = square.name.as_bytes();
+                cells.push((Cell::parse(name[0], name[1])?.coordinates(), symbol));
+            }
+        }
         (!cells.is_empty()).then(|| Diagram { cells: laid_out(&cells), is_exact: false })
     }
 
@@ -162,14 +163,13 @@ impl Diagram {
 
     /// How to count, and what the criterion's words mean.
     pub fn notes(&self, criterion: &Criterion) -> Vec<&'static str> {
-        let rule = match self.is_exact {
-            true => {
-                "The shape is drawn facing right, and may face any way. Count each set of cells that fits it, turned or mirrored, for each marble that the sentence is about: one marble may count several times."
-            }
-            false if matches!(criterion.count, Number::Count(_)) => {
-                "Each marble or cell that fits counts once. This is one way in which it can look."
-            }
-            false => "This is one way in which it can count.",
+        let rule = if self.is_exact {
+            "The shape is drawn facing right, and may face any way. Count each set of cells that fits it, turned or \
+             mirrored, for each marble that the sentence is about: one marble may count several times."
+        } else if matches!(criterion.count, Number::Count(_)) {
+            "Each marble or cell that fits counts once. This is one way in which it can look."
+        } else {
+            "This is one way in which it can count."
         };
         let words: Vec<&str> = criterion.source.split(|letter: char| !letter.is_alphanumeric()).collect();
         let needed = GLOSSARY.iter().filter(|(word, _)| words.contains(word)).map(|&(_, meaning)| meaning);

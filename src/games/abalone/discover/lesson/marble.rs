@@ -18,7 +18,10 @@ pub fn marble_points(player: &Evaluation) -> f64 {
     let mut losses = Vec::new();
     for position in abalone_positions(&real_positions(GameKind::ABALONE, player, GAMES)) {
         let board = position.board;
-        for cell in (board.own() & RINGS[4]).cells().filter(|_| board.lost() + 1 < LOSING_COUNT) {
+        if board.lost() + 1 >= LOSING_COUNT {
+            continue;
+        }
+        for cell in (board.own() & RINGS[4]).cells() {
             let ejected = Board::new(word(position.without(cell).board.own(), board.lost() + 1), board.0.waiter);
             losses.push(score(position) - score(Position { board: ejected, ..position }));
         }

@@ -2,11 +2,12 @@
 
 use crate::abalone::Abalone;
 use crate::abalone::board::Position;
+use crate::abalone::node::Node;
 use crate::criteria::Criterion;
-use crate::discover::native::{plain_searcher, searcher};
+use crate::discover::native::{plain_searcher, search_afresh, searcher};
 use crate::eval::{Evaluation, Score};
-use crate::games::{AnySearcher, Game, Move, Played, Side, erase};
-use crate::search::{Algorithm, Bounds, Past, plies_to_end};
+use crate::games::{AnySearcher, Game, Move, NodeCounter, Played, Side};
+use crate::search::{Algorithm, Bounds, plies_to_end};
 use serde::{Deserialize, Serialize};
 
 /// A sample has so many positions. Another is taken while none has shown a loss.
@@ -33,8 +34,9 @@ pub struct ChangedMove {
     pub counts: Option<[f64; 2]>,
 }
 
+/// The player's move with the criterion, and another that it plays without.
 #[derive(Clone, Copy)]
-struct Parting {
+struct Disagreement {
     position: Position,
     with: Move,
     without: Move,
@@ -50,11 +52,18 @@ struct Reviewer {
 }
 
 impl Reviewer {
+    fn at_depth(evaluation: &Evaluation, plies: u32) -> Reviewer {
+        Reviewer { searcher: plain_searcher(evaluation), bounds: Bounds::to_depth(plies) }
+    }
+
     fn choose(&mut self, position: &Position) -> Option<(Move, Score)> {
-        Abalone::outcome(position).is_none().then_some(())?;
-        self.searcher.new_game();
-        let choice = self.searcher.choose(&erase::<Abalone>(*position), Past::default(), &self.bounds)?;
-        Some((choice.best, choice.value))
+        search_afresh(&mut *self.searcher, position, &self.bounds)
+    }
+
+    /// The line by which the move without the criterion loses a marble, if the move with it loses none.
+    fn avoidable_loss(&mut self, moves: &Disagreement) -> Option<Vec<String>> {
+        let line = self.losing_line(&moves.position, moves.without)?;
+        self.losing_line(&moves.position, moves.with).is_none().then_some(line)
     }
 
     /// The moves from `first` up to the one that leaves its side a marble down. None if it is not down in the end.
@@ -66,7 +75,9 @@ impl Reviewer {
         let mut position = *start;
         let mut line = Vec::new();
         let mut next = Some(first);
-        while let Some(played) = next.filter(|_| line.len() < PLIES) {
+        while let Some(played) = next
+            && line.len() < PLIES
+        {
             let text = Abalone::format_move(&position, played);
             position = Abalone::play(&position, played);
             line.push((text, lead(&position) < lead(start)));
@@ -77,18 +88,49 @@ impl Reviewer {
     }
 }
 
-/// The parting whose loss is easiest to follow, with its line.
-fn clearest_loss(player: &Evaluation, partings: &[Parting]) -> Option<(Parting, Vec<String>)> {
-    let mut quick = Reviewer { searcher: plain_searcher(player), bounds: Bounds::to_depth(2) };
+/// The one whose loss is easiest to follow, with its line.
+fn clearest_loss(player: &Evaluation, all: &[Disagreement]) -> Option<(Disagreement, Vec<String>)> {
+    let mut quick = Reviewer::at_depth(player, 2);
     let bounds = Bounds::to_nodes(NODES);
     let mut deeper = Reviewer { searcher: searcher(player, Algorithm::Selective, &bounds), bounds };
-    let loses = |reviewer: &mut Reviewer, parting: &Parting| {
-        let line = reviewer.losing_line(&parting.position, parting.without)?;
-        reviewer.losing_line(&parting.position, parting.with).is_none().then_some(line)
-    };
-    let suspects = partings.iter().filter(|parting| loses(&mut quick, parting).is_some()).take(PLAYED_ON);
-    let losing = suspects.filter_map(|parting| Some((*parting, loses(&mut deeper, parting)?)));
+    let suspects = all.iter().filter(|moves| quick.avoidable_loss(moves).is_some()).take(PLAYED_ON);
+    let losing = suspects.filter_map(|moves| Some((*moves, deeper.avoidable_loss(moves)?)));
     losing.min_by_key(|(_, line)| line.len().abs_diff(TELLING_PLIES))
+}
+
+/// A player with and without one criterion.
+struct Comparison {
+    counter: NodeCounter<Node>,
+    is_good: bool,
+    with: Reviewer,
+    without: Reviewer,
+    replying: Reviewer,
+}
+
+impl Comparison {
+    /// None unless the move without the criterion leaves a worse count, with no end of the game in sight.
+    fn disagreement(&mut self, position: Position) -> Option<Disagreement> {
+        let is_open = |&(_, value): &(Move, Score)| plies_to_end(value).is_none();
+        let (with, value) = self.with.choose(&position).filter(is_open)?;
+        let (without, _) = self.without.choose(&position).filter(|&(best, _)| best != with)?;
+        let (_, reply) = self.replying.choose(&Abalone::play(&position, without)).filter(is_open)?;
+        let counts = [with, without].map(|each| (self.counter)(&Abalone::node(&Abalone::play(&position, each)))[0][1]);
+        let is_worse = if self.is_good { counts[0] > counts[1] } else { counts[0] < counts[1] };
+        is_worse.then_some(Disagreement { position, with, without, regret: value + reply, counts })
+    }
+}
+
+impl Disagreement {
+    fn shown(self, line: Vec<String>) -> ChangedMove {
+        let [with, without] = [self.with, self.without].map(|each| Abalone::format_move(&self.position, each));
+        ChangedMove {
+            position: Abalone::format_position(&self.position),
+            with,
+            without,
+            line,
+            counts: Some(self.counts),
+        }
+    }
 }
 
 /// Of the moves that leave the mover a worse count, one that loses a marble, or else the one that the player minds most.
@@ -98,38 +140,26 @@ pub fn worst(
     [player, ignoring]: [&Evaluation; 2],
     positions: &[Position],
 ) -> Option<ChangedMove> {
-    let counter = Abalone::counter(std::slice::from_ref(criterion));
-    let at_depth =
-        |evaluation, plies| Reviewer { searcher: plain_searcher(evaluation), bounds: Bounds::to_depth(plies) };
-    let [mut own, mut other, mut replying] = [at_depth(player, 2), at_depth(ignoring, 2), at_depth(player, 1)];
-    let mut parting = |position: Position| {
-        let position = &position;
-        let is_open = |&(_, value): &(Move, Score)| plies_to_end(value).is_none();
-        let (with, value) = own.choose(position).filter(is_open)?;
-        let (without, _) = other.choose(position).filter(|&(best, _)| best != with)?;
-        let (_, reply) = replying.choose(&Abalone::play(position, without)).filter(is_open)?;
-        let counts = [with, without].map(|each| counter(&Abalone::node(&Abalone::play(position, each)))[0][1]);
-        let shows_it = if is_good { counts[0] > counts[1] } else { counts[0] < counts[1] };
-        shows_it.then_some(Parting { position: *position, with, without, regret: value + reply, counts })
+    let mut comparison = Comparison {
+        counter: Abalone::counter(std::slice::from_ref(criterion)),
+        is_good,
+        with: Reviewer::at_depth(player, 2),
+        without: Reviewer::at_depth(ignoring, 2),
+        replying: Reviewer::at_depth(player, 1),
     };
-    // The reader is Black on every board.
-    let as_black = |position: &Position| Position { turn: Side::First, ..*position };
-    let stride = positions.len().div_ceil(SEARCHED_POSITIONS).max(1);
+    let step = positions.len().div_ceil(SEARCHED_POSITIONS).max(1);
     let mut most_minded = None;
-    let losing = (0..stride.min(MOST_SAMPLES)).find_map(|first| {
-        let sample = positions.iter().skip(first).step_by(stride);
-        let mut partings: Vec<Parting> = sample.map(as_black).filter_map(&mut parting).collect();
-        partings.sort_by_key(|parting| -parting.regret);
-        most_minded = most_minded.or(partings.first().copied());
-        clearest_loss(player, &partings)
-    });
-    let (parting, line) = losing.or(most_minded.map(|parting| (parting, Vec::new())))?;
-    let [with, without] = [parting.with, parting.without].map(|each| Abalone::format_move(&parting.position, each));
-    Some(ChangedMove {
-        position: Abalone::format_position(&parting.position),
-        with,
-        without,
-        line,
-        counts: Some(parting.counts),
-    })
+    for first in 0..step.min(MOST_SAMPLES) {
+        let mut found = Vec::new();
+        for position in positions.iter().skip(first).step_by(step) {
+            // The reader is Black on every board.
+            found.extend(comparison.disagreement(Position { turn: Side::First, ..*position }));
+        }
+        found.sort_by_key(|moves| -moves.regret);
+        if let Some((moves, line)) = clearest_loss(player, &found) {
+            return Some(moves.shown(line));
+        }
+        most_minded = most_minded.or(found.first().copied());
+    }
+    Some(most_minded?.shown(Vec::new()))
 }

@@ -162,6 +162,28 @@ fn compare(like: &[Vec<&Moment>], least_count: f64, happens: impl Fn(&Moment) ->
     (error > 0.0).then(|| [seen / holding, expected / holding, (seen - expected) / error])
 }
 
+/// The moments of one `half` of the games, in groups that are alike. They must be sorted by score.
+fn like_groups(moments: &[Moment], half: usize) -> Vec<Vec<&Moment>> {
+    let mut groups: BTreeMap<_, Vec<&Moment>> = BTreeMap::new();
+    for (rank, moment) in moments.iter().enumerate().filter(|(_, moment)| moment.game % 2 == half) {
+        groups.entry((rank * SCORE_RANGES / moments.len(), moment.setting)).or_default().push(moment);
+    }
+    groups.into_values().collect()
+}
+
+/// A setback to one side as a reason, with its evidence, if that is enough.
+fn weigh(
+    like: &[Vec<&Moment>],
+    least_count: f64,
+    is_good: bool,
+    (index, is_own): (usize, bool),
+) -> Option<(f64, Reason)> {
+    let [rate, usual_rate, excess] = compare(like, least_count, |moment| moment.events[index][usize::from(is_own)])?;
+    let evidence = if is_good == is_own { -excess } else { excess };
+    let reason = Reason { least_count, setback: SETBACKS[index], is_own, rate, usual_rate };
+    (evidence >= LEAST_EVIDENCE).then_some((evidence, reason))
+}
+
 /// Only what agrees with the criterion's being good or bad, and has held up in the second half of the games.
 pub fn measured(criterion: &Criterion, is_good: bool, ignoring: &Evaluation, games: &[Vec<Position>]) -> Vec<Reason> {
     let mut moments = moments(criterion, ignoring, games);
@@ -172,22 +194,17 @@ pub fn measured(criterion: &Criterion, is_good: bool, ignoring: &Evaluation, gam
     let Some(&least_count) = above_usual.or(counts.last()) else { return Vec::new() };
 
     moments.sort_by_key(|moment| moment.score);
-    let [choosing, measuring] = [0, 1].map(|half| {
-        let mut like: BTreeMap<_, Vec<&Moment>> = BTreeMap::new();
-        for (rank, moment) in moments.iter().enumerate().filter(|(_, moment)| moment.game % 2 == half) {
-            like.entry((rank * SCORE_RANGES / moments.len(), moment.setting)).or_default().push(moment);
+    let choosing = like_groups(&moments, 0);
+    let mut likely = Vec::new();
+    for index in 0..SETBACKS.len() {
+        for is_own in [true, false] {
+            if let Some((evidence, _)) = weigh(&choosing, least_count, is_good, (index, is_own)) {
+                likely.push((evidence, (index, is_own)));
+            }
         }
-        like.into_values().collect::<Vec<_>>()
-    });
-    let weigh = |like: &[Vec<&Moment>], (index, is_own): (usize, bool)| {
-        let [rate, usual_rate, excess] =
-            compare(like, least_count, |moment| moment.events[index][usize::from(is_own)])?;
-        let evidence = if is_good == is_own { -excess } else { excess };
-        (evidence >= LEAST_EVIDENCE)
-            .then_some((evidence, Reason { least_count, setback: SETBACKS[index], is_own, rate, usual_rate }))
-    };
-    let events = (0..SETBACKS.len()).flat_map(|index| [(index, true), (index, false)]);
-    let mut likely: Vec<_> = events.filter_map(|event| Some((weigh(&choosing, event)?.0, event))).collect();
+    }
     likely.sort_by(|one, other| other.0.total_cmp(&one.0));
-    likely.into_iter().filter_map(|(_, event)| Some(weigh(&measuring, event)?.1)).take(MOST_REASONS).collect()
+    let measuring = like_groups(&moments, 1);
+    let confirmed = likely.into_iter().filter_map(|(_, event)| weigh(&measuring, least_count, is_good, event));
+    confirmed.map(|(_, reason)| reason).take(MOST_REASONS).collect()
 }
