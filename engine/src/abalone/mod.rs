@@ -207,13 +207,14 @@ impl Game for Abalone {
     }
 
     fn squares() -> Vec<Square> {
-        let square = |cell: Cell| {
+        let mut squares = Vec::new();
+        for cell in drawn_cells() {
             let (row, diagonal) = cell.coordinates();
             let x = (2 * diagonal - row + 4) as usize;
             let y = (8 - row) as usize;
-            Square { name: cell.to_string(), x, y, shade: Shade::Plain }
-        };
-        drawn_cells().map(square).collect()
+            squares.push(Square { name: cell.to_string(), x, y, shade: Shade::Plain });
+        }
+        squares
     }
 
     fn pieces(position: &Position) -> String {

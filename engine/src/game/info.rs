@@ -73,12 +73,13 @@ impl Square {
     /// A board of up to 26 columns, row by row from the top. `a1` is at the top left and the rows' numbers
     /// rise downwards, as in Othello. For `a1` at the bottom left, as in chess, change each square's `name`.
     pub fn grid(columns: usize, rows: usize) -> Vec<Square> {
-        let row = |y: usize| {
-            let square =
-                move |(x, letter)| Square { name: format!("{letter}{}", y + 1), x: 2 * x, y, shade: Shade::Plain };
-            ('a'..='z').take(columns).enumerate().map(square)
-        };
-        (0..rows).flat_map(row).collect()
+        let mut squares = Vec::new();
+        for y in 0..rows {
+            for (x, letter) in ('a'..='z').take(columns).enumerate() {
+                squares.push(Square { name: format!("{letter}{}", y + 1), x: 2 * x, y, shade: Shade::Plain });
+            }
+        }
+        squares
     }
 }
 

@@ -163,13 +163,14 @@ impl Game for Tablut {
     }
 
     fn squares() -> Vec<Square> {
-        let square = |square: usize| {
-            let shades = [(CAMPS, Shade::Dark), (ESCAPES, Shade::Goal), (CASTLE, Shade::Special)];
+        let shades = [(CAMPS, Shade::Dark), (ESCAPES, Shade::Goal), (CASTLE, Shade::Special)];
+        let mut all = Vec::new();
+        for square in each(BOARD) {
             let shade =
                 shades.iter().find(|(squares, _)| squares & 1 << square != 0).map_or(Shade::Plain, |found| found.1);
-            Square { name: squares::name(square), x: 2 * (square % STRIDE), y: square / STRIDE, shade }
-        };
-        each(BOARD).map(square).collect()
+            all.push(Square { name: squares::name(square), x: 2 * (square % STRIDE), y: square / STRIDE, shade });
+        }
+        all
     }
 
     fn pieces(position: &Position) -> String {

@@ -75,15 +75,20 @@ impl Factors {
     /// The weights are in the order of `TERMS`.
     pub fn of(weights: [f64; 16]) -> [Factors; 2] {
         let fixed = weights.map(to_fixed);
+        let [.., gain, loss, _, _, _, _, _, _] = fixed;
+        [Factors::for_mover(fixed, gain, loss), Factors::for_mover(fixed, loss, gain)]
+    }
+
+    fn for_mover(fixed: [i64; 16], mover_loss: i64, waiter_loss: i64) -> Factors {
         let [center, cohesion, edge, mob, iso, dng, chain, fortress, ..] = fixed;
-        let [.., gain, loss, cases, compac, sumito, menace, fourch, piege] = fixed;
+        let [.., cases, compac, sumito, menace, fourch, piege] = fixed;
         let by_losses = |weight: i64| {
             std::array::from_fn(|lost| {
                 let lost = lost.min(6) as i64;
                 (MATERIAL * POINT * lost + weight * (lost * (lost - 1) / 2)) as i32
             })
         };
-        let factors = |mover_loss: i64, waiter_loss: i64| Factors {
+        Factors {
             // Empty neighbours are all neighbours less allies and enemies, and both sides touch
             // the same number of enemies.
             marble: MATERIAL * POINT + 6 * mob,
@@ -105,8 +110,7 @@ impl Factors {
             fork: fourch,
             trapped: -piege,
             has_costly_terms: [compac, sumito, menace, fourch, piege] != [0; 5],
-        };
-        [factors(gain, loss), factors(loss, gain)]
+        }
     }
 
     #[inline(always)]
