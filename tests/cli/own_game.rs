@@ -54,6 +54,20 @@ fn the_lab_plays_tunes_rates_and_replays_it() {
 }
 
 #[test]
+fn its_champion_is_exported_and_plays_as_an_engine() {
+    let lab = othello_lab();
+    lab.run("tune --weights origin,corners=200,mobility=20 --max-pairs 4 --depth 1 --seed 1 --out run");
+    lab.write("champion.toml", lab.run("weights run"));
+    lab.write("champion.json", lab.run("weights run --format json"));
+    let play = |player: &str| lab.json(&format!("match {player} run --pairs 3 --depth 2 --adjudicate none --seed 1"));
+    for file in ["champion.toml", "champion.json"] {
+        let found = play(file);
+        assert_eq!(found["a_id"], found["b_id"], "{file}");
+    }
+    assert_eq!(play("uci:$LAB~engine~--weights~run")["penta"], serde_json::json!([0, 0, 3, 0, 0]));
+}
+
+#[test]
 #[ignore = "slow"]
 fn a_network_learns_it() {
     let lab = othello_lab();
@@ -90,7 +104,8 @@ fn the_search_values_passes_and_drawn_ends_as_minimax_does() {
         let mut position = Othello::start();
         for ply in 0.. {
             let Some(&next) = Othello::legal_moves(&position).choose(&mut rng) else { break };
-            for depth in (1..=5).filter(|_| ply >= 53) {
+            let deepest = if ply >= 53 { 5 } else { 0 };
+            for depth in 1..=deepest {
                 let value = searcher
                     .choose(&erase::<Othello>(position), Past::default(), &Bounds::to_depth(depth))
                     .unwrap()
@@ -140,7 +155,7 @@ impl<const FAULT: usize> Game for Faulty<FAULT> {
     }
 
     fn outcome(position: &Position) -> Option<Outcome> {
-        Othello::outcome(position).filter(|_| FAULT != 3)
+        if FAULT == 3 { None } else { Othello::outcome(position) }
     }
 
     fn format_position(position: &Position) -> String {
@@ -158,6 +173,14 @@ impl<const FAULT: usize> Game for Faulty<FAULT> {
     fn terms(position: &Position) -> Vec<f64> {
         Othello::terms(position)
     }
+
+    fn inputs(position: &Position) -> Vec<u64> {
+        match FAULT {
+            8 => vec![0; 6],
+            9 => vec![0; 1 + Othello::turn(position) as usize],
+            _ => Othello::inputs(position),
+        }
+    }
 }
 
 #[test]
@@ -172,6 +195,8 @@ fn a_game_that_breaks_a_law_is_told_which() {
         (any_game::<Faulty<5>>(), "a word of its own"),
         (any_game::<Faulty<6>>(), "a player's setting"),
         (any_game::<Faulty<7>>(), "a player's setting"),
+        (any_game::<Faulty<8>>(), "320 inputs"),
+        (any_game::<Faulty<9>>(), "no more words"),
     ] {
         assert_has(&check_laws(game).unwrap_err().to_string(), law);
     }

@@ -1,7 +1,7 @@
 //! Any game, as a value.
 
 use super::{CriteriaCounter, Game, GameInfo, Judge, Move, Notation, Players, Position, Side, Square, Tags, erase};
-use crate::criteria::{Criterion, MAX_CRITERIA};
+use crate::abalone::criteria::{Criterion, MAX_CRITERIA};
 use crate::eval::network::{Network, Shape, read_file};
 use crate::eval::{Catalogue, Evaluation, MAX_WEIGHT, Weights};
 use crate::text::{excerpt, unknown};
@@ -125,9 +125,9 @@ impl dyn AnyGame {
     }
 
     pub fn criteria_counter(&self, criteria: &[Criterion]) -> CriteriaCounter {
-        match self.players().filter(|_| !criteria.is_empty()) {
-            Some(players) => players.criteria_counter(criteria),
-            None => Box::new(|_, _| Vec::new()),
+        match self.players() {
+            Some(players) if !criteria.is_empty() => players.criteria_counter(criteria),
+            _ => Box::new(|_, _| Vec::new()),
         }
     }
 

@@ -93,6 +93,13 @@ fn check_against_minimax<G: BuiltIn>(algorithm: Algorithm, knobs: Knobs, samples
 }
 
 #[test]
+fn both_searches_agree_with_minimax_on_a_few_positions() {
+    check_against_minimax::<Abalone>(Algorithm::Plain, Knobs::default(), &[(1, 20), (2, 20), (3, 2)]);
+    check_against_minimax::<Abalone>(Algorithm::Selective, without_guesses(), &[(3, 1)]);
+    check_against_minimax::<Tablut>(Algorithm::Plain, Knobs::default(), &[(1, 10), (2, 4)]);
+}
+
+#[test]
 #[ignore = "slow"]
 fn the_plain_search_finds_the_first_move_of_the_exact_minimax_value() {
     check_against_minimax::<Abalone>(Algorithm::Plain, Knobs::default(), &[(1, 100), (2, 300), (3, 20), (4, 1)]);
@@ -205,7 +212,9 @@ fn the_penalty_for_repeating_steers_the_choice_and_is_no_part_of_the_value() {
         let mut keys = vec![];
         let mut penalties = vec![0; values.len()];
         for (index, seen) in [2, 1, 0, 1].into_iter().cycle().take(values.len().min(28)).enumerate() {
-            (0..seen).for_each(|_| keys.extend([Abalone::key(&Abalone::play(position, values[index].0)), 0]));
+            for _ in 0..seen {
+                keys.extend([Abalone::key(&Abalone::play(position, values[index].0)), 0]);
+            }
             penalties[index] = 14 * seen * seen * POINT;
         }
         let steered = |&index: &usize| best::handicapped(values[index].1, penalties[index]);
@@ -291,7 +300,11 @@ fn analysis_covers_every_root_move_and_gives_legal_lines_on_any_number_of_thread
                     lines,
                     threads,
                     run_all: |tasks| {
-                        std::thread::scope(|scope| tasks.into_iter().for_each(|task| drop(scope.spawn(task))))
+                        std::thread::scope(|scope| {
+                            for task in tasks {
+                                scope.spawn(task);
+                            }
+                        })
                     },
                 };
                 let found = analyze::<Abalone>(&Abalone::node(position), &request);
