@@ -63,6 +63,9 @@
 //! }
 //! ```
 
+// What only the cluster calls is still linted in the default build.
+#![cfg_attr(not(feature = "cluster"), allow(dead_code, unused_imports))]
+
 mod arena;
 mod book;
 mod browser;

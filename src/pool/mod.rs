@@ -1,5 +1,6 @@
 //! Where jobs are played: on this machine's threads, or on a cluster.
 
+#[cfg_attr(not(feature = "cluster"), path = "no_cluster.rs")]
 pub mod cluster;
 mod threads;
 

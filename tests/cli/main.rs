@@ -8,7 +8,7 @@ mod bad_input;
 mod books;
 #[cfg(unix)]
 mod browser;
-#[cfg(unix)]
+#[cfg(all(unix, feature = "cluster"))]
 mod cluster;
 mod coaching;
 mod commands;
