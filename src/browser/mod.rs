@@ -1,6 +1,6 @@
 //! A player as JavaScript. Each export is the WebAssembly module, the player as data, and the scripts beside this file.
 
-use crate::error::{bad, require};
+use crate::error::require;
 use crate::games::GameKind;
 use crate::player::Player;
 use anyhow::Result;
@@ -25,9 +25,7 @@ pub fn script_literal(value: &Value) -> String {
 
 /// Defines the variable `name`, which `scripts` define within it.
 fn file(name: &str, purpose: &str, player: &Player, game: GameKind, scripts: &[&str]) -> Result<String> {
-    let own = player
-        .as_built_in()
-        .ok_or_else(|| bad!("{} is an external engine; expected a built-in player", player.name))?;
+    let own = player.require_built_in()?;
     let limit = player.limit.unwrap_or_default();
     require!(
         !limit.tc.is_set(),

@@ -65,10 +65,10 @@ impl Roster<'_> {
     /// For a `taker` that only scores positions. Changes to the search or the limit would do nothing there.
     pub fn scorer(&self, text: &str, taker: &str) -> Result<Player> {
         let (mut used, player) = self.source_and_player(text)?;
+        let evaluation = &player.require_built_in()?.evaluation;
         if let Engine::BuiltIn(own) = &mut used.engine {
-            own.evaluation = player.evaluation()?.clone();
+            own.evaluation = evaluation.clone();
         }
-        player.evaluation()?;
         player.require_kept(&used, &format!("{taker} only scores positions. It"))?;
         Ok(player)
     }

@@ -1,7 +1,7 @@
 //! A player is one value: evaluation, search and limit. Whatever takes only a part of one works out
 //! the player that it would really use, and comes here to have that compared, by id, with the one named.
 
-use super::{Engine, Limit, Player};
+use super::{BuiltIn, Engine, Limit, Player};
 use crate::error::{bad, require};
 use crate::eval::Evaluation;
 use anyhow::Result;
@@ -42,10 +42,13 @@ impl Player {
         parts.into_iter().filter_map(|(differs, part)| differs.then_some(part)).collect()
     }
 
+    /// The one place where an external engine is refused.
+    pub fn require_built_in(&self) -> Result<&BuiltIn> {
+        self.as_built_in().ok_or_else(|| bad!("{} is an external engine; expected a built-in player", self.name))
+    }
+
     pub fn evaluation(&self) -> Result<&Evaluation> {
-        let own = self.as_built_in();
-        own.map(|own| &own.evaluation)
-            .ok_or_else(|| bad!("{} is an external engine; expected a built-in player", self.name))
+        Ok(&self.require_built_in()?.evaluation)
     }
 
     /// Fails if it has more to it than an evaluation, which is all that `taker` uses.

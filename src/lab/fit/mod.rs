@@ -11,7 +11,7 @@ mod tests;
 pub use games::GameSample;
 
 use crate::arena::{Stream, stream};
-use crate::error::{bad, require};
+use crate::error::require;
 use crate::eval::{Evaluation, POINT};
 use crate::games::{GameKind, History};
 use crate::player::Player;
@@ -41,7 +41,7 @@ pub struct Fitted {
 
 /// `names` are those of the start's weights that may change.
 pub fn fit(sample: &GameSample, start: &Player, names: &[String], seed: u64) -> Result<Fitted> {
-    let own = start.as_built_in().ok_or_else(|| bad!("{} has no weights to fit", start.name))?;
+    let own = start.require_built_in()?;
     let groups: BTreeSet<u64> = sample.games.kept.iter().map(|game| game.group).collect();
     let count = sample.games.kept.len();
     require!(count >= LEAST_GAMES, "too few games: {count} have a result, and a fit needs {LEAST_GAMES}");
