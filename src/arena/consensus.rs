@@ -70,12 +70,9 @@ impl<'a> Adjudicator<'a> {
                 let winner = Side::BOTH.into_iter().find(wins);
                 let odds = if winner.is_some() { win? } else { -dead.filter(|&odds| agreement.dead >= odds)? };
                 let watch = self.watch.as_ref()?;
+                let winning_seat = winner.map(|winner| Job::seat(self.game, winner));
                 let threshold = |side: Side| {
-                    let for_a = watch.threshold(
-                        Job::seat(self.game, side),
-                        winner.map(|winner| Job::seat(self.game, winner)),
-                        odds,
-                    );
+                    let for_a = watch.threshold(Job::seat(self.game, side), winning_seat, odds);
                     (for_a * Side::BOTH[self.game].sign() as f64) as i32
                 };
                 self.thresholds = Some(Side::BOTH.map(threshold));

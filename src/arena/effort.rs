@@ -54,9 +54,12 @@ impl Effort {
 
     /// None before the first move.
     pub fn means(&self) -> Option<Means> {
+        if self.moves == 0 {
+            return None;
+        }
         let mean = |sum: u64| sum as f64 / self.moves as f64;
         let reported = |sum: u64| (sum > 0).then(|| mean(sum));
-        (self.moves > 0).then(|| Means {
+        Some(Means {
             nodes: reported(self.nodes),
             depth: reported(self.depths),
             milliseconds: mean(self.microseconds) / 1000.0,

@@ -25,6 +25,6 @@ impl Explorer {
     /// None leaves the move to the player.
     pub fn next_move(&mut self, position: &Position) -> Option<Move> {
         let is_random = std::mem::take(&mut self.must_differ) || self.rng.random::<f64>() < self.share;
-        is_random.then(|| position.legal_moves().choose(&mut self.rng).copied())?
+        if is_random { position.legal_moves().choose(&mut self.rng).copied() } else { None }
     }
 }

@@ -37,17 +37,17 @@ pub struct OpeningRules {
     pub in_book: bool,
 }
 
-type Draw = Box<dyn Fn(&mut ChaCha8Rng) -> Option<(Opening, u64)>>;
+type OpeningDraw = Box<dyn Fn(&mut ChaCha8Rng) -> Option<(Opening, u64)>>;
 
-enum Source {
-    Random(Draw),
+enum OpeningSource {
+    Random(OpeningDraw),
     /// Distinct openings, and the order in which this phase plays them.
     List(Arc<[Opening]>, Vec<u32>),
 }
 
 /// Deals a phase's openings. They must be asked for in job order.
 pub struct Dealer {
-    source: Source,
+    source: OpeningSource,
     seed: u64,
     epoch: u64,
     /// The keys dealt so far, if openings must differ.
@@ -56,7 +56,7 @@ pub struct Dealer {
 
 impl Dealer {
     pub fn random(game: GameKind, rules: &OpeningRules, seed: u64, epoch: u64) -> Result<Dealer, String> {
-        Ok(Dealer { source: Source::Random(random_draw(game, rules)?), seed, epoch, seen: None })
+        Ok(Dealer { source: OpeningSource::Random(random_draw(game, rules)?), seed, epoch, seen: None })
     }
 
     /// Deals those of the list's openings whose indices are in `order`.
@@ -70,10 +70,10 @@ impl Dealer {
     ) -> Dealer {
         if rules.extend > 0 {
             let draw = extending_draw(game, rules, list, order);
-            return Dealer { source: Source::Random(draw), seed, epoch, seen: None };
+            return Dealer { source: OpeningSource::Random(draw), seed, epoch, seen: None };
         }
         order.shuffle(&mut stream(seed, epoch, 0, Stream::Shuffle));
-        Dealer { source: Source::List(list, order), seed, epoch, seen: None }
+        Dealer { source: OpeningSource::List(list, order), seed, epoch, seen: None }
     }
 
     /// Deals no opening twice, up to symmetry, nor one of those whose keys are given.
@@ -84,11 +84,11 @@ impl Dealer {
     /// Leaves out the openings with these keys, which another phase has played.
     pub fn avoid(&mut self, game: GameKind, keys: HashSet<u64>) {
         match &mut self.source {
-            Source::List(..) if keys.is_empty() => {}
-            Source::List(list, order) => {
+            OpeningSource::List(..) if keys.is_empty() => {}
+            OpeningSource::List(list, order) => {
                 order.retain(|&index| opening_key(game, &list[index as usize]).is_none_or(|key| !keys.contains(&key)));
             }
-            Source::Random(_) => self.seen.get_or_insert_default().extend(keys),
+            OpeningSource::Random(_) => self.seen.get_or_insert_default().extend(keys),
         }
     }
 
@@ -101,12 +101,12 @@ impl Dealer {
     /// The opening of a job, and its key if that must be remembered. None when they run out.
     pub fn deal(&mut self, number: u64) -> Option<(Opening, Option<u64>)> {
         match &self.source {
-            Source::List(list, order) => {
+            OpeningSource::List(list, order) => {
                 let place =
                     if self.seen.is_some() { number as usize } else { (number as usize).checked_rem(order.len())? };
                 order.get(place).map(|&index| (list[index as usize].clone(), None))
             }
-            Source::Random(draw) => {
+            OpeningSource::Random(draw) => {
                 let mut rng = stream(self.seed, self.epoch, number, Stream::Opening);
                 let mut candidates = (0..ATTEMPTS).filter_map(|_| draw(&mut rng));
                 let (opening, key) =
@@ -117,7 +117,7 @@ impl Dealer {
     }
 }
 
-fn random_draw(game: GameKind, rules: &OpeningRules) -> Result<Draw, String> {
+fn random_draw(game: GameKind, rules: &OpeningRules) -> Result<OpeningDraw, String> {
     let with_text = |start: Position| (Arc::<str>::from(start.text()), start);
     let layouts = rules.layouts.iter().map(|name| Ok(game.starts_of(name)?.into_iter().map(with_text).collect()));
     let layouts: Vec<Vec<(Arc<str>, Position)>> = layouts.collect::<Result<_, String>>()?;
@@ -131,7 +131,7 @@ fn random_draw(game: GameKind, rules: &OpeningRules) -> Result<Draw, String> {
 }
 
 /// A listed opening may be lopsided on purpose, so its random plies only have to leave it about as it was.
-fn extending_draw(game: GameKind, rules: &OpeningRules, list: Arc<[Opening]>, dealt: Vec<u32>) -> Draw {
+fn extending_draw(game: GameKind, rules: &OpeningRules, list: Arc<[Opening]>, dealt: Vec<u32>) -> OpeningDraw {
     let walk = RandomWalk::new(game, rules.extend, rules.balance);
     Box::new(move |rng| {
         let opening = &list[*dealt.choose(rng)? as usize];
@@ -185,7 +185,9 @@ impl RandomWalk {
         }
         let is_balanced =
             self.balance == 0 || ((self.judge)(&game.position, Side::First) - level).abs() <= self.balance;
-        (is_balanced && game.position.result().is_none())
-            .then(|| (Opening { start: Arc::clone(start), moves: game.moves.to_vec() }, game.position.symmetric_key()))
+        if !is_balanced || game.position.result().is_some() {
+            return None;
+        }
+        Some((Opening { start: Arc::clone(start), moves: game.moves.to_vec() }, game.position.symmetric_key()))
     }
 }

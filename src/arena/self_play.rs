@@ -23,7 +23,8 @@ pub fn real_games(kind: GameKind, evaluation: &Evaluation, seeds: Range<u64>) ->
     let bounds = Bounds::to_depth(2);
     let mut searcher = players.searcher(evaluation, Algorithm::Plain, Knobs::default(), &bounds);
     let start = kind.layout(USUAL_LAYOUT).pop().unwrap_or_else(|| kind.start());
-    let play = |seed: u64| {
+    let mut games = Vec::new();
+    for seed in seeds {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let mut game = History::new(start.clone());
         let mut positions = Vec::new();
@@ -40,7 +41,7 @@ pub fn real_games(kind: GameKind, evaluation: &Evaluation, seeds: Range<u64>) ->
             let Some(next) = next else { break };
             game.play(next);
         }
-        positions
-    };
-    seeds.map(play).collect()
+        games.push(positions);
+    }
+    games
 }

@@ -3,7 +3,7 @@
 
 use super::{Arena, Dealer, Job, Matchup};
 use crate::eval::Evaluation;
-use crate::games::{History, Move, Side};
+use crate::games::{Move, Side};
 use crate::player::Heartbeat;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -49,7 +49,9 @@ pub fn survey(matchup: Matchup, surveyed: &Evaluation, dealer: &mut Dealer) -> S
             samples += count;
         }
     }
-    sums.iter_mut().flatten().for_each(|sum| *sum /= f64::max(samples, 1.0));
+    for sum in sums.iter_mut().flatten() {
+        *sum /= f64::max(samples, 1.0);
+    }
     Survey { terms: names, covariance: sums }
 }
 
@@ -57,20 +59,19 @@ pub fn survey(matchup: Matchup, surveyed: &Evaluation, dealer: &mut Dealer) -> S
 /// first side's, as a search sees both its own moves and the replies from its own side.
 fn sibling_terms(surveyed: &Evaluation, job: &Job, moves: &[Move]) -> Vec<Vec<Vec<f64>>> {
     let terms_of = job.matchup.game.term_counter(surveyed);
-    let Ok(start) = job.matchup.game.parse_position(&job.opening.start) else { return Vec::new() };
-    let mut game = History::new(start);
+    let Some(mut game) = job.opening.replay(job.matchup.game) else { return Vec::new() };
     let mut found = Vec::new();
-    job.opening.moves.iter().for_each(|&next| game.play(next));
     for (ply, &next) in moves.iter().enumerate() {
         if ply % 3 == 0 {
-            let terms_after = |&sibling| {
+            let mut siblings = Vec::new();
+            for sibling in game.position.legal_moves() {
                 let child = game.position.play(sibling);
                 let mut terms = terms_of(&child, Side::First);
                 let (_, material) = job.matchup.game.breakdown(&child, Side::First);
                 terms.push(material as f64);
-                terms
-            };
-            found.push(game.position.legal_moves().iter().map(terms_after).collect());
+                siblings.push(terms);
+            }
+            found.push(siblings);
         }
         game.play(next);
     }

@@ -60,7 +60,9 @@ pub fn build(sources: &[PathBuf], out: &Path, options: &BuildOptions) -> Result<
         waiting: Vec::new(),
         summary: BuildSummary::default(),
     };
-    sources.iter().try_for_each(|source| builder.add_source(source))?;
+    for source in sources {
+        builder.add_source(source)?;
+    }
     let summary = builder.finish()?;
     std::fs::rename(draft, out).with_context(|| format!("cannot write {}", out.display()))?;
     Ok(summary)
@@ -99,7 +101,10 @@ impl Builder<'_> {
             let (store, snapshot) = RunFolder::existing(source)?.read()?;
             self.settle(source, snapshot.header.setup.settings.game, Some(false))?;
             return store.each_pair(&snapshot, 1, &GameFilter::default(), |pair| {
-                (0..2).try_for_each(|game| self.add_game(Transcript::of(&pair, game, ""))).map(ControlFlow::Continue)
+                for game in 0..2 {
+                    self.add_game(Transcript::of(&pair, game, ""))?;
+                }
+                Ok(ControlFlow::Continue(()))
             });
         }
         let text = read_text(source, GAMES_LIMIT)?;
@@ -107,7 +112,9 @@ impl Builder<'_> {
             let game = self.options.game.unwrap_or_default();
             self.settle(source, game, Some(true))?;
             let base = move_base::read(game, source, &text)?;
-            base.faults.iter().for_each(|fault| self.skip(source, fault));
+            for fault in &base.faults {
+                self.skip(source, fault);
+            }
             self.summary.games += base.lines;
             return self.draft.add_counts(base.rows);
         }
@@ -165,9 +172,14 @@ impl Builder<'_> {
         let scores = every_row(&book, "SELECT move, score, depth, likelihood, position FROM scores", score_in)?;
         self.settle(source, book.game, (!counts.is_empty()).then_some(book.by_colour))?;
         self.has_book = true;
-        book.starts()?.iter().try_for_each(|start| self.draft.add_start(start))?;
+        for start in book.starts()? {
+            self.draft.add_start(&start)?;
+        }
         self.draft.add_counts(counts)?;
-        scores.chunk_by(|one, other| one.0 == other.0).try_for_each(|position| self.draft.add_scores(position))
+        for of_position in scores.chunk_by(|one, other| one.0 == other.0) {
+            self.draft.add_scores(of_position)?;
+        }
+        Ok(())
     }
 
     fn add_game(&mut self, transcript: Transcript) -> Result<()> {
@@ -186,8 +198,10 @@ impl Builder<'_> {
         let games = waiting.par_iter().map(|transcript| rows_of(transcript, plies));
         let (starts, rows): (Vec<String>, Vec<Vec<_>>) =
             games.collect::<Result<_, String>>().map_err(anyhow::Error::msg).context("a stored game is damaged")?;
-        starts.iter().try_for_each(|start| self.draft.add_start(start))?;
-        self.draft.add_counts(rows.concat())
+        for start in &starts {
+            self.draft.add_start(start)?;
+        }
+        self.draft.add_counts(rows.into_iter().flatten().collect())
     }
 
     fn finish(mut self) -> Result<BuildSummary> {
@@ -195,8 +209,8 @@ impl Builder<'_> {
         if self.training_games > 0 {
             note!("note: {} games for training are left out, as they have random moves", self.training_games);
         }
-        let game = self.game.filter(|_| self.summary.games > 0 || self.has_book);
-        let game = game.ok_or_else(|| bad!("the sources hold no good game, so no book was written"))?;
+        require!(self.summary.games > 0 || self.has_book, "the sources hold no good game, so no book was written");
+        let game = self.game.context("no source has named the game")?;
         let (positions, moves) = self.draft.finish(game, self.by_colour == Some(true), self.options.min_games)?;
         Ok(BuildSummary { positions, moves, ..self.summary })
     }

@@ -16,8 +16,8 @@ pub fn is_move_base(text: &str) -> bool {
     text.lines().take(100).any(|line| line.to_lowercase().contains(COLUMNS[0]) && !line.starts_with('['))
 }
 
-/// In such a base, each of the moves that are twins in a symmetric position carries the sum of them all.
-fn has_summed_twins(path: &Path) -> bool {
+/// In such a base, each of the moves that a position's symmetry makes equivalent carries the sum of them all.
+fn has_summed_counts(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     name.split("_fus").skip(1).any(|after| !after.starts_with(char::is_alphabetic))
 }
@@ -25,7 +25,7 @@ fn has_summed_twins(path: &Path) -> bool {
 #[derive(Default)]
 pub struct MoveBase {
     pub rows: Vec<Row<MoveResults>>,
-    /// The good lines, twins included.
+    /// The good lines, equivalent moves included.
     pub lines: u64,
     pub faults: Vec<String>,
 }
@@ -35,13 +35,13 @@ pub fn read(game: GameKind, path: &Path, text: &str) -> Result<MoveBase> {
     let is_header = |cells: &[String]| cells.iter().any(|cell| cell.eq_ignore_ascii_case(COLUMNS[0]));
     let mut header = rows(text).map(|(_, cells)| cells).find(|cells| is_header(cells)).unwrap_or_default();
     let mut columns = columns_of(path, &header)?;
-    let is_summed = has_summed_twins(path);
+    let is_summed = has_summed_counts(path);
     let mut base = MoveBase::default();
     let mut titles = Vec::new();
     let mut is_past_header = false;
-    // By the position as written and the move that stands for its twins.
+    // By the position as written and the move that stands for its equivalents.
     let mut seen = HashMap::new();
-    let mut twins_agree = None;
+    let mut equivalents_agree = None;
     for (line, cells) in rows(text) {
         if is_header(&cells) {
             // Bases that were joined may differ in the order of their columns.
@@ -69,17 +69,19 @@ pub fn read(game: GameKind, path: &Path, text: &str) -> Result<MoveBase> {
         };
         let (first_line, counts) = *seen.entry((cell(0).to_lowercase(), row.0.clone(), row.1)).or_insert((line, row.2));
         if first_line != line {
-            twins_agree = Some(twins_agree.unwrap_or(true) && counts == row.2);
+            equivalents_agree = Some(equivalents_agree.unwrap_or(true) && counts == row.2);
         }
         if is_summed && counts != row.2 {
             base.faults.push(format!("line {line}: its counts differ from those of its twin on line {first_line}"));
             continue;
         }
         base.lines += 1;
-        base.rows.extend((!is_summed || first_line == line).then_some(row));
+        if !is_summed || first_line == line {
+            base.rows.push(row);
+        }
     }
     note_passed_over(&name, &titles);
-    if !is_summed && twins_agree == Some(true) {
+    if !is_summed && equivalents_agree == Some(true) {
         note!(
             "note: {name}: twin moves are added up, though all have equal counts. If each carries the sum already, end the file's name in _Fus"
         );
@@ -88,10 +90,11 @@ pub fn read(game: GameKind, path: &Path, text: &str) -> Result<MoveBase> {
 }
 
 fn columns_of(path: &Path, header: &[String]) -> Result<Vec<usize>> {
-    let column = |name: &str| {
+    let mut columns = Vec::new();
+    for name in COLUMNS {
         let found: Vec<usize> = (0..header.len()).filter(|&column| header[column].eq_ignore_ascii_case(name)).collect();
         require!(found.len() == 1, "{}: expected one column named {name}, found {}", path.display(), found.len());
-        Ok(found[0])
-    };
-    COLUMNS.into_iter().map(column).collect()
+        columns.push(found[0]);
+    }
+    Ok(columns)
 }

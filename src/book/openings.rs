@@ -28,7 +28,7 @@ impl OpeningLine {
         OpeningLine { opening: Opening { start: start.text().into(), moves: Vec::new() }, end: start }
     }
 
-    fn then(&self, moves: &[Move]) -> Self {
+    fn followed_by(&self, moves: &[Move]) -> Self {
         let opening = Opening { start: self.opening.start.clone(), moves: [&self.opening.moves, moves].concat() };
         OpeningLine { opening, end: moves.iter().fold(self.end.clone(), |position, &next| position.play(next)) }
     }
@@ -36,11 +36,10 @@ impl OpeningLine {
 
 /// Playable openings, distinct up to symmetry. Empty if the rules name no file.
 pub fn load_openings(game: GameKind, rules: &OpeningRules) -> Result<Vec<Opening>> {
-    if rules.file.is_empty() { Ok(Vec::new()) } else { load(game, rules) }
-}
-
-fn load(game: GameKind, rules: &OpeningRules) -> Result<Vec<Opening>> {
     let name = &rules.file;
+    if name.is_empty() {
+        return Ok(Vec::new());
+    }
     let path = &file_of(Path::new(name));
     let mut list = OpeningList::default();
     let bytes = if is_database(path) { None } else { Some(read_bytes(path, GAMES_LIMIT)?) };
@@ -110,7 +109,7 @@ pub fn openings_within(game: GameKind, layouts: &[String], books: &[&Repertoire]
         if openings.len() + waiting.len() < MOST_BOOK_POSITIONS {
             let mut sequels: Vec<Move> = line.end.legal_moves();
             sequels = sequels.into_par_iter().filter(|&next| is_known(&line.end.play(next))).collect();
-            let sequels = sequels.into_iter().map(|next| line.then(&[next]));
+            let sequels = sequels.into_iter().map(|next| line.followed_by(&[next]));
             waiting.extend(sequels.filter(|sequel| seen.insert(sequel.end.symmetric_key())));
         }
         openings.push(line.opening);
@@ -139,7 +138,7 @@ fn take_games(file: &GameFile, rules: &OpeningRules, list: &mut OpeningList) -> 
                 return Err(format!("{fault}; mend it, or cut the lines before it with --opening-plies"));
             }
             list.cut += usize::from(moves.len() > length);
-            list.offer(start.then(&moves[..moves.len().min(length)]));
+            list.offer(start.followed_by(&moves[..moves.len().min(length)]));
         }
     }
     Ok(())
@@ -158,12 +157,12 @@ fn walk(game: GameKind, book: &Book, rules: &OpeningRules, list: &mut OpeningLis
     for ply in 0..rules.plies {
         for line in std::mem::take(&mut level) {
             let entries = book.probe(&line.end)?;
-            level.extend(
-                entries
-                    .iter()
-                    .map(|entry| line.then(&[entry.played]))
-                    .filter(|next| seen.insert(next.end.symmetric_key())),
-            );
+            for entry in &entries {
+                let next = line.followed_by(&[entry.played]);
+                if seen.insert(next.end.symmetric_key()) {
+                    level.push(next);
+                }
+            }
             if entries.is_empty() && ply > 0 {
                 list.offer(line);
             }

@@ -24,6 +24,15 @@ pub fn is_list(game: GameKind, text: &str) -> bool {
     head.any(|line| game.parse_position(line.trim()).is_ok())
 }
 
+fn starts_in(game: GameKind, line: &str, cell: &str) -> Result<Vec<Position>, String> {
+    // EPD's operations follow the position, with the same marks between them as between cells.
+    let with_operations = line[line.find(cell).unwrap_or(0)..].trim();
+    match game.parse_position(with_operations) {
+        Ok(start) if !cell.is_empty() => Ok(vec![start]),
+        _ => game.starts_of(cell),
+    }
+}
+
 /// Gives each start to `take`, and returns the lines that were titles. Without a header that names
 /// another column, a line's position is its first cell.
 pub fn read(game: GameKind, text: &str, mut take: impl FnMut(Position)) -> Result<Vec<u64>, String> {
@@ -35,18 +44,20 @@ pub fn read(game: GameKind, text: &str, mut take: impl FnMut(Position)) -> Resul
             continue;
         };
         let is_name = |cell: &str| POSITION_COLUMNS.iter().any(|name| cell.eq_ignore_ascii_case(name));
-        if !has_begun && let Some(named) = cells(line).position(is_name).filter(|_| game.starts_of(first).is_err()) {
+        if !has_begun
+            && let Some(named) = cells(line).position(is_name)
+            && game.starts_of(first).is_err()
+        {
             column = Some(named);
             continue;
         }
         let cell = column.map_or(first, |column| cells(line).nth(column).unwrap_or_default());
-        // EPD's operations follow the position, with the same marks between them as between cells.
-        let with_operations =
-            game.parse_position(line[line.find(cell).unwrap_or(0)..].trim()).ok().filter(|_| !cell.is_empty());
-        match with_operations.map(|start| vec![start]).map_or_else(|| game.starts_of(cell), Ok) {
+        match starts_in(game, line, cell) {
             Ok(starts) => {
                 has_begun = true;
-                starts.into_iter().for_each(&mut take);
+                for start in starts {
+                    take(start);
+                }
             }
             Err(_) if !has_begun && column.is_none() && !cells(line).any(|cell| may_be_position(game, cell)) => {
                 titles.push(number)

@@ -160,7 +160,11 @@ fn useful_threads(asked: usize, limit: Limit) -> usize {
 }
 
 fn run_all(tasks: Vec<Task>) {
-    std::thread::scope(|scope| tasks.into_iter().for_each(|task| drop(scope.spawn(task))));
+    std::thread::scope(|scope| {
+        for task in tasks {
+            scope.spawn(task);
+        }
+    });
 }
 
 impl Analyze {

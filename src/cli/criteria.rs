@@ -124,7 +124,7 @@ fn list(printer: Printer, given: &[Criterion], owner: &Player) -> Result<()> {
     let mut text = columns(&rows);
     let mut discovered = Vec::new();
     let mut rows = vec![row![format!("in {}", owner.name), "weight", "is", "counts"]];
-    let marble_points = owner.as_built_in().map_or(1.0, |own| marble_points(&own.evaluation));
+    let marble_points = marble_points(owner.evaluation()?);
     for criterion in owner.criteria() {
         let weight = owner.value(&criterion.name).unwrap_or_default();
         let marbles = marbles(criterion, weight, marble_points);
@@ -145,11 +145,11 @@ fn show(printer: Printer, criterion: &Criterion, owner: &Player) -> Result<()> {
     let given = if is_term { &[] } else { std::slice::from_ref(criterion) };
     let speed_cost = speed_cost(GAME, given, &player, &criterion.name)?;
 
-    let holder = owner.as_built_in().filter(|_| owner.criteria().any(|held| held == criterion));
-    let weight = holder.and_then(|_| owner.value(&criterion.name));
-    let lesson = match holder {
-        Some(holder) => Showroom::new(&holder.evaluation, MOST_GAMES).lesson(criterion),
-        None => Showroom::new(&own.evaluation, SAMPLE_GAMES).boards(criterion),
+    let is_held = owner.criteria().any(|held| held == criterion);
+    let (weight, lesson) = if is_held {
+        (owner.value(&criterion.name), Showroom::new(owner.evaluation()?, MOST_GAMES).lesson(criterion))
+    } else {
+        (None, Showroom::new(&own.evaluation, SAMPLE_GAMES).boards(criterion))
     };
     let card = Card { criterion, weight: weight.unwrap_or_default(), lesson: &lesson };
     let text = format!(
@@ -162,7 +162,7 @@ fn show(printer: Printer, criterion: &Criterion, owner: &Player) -> Result<()> {
         variant_name(&criterion.sides),
         100.0 * seen.scoring,
     );
-    let listed = Listed::of(criterion, weight.or(criterion.guess), weight.map(|_| card.marbles()));
+    let listed = Listed::of(criterion, weight.or(criterion.guess), is_held.then(|| card.marbles()));
     let shown = Shown {
         criteria: [listed.clone()],
         criterion: listed,

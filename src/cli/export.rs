@@ -1,7 +1,7 @@
 //! A run's games for other programs.
 
 use super::Printer;
-use super::games::{NotationFlag, Selection};
+use super::games::{GameSelection, NotationFlag};
 use crate::error::require;
 use crate::eval::Evaluation;
 use crate::games::GameKind;
@@ -14,7 +14,7 @@ use clap::{Args, ValueEnum};
 use std::collections::{HashMap, HashSet};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Format {
+enum ExportFormat {
     /// APGN or PGN, with the lab's names for players and endings; for chess, as standard
     #[value(alias = "pgn", alias = "apgn")]
     Games,
@@ -27,9 +27,9 @@ enum Format {
 #[derive(Args)]
 pub struct Export {
     #[command(flatten)]
-    selection: Selection,
+    selection: GameSelection,
     #[arg(long, value_enum, ignore_case = true, default_value = "games")]
-    format: Format,
+    format: ExportFormat,
     /// Give each position's terms and the run's criteria too
     #[arg(long)]
     terms: bool,
@@ -43,15 +43,18 @@ pub struct Export {
 impl Export {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
         printer.refuse_json("export")?;
-        require!(!self.terms || self.format == Format::Positions, "--terms goes with --format positions");
-        require!(!self.comments || self.format != Format::Positions, "--comments goes with games, not with positions");
+        require!(!self.terms || self.format == ExportFormat::Positions, "--terms goes with --format positions");
+        require!(
+            !self.comments || self.format != ExportFormat::Positions,
+            "--comments goes with games, not with positions"
+        );
         let run = self.selection.open()?;
         let header = &run.1.header;
         let game = header.setup.settings.game;
         let notation = self.notation.for_game(game)?;
-        if self.format != Format::Positions {
+        if self.format != ExportFormat::Positions {
             let style = PgnStyle {
-                is_standard: self.format == Format::Standard || game == GameKind::CHESS,
+                is_standard: self.format == ExportFormat::Standard || game == GameKind::CHESS,
                 has_comments: self.comments,
                 shared_names: shared_names(&run.1),
                 ..PgnStyle::plain(notation)

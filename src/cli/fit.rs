@@ -69,14 +69,13 @@ impl Fit {
                 shell_word(&(given_name.to_owned() + &changes.collect::<String>()))
             }
         };
-        let files = self.criteria.files.iter().map(|file| format!(" --criteria {}", shell_path(Path::new(file))));
-        let flags = files.chain((game != GameKind::default()).then(|| format!(" --game {game}")));
-        let command = format!(
-            "{} test {candidate} {}{}",
-            crate::text::program(),
-            shell_word(given_name),
-            flags.collect::<String>()
-        );
+        let mut command = format!("{} test {candidate} {}", crate::text::program(), shell_word(given_name));
+        for file in &self.criteria.files {
+            command += &format!(" --criteria {}", shell_path(Path::new(file)));
+        }
+        if game != GameKind::default() {
+            command += &format!(" --game {game}");
+        }
 
         let report = FitReport {
             champion: ByName(fitted.player.values([])),
@@ -87,9 +86,10 @@ impl Fit {
             start_loss: fitted.start_loss,
             test_command: &command,
         };
-        let cells =
-            |name: &String| row![name, short_number(weight(&start, name)), short_number(weight(&fitted.player, name))];
-        let rows: Vec<_> = std::iter::once(row!["weight", "start", "fitted"]).chain(names.iter().map(cells)).collect();
+        let mut rows = vec![row!["weight", "start", "fitted"]];
+        for name in &names {
+            rows.push(row![name, short_number(weight(&start, name)), short_number(weight(&fitted.player, name))]);
+        }
         let FitReport { games, held_out_games, positions, loss, start_loss, .. } = report;
         let text = format!(
             "On {held_out_games} held-out games the loss is {loss:.4}, against {start_loss:.4} for the start; a coin toss has 0.6931.\n\n\
@@ -104,7 +104,8 @@ impl Fit {
     /// The weights to fit, as their owners spell them. The start gets the criteria among them.
     fn names(&self, game: GameKind, given: &[Criterion], start: &mut Player) -> Result<Vec<String>> {
         let named = self.only.iter().filter_map(|name| find(game, given, name.trim()));
-        for criterion in given.iter().filter(|_| self.only.is_empty()).chain(named) {
+        let added: Vec<&Criterion> = if self.only.is_empty() { given.iter().collect() } else { named.collect() };
+        for criterion in added {
             start.add_criterion(criterion).map_err(|cause| bad!("{cause}"))?;
         }
         let mut names: Vec<String> = start.values([]).into_iter().map(|(name, _)| name).collect();

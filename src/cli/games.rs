@@ -15,7 +15,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 #[derive(Args)]
-pub struct Selection {
+pub struct GameSelection {
     run: PathBuf,
     /// A phase's number, or a role: match, test, tuning, screen, check, measure, transfer, training, sample
     #[arg(long)]
@@ -63,58 +63,64 @@ impl NotationFlag {
 #[derive(Args)]
 pub struct Games {
     #[command(flatten)]
-    selection: Selection,
+    selection: GameSelection,
 }
 
-fn endings_named(name: &str) -> Result<Vec<Ending>> {
-    let all = Ending::ALL;
-    let name = name.trim().to_lowercase();
-    let is_meant = |ending: &Ending| match name.as_str() {
+/// Whether `name` is that of the ending, or of a group that holds it.
+fn is_named(ending: Ending, name: &str) -> bool {
+    match name {
         "adjudicated" => ending.is_adjudication(),
         "forfeit" => ending.is_forfeit(),
         // Every way in which both players' scores end a game.
-        "consensus" => [Ending::Consensus, Ending::Resign, Ending::AgreedDraw].contains(ending),
+        "consensus" => [Ending::Consensus, Ending::Resign, Ending::AgreedDraw].contains(&ending),
         _ => variant_name(&ending) == name,
-    };
-    let names: Vec<String> = all.iter().map(|ending| variant_name(&ending)).collect();
-    require!(
-        all.iter().any(is_meant),
-        "{}",
-        unknown("ending", &name, names.iter().map(String::as_str).chain(["adjudicated", "forfeit"]))
-    );
-    Ok(all.iter().copied().filter(is_meant).collect())
+    }
 }
 
-impl Selection {
+fn endings_named(name: &str) -> Result<Vec<Ending>> {
+    let name = name.trim().to_lowercase();
+    let endings: Vec<Ending> = Ending::ALL.iter().copied().filter(|&ending| is_named(ending, &name)).collect();
+    let names: Vec<String> = Ending::ALL.iter().map(variant_name).collect();
+    let known = names.iter().map(String::as_str).chain(["adjudicated", "forfeit"]);
+    require!(!endings.is_empty(), "{}", unknown("ending", &name, known));
+    Ok(endings)
+}
+
+fn epoch_named(name: &str, snapshot: &Snapshot) -> Result<u64> {
+    if let Ok(epoch) = name.parse()
+        && (epoch < snapshot.folded.below || snapshot.phases.iter().any(|phase| phase.epoch == epoch))
+    {
+        return Ok(epoch);
+    }
+    let roles: Vec<String> = Role::value_variants().iter().map(variant_name).collect();
+    Err(bad!("{} (or a number from tests.csv)", unknown("phase", name, roles.iter().map(String::as_str))))
+}
+
+fn outcome_named(name: &str, sides: [&str; 2]) -> Result<Outcome> {
+    if name.eq_ignore_ascii_case("draw") {
+        return Ok(Outcome::Draw);
+    }
+    let winner = Side::BOTH.into_iter().find(|&side| sides[side as usize].eq_ignore_ascii_case(name));
+    let known = ["1-0", "0-1", "1/2-1/2", "draw"].into_iter().chain(sides);
+    Outcome::parse(name).or(winner.map(Outcome::win_for)).ok_or_else(|| bad!("{}", unknown("result", name, known)))
+}
+
+impl GameSelection {
     fn filter(&self, snapshot: &Snapshot) -> Result<GameFilter> {
-        let role = self.phase.as_deref().and_then(|name| Role::from_str(name, true).ok());
-        let epoch = self.phase.as_deref().filter(|_| role.is_none()).map(|name| {
-            let exists = |epoch: &u64| {
-                *epoch < snapshot.folded.below || snapshot.phases.iter().any(|phase| phase.epoch == *epoch)
-            };
-            let roles: Vec<String> = Role::value_variants().iter().map(variant_name).collect();
-            let unknown =
-                || bad!("{} (or a number from tests.csv)", unknown("phase", name, roles.iter().map(String::as_str)));
-            name.parse().ok().filter(exists).ok_or_else(unknown)
-        });
-        let sides = snapshot.header.setup.settings.game.info().sides;
-        let outcome = self.result.as_deref().map(|name| {
-            let side = Side::BOTH.into_iter().find(|&side| sides[side as usize].eq_ignore_ascii_case(name));
-            let outcome = Outcome::parse(name)
-                .or(side.map(Outcome::win_for))
-                .or(name.eq_ignore_ascii_case("draw").then_some(Outcome::Draw));
-            outcome.ok_or_else(|| {
-                bad!("{}", unknown("result", name, ["1-0", "0-1", "1/2-1/2", "draw"].into_iter().chain(sides)))
-            })
-        });
-        let endings: Vec<Vec<Ending>> = self.ending.iter().map(|name| endings_named(name)).collect::<Result<_>>()?;
-        Ok(GameFilter {
-            epoch: epoch.transpose()?,
-            role,
-            outcome: outcome.transpose()?,
-            endings: (!endings.is_empty()).then(|| endings.concat()),
-            overturned: self.overturned,
-        })
+        let mut filter = GameFilter { overturned: self.overturned, ..GameFilter::default() };
+        for name in &self.ending {
+            filter.endings.get_or_insert_default().extend(endings_named(name)?);
+        }
+        if let Some(name) = &self.phase {
+            match Role::from_str(name, true) {
+                Ok(role) => filter.role = Some(role),
+                Err(_) => filter.epoch = Some(epoch_named(name, snapshot)?),
+            }
+        }
+        if let Some(name) = &self.result {
+            filter.outcome = Some(outcome_named(name, snapshot.header.setup.settings.game.info().sides)?);
+        }
+        Ok(filter)
     }
 
     pub(super) fn open(&self) -> Result<(Store, Snapshot)> {
@@ -134,11 +140,11 @@ impl Selection {
         let mut written = 0;
         output.write_all(frame[0].as_bytes())?;
         store.each_pair(snapshot, 1, &filter, |pair| {
-            for game in
-                (0..2).filter(|&game| filter.admits(&pair.result.games[game])).take((limit - written).min(2) as usize)
-            {
-                output.write_all(text_of(&pair, game, written)?.as_bytes())?;
-                written += 1;
+            for game in 0..2 {
+                if written < limit && filter.admits(&pair.result.games[game]) {
+                    output.write_all(text_of(&pair, game, written)?.as_bytes())?;
+                    written += 1;
+                }
             }
             Ok(if written < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
         })?;

@@ -80,7 +80,10 @@ impl Eval {
 
 /// A whole count is written without a point.
 pub fn count_as_json(count: f64) -> serde_json::Number {
-    serde_json::Number::from_f64(count).filter(|_| count.fract() != 0.0).unwrap_or((count as i64).into())
+    match serde_json::Number::from_f64(count) {
+        Some(number) if count.fract() != 0.0 => number,
+        _ => (count as i64).into(),
+    }
 }
 
 fn eval(

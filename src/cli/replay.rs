@@ -63,10 +63,10 @@ impl ReplayGame {
             play_on_in(&choice, &mut transcript)?;
         }
         let game = transcript.game;
-        let is_judged = transcript.lab.is_none() && (game.has_built_in_players() || self.weights.is_some());
-        let judge = is_judged
-            .then(|| scoring_player(game, &self.criteria.read(game)?, self.weights.as_deref(), "replay"))
-            .transpose()?;
+        let mut judge = None;
+        if transcript.lab.is_none() && (game.has_built_in_players() || self.weights.is_some()) {
+            judge = Some(scoring_player(game, &self.criteria.read(game)?, self.weights.as_deref(), "replay")?);
+        }
         let judge = judge.as_ref().and_then(|player| Some((player.name.as_str(), player.evaluation().ok()?)));
         let notation = self.notation.for_game(game)?;
         let replay_of = |transcript: &Transcript| {

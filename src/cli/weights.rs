@@ -14,7 +14,7 @@ use clap::{Args, ValueEnum};
 use std::path::PathBuf;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Format {
+enum WeightsFormat {
     /// A weights file
     Toml,
     /// A flat object, as Abalassembly loads it
@@ -51,29 +51,29 @@ impl NamedPlayer {
 #[derive(Args)]
 pub struct Weights {
     #[arg(long, value_enum, ignore_case = true, default_value = "toml")]
-    format: Format,
+    format: WeightsFormat,
     #[command(flatten)]
     named: NamedPlayer,
 }
 
 impl Weights {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
-        if ![Format::Toml, Format::Json].contains(&self.format) {
+        if ![WeightsFormat::Toml, WeightsFormat::Json].contains(&self.format) {
             printer.refuse_json("a JavaScript format")?;
         }
         let (player, game) = self.named.read(|roster, name| match self.format {
-            Format::Js => roster.scorer(name, "--format js"),
+            WeightsFormat::Js => roster.scorer(name, "--format js"),
             _ => roster.player(name),
         })?;
         let text = match self.format {
-            Format::Js => browser::evaluate_file(&player, game)?,
-            Format::Engine => browser::engine_file(&player, game)?,
-            Format::Types => browser::ENGINE_TYPES.into(),
-            Format::Toml | Format::Json => {
+            WeightsFormat::Js => browser::evaluate_file(&player, game)?,
+            WeightsFormat::Engine => browser::engine_file(&player, game)?,
+            WeightsFormat::Types => browser::ENGINE_TYPES.into(),
+            WeightsFormat::Toml | WeightsFormat::Json => {
                 if let Some(warning) = abalassembly::warning(&player, game) {
                     note!("warning: {warning}");
                 }
-                if printer.json || self.format == Format::Json {
+                if printer.json || self.format == WeightsFormat::Json {
                     player.to_json(game)?
                 } else {
                     player.to_toml(game)?

@@ -36,9 +36,13 @@ mod tests {
         let mut times_kept = [0; 10];
         for _ in 0..10_000 {
             let mut sample = Reservoir::new(3);
-            (0..10).for_each(|item| sample.offer(item, &mut rng));
+            for item in 0..10 {
+                sample.offer(item, &mut rng);
+            }
             assert_eq!((sample.kept.len(), sample.seen), (3, 10));
-            sample.kept.iter().for_each(|&item| times_kept[item] += 1);
+            for item in sample.kept {
+                times_kept[item] += 1;
+            }
         }
         assert!(times_kept.iter().all(|count| (2800..3200).contains(count)), "{times_kept:?}");
     }

@@ -48,15 +48,15 @@ pub enum Stage {
     /// The same, after a round has changed it.
     Training(Option<f64>),
     /// The student plays the styles.
-    Screening(Visit),
+    Screening(GateVisit),
     /// It has gone on to its check, or been dropped.
-    Offered(Visit),
+    Offered(GateVisit),
     Finished,
 }
 
 /// A visit to the gate, and where in the budget it began.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Visit {
+pub struct GateVisit {
     share: f64,
     pairs: u64,
     is_last: bool,
@@ -104,7 +104,9 @@ impl Proposer for Learner {
         if let Stage::Offered(visit) = self.stage {
             let played = meter.pairs.saturating_sub(visit.pairs);
             let pace = (meter.share() - visit.share) / played as f64;
-            self.gate_pace = Some(pace).filter(|&pace| played > 0 && pace > 0.0).or(self.gate_pace);
+            if played > 0 && pace > 0.0 {
+                self.gate_pace = Some(pace);
+            }
             self.stage = if visit.is_last { Stage::Finished } else { Stage::Starting(None) };
         }
         match &mut self.stage {
@@ -120,15 +122,16 @@ impl Proposer for Learner {
         let has_changed = matches!(self.stage, Stage::Training(_));
         if closed.role == Role::Screen {
             self.count_screen(context, closed.tally.penta);
-        } else if let Some(visit) = self.visit_due(context.setup, context.meter).filter(|_| has_changed) {
+        } else if has_changed && let Some(visit) = self.visit_due(context.setup, context.meter) {
             self.stage = Stage::Screening(visit);
             self.student_results.clear();
         }
         let has_held = matches!(self.stage, Stage::Screening(_)) && self.student_results.len() == styles.len();
-        has_held.then(|| {
-            self.end_screening();
-            self.student.clone()
-        })
+        if !has_held {
+            return None;
+        }
+        self.end_screening();
+        Some(self.student.clone())
     }
 
     fn checked(&mut self, _context: &mut Context, adopted: Option<&Player>) {
@@ -138,7 +141,7 @@ impl Proposer for Learner {
     }
 
     fn check_end(&self, meter: &Meter) -> Option<f64> {
-        let is_last = matches!(self.stage, Stage::Offered(Visit { is_last: true, .. }));
+        let is_last = matches!(self.stage, Stage::Offered(GateVisit { is_last: true, .. }));
         (!is_last).then(|| meter.share() + (1.0 - meter.share()) / 3.0)
     }
 
@@ -161,7 +164,10 @@ impl Proposer for Learner {
     fn rebudget(&mut self, old: &Meter, new: &Meter) {
         // Without the pace, a guess would keep much of the new budget from training.
         let is_comparable = old.is_timed() == new.is_timed() && old.share() > 0.0;
-        self.gate_pace = self.gate_pace.filter(|_| is_comparable).map(|pace| pace * new.share() / old.share());
+        self.gate_pace = match self.gate_pace {
+            Some(pace) if is_comparable => Some(pace * new.share() / old.share()),
+            _ => None,
+        };
         self.stage = match self.stage {
             Stage::Training(_) | Stage::Screening(_) => Stage::Training(None),
             Stage::Starting(_) | Stage::Offered(_) | Stage::Finished => Stage::Starting(None),
@@ -242,7 +248,7 @@ impl Learner {
         }
     }
 
-    fn visit_due(&self, setup: &Setup, meter: &Meter) -> Option<Visit> {
+    fn visit_due(&self, setup: &Setup, meter: &Meter) -> Option<GateVisit> {
         let (Stage::Starting(since) | Stage::Training(since)) = self.stage else { return None };
         let reserve = self.reserve(setup, meter);
         let room = 1.0 - reserve - meter.share();
@@ -251,7 +257,7 @@ impl Learner {
         let affordable = (TRAINING_PER_CHECK * reserve).min(if is_hastened { LATEST_FIRST_VISIT } else { 1.0 });
         let spacing = (1.0 / setup.settings.learn.checks as f64).max(affordable);
         let is_due = is_last || (meter.share() - since.unwrap_or_default() >= spacing && room >= spacing / 2.0);
-        is_due.then_some(Visit { share: meter.share(), pairs: meter.pairs, is_last })
+        is_due.then_some(GateVisit { share: meter.share(), pairs: meter.pairs, is_last })
     }
 
     /// This student is not offered again. A larger budget may have ended its visit meanwhile.

@@ -64,7 +64,10 @@ impl Lineage {
     /// None before halfway, and in a run that was past it when it began to keep its champions.
     pub fn at_halfway(&self, meter: &Meter) -> Option<&Reign> {
         let halfway = self.halfway(meter);
-        self.reigns.iter().rfind(|reign| reign.since <= halfway).filter(|_| self.progress(meter) > halfway)
+        if self.progress(meter) <= halfway {
+            return None;
+        }
+        self.reigns.iter().rfind(|reign| reign.since <= halfway)
     }
 
     /// The last check found little or no gain.
@@ -82,12 +85,18 @@ impl Lineage {
         let present = self.reigns.last()?.generation;
         let rival = self.at_halfway(meter).filter(|rival| rival.generation != present)?.clone();
         let pairing = Some([present, rival.generation]);
-        (std::mem::replace(&mut self.compared, pairing) != pairing).then_some(rival)
+        if self.compared == pairing {
+            return None;
+        }
+        self.compared = pairing;
+        Some(rival)
     }
 
     pub(super) fn rebudget(&mut self, old: &Meter, new: &Meter) {
         let scale = self.progress(new) / self.progress(old).max(f64::EPSILON);
         let moments = self.reigns.iter_mut().map(|reign| &mut reign.since).chain(&mut self.failed_at);
-        moments.for_each(|moment| *moment *= scale);
+        for moment in moments {
+            *moment *= scale;
+        }
     }
 }

@@ -23,7 +23,10 @@ pub fn loaded(player: &Player) -> Player {
 
 /// A warning, if a built-in Abalone player would not play there as it does here.
 pub fn warning(player: &Player, game: GameKind) -> Option<String> {
-    let own = player.as_built_in().filter(|_| game == GAME)?;
+    if game != GAME {
+        return None;
+    }
+    let own = player.as_built_in()?;
     let mut changes = Vec::new();
     let replaced: Vec<String> =
         replacements(player).iter().map(|(name, default)| format!("{name} by {}", short_number(*default))).collect();
@@ -43,10 +46,11 @@ pub fn warning(player: &Player, game: GameKind) -> Option<String> {
     if own.search == Some(Algorithm::Selective) || own.knobs != Knobs::default() {
         changes.push("ignores the settings of the search".into());
     }
-    (!changes.is_empty()).then(|| {
-        format!(
-            "Abalassembly would change this player on loading: it {}. `pentalab tune --target abalassembly` gives one that loads as it is.",
-            changes.join(", and ")
-        )
-    })
+    if changes.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "Abalassembly would change this player on loading: it {}. `pentalab tune --target abalassembly` gives one that loads as it is.",
+        changes.join(", and ")
+    ))
 }

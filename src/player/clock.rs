@@ -28,7 +28,7 @@ impl TimeControl {
         TimeControl { base: self.base + self.increment, ..self }
     }
 
-    /// What the built-in search spends, with its clock standing so.
+    /// What the built-in search spends, with this much left on its clock.
     pub fn share_of_a_move(&self) -> Duration {
         share_of_a_move(self.base, self.increment, self.moves)
     }
@@ -61,7 +61,8 @@ impl TryFrom<String> for TimeControl {
         let (moves, times) = text.split_once('/').unwrap_or(("0", &text));
         let (base, increment) = times.split_once('+').unwrap_or((times, "0"));
         let decimals = Decimals::of([base, increment]);
-        decimals.check(base).and_then(|()| decimals.check(increment))?;
+        decimals.check(base)?;
+        decimals.check(increment)?;
         let read = || {
             let moves = moves.trim().parse().ok()?;
             Some(TimeControl { moves, base: parse_time(base)?, increment: parse_time(increment)? })
@@ -86,18 +87,18 @@ impl From<TimeControl> for String {
 #[derive(Clone, Copy)]
 pub struct Clocks {
     controls: [TimeControl; 2],
-    standing: [TimeControl; 2],
+    remaining: [TimeControl; 2],
     /// By how much a move may overstep its clock.
     pub margin: Duration,
 }
 
 impl Clocks {
     pub fn new(controls: [TimeControl; 2], margin: Duration) -> Clocks {
-        Clocks { controls, standing: controls.map(TimeControl::started), margin }
+        Clocks { controls, remaining: controls.map(TimeControl::started), margin }
     }
 
     pub fn of(&self, side: Side) -> TimeControl {
-        self.standing[side as usize]
+        self.remaining[side as usize]
     }
 
     /// Whether a move that takes this long is in time.
@@ -109,7 +110,7 @@ impl Clocks {
     pub fn charge(&mut self, side: Side, spent: Duration) -> bool {
         let in_time = self.allows(side, spent);
         let control = self.controls[side as usize];
-        let clock = &mut self.standing[side as usize];
+        let clock = &mut self.remaining[side as usize];
         if !clock.is_set() {
             return true;
         }

@@ -43,7 +43,9 @@ impl PlayerId {
             }
             Engine::External(own) => {
                 facts.push(format!("{:?} {:?}", own.command, own.args));
-                facts.extend((!own.dir.is_empty()).then(|| format!("in {:?}", own.dir)));
+                if !own.dir.is_empty() {
+                    facts.push(format!("in {:?}", own.dir));
+                }
                 facts.extend(own.options.iter().map(|(name, value)| format!("{name}={value}")));
             }
         }

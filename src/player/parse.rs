@@ -79,33 +79,33 @@ impl Roster<'_> {
         let end = source_length(text);
         let source = self.source(text[..end].trim())?;
         let mut player = source.clone();
-        let changes = split_changes(&text[end..]);
-        // A count has no decimals, so its commas and points can only set thousands apart.
-        let is_count = |key: &str| ["depth", "nodes", "movetime"].contains(&key.trim());
-        let values = changes.iter().filter_map(|change| change.split_once('=')).filter(|(key, _)| !is_count(key));
-        let values = values.map(|(_, value)| value);
-        let decimals = Decimals::of(values.clone());
-        values
-            .clone()
-            .try_for_each(|value| decimals.check(value))
-            .map_err(|cause| bad!("player \"{text}\": {cause}"))?;
-        for change in &changes {
-            // An engine's button has no value.
-            let button = player.as_external().map(|_| (change.as_str(), ""));
-            let applied =
-                change.split_once('=').or(button).ok_or_else(|| format!("expected name=value, found \"{change}\""));
-            let applied =
-                applied.and_then(|(key, value)| player.change(self.game, self.criteria, key.trim(), value.trim()));
-            applied.map_err(|cause| bad!("player \"{text}\": {cause}"))?;
-        }
-        if let Some(limit) = player.limit {
-            limit.validate().map_err(|cause| bad!("player \"{text}\": {cause}"))?;
-        }
+        self.apply(&mut player, &split_changes(&text[end..])).map_err(|cause| bad!("player \"{text}\": {cause}"))?;
         if let Engine::External(external) = &mut player.engine {
             external.locate().with_context(|| format!("player \"{text}\""))?;
         }
         player.name = source.name.trim_start_matches(PRESET_PREFIX).to_owned() + &text[end..];
         Ok((source, player))
+    }
+
+    fn apply(&self, player: &mut Player, changes: &[String]) -> Result<(), String> {
+        // A count has no decimals, so its commas and points can only set thousands apart.
+        let is_count = |key: &str| ["depth", "nodes", "movetime"].contains(&key.trim());
+        let pairs = changes.iter().filter_map(|change| change.split_once('='));
+        let values = pairs.filter(|(key, _)| !is_count(key)).map(|(_, value)| value);
+        let decimals = Decimals::of(values.clone());
+        for value in values {
+            decimals.check(value)?;
+        }
+        for change in changes {
+            let (key, value) = match change.split_once('=') {
+                Some(pair) => pair,
+                // An engine's button has no value.
+                None if player.as_external().is_some() => (change.as_str(), ""),
+                None => return Err(format!("expected name=value, found \"{change}\"")),
+            };
+            player.change(self.game, self.criteria, key.trim(), value.trim())?;
+        }
+        player.limit.map_or(Ok(()), |limit| limit.validate())
     }
 
     fn source(&self, name: &str) -> Result<Player> {

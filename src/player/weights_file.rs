@@ -54,10 +54,12 @@ pub(super) fn parse(name: &str, text: &str, game: GameKind, given: &[Criterion])
         let book = table.remove(BOOK_MOVES).map(|text| Repertoire::try_from(plain_text(&text)));
         own.book = book.transpose().map_err(|cause| bad!("{name}: {cause}"))?;
     }
-    let carried = match player.as_built_in().and_then(|_| table.remove("criteria")) {
-        Some(text) => parse_criteria(game, &format!("{name}: criteria"), &plain_text(&text), &[])?,
-        None => Vec::new(),
-    };
+    let mut carried = Vec::new();
+    if player.as_built_in().is_some()
+        && let Some(text) = table.remove("criteria")
+    {
+        carried = parse_criteria(game, &format!("{name}: criteria"), &plain_text(&text), &[])?;
+    }
     // What the file carries comes first, so its weights never go to another criterion of that name.
     let known = [&carried, given].concat();
     let mut seen = HashSet::new();

@@ -33,10 +33,10 @@ pub struct ScannedGame {
 }
 
 /// A game's line in the file, and the game or why it cannot be read.
-pub type Scanned = (usize, Result<ScannedGame, String>);
+pub type ScannedEntry = (usize, Result<ScannedGame, String>);
 
 /// None if the text is not meant as a file of scanned games.
-pub fn scanned_games(text: &str) -> Option<Vec<Scanned>> {
+pub fn scanned_games(text: &str) -> Option<Vec<ScannedEntry>> {
     if !text.trim_start().starts_with('{') || !text.contains(SCANNED_FORMAT) {
         return None;
     }
@@ -47,13 +47,13 @@ pub fn scanned_games(text: &str) -> Option<Vec<Scanned>> {
     };
     let mut lines = text.lines().zip(1..).flat_map(|(line, number)| line.matches("\"seq\"").map(move |_| number));
     let read = |game: Value| {
-        let line = game.get("seq").and_then(|_| lines.next()).unwrap_or(1);
+        let line = if game.get("seq").is_some() { lines.next().unwrap_or(1) } else { 1 };
         (line, serde_json::from_value(game).map_err(explain))
     };
     Some(file.games.into_iter().chain(file.game).map(read).collect())
 }
 
-pub fn scanned_text((line, scanned): &Scanned) -> Result<GameText<'_>, (usize, String)> {
+pub fn scanned_text((line, scanned): &ScannedEntry) -> Result<GameText<'_>, (usize, String)> {
     let at_line = |cause: String| (*line, cause);
     let scanned = scanned.as_ref().map_err(|cause| at_line(cause.clone()))?;
     let turn = match scanned.start_color.as_deref().map(str::to_ascii_lowercase).as_deref() {

@@ -4,7 +4,7 @@ use super::Transcript;
 use super::abalassembly;
 use super::kaah::{self, SavedGame};
 use super::line_table::LineTable;
-use super::variations::{Variation, play_variations};
+use super::variations::{ReadVariation, play_variations};
 use crate::error::require;
 use crate::games::{GameKind, History};
 use crate::pgn::GameText;
@@ -17,6 +17,8 @@ use std::cmp::Reverse;
 use std::path::Path;
 use std::sync::OnceLock;
 
+/// Games are read this many at a time, so that memory stays flat.
+const CHUNK: usize = 2048;
 const MAX_PLIES: usize = 20_000;
 const GAMES_SAMPLED: usize = 20;
 /// In plies. What is longer is taken for a whole game.
@@ -43,16 +45,16 @@ pub struct ReadGame {
     /// The rules have ended it.
     is_over: bool,
     /// Those of a line. In a whole game they are only commentary, and are left out.
-    pub variations: Vec<Variation>,
+    pub variations: Vec<ReadVariation>,
     /// What stopped its moves short.
     pub move_fault: Option<GameFault>,
     pub result_fault: Option<GameFault>,
 }
 
-enum Source {
+enum Contents {
     Pgn(Vec<Span>),
-    List(Vec<kaah::Row>),
-    Scanned(Vec<abalassembly::Scanned>),
+    List(Vec<kaah::ListRow>),
+    Scanned(Vec<abalassembly::ScannedEntry>),
     Saved(Result<SavedGame, (usize, String)>),
     Table(LineTable),
 }
@@ -60,7 +62,7 @@ enum Source {
 pub struct GameFile {
     pub game: GameKind,
     pub text: String,
-    source: Source,
+    contents: Contents,
     /// The lines that belong to no game.
     titles: Vec<u64>,
     /// For games that name none.
@@ -81,19 +83,19 @@ impl GameFile {
     }
 
     pub fn parse(text: String, game: Option<GameKind>) -> GameFile {
-        let (source, titles) = if let Some(saved) = SavedGame::parse(&text) {
-            (Source::Saved(saved), Vec::new())
+        let (contents, titles) = if let Some(saved) = SavedGame::parse(&text) {
+            (Contents::Saved(saved), Vec::new())
         } else if let Some(games) = abalassembly::scanned_games(&text) {
-            (Source::Scanned(games), Vec::new())
+            (Contents::Scanned(games), Vec::new())
         } else if let Some((games, titles)) = kaah::game_list(&text) {
-            (Source::List(games), titles)
+            (Contents::List(games), titles)
         } else if let Some((table, titles)) = LineTable::parse(&text) {
-            (Source::Table(table), titles)
+            (Contents::Table(table), titles)
         } else {
             let (games, titles) = pgn::find_games(&text);
-            (Source::Pgn(games), titles)
+            (Contents::Pgn(games), titles)
         };
-        let mut file = GameFile { game: GameKind::default(), text, source, titles, starts: OnceLock::new() };
+        let mut file = GameFile { game: GameKind::default(), text, contents, titles, starts: OnceLock::new() };
         file.game = game.unwrap_or_else(|| file.guess_game());
         file.join_replies();
         file
@@ -108,7 +110,7 @@ impl GameFile {
         if let [only] = GameKind::all() {
             return *only;
         }
-        if !matches!(self.source, Source::Pgn(_) | Source::Table(_)) {
+        if !matches!(self.contents, Contents::Pgn(_) | Contents::Table(_)) {
             return GameKind::ABALONE;
         }
         let sample = self.sample();
@@ -142,12 +144,12 @@ impl GameFile {
 
     /// Some writers number the first reply `1.` too. Only the rules tell that from another game's first move.
     fn join_replies(&mut self) {
-        let Source::Pgn(spans) = &self.source else { return };
+        let Contents::Pgn(spans) = &self.contents else { return };
         let mut joined: Vec<Span> = Vec::with_capacity(spans.len());
         let mut last_has_reply = false;
         for span in spans {
             let may_be_reply = !std::mem::take(&mut last_has_reply) && span.may_be_reply;
-            if let Some(last) = joined.last_mut().filter(|_| may_be_reply) {
+            if may_be_reply && let Some(last) = joined.last_mut() {
                 let both = Span { bytes: last.bytes.start..span.bytes.end, ..*last };
                 if pgn::game_text(&self.text, &both).is_ok_and(|text| self.legal_plies(self.game, text) > 1) {
                     *last = both;
@@ -157,7 +159,7 @@ impl GameFile {
             }
             joined.push(span.clone());
         }
-        self.source = Source::Pgn(joined);
+        self.contents = Contents::Pgn(joined);
     }
 
     /// How many of the moves can be played in `game`.
@@ -174,25 +176,25 @@ impl GameFile {
     }
 
     pub fn len(&self) -> usize {
-        match &self.source {
-            Source::Pgn(games) => games.len(),
-            Source::List(games) => games.len(),
-            Source::Scanned(games) => games.len(),
-            Source::Saved(_) => 1,
-            Source::Table(table) => table.rows.len(),
+        match &self.contents {
+            Contents::Pgn(games) => games.len(),
+            Contents::List(games) => games.len(),
+            Contents::Scanned(games) => games.len(),
+            Contents::Saved(_) => 1,
+            Contents::Table(table) => table.rows.len(),
         }
     }
 
     fn game_text(&self, index: usize) -> Result<GameText<'_>, (usize, String)> {
-        match &self.source {
-            Source::Pgn(games) => pgn::game_text(&self.text, &games[index]),
-            Source::Table(table) => table.game_text(index),
+        match &self.contents {
+            Contents::Pgn(games) => pgn::game_text(&self.text, &games[index]),
+            Contents::Table(table) => table.game_text(index),
             _ if self.game != GameKind::ABALONE => {
                 Err((1, format!("this file's games are of abalone, not of {}", self.game)))
             }
-            Source::List(games) => kaah::listed_game(&games[index]),
-            Source::Scanned(games) => abalassembly::scanned_text(&games[index]),
-            Source::Saved(saved) => saved.as_ref().map_err(Clone::clone)?.text(),
+            Contents::List(games) => kaah::listed_game(&games[index]),
+            Contents::Scanned(games) => abalassembly::scanned_text(&games[index]),
+            Contents::Saved(saved) => saved.as_ref().map_err(Clone::clone)?.text(),
         }
     }
 
@@ -207,14 +209,12 @@ impl GameFile {
 
     /// All the games in order, read on several threads. An error is for one without a start.
     pub fn games(&self) -> impl Iterator<Item = Result<ReadGame, GameFault>> {
-        const CHUNK: usize = 2048;
-        let chunk = |first: usize| {
-            (first..self.len().min(first + CHUNK))
-                .into_par_iter()
-                .map(|index| self.read_game(index))
-                .collect::<Vec<_>>()
-        };
-        (0..self.len()).step_by(CHUNK).flat_map(chunk)
+        (0..self.len()).step_by(CHUNK).flat_map(|first| self.read_chunk(first))
+    }
+
+    fn read_chunk(&self, first: usize) -> Vec<Result<ReadGame, GameFault>> {
+        let end = self.len().min(first + CHUNK);
+        (first..end).into_par_iter().map(|index| self.read_game(index)).collect()
     }
 
     fn read_game(&self, index: usize) -> Result<ReadGame, GameFault> {
@@ -267,7 +267,7 @@ impl GameFile {
             lab: None,
         };
         let mut read = ReadGame { transcript, is_over, variations: Vec::new(), move_fault, result_fault };
-        if let Source::Pgn(spans) = &self.source
+        if let Contents::Pgn(spans) = &self.contents
             && !read.is_whole()
         {
             let span = &spans[number - 1];

@@ -16,7 +16,7 @@ const MOST_BRACKETS: usize = 100_000;
 const STACK_SIZE: usize = 256 << 20;
 
 /// A line's number and its cells.
-pub type Row = (u64, Vec<String>);
+pub type ListRow = (u64, Vec<String>);
 
 pub fn is_pos_ref(cell: &str) -> bool {
     cell.contains('_') && cell.starts_with(|symbol: char| symbol.is_ascii_digit())
@@ -27,13 +27,13 @@ fn result_named(cell: &str) -> Option<Option<Outcome>> {
 }
 
 /// The games of a list, and the lines of its titles. None if the text is no such list.
-pub fn game_list(text: &str) -> Option<(Vec<Row>, Vec<u64>)> {
+pub fn game_list(text: &str) -> Option<(Vec<ListRow>, Vec<u64>)> {
     let has = |cells: &[String], test: fn(&str) -> bool| cells.iter().any(|cell| test(cell));
     let head_length = text.split_inclusive('\n').take(LINES_SAMPLED).map(str::len).sum();
     rows(&text[..head_length])
         .find(|(_, cells)| has(cells, is_pos_ref) && has(cells, |cell| result_named(cell).is_some()))?;
-    let mut games: Vec<Row> = rows(text).collect();
-    let may_be_game = |(_, cells): &Row| has(cells, is_pos_ref) || has(cells, |cell| result_named(cell).is_some());
+    let mut games: Vec<ListRow> = rows(text).collect();
+    let may_be_game = |(_, cells): &ListRow| has(cells, is_pos_ref) || has(cells, |cell| result_named(cell).is_some());
     let titles = games.drain(..games.iter().position(may_be_game)?).map(|(line, _)| line).collect();
     Some((games, titles))
 }
@@ -46,7 +46,7 @@ fn set_start(game: &mut GameText, pos_ref: &str, notation: &str) -> Result<(), (
 }
 
 /// Each cell is known by what it holds, so the columns may come in any order.
-pub fn listed_game((line, cells): &Row) -> Result<GameText<'_>, (usize, String)> {
+pub fn listed_game((line, cells): &ListRow) -> Result<GameText<'_>, (usize, String)> {
     let line = *line as usize;
     let others = || cells.iter().filter(|cell| !cell.is_empty() && !is_pos_ref(cell) && result_named(cell).is_none());
     let pos_ref = cells.iter().find(|cell| is_pos_ref(cell));
@@ -63,17 +63,17 @@ pub fn listed_game((line, cells): &Row) -> Result<GameText<'_>, (usize, String)>
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
-struct Document {
+struct SavedFile {
     event: Option<String>,
     date: Option<String>,
     #[serde(default)]
-    players: Players,
+    players: SavedPlayers,
     winner: Option<String>,
-    tree: Node,
+    tree: SavedMove,
 }
 
 #[derive(Default, Deserialize)]
-struct Players {
+struct SavedPlayers {
     #[serde(rename = "P1_black")]
     black: Option<String>,
     #[serde(rename = "P2_white")]
@@ -81,7 +81,7 @@ struct Players {
 }
 
 #[derive(Deserialize)]
-struct Node {
+struct SavedMove {
     #[serde(default)]
     pos: String,
     #[serde(default)]
@@ -89,7 +89,7 @@ struct Node {
     #[serde(default)]
     is_origin: bool,
     #[serde(default)]
-    children: Vec<Node>,
+    children: Vec<SavedMove>,
 }
 
 /// The game as it was played, without its variations.
@@ -103,30 +103,26 @@ pub struct SavedGame {
 impl SavedGame {
     /// None if the text is not meant as one.
     pub fn parse(text: &str) -> Option<Result<SavedGame, (usize, String)>> {
-        (text.trim_start().starts_with('{') && text.contains("\"Tree\"")).then(|| {
-            if text.matches(['{', '[']).count() > MOST_BRACKETS {
-                return Err((
-                    1,
-                    format!("a saved game may have at most {} moves, variations included", MOST_BRACKETS / 2),
-                ));
-            }
-            std::thread::scope(|scope| {
-                let reader =
-                    std::thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, || Self::read(text));
-                reader
-                    .ok()
-                    .and_then(|reader| reader.join().ok())
-                    .unwrap_or(Err((1, "there is no room to read it".into())))
-            })
-        })
+        if !text.trim_start().starts_with('{') || !text.contains("\"Tree\"") {
+            return None;
+        }
+        if text.matches(['{', '[']).count() > MOST_BRACKETS {
+            let cause = format!("a saved game may have at most {} moves, variations included", MOST_BRACKETS / 2);
+            return Some(Err((1, cause)));
+        }
+        let read = std::thread::scope(|scope| {
+            let reader = std::thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, || Self::read(text));
+            reader.ok()?.join().ok()
+        });
+        Some(read.unwrap_or(Err((1, "there is no room to read it".into()))))
     }
 
     fn read(text: &str) -> Result<SavedGame, (usize, String)> {
         // Reading from a string would count the lines before a fault again at each level of the tree.
         let mut reader = serde_json::Deserializer::from_reader(text.as_bytes());
         reader.disable_recursion_limit();
-        let document = Document::deserialize(&mut reader).and_then(|document| reader.end().map(|()| document));
-        let Document { event, date, players, winner, tree } = document
+        let document = SavedFile::deserialize(&mut reader).and_then(|document| reader.end().map(|()| document));
+        let SavedFile { event, date, players, winner, tree } = document
             .map_err(|cause| (cause.line(), format!("not a saved game of KAAH: {}", excerpt(&cause.to_string()))))?;
         if !tree.children.is_empty() && !tree.children.iter().any(|child| child.is_origin) {
             return Err((1, "no first move is marked is_origin, so the game that was played is not known".into()));

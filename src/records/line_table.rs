@@ -1,6 +1,6 @@
 //! Tables with a column of moves, such as lists of named openings.
 
-use super::kaah::Row;
+use super::kaah::ListRow;
 use crate::pgn::GameText;
 use crate::text::rows;
 
@@ -10,7 +10,7 @@ const LINES_SAMPLED: usize = 20;
 
 pub struct LineTable {
     column: usize,
-    pub rows: Vec<Row>,
+    pub rows: Vec<ListRow>,
 }
 
 impl LineTable {

@@ -66,16 +66,19 @@ impl Difference {
 
     /// As `center -120: Each marble's steps from the edge (Black 20 in place of 22)`. `sides` begins with its own.
     pub fn in_words(&self, sides: [&str; 2]) -> String {
-        let counted = |[counts, usual]: [[f64; 2]; 2]| {
-            let said = |side: usize| {
-                format!("{} {} in place of {}", sides[side], short_number(counts[side]), short_number(usual[side]))
-            };
-            let changed: Vec<String> = (0..2).filter(|&side| counts[side] != usual[side]).map(said).collect();
-            format!(" ({})", changed.join(", "))
-        };
-        let colon = if self.sentence.is_empty() { "" } else { ": " };
-        let counts = self.counts.map(counted).unwrap_or_default();
-        format!("{} {:+.0}{colon}{}{counts}", self.name, self.points, self.sentence)
+        let mut text = format!("{} {:+.0}", self.name, self.points);
+        if !self.sentence.is_empty() {
+            text += &format!(": {}", self.sentence);
+        }
+        let Some([counts, usual]) = self.counts else { return text };
+        let mut changed = Vec::new();
+        for side in 0..2 {
+            if counts[side] != usual[side] {
+                let [count, usual] = [counts[side], usual[side]].map(short_number);
+                changed.push(format!("{} {count} in place of {usual}", sides[side]));
+            }
+        }
+        format!("{text} ({})", changed.join(", "))
     }
 }
 
@@ -109,14 +112,14 @@ impl Describer {
     pub fn differences(&self, position: &Position, other: &Position, side: Side) -> Vec<Difference> {
         let meanings = meanings(self.game, self.criteria.iter());
         let counts = [position, other].map(|each| (self.counter)(each, side));
-        let difference = |((name, points), (_, usual)): ((String, f64), (String, f64))| {
+        let [parts, usual_parts] = [position, other].map(|each| self.explainer.parts(each, side));
+        let mut all = Vec::new();
+        for ((name, points), (_, usual)) in parts.into_iter().zip(usual_parts) {
             let sentence = meanings.iter().rfind(|meaning| meaning.name == name).map(|meaning| meaning.sentence.into());
             let index = self.criteria.iter().position(|criterion| criterion.name == name);
             let counts = index.map(|index| [counts[0][index], counts[1][index]]);
-            Difference { name, points: points - usual, sentence: sentence.unwrap_or_default(), counts }
-        };
-        let [parts, usual] = [position, other].map(|each| self.explainer.parts(each, side));
-        let mut all: Vec<Difference> = parts.into_iter().zip(usual).map(difference).collect();
+            all.push(Difference { name, points: points - usual, sentence: sentence.unwrap_or_default(), counts });
+        }
         all.retain(|difference| difference.points.abs() >= 0.05);
         all.sort_by(|one, other| other.points.abs().total_cmp(&one.points.abs()));
         all

@@ -83,16 +83,6 @@ impl Transcript {
         let matchup = &job.matchup;
         let seats = Side::BOTH.map(|side| Job::seat(game, side));
         let verdict = verdict_text(job, seats.map(|seat| players[seat].name.as_str()), record);
-        let probe = |seat: usize| {
-            let values = job.probe.iter().skip(seat * matchup.tuned.len());
-            matchup
-                .tuned
-                .iter()
-                .zip(values)
-                .map(|(name, value)| format!("{name}={value}"))
-                .collect::<Vec<_>>()
-                .join(",")
-        };
         Transcript {
             game: matchup.game,
             event: format!("pentalab {} {}", variant_name(&pair.role), job.epoch),
@@ -113,7 +103,7 @@ impl Transcript {
                 thresholds: thresholds(&matchup.ending, record),
                 limit: limits_text(seats.map(|seat| job.limit_of(seat))),
                 evaluations: seats.map(|seat| players[seat].as_built_in().map(|own| own.evaluation.clone())),
-                probes: seats.map(probe),
+                probes: seats.map(|seat| probe_text(job, seat)),
                 scores: record.scores.clone(),
                 move_notes: record.move_notes.clone(),
                 clocks: seats.map(|seat| matchup.limit_of(seat).tc),
@@ -134,6 +124,14 @@ impl Transcript {
     }
 }
 
+/// The values that SPSA gave one player, as `name=value,name=value`.
+fn probe_text(job: &Job, seat: usize) -> String {
+    let names = &job.matchup.tuned;
+    let values = job.probe.iter().skip(seat * names.len());
+    let changes: Vec<String> = names.iter().zip(values).map(|(name, value)| format!("{name}={value}")).collect();
+    changes.join(",")
+}
+
 fn thresholds(rules: &EndingRules, record: &GameRecord) -> Vec<(f64, Option<usize>)> {
     if let Some([first, second]) = record.thresholds {
         return vec![(first.into(), Some(0)), (second.into(), Some(1))];
@@ -147,22 +145,23 @@ fn thresholds(rules: &EndingRules, record: &GameRecord) -> Vec<(f64, Option<usiz
     vec![(size, None), (-size, None)]
 }
 
+fn rule_text(job: &Job, names: [&str; 2], ending: Ending, opinions: [Option<Score>; 2]) -> String {
+    let [first, second] = opinions.map(|opinion| points_text(opinion.map(|score| score as f64 / POINT as f64)));
+    let [one, other] = job.matchup.game.info().sides;
+    format!(
+        "by the rule \"{}\": {}. The scores that the rule went by, for {one}: {first} by {} ({one}), {second} by {} ({other})",
+        variant_name(&ending),
+        job.matchup.ending.explain(ending),
+        names[0],
+        names[1]
+    )
+}
+
 /// Why a game ended, and in an audited game what became of the verdict. `names` are by side.
 fn verdict_text(job: &Job, names: [&str; 2], record: &GameRecord) -> String {
     let rules = &job.matchup.ending;
-    let by_rule = |ending: Ending, opinions: [Option<Score>; 2]| {
-        let [first, second] = opinions.map(|opinion| points_text(opinion.map(|score| score as f64 / POINT as f64)));
-        let [one, other] = job.matchup.game.info().sides;
-        format!(
-            "by the rule \"{}\": {}. The scores that the rule went by, for {one}: {first} by {} ({one}), {second} by {} ({other})",
-            variant_name(&ending),
-            rules.explain(ending),
-            names[0],
-            names[1]
-        )
-    };
     if record.ending.is_adjudication() {
-        return format!("adjudicated {}", by_rule(record.ending, record.opinions));
+        return format!("adjudicated {}", rule_text(job, names, record.ending, record.opinions));
     }
     let end = if record.note.is_empty() { rules.explain(record.ending) } else { record.note.clone() };
     let Some(ruling) = record.ruling else { return end };
@@ -170,7 +169,7 @@ fn verdict_text(job: &Job, names: [&str; 2], record: &GameRecord) -> String {
         "{end}. This game was audited: at ply {} it would have been adjudicated {} {}. Played on for {} plies it ended {}, so the verdict {}",
         job.opening.moves.len() + ruling.ply as usize,
         ruling.outcome.text(),
-        by_rule(ruling.ending, ruling.opinions),
+        rule_text(job, names, ruling.ending, ruling.opinions),
         record.moves.len().saturating_sub(ruling.ply as usize),
         record.outcome.text(),
         if record.is_overturned() { "did not hold" } else { "held" }

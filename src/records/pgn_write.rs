@@ -53,17 +53,17 @@ fn standard_termination(ending: Ending) -> &'static str {
 }
 
 /// Tags in order. Setting one again keeps its place.
-type Tags = indexmap::IndexMap<String, String>;
+type TagMap = indexmap::IndexMap<String, String>;
 
-fn set<Name: Into<String>>(tags: &mut Tags, more: impl IntoIterator<Item = (Name, String)>) {
+fn set<Name: Into<String>>(tags: &mut TagMap, more: impl IntoIterator<Item = (Name, String)>) {
     tags.extend(more.into_iter().map(|(name, value)| (name.into(), value)));
 }
 
-fn tags(transcript: &Transcript, start: &Position, style: &PgnStyle) -> Tags {
+fn tags(transcript: &Transcript, start: &Position, style: &PgnStyle) -> TagMap {
     let [first, second] = transcript.players.clone();
     let [before_result, after_result] = start.write_tags(style.notation);
     let plies = transcript.moves.len().to_string();
-    let mut tags = Tags::new();
+    let mut tags = TagMap::new();
     set(&mut tags, transcript.game.header(transcript.event.clone(), transcript.date.clone(), first, second));
     set(&mut tags, before_result.into_iter().chain([("Result", style.result(transcript).into())]).chain(after_result));
     set(&mut tags, [("Termination", transcript.termination.clone()), ("Plies", plies.clone())]);
@@ -96,7 +96,9 @@ fn tags(transcript: &Transcript, start: &Position, style: &PgnStyle) -> Tags {
                 ("TimeControl", if is_shared { clocks[0].clone() } else { "?".into() }),
             ],
         );
-        set(&mut tags, by_side("TimeControl", clocks).filter(|_| !is_shared));
+        if !is_shared {
+            set(&mut tags, by_side("TimeControl", clocks));
+        }
     }
     if style.is_standard {
         set(&mut tags, by_side("", [0, 1].map(|side| style.name(&transcript.players[side], &lab.own_names[side]))));
@@ -130,13 +132,17 @@ pub fn to_pgn(transcript: &Transcript, style: &PgnStyle) -> Result<String, Strin
     let mut writer = Writer::new(tags(transcript, &game.start, style), game.start, style.notation);
     for (ply, &next) in transcript.moves.iter().enumerate() {
         let side = writer.play(next);
-        if let Some(comment) = move_comment(transcript, ply, side).filter(|_| style.has_comments) {
+        if style.has_comments
+            && let Some(comment) = move_comment(transcript, ply, side)
+        {
             writer.add(&comment);
         }
     }
     if let Some(lab) = transcript.lab.as_ref().filter(|lab| lab.ending.is_adjudication() || lab.ending.is_forfeit()) {
         let comment = format!("{{{}}}", one_line(&lab.verdict).replace('{', "(").replace('}', ")"));
-        comment.split(' ').for_each(|word| writer.add(word));
+        for word in comment.split(' ') {
+            writer.add(word);
+        }
     }
     Ok(writer.finish(style.result(transcript)))
 }

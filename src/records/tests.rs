@@ -16,7 +16,9 @@ fn read(text: &str) -> Vec<Result<Vec<Move>, String>> {
 fn random_game(game: GameKind, seed: u64) -> Transcript {
     let start = crate::games::random_positions(*game, 1, seed).remove(0);
     let (mut rng, mut position, mut moves) = (ChaCha8Rng::seed_from_u64(seed), start.clone(), vec![]);
-    while let Some(&next) = position.legal_moves().choose(&mut rng).filter(|_| moves.len() < 120) {
+    while let Some(&next) = position.legal_moves().choose(&mut rng)
+        && moves.len() < 120
+    {
         position = position.play(next);
         moves.push(next);
     }

@@ -8,13 +8,13 @@ use crate::text::excerpt;
 const MOST_PLIES: usize = 5_000_000;
 
 /// A line from the game's start to the end of a variation.
-pub struct Variation {
+pub struct ReadVariation {
     pub moves: Vec<Move>,
     /// The line of the file at which it stops short, and why.
     pub fault: Option<(usize, String)>,
 }
 
-pub fn play_variations(tree: &[TreeMove], start: &Position, notation: Notation) -> Vec<Variation> {
+pub fn play_variations(tree: &[TreeMove], start: &Position, notation: Notation) -> Vec<ReadVariation> {
     // For each move of the tree that can be played: the move, and the position after it.
     let mut played: Vec<Option<(Move, Position)>> = Vec::with_capacity(tree.len());
     let mut has_sequel = vec![false; tree.len()];
@@ -44,10 +44,10 @@ pub fn play_variations(tree: &[TreeMove], start: &Position, notation: Notation) 
         plies += moves.len();
         if plies > MOST_PLIES {
             let fault = (each.line, format!("its variations have more than the limit of {MOST_PLIES} plies"));
-            return vec![Variation { moves: Vec::new(), fault: Some(fault) }];
+            return vec![ReadVariation { moves: Vec::new(), fault: Some(fault) }];
         }
         let cause = format!("ply {}: \"{}\", in a variation, is not a legal move", moves.len() + 1, excerpt(each.word));
-        variations.push(Variation { moves, fault: (!is_legal).then_some((each.line, cause)) });
+        variations.push(ReadVariation { moves, fault: (!is_legal).then_some((each.line, cause)) });
     }
     variations
 }

@@ -35,16 +35,17 @@ impl Axis {
         let rough = (self.values.1 - self.values.0) * spacing / (self.places.1 - self.places.0).abs();
         let unit = 10f64.powf(rough.log10().floor());
         let step = [1.0, 2.0, 5.0].into_iter().find(|factor| factor * unit >= rough).unwrap_or(10.0) * unit;
-        let label = |value: f64| match value {
-            0.0 => "0".into(),
-            _ if step >= 500_000.0 => short_number(value / 1e6) + "M",
-            _ if step >= 5000.0 => short_number(value / 1000.0) + "k",
-            _ => short_number(value),
-        };
         let multiples = (self.values.0 / step).ceil() as i64..=(self.values.1 / step).floor() as i64;
-        multiples
-            .map(|multiple| multiple as f64 * step)
-            .map(|value| json!({"at": self.at(value), "label": label(value)}))
-            .collect()
+        let values = multiples.map(|multiple| multiple as f64 * step);
+        values.map(|value| json!({"at": self.at(value), "label": label(value, step)})).collect()
+    }
+}
+
+fn label(value: f64, step: f64) -> String {
+    match value {
+        0.0 => "0".into(),
+        _ if step >= 500_000.0 => short_number(value / 1e6) + "M",
+        _ if step >= 5000.0 => short_number(value / 1000.0) + "k",
+        _ => short_number(value),
     }
 }

@@ -28,7 +28,9 @@ pub struct ListedMove {
     draws: u64,
     unknown: u64,
     win_rate: Option<f64>,
-    twins: Vec<String>,
+    /// The moves that the position's symmetry makes the same.
+    #[serde(rename = "twins")]
+    equivalents: Vec<String>,
 }
 
 impl ListedMove {
@@ -44,7 +46,7 @@ impl ListedMove {
             draws: counts.draws,
             unknown: counts.unknown,
             win_rate: counts.win_rate(),
-            twins: entry.twins.iter().map(|&twin| position.format_move(twin, notation)).collect(),
+            equivalents: entry.twins.iter().map(|&other| position.format_move(other, notation)).collect(),
         }
     }
 }
@@ -63,9 +65,16 @@ impl Columns {
         Columns { has_scores, has_counts: moves.any(|listed| listed.games > 0), by_colour: book.by_colour }
     }
 
-    fn line(self, name: String, scores: Vec<String>, counts: Vec<String>, twins: String) -> Vec<String> {
-        let parts = [(true, vec![name]), (self.has_scores, scores), (self.has_counts, counts), (true, vec![twins])];
-        parts.into_iter().filter(|(is_shown, _)| *is_shown).flat_map(|(_, cells)| cells).collect()
+    fn line(self, name: String, scores: Vec<String>, counts: Vec<String>, equivalents: String) -> Vec<String> {
+        let mut cells = vec![name];
+        if self.has_scores {
+            cells.extend(scores);
+        }
+        if self.has_counts {
+            cells.extend(counts);
+        }
+        cells.push(equivalents);
+        cells
     }
 
     pub fn headings(self) -> Vec<String> {
@@ -83,31 +92,50 @@ impl Columns {
         let scores = listed.depth.map_or(row!["-", "-"], |depth| row![points_text(listed.score), depth]);
         let rate = listed.win_rate.map_or("-".into(), |rate| format!("{:.1}%", 100.0 * rate));
         let counts = row![listed.games, listed.wins, listed.losses, listed.draws, listed.unknown, rate];
-        self.line(listed.name.clone(), scores, counts, listed.twins.join(" "))
+        self.line(listed.name.clone(), scores, counts, listed.equivalents.join(" "))
     }
 
     pub fn remarks(self) -> Vec<&'static str> {
-        let scores = "Scores are the engine's, in points for the mover. The depth counts the book's line and the search at its end.";
-        let counts = match self.by_colour {
-            true => "Counts are the move base's own: wins of Black and of White, not of the mover.",
-            false => "Results are the mover's. The win rate leaves out games of unknown result.",
-        };
-        self.has_scores.then_some(scores).into_iter().chain(self.has_counts.then_some(counts)).collect()
+        let mut remarks = Vec::new();
+        if self.has_scores {
+            remarks.push("Scores are the engine's, in points for the mover. The depth counts the book's line and the search at its end.");
+        }
+        if self.has_counts && self.by_colour {
+            remarks.push("Counts are the move base's own: wins of Black and of White, not of the mover.");
+        } else if self.has_counts {
+            remarks.push("Results are the mover's. The win rate leaves out games of unknown result.");
+        }
+        remarks
     }
 }
 
-/// A position of the page.
-struct Stop {
+struct PagePosition {
     position: Position,
     /// None if the page has no room for them.
-    moves: Option<Vec<Way>>,
+    moves: Option<Vec<PageMove>>,
 }
 
-/// A move from one stop to another.
-struct Way {
+struct PageMove {
     listed: ListedMove,
     marks: [Vec<usize>; 2],
+    /// The index of the position that it leads to.
     target: usize,
+}
+
+impl PagePosition {
+    fn to_json(&self, columns: Columns) -> Value {
+        let position = &self.position;
+        let moves: Option<Value> =
+            self.moves.as_ref().map(|moves| moves.iter().map(|each| each.to_json(columns)).collect());
+        json!({"position": position.text(), "pieces": position.pieces(), "turn": position.turn() as usize, "moves": moves})
+    }
+}
+
+impl PageMove {
+    fn to_json(&self, columns: Columns) -> Value {
+        let [landed, removed] = &self.marks;
+        json!({"cells": columns.cells(&self.listed), "landed": landed, "removed": removed, "to": self.target})
+    }
 }
 
 /// Each move's share of a position, by the games or by the engine, whichever gives it more.
@@ -120,46 +148,43 @@ fn shares(entries: &[BookMove]) -> Vec<f64> {
 }
 
 /// The likeliest positions from a start, which is the first. The page knows no symmetries, so each has its own orientation.
-fn stops(book: &Book, start: &Position, notation: Notation) -> Result<Vec<Stop>> {
-    let mut stops = vec![Stop { position: start.clone(), moves: None }];
+fn likeliest_positions(book: &Book, start: &Position, notation: Notation) -> Result<Vec<PagePosition>> {
+    let mut positions = vec![PagePosition { position: start.clone(), moves: None }];
     let mut index_of = HashMap::from([(start.key(), 0)]);
     // The bits of positive numbers sort as the numbers do.
     let mut open = BinaryHeap::from([(1.0_f64.to_bits(), 0)]);
     while let Some((likelihood, index)) = open.pop() {
-        let position = stops[index].position.clone();
+        let position = positions[index].position.clone();
         let entries = book.probe(&position)?;
-        if stops.len() + entries.len() > MOST_POSITIONS && !entries.is_empty() {
+        if positions.len() + entries.len() > MOST_POSITIONS && !entries.is_empty() {
             continue;
         }
         let mut moves = Vec::new();
         for (entry, share) in entries.iter().zip(shares(&entries)) {
             let next = position.play(entry.played);
-            let target = *index_of.entry(next.key()).or_insert(stops.len());
-            if target == stops.len() {
+            let target = *index_of.entry(next.key()).or_insert(positions.len());
+            if target == positions.len() {
                 open.push(((f64::from_bits(likelihood) * share).to_bits(), target));
-                stops.push(Stop { position: next, moves: None });
+                positions.push(PagePosition { position: next, moves: None });
             }
-            moves.push(Way {
+            moves.push(PageMove {
                 listed: ListedMove::of(&position, entry, notation),
                 marks: position.marks(entry.played),
                 target,
             });
         }
-        stops[index].moves = Some(moves);
+        positions[index].moves = Some(moves);
     }
-    Ok(stops)
+    Ok(positions)
 }
 
 /// `probe` is the command that looks a position up once its text follows.
 pub fn book_page(book: &Book, start: &Position, notation: Notation, title: &str, probe: &str) -> Result<String> {
-    let stops = stops(book, start, notation)?;
-    let columns = Columns::of(book, stops.iter().flat_map(|stop| stop.moves.iter().flatten()).map(|way| &way.listed));
-    let way = |Way { listed, marks: [landed, removed], target }: &Way| json!({"cells": columns.cells(listed), "landed": landed, "removed": removed, "to": target});
-    let stop = |Stop { position, moves }: &Stop| {
-        let moves: Option<Vec<Value>> = moves.as_ref().map(|moves| moves.iter().map(way).collect());
-        json!({"position": position.text(), "pieces": position.pieces(), "turn": position.turn() as usize, "moves": moves})
-    };
-    let tree = json!({"geometry": Geometry::of(book.game), "probe": probe, "stops": stops.iter().map(stop).collect::<Vec<_>>()});
+    let positions = likeliest_positions(book, start, notation)?;
+    let moves = positions.iter().flat_map(|position| position.moves.iter().flatten());
+    let columns = Columns::of(book, moves.map(|each| &each.listed));
+    let positions: Value = positions.iter().map(|position| position.to_json(columns)).collect();
+    let tree = json!({"geometry": Geometry::of(book.game), "probe": probe, "stops": positions});
     let about = json!({"headings": columns.headings(), "remarks": columns.remarks(), "tree": script_data(&tree)?});
     render("page.html", &json!({"title": title, "book": about}))
 }

@@ -54,6 +54,31 @@ fn caption(picture: &Picture) -> String {
     format!("Here it counts{times} for Black, because of the marked cells.")
 }
 
+fn board_text(board: &Picture) -> String {
+    let position = board.position.as_ref().map(|position| format!("position {position}\n")).unwrap_or_default();
+    drawn(board) + &position + &caption(board)
+}
+
+fn shape_text(diagram: &Diagram, criterion: &Criterion) -> String {
+    let entry = |symbol: &Symbol| format!("{} {}", symbol.letters().trim(), symbol.meaning());
+    let legend: Vec<String> = diagram.symbols().iter().map(entry).collect();
+    format!("{}\nYou are Black. {}.\n{}", diagram.text(), legend.join("; "), diagram.notes(criterion).join("\n"))
+}
+
+fn page_shape(diagram: &Diagram, criterion: &Criterion) -> Value {
+    let mut cells = Vec::new();
+    let (mut width, mut height) = (0, 0);
+    for &((line, column), symbol) in &diagram.cells {
+        let (x, y) = (24 + 22 * column, 24 + 38 * line);
+        cells.push(json!({"x": x, "y": y, "symbol": symbol}));
+        width = width.max(x + 24);
+        height = height.max(y + 24);
+    }
+    let entry = |symbol: &Symbol| json!({"symbol": symbol, "meaning": symbol.meaning()});
+    let legend: Value = diagram.symbols().iter().map(entry).collect();
+    json!({"cells": cells, "width": width, "height": height, "legend": legend, "notes": diagram.notes(criterion)})
+}
+
 /// A board for the page, with two kinds of mark.
 fn page_board(pieces: &str, marks: [Vec<usize>; 2]) -> Value {
     let squares = Abalone::squares();
@@ -65,15 +90,15 @@ fn page_board(pieces: &str, marks: [Vec<usize>; 2]) -> Value {
 }
 
 /// A changed move, with the board on which it is made.
-struct Example {
+struct MoveExample {
     pieces: String,
     /// Where each of the two moves lands.
     marks: [Vec<usize>; 2],
     story: String,
 }
 
-impl Example {
-    fn of(ChangedMove { position, with, without, line, counts }: &ChangedMove) -> Option<Example> {
+impl MoveExample {
+    fn of(ChangedMove { position, with, without, line, counts }: &ChangedMove) -> Option<MoveExample> {
         let start = Abalone::parse_position(position).ok()?;
         let landing = |text: &str| {
             let [landed, _] = Abalone::marks(&start, Abalone::parse_move(&start, text, Notation::Standard)?);
@@ -87,7 +112,7 @@ impl Example {
         if !line.is_empty() {
             story += &format!(" The second loses a marble: {}. After {with} it is no marble down.", line.join(" "));
         }
-        Some(Example { pieces: Abalone::pieces(&start), marks: [landing(with)?, landing(without)?], story })
+        Some(MoveExample { pieces: Abalone::pieces(&start), marks: [landing(with)?, landing(without)?], story })
     }
 }
 
@@ -117,28 +142,22 @@ impl Card<'_> {
 
     pub fn text(&self) -> String {
         let Card { criterion, lesson, .. } = self;
-        let heading = [format!("{}: {}", criterion.name, criterion.sentence)].into_iter().chain(self.worth());
-        let mut paragraphs = vec![heading.collect::<Vec<_>>().join("\n")];
-        paragraphs.extend(self.diagram().map(|diagram| {
-            let entry = |symbol: &Symbol| format!("{} {}", symbol.letters().trim(), symbol.meaning());
-            let legend: Vec<String> = diagram.symbols().iter().map(entry).collect();
-            format!(
-                "{}\nYou are Black. {}.\n{}",
-                diagram.text(),
-                legend.join("; "),
-                diagram.notes(criterion).join("\n")
-            )
-        }));
-        let board = self.board().map(|board| {
-            let position = board.position.as_ref().map(|position| format!("position {position}\n")).unwrap_or_default();
-            drawn(board) + &position + &caption(board)
-        });
-        paragraphs.push(board.unwrap_or("No position was found in which it counts.".into()));
-        let like = (!lesson.reasons.is_empty()).then(|| LIKE_POSITIONS.to_owned());
-        let reasons: Vec<String> = self.reasons().into_iter().chain(like).collect();
-        paragraphs.extend(Some(reasons.join("\n")).filter(|reasons| !reasons.is_empty()));
+        let mut heading = vec![format!("{}: {}", criterion.name, criterion.sentence)];
+        heading.extend(self.worth());
+        let mut paragraphs = vec![heading.join("\n")];
+        if let Some(diagram) = self.diagram() {
+            paragraphs.push(shape_text(&diagram, criterion));
+        }
+        paragraphs.push(self.board().map_or("No position was found in which it counts.".into(), board_text));
+        let mut reasons = self.reasons();
+        if !lesson.reasons.is_empty() {
+            reasons.push(LIKE_POSITIONS.into());
+        }
+        if !reasons.is_empty() {
+            paragraphs.push(reasons.join("\n"));
+        }
         if let Some(changed) = &lesson.changed_move
-            && let Some(Example { pieces, story, .. }) = Example::of(changed)
+            && let Some(MoveExample { pieces, story, .. }) = MoveExample::of(changed)
         {
             paragraphs.push(format!(
                 "{}position {}\n{story}",
@@ -151,21 +170,9 @@ impl Card<'_> {
     }
 
     pub fn for_page(&self) -> Value {
-        let shape = |diagram: Diagram| {
-            let cell = |&((line, column), symbol): &((usize, usize), Symbol)| json!({"x": 24 + 22 * column, "y": 24 + 38 * line, "symbol": symbol});
-            let places = || diagram.cells.iter().map(|&(place, _)| place);
-            let entry = |symbol: &Symbol| json!({"symbol": symbol, "meaning": symbol.meaning()});
-            json!({
-                "cells": diagram.cells.iter().map(cell).collect::<Vec<_>>(),
-                "width": places().map(|(_, column)| 48 + 22 * column).max(),
-                "height": places().map(|(line, _)| 48 + 38 * line).max(),
-                "legend": diagram.symbols().iter().map(entry).collect::<Vec<_>>(),
-                "notes": diagram.notes(self.criterion),
-            })
-        };
         let board = |board: &Picture| json!({"cells": page_board(&board.pieces, [marked_squares(board), Vec::new()]), "caption": caption(board)});
         let example = |changed: &ChangedMove| {
-            let Example { pieces, marks, story } = Example::of(changed)?;
+            let MoveExample { pieces, marks, story } = MoveExample::of(changed)?;
             Some(json!({"cells": page_board(&pieces, marks), "story": story, "moves": changed}))
         };
         json!({
@@ -173,7 +180,7 @@ impl Card<'_> {
             "sentence": self.criterion.sentence,
             "worth": self.worth(),
             "reasons": self.reasons(),
-            "shape": self.diagram().map(shape),
+            "shape": self.diagram().map(|diagram| page_shape(&diagram, self.criterion)),
             "board": self.board().map(board),
             "example": self.lesson.changed_move.as_ref().and_then(example),
             "file": file_text([self.criterion]),

@@ -80,21 +80,27 @@ impl<'a> Chart<'a> {
     }
 
     fn line(&self, series: &Series, colour: &str, x: &Axis, y: &Axis) -> Value {
-        let stride = series.points.len().div_ceil(MOST_POINTS).max(1);
-        let places = (0..series.points.len()).step_by(stride).chain(series.points.len().checked_sub(1));
+        let step = series.points.len().div_ceil(MOST_POINTS).max(1);
+        let places = (0..series.points.len()).step_by(step).chain(series.points.len().checked_sub(1));
         let kept: Vec<&[f64; 4]> = places.clone().map(|place| &series.points[place]).collect();
         let trace = |column: usize| -> Vec<String> {
             kept.iter().map(|point| format!("{},{} ", x.at(point[0]), y.at(point[column]))).collect()
         };
-        let has_band = kept.iter().any(|point| point[2] != point[3]);
-        let band: String = trace(2).into_iter().chain(trace(3).into_iter().rev()).filter(|_| has_band).collect();
-        let measured = series.points.iter().rev().skip(1).filter(|_| self.has_marks);
-        let marks: Vec<_> =
-            measured.map(|point| [x.at(point[0]), y.at(point[1]), y.at(point[2]), y.at(point[3])]).collect();
+        let mut band = Vec::new();
+        if kept.iter().any(|point| point[2] != point[3]) {
+            band = trace(2);
+            band.extend(trace(3).into_iter().rev());
+        }
+        let mut marks = Vec::new();
+        if self.has_marks {
+            for &[pairs, value, low, high] in series.points.iter().rev().skip(1) {
+                marks.push([x.at(pairs), y.at(value), y.at(low), y.at(high)]);
+            }
+        }
         let value = |[x, y, ..]: [f64; 4]| format!("{} at {x}", short_number(y));
         let reading = |place: usize| series.readings.get(place).cloned().unwrap_or_else(|| value(series.points[place]));
         let readings = places.map(reading).collect::<Value>().to_string();
-        json!({"name": series.name, "colour": colour, "line": trace(1).concat(), "band": band, "marks": marks, "readings": readings})
+        json!({"name": series.name, "colour": colour, "line": trace(1).concat(), "band": band.concat(), "marks": marks, "readings": readings})
     }
 }
 

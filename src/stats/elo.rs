@@ -104,6 +104,21 @@ impl From<Elo> for KnownElo {
     }
 }
 
+/// In Elo, by bisection between a score inside the interval and one outside.
+fn interval_end(counts: [f64; 5], z: f64, mut inside: f64, mut outside: f64) -> f64 {
+    let sample = shares(counts);
+    for _ in 0..50 {
+        let score = f64::midpoint(inside, outside);
+        let loss = log_ratio(&counts, &sample, &tilt(&sample, SCORES.map(|cell| cell - score)));
+        if loss <= z * z / 2.0 {
+            inside = score;
+        } else {
+            outside = score;
+        }
+    }
+    elo_of(inside)
+}
+
 impl Elo {
     pub fn of(penta: &Penta) -> Elo {
         Elo::with_z(penta, Z_95)
@@ -112,20 +127,10 @@ impl Elo {
     /// The interval holds the scores whose best fit loses at most z²/2 of log-likelihood.
     pub fn with_z(penta: &Penta, z: f64) -> Elo {
         let counts = penta.regular();
-        let sample = shares(counts);
-        let mean = moments(&sample).0.clamp(SCORE_LIMIT, 1.0 - SCORE_LIMIT);
-        let end = |mut outside: f64| {
-            let mut inside = mean;
-            for _ in 0..50 {
-                let score = f64::midpoint(inside, outside);
-                let loss = log_ratio(&counts, &sample, &tilt(&sample, SCORES.map(|cell| cell - score)));
-                *(if loss <= z * z / 2.0 { &mut inside } else { &mut outside }) = score;
-            }
-            elo_of(inside)
-        };
+        let mean = moments(&shares(counts)).0.clamp(SCORE_LIMIT, 1.0 - SCORE_LIMIT);
         // An interval that lies wholly past the cap is widened to start below it.
-        let elo_low = end(SCORE_LIMIT).min(elo_of(1.0) - 1.0);
-        let elo_high = end(1.0 - SCORE_LIMIT).max(elo_of(0.0) + 1.0);
+        let elo_low = interval_end(counts, z, mean, SCORE_LIMIT).min(elo_of(1.0) - 1.0);
+        let elo_high = interval_end(counts, z, mean, 1.0 - SCORE_LIMIT).max(elo_of(0.0) + 1.0);
         Elo {
             elo: elo_of(mean),
             elo_low,

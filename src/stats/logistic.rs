@@ -51,7 +51,9 @@ pub fn fit_logistic(observations: &[Observation], ridges: &[f64]) -> Vec<f64> {
         let curvatures = DMatrix::from_fn(size, size, |row, column| curvatures[row.max(column)][row.min(column)]);
         let Some(decomposed) = curvatures.cholesky() else { break };
         let step = decomposed.solve(&DVector::from_vec(slopes));
-        factors.iter_mut().zip(&step).for_each(|(factor, step)| *factor -= step);
+        for (factor, step) in factors.iter_mut().zip(&step) {
+            *factor -= step;
+        }
         if step.amax() < SETTLED {
             break;
         }

@@ -87,8 +87,10 @@ impl Sprt {
             Some(Verdict::Accepted)
         } else if llr <= lower {
             Some(Verdict::Rejected)
+        } else if self.max_pairs != 0 && pairs >= self.max_pairs {
+            Some(Verdict::Undecided)
         } else {
-            (self.max_pairs != 0 && pairs >= self.max_pairs).then_some(Verdict::Undecided)
+            None
         }
     }
 }

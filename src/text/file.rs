@@ -32,29 +32,35 @@ pub fn text_of(path: &Path, bytes: Vec<u8>) -> Result<String> {
 /// A `.gz` or `.zip` file is unpacked, and the limit holds for what comes out.
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let name = path.display();
-    let unreadable = |cause: std::io::Error| bad!("cannot read {name}: {cause}");
-    let too_large = format!("{name} is larger than the limit of {} MiB for such a file", limit >> 20);
-    let read = |source: &mut dyn Read, declared: u64| {
-        require!(declared <= limit, "{too_large}");
-        let mut bytes = Vec::new();
-        source.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-        require!(bytes.len() as u64 <= limit, "{too_large}");
-        Ok(bytes)
-    };
+    let unreadable = |cause| unreadable(path, cause);
     let mut file = File::open(path).map_err(unreadable)?;
     let size = file.metadata().map_err(unreadable)?.len();
     match path.extension().map(|extension| extension.to_ascii_lowercase()) {
-        Some(extension) if extension == "gz" => read(&mut MultiGzDecoder::new(file), size),
+        Some(extension) if extension == "gz" => read_at_most(path, &mut MultiGzDecoder::new(file), size, limit),
         Some(extension) if extension == "zip" => {
             let damaged = |cause: ZipError| bad!("cannot unpack {name}: {cause}");
             let mut archive = ZipArchive::new(file).map_err(damaged)?;
             let member = only_member(&archive).map_err(|cause| bad!("{name} {cause}"))?;
             let mut member = archive.by_name(&member).map_err(damaged)?;
             let size = member.size();
-            read(&mut member, size)
+            read_at_most(path, &mut member, size, limit)
         }
-        _ => read(&mut file, size),
+        _ => read_at_most(path, &mut file, size, limit),
     }
+}
+
+fn unreadable(path: &Path, cause: std::io::Error) -> anyhow::Error {
+    bad!("cannot read {}: {cause}", path.display())
+}
+
+/// A stream may hold more than the size that it declares.
+fn read_at_most(path: &Path, source: &mut dyn Read, declared: u64, limit: u64) -> Result<Vec<u8>> {
+    let too_large = format!("{} is larger than the limit of {} MiB for such a file", path.display(), limit >> 20);
+    require!(declared <= limit, "{too_large}");
+    let mut bytes = Vec::new();
+    source.take(limit + 1).read_to_end(&mut bytes).map_err(|cause| unreadable(path, cause))?;
+    require!(bytes.len() as u64 <= limit, "{too_large}");
+    Ok(bytes)
 }
 
 /// Folders, hidden files, a README and a licence are beside the point.

@@ -46,6 +46,8 @@ pub fn note_passed_over(name: impl std::fmt::Display, lines: &[u64]) {
 /// Rows as CSV.
 pub fn csv_text(rows: impl IntoIterator<Item = Vec<String>>) -> anyhow::Result<String> {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    rows.into_iter().try_for_each(|row| writer.write_record(row))?;
+    for row in rows {
+        writer.write_record(row)?;
+    }
     Ok(String::from_utf8(writer.into_inner()?)?)
 }

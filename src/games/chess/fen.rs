@@ -42,14 +42,15 @@ fn counters(text: &str, rest: &[&str]) -> Result<(u32, u32), String> {
     // A number after one of these marks is another column's.
     let of_fen = text.split(COLUMN_MARKS).next().unwrap_or(text).split_whitespace().skip(4);
     let of_fen: Vec<u32> = of_fen.map_while(|field| field.parse().ok()).collect();
-    let counter = |place: usize, operation: &str| match rest.iter().position(|&field| field == operation) {
-        Some(index) => rest
-            .get(index + 1)
-            .and_then(|operand| operand.parse().ok())
-            .ok_or(format!("expected a count after {operation}")),
-        None => Ok(of_fen.get(place).copied().unwrap_or(0)),
-    };
-    Ok((counter(0, "hmvc")?.min(100), counter(1, "fmvn")?.clamp(1, 9999)))
+    let clock = count_after("hmvc", rest)?.or(of_fen.first().copied()).unwrap_or(0);
+    let number = count_after("fmvn", rest)?.or(of_fen.get(1).copied()).unwrap_or(0);
+    Ok((clock.min(100), number.clamp(1, 9999)))
+}
+
+fn count_after(operation: &str, fields: &[&str]) -> Result<Option<u32>, String> {
+    let Some(index) = fields.iter().position(|&field| field == operation) else { return Ok(None) };
+    let count = fields.get(index + 1).and_then(|operand| operand.parse().ok());
+    count.map(Some).ok_or(format!("expected a count after {operation}"))
 }
 
 /// A Shredder-FEN without its counters, and with this file for en passant.

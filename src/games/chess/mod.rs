@@ -152,7 +152,8 @@ impl<const IS_960: bool> Game for Chess<IS_960> {
     }
 
     fn book_key(board: &Board) -> String {
-        fen::book_key(board, board.en_passant().filter(|_| can_take_en_passant(board)))
+        let en_passant = if can_take_en_passant(board) { board.en_passant() } else { None };
+        fen::book_key(board, en_passant)
     }
 
     fn turn(board: &Board) -> Side {
@@ -235,7 +236,7 @@ impl<const IS_960: bool> Game for Chess<IS_960> {
     }
 
     fn write_tags(start: &Board, _notation: Notation) -> [Tags; 2] {
-        let mut tags = Vec::from_iter(IS_960.then(|| ("Variant", "Chess960".into())));
+        let mut tags = if IS_960 { vec![("Variant", "Chess960".into())] } else { Vec::new() };
         if IS_960 || *start != Board::default() {
             tags.extend([("SetUp", "1".into()), ("FEN", Self::format_position(start))]);
         }

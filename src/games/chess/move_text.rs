@@ -62,7 +62,8 @@ pub fn parse(board: &Board, text: &str) -> Option<Move> {
     });
     let only = |fits: &dyn Fn(Move) -> bool| {
         let mut fitting = legal_moves.iter().copied().filter(|&legal| fits(legal));
-        fitting.next().filter(|_| fitting.next().is_none())
+        let first = fitting.next();
+        if fitting.next().is_none() { first } else { None }
     };
     let bare = text.trim_end_matches(['+', '#', '!', '?']).trim_end_matches("ep");
     let symbols: Vec<char> = bare.chars().filter(|symbol| !"x×:-–=/".contains(*symbol)).collect();

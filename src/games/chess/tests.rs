@@ -101,7 +101,9 @@ fn a_move_is_read_however_a_game_file_spells_it_and_never_by_a_guess() {
         ("b2c3", &["bxc3", "bc3"]),
         ("d2c3", &["Bxc3", "Bd2xc3"]),
     ] {
-        spellings.iter().for_each(|text| assert_eq!(read(text).as_deref(), Some(meant), "{text}"));
+        for text in spellings {
+            assert_eq!(read(text).as_deref(), Some(meant), "{text}");
+        }
     }
     for text in ["O-O-O", "Kh1", "Kg1", "d6", "b8", "b8=K", "Bf3g5", "--", "0000", "Z0", "", "Sg5"] {
         assert_eq!(read(text), None, "{text}");

@@ -30,7 +30,7 @@ const MOST_POSITIONS_A_GAME: usize = 60;
 const START_RIDGE: f64 = 0.01;
 const CHANGE_RIDGE: f64 = 1.0;
 
-pub struct Fitted {
+pub struct FittedPlayer {
     pub player: Player,
     pub held_out_games: usize,
     pub positions: usize,
@@ -40,7 +40,7 @@ pub struct Fitted {
 }
 
 /// `names` are those of the start's weights that may change.
-pub fn fit(sample: &GameSample, start: &Player, names: &[String], seed: u64) -> Result<Fitted> {
+pub fn fit(sample: &GameSample, start: &Player, names: &[String], seed: u64) -> Result<FittedPlayer> {
     let own = start.require_built_in()?;
     let groups: BTreeSet<u64> = sample.games.kept.iter().map(|game| game.group).collect();
     let count = sample.games.kept.len();
@@ -70,7 +70,7 @@ pub fn fit(sample: &GameSample, start: &Player, names: &[String], seed: u64) -> 
         let weight = start.value(name).unwrap_or_default() + factors[index] / sizes[index] / log_odds_a_point;
         player.set_value(name, short_number(weight).parse().unwrap_or(weight));
     }
-    Ok(Fitted {
+    Ok(FittedPlayer {
         player,
         held_out_games: held.len(),
         positions: used_set.len() + held_set.len(),
@@ -103,7 +103,7 @@ fn observations(
                 quiet.push(before);
             }
         }
-        // An odd stride takes both sides' turns.
+        // An odd step takes both sides' turns.
         let chosen = quiet.iter().step_by(quiet.len().div_ceil(MOST_POSITIONS_A_GAME) | 1);
         let weight = 1.0 / chosen.len() as f64;
         for position in chosen {
@@ -126,7 +126,9 @@ fn standardise(sets: &mut [Vec<Observation>; 2]) -> Vec<f64> {
     };
     let sizes: Vec<f64> = (0..first[0].features.len()).map(size).collect();
     for observation in sets.iter_mut().flatten() {
-        observation.features.iter_mut().zip(&sizes).for_each(|(feature, &size)| *feature /= size as f32);
+        for (feature, &size) in observation.features.iter_mut().zip(&sizes) {
+            *feature /= size as f32;
+        }
     }
     sizes
 }

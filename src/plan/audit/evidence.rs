@@ -3,7 +3,7 @@
 //! A game is first judged at every level by the forecasts as they stand, and only then learnt
 //! from. So the record of a level is about games that the forecasts had not seen.
 
-use super::fit::Fit;
+use super::fit::ForecastFit;
 use crate::arena::forecast::Watch;
 use crate::arena::{Consensus, GameRecord, Job, Trace};
 use crate::plan::VerdictKind;
@@ -45,7 +45,7 @@ pub struct LevelRecord {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Evidence {
-    pub fits: [Fit; 2],
+    pub fits: [ForecastFit; 2],
     /// By `VerdictKind`, then by level.
     pub records: [[LevelRecord; LEVELS]; 2],
     pub in_force: [Option<usize>; 2],
@@ -146,7 +146,8 @@ impl Evidence {
         }
         let [win, dead] = VerdictKind::BOTH.map(|kind| self.in_force[kind as usize].map(|level| odds_at(kind, level)));
         let forecasts = self.fits.each_ref().map(|fit| fit.forecast);
-        (win.or(dead).map(|_| Consensus::Learned { forecasts, win, dead }), tightened)
+        let has_rule = win.is_some() || dead.is_some();
+        (has_rule.then_some(Consensus::Learned { forecasts, win, dead }), tightened)
     }
 }
 

@@ -21,21 +21,21 @@ const UNIT_GAMES: f64 = 200.0;
 type Covariance = [Signs; 4];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Fit {
+pub struct ForecastFit {
     pub forecast: Forecast,
     pub covariances: [Covariance; 2],
     pub games: f64,
 }
 
-impl Default for Fit {
-    fn default() -> Fit {
+impl Default for ForecastFit {
+    fn default() -> ForecastFit {
         let prior =
             std::array::from_fn(|row| std::array::from_fn(|column| if row == column { PRIOR_VARIANCE } else { 0.0 }));
-        Fit { forecast: Forecast::default(), covariances: [prior; 2], games: 0.0 }
+        ForecastFit { forecast: Forecast::default(), covariances: [prior; 2], games: 0.0 }
     }
 }
 
-impl Fit {
+impl ForecastFit {
     /// Learns from the moves of `seat`. Earlier games count for `kept` of what they did.
     pub fn learn(&mut self, seat: usize, trace: &Trace, winner: Option<usize>, ply_limit: u32, kept: f64) {
         let own = trace.moves().enumerate().filter(|(_, (mover, _))| *mover == seat);
@@ -44,13 +44,18 @@ impl Fit {
         for covariance in &mut self.covariances {
             // Forgetting must not make it less sure than it was before any game.
             if (0..4).all(|index| covariance[index][index] < PRIOR_VARIANCE) {
-                covariance.iter_mut().flatten().for_each(|entry| *entry /= kept);
+                for entry in covariance.iter_mut().flatten() {
+                    *entry /= kept;
+                }
             }
         }
         let mut follower = Follower::default();
         for (index, (ply, score)) in scores.into_iter().enumerate() {
             let signs = follower.signs(self.forecast.unit, score, ply as f64 / f64::from(ply_limit));
-            let Some(signs) = signs.filter(|_| index % SAMPLE_EVERY == 0) else { continue };
+            let Some(signs) = signs else { continue };
+            if index % SAMPLE_EVERY != 0 {
+                continue;
+            }
             for player in 0..2 {
                 step(&mut self.forecast.factors[player], &mut self.covariances[player], &signs, winner == Some(player));
             }

@@ -41,14 +41,16 @@ fn play_ruled(
     let mut offered: Vec<Job> = Vec::new();
     for number in 0..pairs {
         // As a pool of any size would, take every job as soon as it is offered.
-        (offered.len() as u64..plan.horizon()).for_each(|next| offered.push(job(&mut plan, next)));
+        for next in offered.len() as u64..plan.horizon() {
+            offered.push(job(&mut plan, next));
+        }
         assert!(offered.len() as u64 >= pairs.min(number + 64));
         let own = job(&mut plan, number);
         assert_eq!(own, offered[number as usize]);
         let mut rng = stream(1, 0, number, Stream::Opening);
         let games = [0, 1].map(|game| {
             let record = walk(&mut rng, game, scales, upsets(number));
-            let trace = record.trace.clone().filter(|_| own.oversight.is_audited);
+            let trace = if own.oversight.is_audited { record.trace.clone() } else { None };
             let ruling = trace.as_ref().map(|trace| {
                 let leader = Side::BOTH[game ^ usize::from(trace.scores.last().unwrap().unwrap() < 0.0)];
                 let outcome = if all_hold { record.outcome } else { Outcome::win_for(leader) };

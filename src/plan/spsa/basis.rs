@@ -21,7 +21,7 @@ const LEAST_STRENGTH: f64 = 0.02;
 
 const PROJECTION_SWEEPS: usize = 30;
 
-pub enum Direction {
+pub enum ProbeDirection {
     /// The weight's part in a probe of strength one.
     Whitened(f64),
     /// Nothing is known of the parameter but its range.
@@ -45,7 +45,10 @@ impl Basis {
     /// Takes the parameters whose terms repeat others out of `tuned`, and describes each.
     pub fn new(setup: &Setup, start: &Player, tuned: &mut Vec<usize>) -> (Basis, Vec<String>) {
         let Survey { terms: names, covariance } = &setup.survey;
-        let Some(own) = start.as_built_in().filter(|_| !covariance.is_empty()) else { return Default::default() };
+        let Some(own) = start.as_built_in() else { return Default::default() };
+        if covariance.is_empty() {
+            return Default::default();
+        }
         let term_of = |index: usize| {
             setup.survey.index(&setup.parameters[index].name).filter(|&term| covariance[term][term] > 0.0)
         };
@@ -90,9 +93,9 @@ impl Basis {
         };
         let place = |term: usize| terms.iter().position(|&other| other == term).unwrap_or_default();
         let weight = |term: usize| own.evaluation.weights().get(&names[term]).unwrap_or_default();
-        let whitened = |a: usize, b: usize| match ties.leader(b) == b {
-            true => whitening[(place(ties.leader(a)), place(b))] / deviation(ties.leader(a)),
-            false => 0.0,
+        let whitened = |a: usize, b: usize| {
+            let leader = ties.leader(a);
+            if ties.leader(b) == b { whitening[(place(leader), place(b))] / deviation(leader) } else { 0.0 }
         };
         let fixed = || (0..names.len()).filter(|&term| !terms.contains(&ties.leader(term)));
         let pull = |term: usize| fixed().map(|other| covariance[term][other] * weight(other)).sum::<f64>();
@@ -170,7 +173,9 @@ impl Basis {
                 let released = point[index] - pushes[index] * variance;
                 let change = (released.clamp(least, most) - released) / variance - pushes[index];
                 pushes[index] += change;
-                point.iter_mut().zip(&self.rows).for_each(|(value, other)| *value += change * dot(row, other));
+                for (value, other) in point.iter_mut().zip(&self.rows) {
+                    *value += change * dot(row, other);
+                }
                 is_settled &= change.abs() <= 1e-3 * pushes[index].abs();
             }
             if is_settled {
@@ -184,11 +189,12 @@ impl Basis {
         self.rows.get(index).is_some_and(|row| !row.is_empty())
     }
 
-    pub fn direction(&self, index: usize, signs: &[f64]) -> Direction {
-        self.rows
-            .get(index)
-            .filter(|row| !row.is_empty())
-            .map_or(Direction::Own, |row| Direction::Whitened(dot(row, signs)))
+    pub fn direction(&self, index: usize, signs: &[f64]) -> ProbeDirection {
+        if self.is_whitened(index) {
+            ProbeDirection::Whitened(dot(&self.rows[index], signs))
+        } else {
+            ProbeDirection::Own
+        }
     }
 }
 

@@ -105,18 +105,24 @@ impl Tuning {
     ) -> Tuning {
         let setup = context.setup;
         let (basis, redundancies) = Basis::new(setup, start, &mut tuned);
-        for text in redundancies.into_iter().filter(|_| first_step == Some(0)) {
-            context.note(EventKind::Redundancy, text);
+        if first_step == Some(0) {
+            for text in redundancies {
+                context.note(EventKind::Redundancy, text);
+            }
         }
         let catalogue = setup.settings.game.catalogue();
         let schedule = setup.settings.schedule();
         let mut theta = Vec::new();
         let mut ranges = Vec::new();
         for parameter in tuned.iter().map(|&index| &setup.parameters[index]) {
-            let value = start.value(&parameter.name).unwrap_or_default();
-            let criterion = catalogue.term(&parameter.name).and_then(|term| term.criterion);
-            let value =
-                criterion.filter(|_| value == 0.0 && schedule == Schedule::Original).map_or(value, |on| on / 2.0);
+            let mut value = start.value(&parameter.name).unwrap_or_default();
+            let usual_weight = catalogue.term(&parameter.name).and_then(|term| term.criterion);
+            if let Some(usual_weight) = usual_weight
+                && value == 0.0
+                && schedule == Schedule::Original
+            {
+                value = usual_weight / 2.0;
+            }
             let value = value.clamp(parameter.limits.0, parameter.limits.1);
             theta.push(value);
             ranges.push((parameter.range.0.min(value), parameter.range.1.max(value)));
@@ -332,22 +338,19 @@ impl Tuning {
 
     /// The path gets sparser as it grows, and the store thins it further.
     fn mark(&self, context: &mut Context) {
-        if self.first_step.is_none()
-            || !self
-                .step()
-                .is_multiple_of((self.step() / 512 + 1).next_power_of_two() / 2 + u64::from(self.step() < 512))
-        {
+        let spacing = ((self.step() / 512 + 1).next_power_of_two() / 2).max(1);
+        if self.first_step.is_none() || !self.step().is_multiple_of(spacing) {
             return;
         }
         let setup = context.setup;
-        let point = |(index, parameter): (usize, &Parameter)| {
+        let mut values = Vec::new();
+        for (index, parameter) in setup.parameters.iter().enumerate() {
             let (value, range) = match self.tuned.iter().position(|&tuned| tuned == index) {
                 Some(own) => (self.average[own], self.ranges[own]),
                 None => (setup.players[0].value(&parameter.name).unwrap_or_default(), parameter.range),
             };
-            (value as f32, range.0 as f32, range.1 as f32)
-        };
-        let values = setup.parameters.iter().enumerate().map(point).collect();
+            values.push((value as f32, range.0 as f32, range.1 as f32));
+        }
         context.outbox.push(Output::Path(PathPoint { step: self.step(), pairs: context.meter.pairs, values }));
     }
 
@@ -367,24 +370,19 @@ impl Tuning {
             let closeness = (range.1 - range.0) / 50.0;
             // A target's own limit cannot be widened.
             let is_movable = |limit: f64| limit != 0.0 || setup.settings.tune.target == Target::None;
-            if let Some(limit) = [least, most]
-                .into_iter()
-                .find(|&limit| (value - limit).abs() < closeness && self.is_finished() && is_movable(limit))
+            let is_reached = |&limit: &f64| (value - limit).abs() < closeness && is_movable(limit);
+            if self.is_finished()
+                && let Some(limit) = [least, most].into_iter().find(is_reached)
             {
                 let advice = if parameter.limits == (least, most) {
                     "a hard limit"
                 } else {
                     "the end of its range, which this schedule does not grow"
                 };
-                context.note(
-                    EventKind::Limit,
-                    format!(
-                        "A candidate has {} at {}, and {} is {advice}. Widen it if it can be.",
-                        parameter.name,
-                        short_number(rounded),
-                        short_number(limit)
-                    ),
-                );
+                let (name, value, limit) = (&parameter.name, short_number(rounded), short_number(limit));
+                let text =
+                    format!("A candidate has {name} at {value}, and {limit} is {advice}. Widen it if it can be.");
+                context.note(EventKind::Limit, text);
             }
         }
         player

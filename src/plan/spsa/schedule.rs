@@ -1,6 +1,6 @@
 //! The sizes of probes and steps.
 
-use super::basis::{Basis, Direction};
+use super::basis::{Basis, ProbeDirection};
 use crate::config::{Parameter, Schedule, Setup};
 use libm::pow;
 use serde::{Deserialize, Serialize};
@@ -56,7 +56,7 @@ impl Gains {
     }
 
     /// How far the plus side is moved, and how far one net win moves θ.
-    pub fn apply(&self, setup: &Setup, parameter: &Parameter, sign: f64, direction: Direction) -> (f64, f64) {
+    pub fn apply(&self, setup: &Setup, parameter: &Parameter, sign: f64, direction: ProbeDirection) -> (f64, f64) {
         let (probe, step) = match (setup.settings.schedule(), direction) {
             (Schedule::Original, _) => {
                 let unit = (parameter.range.1 - parameter.range.0) / 60.0;
@@ -66,10 +66,10 @@ impl Gains {
             (Schedule::Fishtest, _) => {
                 (sign * self.probe * parameter.c_end, sign * self.step * parameter.r_end * parameter.c_end)
             }
-            (_, Direction::Whitened(unit)) => {
+            (_, ProbeDirection::Whitened(unit)) => {
                 (self.probe * self.strength * unit, self.step * self.probe * self.strength * unit)
             }
-            (_, Direction::Own) => {
+            (_, ProbeDirection::Own) => {
                 (sign * parameter.c_end * setup.settings.spsa.probe, sign * self.step * parameter.c_end)
             }
         };

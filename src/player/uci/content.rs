@@ -16,7 +16,7 @@ impl External {
     pub fn portable(&self, text: &str) -> String {
         let digest = |name: &str| {
             let path = Path::new(&self.dir).join(name);
-            path.is_file().then(|| file_digest(&path).ok()).flatten()
+            if path.is_file() { file_digest(&path).ok() } else { None }
         };
         let after_flag = || text.split_once('=').and_then(|(flag, name)| Some(format!("{flag}={}", digest(name)?)));
         digest(text).or_else(after_flag).unwrap_or_else(|| text.into())

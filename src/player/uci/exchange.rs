@@ -23,20 +23,22 @@ pub fn start_log(path: &Path) -> Result<()> {
     if LOG.get().is_some() {
         return Ok(());
     }
-    let open = || -> std::io::Result<File> {
-        let mut file = File::options().read(true).append(true).create(true).open(path)?;
-        let mut title = Vec::new();
-        (&file).take(LOG_TITLE.len().min(file.metadata()?.len() as usize) as u64).read_to_end(&mut title)?;
-        if title.is_empty() {
-            file.write_all(LOG_TITLE.as_bytes())?;
-        } else if title != LOG_TITLE.as_bytes() {
-            return Err(std::io::Error::other("it exists, and is no such log"));
-        }
-        Ok(file)
-    };
-    let file = open().map_err(|cause| bad!("cannot log to {}: {cause}", path.display()))?;
+    let file = open_log(path).map_err(|cause| bad!("cannot log to {}: {cause}", path.display()))?;
     LOG.get_or_init(|| file);
     Ok(())
+}
+
+fn open_log(path: &Path) -> std::io::Result<File> {
+    let mut file = File::options().read(true).append(true).create(true).open(path)?;
+    let title_length = file.metadata()?.len().min(LOG_TITLE.len() as u64);
+    let mut title = Vec::new();
+    (&file).take(title_length).read_to_end(&mut title)?;
+    if title.is_empty() {
+        file.write_all(LOG_TITLE.as_bytes())?;
+    } else if title != LOG_TITLE.as_bytes() {
+        return Err(std::io::Error::other("it exists, and is no such log"));
+    }
+    Ok(file)
 }
 
 #[derive(Default)]

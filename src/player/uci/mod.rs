@@ -34,7 +34,9 @@ fn points(score: i64) -> Score {
 pub fn messages_in(text: &str) -> usize {
     let (sender, receiver) = crossbeam_channel::unbounded();
     output::read_output(text.as_bytes(), &sender, &Default::default(), &Default::default());
-    text.lines().for_each(|line| Profile::default().declare(line));
+    for line in text.lines() {
+        Profile::default().declare(line);
+    }
     receiver.len()
 }
 

@@ -127,9 +127,13 @@ impl Process {
     }
 
     fn send(&mut self, lines: &str) {
-        lines.lines().for_each(|line| self.exchange.sent(line));
-        // An engine that is gone shows as the end of its output.
-        let _ = self.input.as_mut().map(|input| input.write_all(lines.as_bytes()));
+        for line in lines.lines() {
+            self.exchange.sent(line);
+        }
+        if let Some(input) = &mut self.input {
+            // An engine that is gone shows as the end of its output.
+            let _ = input.write_all(lines.as_bytes());
+        }
     }
 
     fn has_ended(&mut self) -> bool {
@@ -198,7 +202,7 @@ impl Drop for Process {
         self.input = None;
         self.wait_until(QUIT_GRACE, |process| {
             // Unread output would hold up an engine that has more to say.
-            process.messages.try_iter().take(100).for_each(drop);
+            for _unread in process.messages.try_iter().take(100) {}
             process.has_ended()
         });
         let _ = self.child.kill();

@@ -43,17 +43,19 @@ fn refused_login(url: &str) -> anyhow::Error {
     anyhow!("the server at {url} refused the login; give the right {TOKEN_VARIABLE}, --token-file or --credentials")
 }
 
+fn denies_needed_subject(error: &str) -> bool {
+    error.to_lowercase().contains("permissions violation")
+        && !OPTIONAL_SUBJECTS.iter().any(|subject| error.contains(subject))
+}
+
 fn refusal(url: &str, event: Event) -> Option<anyhow::Error> {
     let logins =
         [ConnectErrorKind::AuthorizationViolation, ConnectErrorKind::Authentication].map(|kind| kind.to_string());
     match event {
         Event::ServerError(ServerError::AuthorizationViolation) => Some(refused_login(url)),
         Event::ClientError(ClientError::Other(kind)) if logins.contains(&kind) => Some(refused_login(url)),
-        Event::ServerError(ServerError::Other(text)) if text.to_lowercase().contains("permissions violation") => {
-            let is_needed = !OPTIONAL_SUBJECTS.iter().any(|subject| text.contains(subject));
-            is_needed.then(|| {
-                anyhow!("the server at {url} refused a permission ({}); allow {NEEDED_SUBJECTS}", excerpt(&text))
-            })
+        Event::ServerError(ServerError::Other(text)) if denies_needed_subject(&text) => {
+            Some(anyhow!("the server at {url} refused a permission ({}); allow {NEEDED_SUBJECTS}", excerpt(&text)))
         }
         _ => None,
     }
@@ -91,7 +93,8 @@ impl Access {
             "--cluster {url}: the login would cross the network in clear. Start the server with --tls, --tlscert and \
              --tlskey, and give tls://HOST:PORT, with --tls-ca FILE for a private certificate; or go through an SSH tunnel to 127.0.0.1"
         );
-        access.options().map(|_| access)
+        access.options()?;
+        Ok(access)
     }
 
     fn options(&self) -> Result<ConnectOptions> {
@@ -118,7 +121,9 @@ impl Access {
         let (sender, refusals) = unbounded_channel();
         let url = self.url.clone();
         let options = self.options()?.event_callback(move |event| {
-            let _ = refusal(&url, event).map(|refusal| sender.send(refusal));
+            if let Some(refusal) = refusal(&url, event) {
+                let _ = sender.send(refusal);
+            }
             async {}
         });
         let error = match options.connect(&self.address).await {

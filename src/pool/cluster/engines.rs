@@ -35,6 +35,26 @@ pub struct WantedEngine {
     options: Options,
 }
 
+impl WantedEngine {
+    fn of(engine: &External, tables: &BTreeMap<String, External>) -> WantedEngine {
+        let table = tables.iter().find(|(_, table)| comes_from(engine, table));
+        WantedEngine {
+            name: table.map_or_else(|| file_name(&engine.command), |(name, _)| name.clone()),
+            build: engine.build(),
+            options: worded(engine).map(|(name, value)| (name.clone(), engine.portable(value))).collect(),
+        }
+    }
+}
+
+/// Whether the engine has the program and the worded options of a config's table.
+fn comes_from(engine: &External, table: &External) -> bool {
+    let has = |(name, value): (&String, &String)| {
+        worded(engine).any(|own| own.0.eq_ignore_ascii_case(name) && own.1.eq_ignore_ascii_case(value))
+    };
+    let mut located = table.clone();
+    located.locate().is_ok() && located.is_same_program(engine) && worded(table).all(has)
+}
+
 /// A run's distinct engines.
 pub struct NeededEngines(Vec<External>);
 
@@ -60,22 +80,7 @@ impl NeededEngines {
     }
 
     pub fn wanted(&self, tables: &BTreeMap<String, External>) -> Vec<WantedEngine> {
-        let describe = |engine: &External| {
-            let is_its_table = |table: &External| {
-                let has = |(name, value): (&String, &String)| {
-                    worded(engine).any(|own| own.0.eq_ignore_ascii_case(name) && own.1.eq_ignore_ascii_case(value))
-                };
-                let mut located = table.clone();
-                located.locate().is_ok() && located.is_same_program(engine) && worded(table).all(has)
-            };
-            let table = tables.iter().find(|(_, table)| is_its_table(table));
-            WantedEngine {
-                name: table.map_or_else(|| file_name(&engine.command), |(name, _)| name.clone()),
-                build: engine.build(),
-                options: worded(engine).map(|(name, value)| (name.clone(), engine.portable(value))).collect(),
-            }
-        };
-        self.0.iter().map(describe).collect()
+        self.0.iter().map(|engine| WantedEngine::of(engine, tables)).collect()
     }
 }
 
@@ -155,21 +160,21 @@ impl AllowedEngines {
             let name = excerpt_of(&engine.name, NAME_LENGTH);
             let by_table = offered().find(|own| own.name == engine.name);
             let namesake = by_table.or_else(|| offered().find(|own| file_name(&own.engine.command) == engine.name));
-            let own =
-                match (namesake.into_iter().chain(offered()).find(|own| own.difference(engine).is_none()), namesake) {
-                    (Some(same), _) => same,
-                    (None, None) => return Err(format!("its --config names no engine \"{name}\", nor a copy of it")),
-                    (None, Some(other)) if allows_other_builds => {
-                        chosen.has_other_build = true;
-                        other
-                    }
-                    (None, Some(other)) => {
-                        let difference = other.difference(engine).unwrap_or_default();
-                        return Err(format!(
-                            "its engine \"{name}\" {difference}; copy the run's, or give --allow-other-builds"
-                        ));
-                    }
-                };
+            let same = namesake.into_iter().chain(offered()).find(|own| own.difference(engine).is_none());
+            let own = match (same, namesake) {
+                (Some(same), _) => same,
+                (None, None) => return Err(format!("its --config names no engine \"{name}\", nor a copy of it")),
+                (None, Some(other)) if allows_other_builds => {
+                    chosen.has_other_build = true;
+                    other
+                }
+                (None, Some(other)) => {
+                    let difference = other.difference(engine).unwrap_or_default();
+                    return Err(format!(
+                        "its engine \"{name}\" {difference}; copy the run's, or give --allow-other-builds"
+                    ));
+                }
+            };
             let is_different = |earlier: &WantedEngine| {
                 earlier.build != engine.build || own.free_text(earlier) != own.free_text(engine)
             };
@@ -189,7 +194,9 @@ impl AllowedEngines {
 impl ChosenEngines {
     /// Checks a job's matchup, and puts this worker's engines in their places, with the job's options alone.
     pub fn admit(&self, mut matchup: Matchup) -> Result<Matchup, String> {
-        (0..2).try_for_each(|player| matchup.limit_of(player).validate())?;
+        for player in 0..2 {
+            matchup.limit_of(player).validate()?;
+        }
         if matchup.ending.plies > EndingRules::MAX_PLIES {
             return Err("the ply limit is too large".into());
         }
@@ -200,7 +207,9 @@ impl ChosenEngines {
                 Engine::External(named) => {
                     let own = named.command.parse().ok().and_then(|place: usize| self.engines.get(place));
                     let own = own.ok_or("the job names no engine of its run")?;
-                    matchup.tuned.iter().try_for_each(|name| own.profile.option(name).map(drop))?;
+                    for name in &matchup.tuned {
+                        own.profile.option(name)?;
+                    }
                     let mut options = own.profile.check(&named.options)?;
                     for (name, value) in options.iter_mut().filter(|(name, value)| own.is_free_text(name, value)) {
                         let lacking = || format!("the text option {name} must be set in the worker's own config");

@@ -48,6 +48,16 @@ pub struct Link {
     pub inbound: Sender<Inbound>,
 }
 
+fn consumer(name: &str, subject: &str) -> pull::Config {
+    pull::Config {
+        durable_name: Some(name.into()),
+        filter_subject: subject.into(),
+        ack_wait: LEASE,
+        max_ack_pending: -1,
+        ..Default::default()
+    }
+}
+
 impl Link {
     /// Serves until `closed`, and then removes the run's stream.
     pub async fn run(mut self, closed: oneshot::Receiver<()>) {
@@ -87,7 +97,9 @@ impl Link {
         let mut names = context.stream_names();
         let mut left = Vec::new();
         while let Some(Ok(name)) = names.next().await {
-            left.extend(name.starts_with(&prefix).then_some(name));
+            if name.starts_with(&prefix) {
+                left.push(name);
+            }
         }
         for name in left {
             let _ = context.delete_stream(name).await;
@@ -135,13 +147,6 @@ impl Link {
             ..Default::default()
         };
         let mut queue = context.create_stream(config).await?;
-        let consumer = |name: &str, filter: &String| pull::Config {
-            durable_name: Some(name.into()),
-            filter_subject: filter.clone(),
-            ack_wait: LEASE,
-            max_ack_pending: -1,
-            ..Default::default()
-        };
         queue.create_consumer(consumer(WORKERS, &jobs)).await?;
         let mut replies = queue.create_consumer(consumer("run", &results)).await?.messages().await?;
         let mut greetings = client.subscribe(greetings).await?;

@@ -56,7 +56,9 @@ impl Joiner {
         }
         let pieces = self.waiting.entry(head.document).or_default();
         self.size += size_of(chunk);
-        self.size -= pieces.insert(head.index, chunk.into()).map_or(0, |twin| size_of(&twin));
+        if let Some(duplicate) = pieces.insert(head.index, chunk.into()) {
+            self.size -= size_of(&duplicate);
+        }
         (pieces.len() == head.count as usize).then(|| self.remove(head.document))
     }
 
@@ -79,11 +81,11 @@ mod tests {
             [1, 99, 100, 101, 136, 5000].map(|size| (0..size).map(|byte| (byte % 127) as u8).collect()).into();
         let mut messages: Vec<Vec<u8>> = documents.iter().flat_map(|document| split(document.clone(), 100)).collect();
         assert!(messages.iter().all(|message| message.len() <= 100));
-        let twin = messages[messages.len() - 1].clone();
+        let duplicate = messages[messages.len() - 1].clone();
         messages.shuffle(&mut rand_chacha::ChaCha8Rng::seed_from_u64(1));
         let mut joiner = Joiner::default();
         let mut joined: Vec<Vec<u8>> =
-            std::iter::once(twin).chain(messages).filter_map(|message| joiner.take(message)).collect();
+            std::iter::once(duplicate).chain(messages).filter_map(|message| joiner.take(message)).collect();
         joined.sort();
         assert_eq!(joined, documents);
     }

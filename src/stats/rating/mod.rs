@@ -46,21 +46,25 @@ pub struct Ratings {
 }
 
 /// A pairing as the likelihood sees it.
-struct Meeting {
+struct WeightedPairing {
     players: [usize; 2],
     score: f64,
     games: f64,
 }
 
-impl Meeting {
-    fn of(pairing: &Pairing) -> Meeting {
+impl WeightedPairing {
+    fn of(pairing: &Pairing) -> WeightedPairing {
         // Half a lost and half a won pair keep a few equal results from having no variance.
         let mut counts = pairing.penta.0.map(|count| count as f64);
         counts[0] += 0.5;
         counts[4] += 0.5;
         let (mean, variance) = moments(&shares(counts));
         let games = pairing.penta.pairs() as f64 * mean * (1.0 - mean) / variance;
-        Meeting { players: pairing.players, score: pairing.penta.score().clamp(SCORE_LIMIT, 1.0 - SCORE_LIMIT), games }
+        WeightedPairing {
+            players: pairing.players,
+            score: pairing.penta.score().clamp(SCORE_LIMIT, 1.0 - SCORE_LIMIT),
+            games,
+        }
     }
 
     fn lead(&self, logits: &DVector<f64>) -> f64 {
@@ -84,21 +88,21 @@ impl Meeting {
 }
 
 struct Likelihood {
-    meetings: Vec<Meeting>,
+    pairings: Vec<WeightedPairing>,
     anchor: usize,
 }
 
 impl Likelihood {
     fn loss(&self, logits: &DVector<f64>) -> f64 {
-        self.meetings.iter().map(|meeting| meeting.loss(logits)).sum()
+        self.pairings.iter().map(|pairing| pairing.loss(logits)).sum()
     }
 
     fn slopes(&self, logits: &DVector<f64>) -> DVector<f64> {
         let mut slopes = DVector::zeros(logits.len());
-        for meeting in &self.meetings {
-            let surplus = meeting.games * (meeting.score - meeting.expected(logits));
-            slopes[meeting.players[0]] += surplus;
-            slopes[meeting.players[1]] -= surplus;
+        for pairing in &self.pairings {
+            let surplus = pairing.games * (pairing.score - pairing.expected(logits));
+            slopes[pairing.players[0]] += surplus;
+            slopes[pairing.players[1]] -= surplus;
         }
         slopes
     }
@@ -107,9 +111,9 @@ impl Likelihood {
     fn information(&self, logits: &DVector<f64>, held: Option<usize>) -> DMatrix<f64> {
         // A trace of information keeps a player with no games at zero.
         let mut matrix = DMatrix::identity(logits.len(), logits.len()) * 1e-9;
-        for meeting in &self.meetings {
-            let [one, other] = meeting.players;
-            let information = meeting.information(logits);
+        for pairing in &self.pairings {
+            let [one, other] = pairing.players;
+            let information = pairing.information(logits);
             for (cell, sign) in [((one, one), 1.0), ((other, other), 1.0), ((one, other), -1.0), ((other, one), -1.0)] {
                 matrix[cell] += sign * information;
             }
@@ -150,19 +154,39 @@ impl Likelihood {
         best[player] + distance.copysign(guess)
     }
 
+    /// An end that the games do not bound lies at the cap on Elo, or at the rating if that is further.
+    fn rating(&self, best: &DVector<f64>, player: usize, variance: f64, [has_floor, has_ceiling]: [bool; 2]) -> Rating {
+        let elo = ELO_PER_LOGIT * best[player];
+        let guess = Z_95 * variance.sqrt();
+        let end = |sign: f64| ELO_PER_LOGIT * self.interval_end(best, player, sign * guess);
+        let elo_low = if has_floor { end(-1.0) } else { -elo_of(1.0).max(-elo) };
+        let elo_high = if has_ceiling { end(1.0) } else { elo_of(1.0).max(elo) };
+        let bound = match (has_floor, has_ceiling) {
+            (true, true) => None,
+            (true, false) => Some(Bound::Lower),
+            (false, true) => Some(Bound::Upper),
+            (false, false) => Some(Bound::Neither),
+        };
+        let elo_margin = (elo_high - elo_low) / 2.0;
+        Rating { elo: Elo { elo, elo_low, elo_high, elo_margin, too_few_games: false }, bound }
+    }
+
     /// Each pairing's deviance is set against its own spread, with a 5% risk over all of them.
     fn misfits(&self, logits: &DVector<f64>, covariance: &DMatrix<f64>) -> Vec<Misfit> {
-        let limit = z_for(self.meetings.len().max(1)).powi(2);
-        let is_misfit = |meeting: &&Meeting| {
-            let [one, other] = meeting.players;
+        let limit = z_for(self.pairings.len().max(1)).powi(2);
+        let mut misfits = Vec::new();
+        for pairing in &self.pairings {
+            let [one, other] = pairing.players;
             let variance = covariance[(one, one)] + covariance[(other, other)] - 2.0 * covariance[(one, other)];
             // This share of the result is not taken up by the ratings themselves.
-            let freedom = 1.0 - meeting.information(logits) * variance;
-            let is_large = (meeting.score - meeting.expected(logits)).abs() > LEAST_MISFIT;
-            is_large && freedom > 1e-3 && 2.0 * meeting.loss(logits) > limit * freedom
-        };
-        let misfit = |each: &Meeting| Misfit { players: each.players, expected: each.expected(logits) };
-        self.meetings.iter().filter(is_misfit).map(misfit).collect()
+            let freedom = 1.0 - pairing.information(logits) * variance;
+            let expected = pairing.expected(logits);
+            let is_large = (pairing.score - expected).abs() > LEAST_MISFIT;
+            if is_large && freedom > 1e-3 && 2.0 * pairing.loss(logits) > limit * freedom {
+                misfits.push(Misfit { players: pairing.players, expected });
+            }
+        }
+        misfits
     }
 }
 
@@ -175,9 +199,11 @@ fn reached(players: usize, anchor: usize, pairings: &[Pairing], leads: impl Fn(&
             continue;
         }
         for Pairing { players, penta } in pairings {
-            open.extend(
-                (0..2).filter(|&seat| players[seat] == player && leads(penta, seat)).map(|seat| players[1 - seat]),
-            );
+            for seat in 0..2 {
+                if players[seat] == player && leads(penta, seat) {
+                    open.push(players[1 - seat]);
+                }
+            }
         }
     }
     is_reached
@@ -202,41 +228,26 @@ fn rate_some(players: usize, anchor: usize, pairings: &[Pairing], wanted: std::o
     let has_ceiling = reached(players, anchor, &pairings, has_scored);
     let has_floor = reached(players, anchor, &pairings, |penta, seat| has_scored(penta, 1 - seat));
 
-    let meetings = pairings.iter().filter(|pairing| is_linked[pairing.players[0]]).map(Meeting::of).collect();
-    let likelihood = Likelihood { meetings, anchor };
+    let linked = pairings.iter().filter(|pairing| is_linked[pairing.players[0]]).map(WeightedPairing::of).collect();
+    let likelihood = Likelihood { pairings: linked, anchor };
     let mut logits = DVector::zeros(players);
     likelihood.fit(&mut logits, None);
     let inverse = likelihood.information(&logits, None).cholesky().map(|information| information.inverse());
     let covariance = inverse.unwrap_or_else(|| DMatrix::identity(players, players));
 
-    let rating = |player: usize| {
+    let has_rivals = is_linked.iter().filter(|&&is_linked| is_linked).count() > 1;
+    let mut ratings = Vec::new();
+    for player in wanted {
         if player == anchor || !is_linked[player] {
-            let too_few_games = player != anchor || is_linked.iter().filter(|&&is_linked| is_linked).count() < 2;
-            return Rating {
-                elo: Elo { elo: 0.0, elo_low: 0.0, elo_high: 0.0, elo_margin: 0.0, too_few_games },
-                bound: None,
-            };
+            let too_few_games = player != anchor || !has_rivals;
+            let elo = Elo { elo: 0.0, elo_low: 0.0, elo_high: 0.0, elo_margin: 0.0, too_few_games };
+            ratings.push(Rating { elo, bound: None });
+        } else {
+            let variance = covariance[(player, player)];
+            ratings.push(likelihood.rating(&logits, player, variance, [has_floor[player], has_ceiling[player]]));
         }
-        let elo = ELO_PER_LOGIT * logits[player];
-        let guess = Z_95 * covariance[(player, player)].sqrt();
-        let end = |is_known: bool, sign: f64| match is_known {
-            true => ELO_PER_LOGIT * likelihood.interval_end(&logits, player, sign * guess),
-            false => sign * elo_of(1.0).max(sign * elo),
-        };
-        let elo_low = end(has_floor[player], -1.0);
-        let elo_high = end(has_ceiling[player], 1.0);
-        let bound = match (has_floor[player], has_ceiling[player]) {
-            (true, true) => None,
-            (true, false) => Some(Bound::Lower),
-            (false, true) => Some(Bound::Upper),
-            (false, false) => Some(Bound::Neither),
-        };
-        Rating {
-            elo: Elo { elo, elo_low, elo_high, elo_margin: (elo_high - elo_low) / 2.0, too_few_games: false },
-            bound,
-        }
-    };
-    Ratings { players: wanted.map(rating).collect(), misfits: likelihood.misfits(&logits, &covariance) }
+    }
+    Ratings { players: ratings, misfits: likelihood.misfits(&logits, &covariance) }
 }
 
 impl From<Rating> for KnownElo {
