@@ -3,8 +3,9 @@
 use super::Transcript;
 use crate::eval::{Evaluation, POINT};
 use crate::games::{GameKind, History, Notation, Position, Side};
-use crate::text::{csv_text, inert_cell, row};
+use crate::text::{csv_text, inert_cell};
 use anyhow::{Result, anyhow};
+use std::fmt::{Display, Write};
 
 const COLUMNS: [&str; 8] = ["game", "ply", "position", "side", "move", "score", "score_kind", "result"];
 
@@ -24,7 +25,31 @@ pub fn position_table(game: GameKind, counted: Option<&Evaluation>, notation: No
     let terms_of = counted.map(|counted| game.term_counter(counted));
     let terms =
         move |position: &Position, side: Side| terms_of.as_ref().map_or(Vec::new(), |count| count(position, side));
-    Ok((header, Box::new(move |transcript| csv_text(rows(transcript, notation, &terms)?))))
+    Ok((header, Box::new(move |transcript| rows(transcript, notation, &terms))))
+}
+
+/// Writes CSV a cell at a time. A run has millions of cells, so they share one buffer.
+struct CellWriter {
+    csv: csv::Writer<Vec<u8>>,
+    cell: String,
+}
+
+impl CellWriter {
+    fn add(&mut self, value: impl Display) -> Result<()> {
+        self.cell.clear();
+        write!(self.cell, "{value}")?;
+        Ok(self.csv.write_field(&self.cell)?)
+    }
+
+    /// Most terms are whole, and an integer gives the same text several times as fast.
+    fn add_number(&mut self, number: f64) -> Result<()> {
+        let whole = number as i32;
+        if f64::from(whole).to_bits() == number.to_bits() { self.add(whole) } else { self.add(number) }
+    }
+
+    fn end_row(&mut self) -> Result<()> {
+        Ok(self.csv.write_record(None::<&str>)?)
+    }
 }
 
 /// The score, the result and the terms are the mover's. The opening is left out, as no player chose it.
@@ -32,8 +57,8 @@ fn rows(
     transcript: &Transcript,
     notation: Notation,
     terms_of: &impl Fn(&Position, Side) -> Vec<f64>,
-) -> Result<Vec<Vec<String>>> {
-    let (Some(lab), Some(outcome)) = (&transcript.lab, transcript.outcome) else { return Ok(Vec::new()) };
+) -> Result<String> {
+    let (Some(lab), Some(outcome)) = (&transcript.lab, transcript.outcome) else { return Ok(String::new()) };
     let damaged = |fault: String| anyhow!("game {} is damaged: {fault}", lab.id);
     let judges = lab
         .evaluations
@@ -42,7 +67,8 @@ fn rows(
     let mut game = History::new(transcript.game.parse_position(&transcript.start).map_err(damaged)?);
     let (opening, moves) = transcript.moves.split_at(transcript.opening_plies);
     game.try_play(opening).map_err(damaged)?;
-    let mut rows = Vec::new();
+    let side_names = transcript.game.info().sides.map(str::to_lowercase);
+    let mut cells = CellWriter { csv: csv::Writer::from_writer(Vec::new()), cell: String::new() };
     for (played, &next) in moves.iter().enumerate() {
         let position = game.position.clone();
         let side = game.turn();
@@ -52,18 +78,18 @@ fn rows(
             (None, Some(judge)) => (format!("{:.2}", judge(&position, side) as f64 / POINT as f64), "static"),
             (None, None) => Default::default(),
         };
-        let mut cells = row![
-            lab.id,
-            game.moves.len(),
-            position.text(),
-            transcript.game.info().sides[side as usize].to_lowercase(),
-            position.format_move(next, notation),
-            score,
-            kind,
-            outcome.half_points(side) as f64 / 2.0
-        ];
-        cells.extend(terms_of(&position, side).iter().map(f64::to_string));
-        rows.push(cells);
+        cells.add(lab.id)?;
+        cells.add(game.moves.len())?;
+        cells.add(position.text())?;
+        cells.add(&side_names[side as usize])?;
+        cells.add(position.format_move(next, notation))?;
+        cells.add(score)?;
+        cells.add(kind)?;
+        cells.add_number(outcome.half_points(side) as f64 / 2.0)?;
+        for term in terms_of(&position, side) {
+            cells.add_number(term)?;
+        }
+        cells.end_row()?;
     }
-    Ok(rows)
+    Ok(String::from_utf8(cells.csv.into_inner()?)?)
 }
