@@ -115,7 +115,7 @@ runs_that_play() {
   measure discover start discover --max-pairs $((300 * size)) --depth 1 --out discover
   measure "book grow" start book grow belgian --max-positions $((20 * size)) --nodes 20000 --out grown
   measure worker worker --pairs $((200 * size)) --depth 2 --out cluster
-  measure "library (Othello)" library match origin,corners=0 origin --pairs $((50 * size)) --depth 2 --out othello
+  measure "library (Othello)" library match origin,corners=100 origin --pairs $((50 * size)) --depth 2 --out othello
 }
 
 readers_of_games() {
