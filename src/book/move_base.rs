@@ -72,7 +72,8 @@ pub fn read(game: GameKind, path: &Path, text: &str) -> Result<MoveBase> {
             equivalents_agree = Some(equivalents_agree.unwrap_or(true) && counts == row.2);
         }
         if is_summed && counts != row.2 {
-            base.faults.push(format!("line {line}: its counts differ from those of its twin on line {first_line}"));
+            base.faults
+                .push(format!("line {line}: its counts differ from those of the equivalent move on line {first_line}"));
             continue;
         }
         base.lines += 1;
@@ -83,7 +84,7 @@ pub fn read(game: GameKind, path: &Path, text: &str) -> Result<MoveBase> {
     note_passed_over(&name, &titles);
     if !is_summed && equivalents_agree == Some(true) {
         note!(
-            "note: {name}: twin moves are added up, though all have equal counts. If each carries the sum already, end the file's name in _Fus"
+            "note: {name}: equivalent moves are added up, though all have equal counts. If each carries the sum already, end the file's name in _Fus"
         );
     }
     Ok(base)

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 /// A term with less than this share of its variance to itself repeats the others.
 const REDUNDANT: f64 = 1e-8;
-/// Added to each eigenvalue of the correlations, so that near twins get bounded probes.
+/// Added to each eigenvalue of the correlations, so that terms that are nearly alike get bounded probes.
 const RIDGE: f64 = 0.02;
 /// The least strength, as a share of what weights as wide as their ranges would have.
 const LEAST_STRENGTH: f64 = 0.02;
