@@ -51,7 +51,7 @@ impl Scout<'_> {
         let nodes = Some(self.nodes.saturating_mul(8));
         let bounds = Bounds { depth: Some(depth), nodes, stop: Some(self.stop.clone()), is_timed: false };
         let choice = self.searcher.choose_among(allowed, &game.position, game.past(), &bounds);
-        choice.filter(|_| !(self.stop)())
+        if (self.stop)() { None } else { choice }
     }
 
     /// The choice of each depth, for as long as the nodes last.

@@ -106,7 +106,8 @@ fn check_game(job: &Job, players: &[Player; 2], game: usize, record: &GameRecord
             && (meets_thresholds || !rules.has_thresholds());
         return if is_ruled { Ok(()) } else { at_end("the game stops before its end".into()) };
     };
-    for side in Side::BOTH.into_iter().filter(|_| call == Call::PlyLimit) {
+    let judges: &[Side] = if call == Call::PlyLimit { &Side::BOTH } else { &[] };
+    for &side in judges {
         let own = players[Job::seat(game, side)].as_built_in();
         let opinion = own.map(|own| job.matchup.game.judge(&own.evaluation)(&history.position, side) * side.sign());
         if opinion.is_some() && opinion != record.opinions[side as usize] {

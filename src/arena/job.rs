@@ -60,7 +60,9 @@ impl Matchup {
     /// Both players get so many milliseconds a move, whatever limits they had.
     pub fn at_movetime(mut self, movetime: u32) -> Matchup {
         self.limit = Limit { movetime, ..Limit::default() };
-        self.players.iter_mut().for_each(|player| player.limit = None);
+        for player in &mut self.players {
+            player.limit = None;
+        }
         self
     }
 

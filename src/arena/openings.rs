@@ -28,7 +28,7 @@ section! {
     plies: u32 = 0, flag("opening-plies", "PLIES"), within(0.0, 200.0);
     /// A random opening is drawn again until the game's first weights put it within this of level; 0 for any
     balance: f64 = 0.0, within(0.0, 1e9),
-        idle(|all| all_from_a_file(all).filter(|_| all.opening.extend == 0)),
+        idle(|all| if all.opening.extend == 0 { all_from_a_file(all) } else { None }),
         idle(|all| (!all.game.has_built_in_players()).then_some("this game has no evaluation to judge by"));
     /// Draws openings from a book, a file of games or a list of positions
     file: String = "", flag("openings", "FILE"), alias("book"), path();

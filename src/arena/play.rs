@@ -147,7 +147,7 @@ impl Pairing<'_> {
         };
         let Scoresheet { scores, move_notes, ruling, thresholds, trace } = sheet;
         let moves = history.moves[given..].to_vec();
-        if let Some(Ruling { outcome, ending, opinions, .. }) = ruling.filter(|_| !is_audited) {
+        if !is_audited && let Some(Ruling { outcome, ending, opinions, .. }) = ruling {
             let record = GameRecord::new(moves, outcome, ending);
             return Ok(GameRecord { opinions, scores, move_notes, thresholds, ..record });
         }

@@ -115,7 +115,7 @@ impl EndingRules {
     /// A resignation or an agreed draw, by the scores in points.
     pub fn by_thresholds(&self, played: usize, scores: &[Option<i32>]) -> Option<(Outcome, Ending)> {
         let both_agree = |moves: u32, test: &dyn Fn(i64) -> bool| {
-            let first = scores.len().checked_sub(2 * moves as usize).filter(|_| moves > 0);
+            let first = if moves > 0 { scores.len().checked_sub(2 * moves as usize) } else { None };
             first.is_some_and(|first| scores[first..].iter().all(|score| score.is_some_and(|score| test(score.into()))))
         };
         for side in Side::BOTH {

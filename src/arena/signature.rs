@@ -26,7 +26,9 @@ pub fn signature(game: GameKind) -> String {
     let opening = Dealer::random(game, &rules, 0, 0).ok().and_then(|mut dealer| dealer.deal(0)).map(|dealt| dealt.0);
     let mut digest = fnv::FnvHasher::default();
     digest.write(&postcard::to_stdvec(&(edition(), &opening, catalogue.presets())).unwrap_or_default());
-    if let Some(opening) = opening.filter(|_| game.has_built_in_players()) {
+    if game.has_built_in_players()
+        && let Some(opening) = opening
+    {
         let weights: Vec<f64> = catalogue.terms.iter().map(|term| term.range.1 / 3.0).collect();
         let evaluation = catalogue.evaluation(&weights);
         let player = |limit: Limit| Player { limit: Some(limit), ..Player::built_in("sample", evaluation.clone()) };

@@ -119,10 +119,12 @@ impl Probe {
         let shown = Columns::of(&book, moves.iter());
         let rows: Vec<_> =
             [shown.headings()].into_iter().chain(moves.iter().map(|listed| shown.cells(listed))).collect();
-        let mut text = match starts.first().filter(|_| self.moves.is_empty()) {
+        let mut text = match starts.first() {
             _ if !moves.is_empty() => format!("{here}\n{}{}", columns(&rows), shown.remarks().join("\n")),
-            Some(first) => format!("{here} is not in the book, whose lines start from positions such as \"{first}\""),
-            None => format!("{here} is not in the book"),
+            Some(first) if self.moves.is_empty() => {
+                format!("{here} is not in the book, whose lines start from positions such as \"{first}\"")
+            }
+            _ => format!("{here} is not in the book"),
         };
         if let Some(path) = &self.html {
             let probe = format!("{} book probe {}", program(), shell_path(&std::path::absolute(&self.book)?));

@@ -57,8 +57,7 @@ fn default_player(game: GameKind) -> Result<&'static str> {
 /// A built-in player by name, or the game's default one.
 pub fn built_in_player(game: GameKind, criteria: &[Criterion], name: Option<&str>) -> Result<(Player, BuiltIn)> {
     let player = roster(game, &Default::default(), criteria).player(name.unwrap_or(default_player(game)?))?;
-    let own = player.as_built_in().cloned();
-    let own = own.ok_or_else(|| bad!("{} is an external engine; expected built-in weights", player.name))?;
+    let own = player.require_built_in()?.clone();
     Ok((player, own))
 }
 
@@ -110,7 +109,9 @@ impl ClusterFlags {
 
     /// Comes before any engine is started.
     pub fn start_log(&self) -> Result<()> {
-        self.engine_log.iter().try_for_each(|path| RunFolder::refuse_own_file(path).and_then(|()| uci::start_log(path)))
+        let Some(path) = &self.engine_log else { return Ok(()) };
+        RunFolder::refuse_own_file(path)?;
+        uci::start_log(path)
     }
 
     /// From here on, Ctrl-C stops the run in good order.
@@ -125,7 +126,9 @@ impl ClusterFlags {
         let mut layers = Layers::default();
         config.map(|config| layers.config(config)).transpose()?;
         let mut engines = layers.resolve_any()?.engines;
-        engines.values_mut().try_for_each(|engine| engine.locate())?;
+        for engine in engines.values_mut() {
+            engine.locate()?;
+        }
         let name =
             name.unwrap_or_else(|| format!("{}-{}", gethostname::gethostname().to_string_lossy(), std::process::id()));
         require!((1..=64).contains(&name.len()), "a worker's name has 1 to 64 characters");

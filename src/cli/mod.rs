@@ -36,21 +36,27 @@ const CODE_PATH_VARIABLE: &str = "PENTALAB_CODE_PATH";
 
 /// Runs the command that the process was started with. A program with a game of its own plays no other.
 pub fn main(own_game: Option<GameKind>) -> ExitCode {
-    std::env::var(CODE_PATH_VARIABLE).into_iter().for_each(crate::lanes::prefer);
+    if let Ok(path) = std::env::var(CODE_PATH_VARIABLE) {
+        crate::lanes::prefer(path);
+    }
     let Err(error) = own_game.map_or(Ok(()), take_up).and_then(|()| run_command()) else { return ExitCode::SUCCESS };
     let is_closed_pipe =
         error.downcast_ref::<std::io::Error>().is_some_and(|cause| cause.kind() == std::io::ErrorKind::BrokenPipe);
     if is_closed_pipe {
         return ExitCode::SUCCESS;
     }
-    format!("error: {error:#}").lines().for_each(|line| note!("{}", crate::text::one_line(line)));
+    for line in format!("error: {error:#}").lines() {
+        note!("{}", crate::text::one_line(line));
+    }
     ExitCode::from(if error.is::<BadInput>() { 2 } else { 1 })
 }
 
 fn take_up(game: GameKind) -> Result<()> {
     game.offer_alone();
     let path = std::path::PathBuf::from(std::env::args_os().next().unwrap_or_default());
-    path.file_stem().into_iter().for_each(|name| crate::text::name_program(name.to_string_lossy().into()));
+    if let Some(name) = path.file_stem() {
+        crate::text::name_program(name.to_string_lossy().into());
+    }
     check_laws(*game).with_context(|| format!("the game {game} cannot be played"))
 }
 

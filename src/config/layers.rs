@@ -40,14 +40,14 @@ impl Layers {
     /// Adds a preset or a TOML file.
     pub fn config(&mut self, name: &str) -> Result<()> {
         let path = Path::new(name);
-        let text = match preset_text(name).filter(|_| !path.is_file()) {
-            Some(_) => return self.preset(name),
-            None if path.exists() || name.contains(['.', '/']) => read_text(path, SETTINGS_LIMIT)?,
-            None => {
-                return Err(bad!("{} (or give a TOML file)", unknown("preset", name, PRESETS.map(|preset| preset.0))));
-            }
-        };
-        self.folder = path.parent().filter(|_| path.is_file()).map(|folder| (name.into(), folder.into()));
+        if path.is_file() {
+            self.folder = path.parent().map(|folder| (name.into(), folder.into()));
+        } else if preset_text(name).is_some() {
+            return self.preset(name);
+        } else if !path.exists() && !name.contains(['.', '/']) {
+            return Err(bad!("{} (or give a TOML file)", unknown("preset", name, PRESETS.map(|preset| preset.0))));
+        }
+        let text = read_text(path, SETTINGS_LIMIT)?;
         self.add_text(name, &text)
     }
 
@@ -96,8 +96,11 @@ impl Layers {
     /// Adds a `key=value` from the command line.
     pub fn assignment(&mut self, text: &str) -> Result<()> {
         let (key, value) = text.split_once('=').ok_or_else(|| bad!("--set {text}: expected key=value"))?;
-        let parsed = value.trim().parse::<Value>().ok().filter(|_| !may_be_thousands(value.trim()));
-        self.flag(key, parsed.unwrap_or_else(|| value.trim().into()));
+        let value = value.trim();
+        match value.parse::<Value>() {
+            Ok(parsed) if !may_be_thousands(value) => self.flag(key, parsed),
+            _ => self.flag(key, value),
+        }
         Ok(())
     }
 

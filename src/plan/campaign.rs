@@ -234,7 +234,9 @@ impl Campaign {
         self.queue = transfer_layouts(setup).into_iter().map(on_layout).collect();
         let mut matchup = (*usual.matchup).clone();
         matchup.limit = matchup.limit_of(0).deeper();
-        matchup.players.iter_mut().for_each(|player| player.limit = None);
+        for player in &mut matchup.players {
+            player.limit = None;
+        }
         self.queue.push_back(Phase { label: format!("at {}", matchup.limit), matchup: Arc::new(matchup), ..usual });
         self.queue_end = 1.0;
         self.dequeue(context)

@@ -120,11 +120,9 @@ impl Tally {
     /// Adds the counts of a later phase.
     pub fn add(&mut self, other: &Tally) {
         self.penta.add(&other.penta);
-        self.outcomes
-            .as_flattened_mut()
-            .iter_mut()
-            .zip(other.outcomes.as_flattened())
-            .for_each(|(own, more)| *own += more);
+        for (own, more) in self.outcomes.as_flattened_mut().iter_mut().zip(other.outcomes.as_flattened()) {
+            *own += more;
+        }
         for (&ending, &(count, last)) in &other.endings {
             let total = self.endings.entry(ending).or_default();
             *total = (total.0 + count, total.1.max(last));

@@ -103,7 +103,7 @@ impl Proposer for Rounds {
     fn hear_clock(&mut self, setup: &Setup, meter: &Meter, work_end: f64) {
         let span = work_end / affordable(setup.settings.tune.rounds, work_end, meter).max(1) as f64;
         let is_settling = self.begun == 1 && meter.share() < span * SETTLING_SHARE;
-        if let Some(tuning) = self.tuning.as_mut().filter(|_| is_settling) {
+        if is_settling && let Some(tuning) = &mut self.tuning {
             tuning.goal.end = span;
             tuning.goal.most_reserved = span * CLOSING_SHARE;
             tuning.goal.most_needed = span * MOST_NEEDED_SHARE;

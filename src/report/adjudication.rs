@@ -40,7 +40,9 @@ impl Verdicts {
     fn of(tallies: &[&Tally], kinds: &[VerdictKind]) -> Verdicts {
         let mut total = VerdictCounts::default();
         for tally in tallies {
-            kinds.iter().for_each(|&kind| total.add(&tally.audit.of(kind)));
+            for &kind in kinds {
+                total.add(&tally.audit.of(kind));
+            }
         }
         let VerdictCounts { adjudicated, audited, held, .. } = total;
         let (held_low, held_high) = wilson_interval(held, audited);

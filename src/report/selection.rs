@@ -19,7 +19,9 @@ const MOST_FRAMES_OF_A_GAME: usize = 650;
 /// For each way of ending, the number of games and the last of them.
 pub fn endings(snapshot: &Snapshot) -> BTreeMap<Ending, (u64, u64)> {
     let mut all = Tally::default();
-    snapshot.tallies().for_each(|tally| all.add(tally));
+    for tally in snapshot.tallies() {
+        all.add(tally);
+    }
     all.endings
 }
 

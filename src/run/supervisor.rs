@@ -44,7 +44,9 @@ fn end_at_last_commit(mut record: OpenRecord) -> Result<Ending> {
     snapshot.mark_unattended();
     let outputs = snapshot.plan.outbox.drain(..).map(|output| (snapshot.plan.all_pairs, output)).collect();
     record.store.commit(&Changes { outputs, ..Changes::default() }, &snapshot.plan, &snapshot.state)?;
-    record.derived.iter_mut().for_each(|derived| derived.make_due(true));
+    if let Some(derived) = &mut record.derived {
+        derived.make_due(true);
+    }
     record.update_derived()?;
     Ok(Ending { snapshot: record.close()?, pause: None })
 }

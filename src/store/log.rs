@@ -123,7 +123,9 @@ impl Store {
             // Without room for a copy, the run can still go on.
             let log_limit = if self.leave_readers_behind().is_ok() { LOG_LIMIT } else { 2 * size };
             self.start_writing()?;
-            self.writing.iter_mut().for_each(|writing| writing.log_limit = log_limit);
+            if let Some(writing) = &mut self.writing {
+                writing.log_limit = log_limit;
+            }
         }
         Ok(())
     }

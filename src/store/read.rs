@@ -116,7 +116,9 @@ impl Store {
     /// From a row's first column, in any format.
     pub(super) fn document<T: DeserializeOwned>(&self, document: Document, row: &Row) -> rusqlite::Result<T> {
         let mut record = json(row, 0)?;
-        self.upgrade.iter().for_each(|upgrade| upgrade.apply(document, &mut record));
+        if let Some(upgrade) = &self.upgrade {
+            upgrade.apply(document, &mut record);
+        }
         restored(&record)
     }
 

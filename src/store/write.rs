@@ -125,11 +125,15 @@ impl Store {
                     .prepare_cached("INSERT INTO decisions VALUES (NULL, ?, ?)")?
                     .execute(params![*pairs as i64, json(connection, decision)?])?;
             }
-            plan.open_phases().try_for_each(|phase| put_phase(connection, phase))?;
+            for phase in plan.open_phases() {
+                put_phase(connection, phase)?;
+            }
             self.store_fold(connection, plan)?;
             put_record(connection, "plan", plan)?;
             put_record(connection, "state", state)?;
-            changes.training.iter().try_for_each(|record| training::write(connection, record))?;
+            if let Some(record) = &changes.training {
+                training::write(connection, record)?;
+            }
             transaction.commit()
         })?;
         self.last_start = last_start;

@@ -113,7 +113,12 @@ fn the_players_and_books_of_that_release_are_what_they_were() {
     let best = lab.json("book probe grown belgian")["moves"][0].clone();
     assert_eq!((best["move"].as_str(), best["depth"].as_u64()), (Some("c3d4"), Some(6)));
     assert_eq!(lab.status("grown")["positions"], 40);
+    assert!(!lab.path("grown/run.sqlite").exists());
+    // The book that the searches give is the one that the release wrote from them.
+    std::fs::rename(lab.path("grown/grown.book"), lab.path("released.book")).unwrap();
+    assert_eq!(lab.json("book probe grown belgian"), lab.json("book probe released.book belgian"));
     assert_eq!(lab.json("resume grown --max-positions 50")["positions"], 50);
+    assert!(lab.path("grown/run.sqlite").exists() && !lab.path("grown/growth.sqlite").exists());
 }
 
 /// The counts and ids are those that the release gives.

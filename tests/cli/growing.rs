@@ -1,6 +1,6 @@
 //! `book grow`, and what can be done with its book.
 
-use crate::lab::{Lab, assert_has, wait_until};
+use crate::lab::{Lab, assert_has};
 use serde_json::Value;
 
 const GROW: &str = "book grow belgian --nodes 2000";
@@ -16,7 +16,7 @@ fn moves(lab: &Lab, words: &str) -> Vec<Value> {
 }
 
 #[test]
-fn a_book_of_one_size_is_the_same_on_any_threads_and_across_kills() {
+fn a_book_of_one_size_is_the_same_on_any_threads_and_in_any_steps() {
     let lab = Lab::new();
     let whole = lab.json(&format!("{GROW} --max-positions 150 --threads 3 --out whole"));
     assert!(whole["positions"] == 150 && whole["state"] == "finished" && whole["player"] == "learned", "{whole}");
@@ -24,18 +24,6 @@ fn a_book_of_one_size_is_the_same_on_any_threads_and_across_kills() {
     assert_ne!(scores(&lab, "whole"), scores(&lab, "parts"));
     lab.run("resume parts --max-positions 150");
     assert_eq!(scores(&lab, "whole"), scores(&lab, "parts"));
-
-    let running = lab.spawn(&format!("{GROW} --for 1h --threads 1 --out killed"));
-    wait_until("positions are stored", || lab.status("killed")["positions"].as_u64() > Some(40));
-    assert_eq!(lab.status("killed")["state"], "running");
-    assert_has(&lab.stderr("resume killed", 2), "locked");
-    drop(running);
-    assert_eq!(lab.json("runs killed")["runs"][0]["state"], "interrupted");
-    let size = lab.status("killed")["positions"].as_u64().unwrap().max(150) + 20;
-    for run in ["killed", "whole"] {
-        lab.run(&format!("resume {run} --max-positions {size}"));
-    }
-    assert_eq!(scores(&lab, "whole"), scores(&lab, "killed"));
 }
 
 #[test]
@@ -105,7 +93,7 @@ fn a_growth_refuses_what_is_not_for_it_and_loses_nothing() {
         ("resume run --max-pairs 9", "plays no games"),
         ("resume games --max-positions 9", "is for a grown book"),
         ("games run", "holds no games"),
-        ("book probe run --html run/growth.sqlite", "a run's own files"),
+        ("book probe run --html run/run.sqlite", "a run's own files"),
     ] {
         assert_has(&lab.stderr(line, 2), cause);
     }
@@ -113,7 +101,7 @@ fn a_growth_refuses_what_is_not_for_it_and_loses_nothing() {
     std::fs::remove_file(lab.path("run/grown.book")).unwrap();
     lab.run("report run");
     assert_eq!(scores(&lab, "run"), before);
-    lab.write("run/growth.sqlite", "not a database, though long enough to be taken for one");
-    assert_has(&lab.stderr("resume run", 2), "damaged");
+    lab.write("run/run.sqlite", "not a database, though long enough to be taken for one");
+    assert_has(&lab.stderr("resume run", 1), "damaged");
     assert_eq!(scores(&lab, "run"), before);
 }

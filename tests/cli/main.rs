@@ -34,6 +34,7 @@ mod last_test;
 mod learning;
 mod outlook;
 mod own_game;
+mod pipeline;
 mod players;
 #[cfg(unix)]
 mod printed_commands;

@@ -117,12 +117,21 @@ pub fn letter(position: &Position, cell: Cell) -> char {
     }
 }
 
+/// A run of empty cells is written as its length.
+fn row_text(position: &Position, row: i32) -> String {
+    let mut text = Vec::new();
+    for cell in Cell::in_row(row) {
+        match (letter(position, cell), text.last_mut()) {
+            ('.', Some(run @ b'1'..=b'8')) => *run += 1,
+            ('.', _) => text.push(b'1'),
+            (marble, _) => text.push(marble as u8),
+        }
+    }
+    text.into_iter().map(char::from).collect()
+}
+
 pub fn rows(position: &Position) -> String {
-    let row_text = |row: i32| {
-        let letters: String = Cell::in_row(row).map(|cell| letter(position, cell)).collect();
-        (1..=9).rev().fold(letters, |text, run| text.replace(&".".repeat(run), &run.to_string()))
-    };
-    let rows: Vec<String> = (0..9).rev().map(row_text).collect();
+    let rows: Vec<String> = (0..9).rev().map(|row| row_text(position, row)).collect();
     let losses = match position.words().map(lost) {
         [0, 0] => String::new(),
         [black, white] => format!("-{black}b{white}w"),

@@ -48,7 +48,7 @@ pub fn unescape(value: &str) -> String {
 /// The name of the tag with which `text` opens, and what follows its opening quote.
 fn tag_opening(text: &str) -> Option<(&str, &str)> {
     let inside = text.strip_prefix('[')?.trim_start();
-    let length = inside.find(|symbol: char| !symbol.is_alphanumeric() && !"_-".contains(symbol))?;
+    let length = inside.find(|symbol: char| !symbol.is_alphanumeric() && !matches!(symbol, '_' | '-'))?;
     let rest = inside[length..].trim_start().strip_prefix(QUOTES)?;
     (length > 0).then_some((&inside[..length], rest))
 }
@@ -87,8 +87,11 @@ fn comment_length(text: &str) -> (usize, bool) {
 fn word_length(text: &str) -> usize {
     let mut previous = ' ';
     let is_end = |&(index, symbol): &(usize, char)| {
-        let follows_check = "+#".contains(std::mem::replace(&mut previous, symbol)) && symbol.is_ascii_digit();
-        index > 0 && (symbol.is_whitespace() || "{}();$[<*".contains(symbol) || follows_check)
+        let follows_check = matches!(std::mem::replace(&mut previous, symbol), '+' | '#') && symbol.is_ascii_digit();
+        index > 0
+            && (symbol.is_whitespace()
+                || matches!(symbol, '{' | '}' | '(' | ')' | ';' | '$' | '[' | '<' | '*')
+                || follows_check)
     };
     text.char_indices().find(is_end).map_or(text.len(), |(index, _)| index)
 }

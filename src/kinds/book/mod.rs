@@ -124,8 +124,7 @@ impl Kind for Growing {
         require!(game.has_built_in_players(), "{game} has no built-in evaluation; it is played by external engines");
         let (player, _) = start_player(setup)?;
         let name = &player.name;
-        let own =
-            player.as_built_in().ok_or_else(|| bad!("{name} is an external engine; expected built-in weights"))?;
+        let own = player.require_built_in()?;
         require!(own.book.is_none(), "{name} follows a book already; name it without book=");
         let limit = setup.settings.limit;
         let in_nodes = Limit { nodes: limit.nodes, ..Limit::default() };

@@ -116,7 +116,9 @@ impl Tree {
         let mut all = self.backed_up();
         // By the side that follows the book.
         let mut reach = vec![[0.0; 2]; self.len()];
-        reach.iter_mut().take(1).for_each(|root| *root = [0.5; 2]);
+        if let Some(root) = reach.first_mut() {
+            *root = [0.5; 2];
+        }
         for index in self.by_ply() {
             let node = &self.nodes[index];
             let mover = node.searched.position.turn();

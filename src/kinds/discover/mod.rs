@@ -158,7 +158,7 @@ fn teacher_named(setup: &Setup, name: &str) -> Result<Player> {
 
 fn start(setup: &mut Setup) -> Result<Player> {
     let start = start_player(setup)?.0.trimmed();
-    require!(start.as_built_in().is_some(), "a discovery needs a built-in player, not {}", start.name);
+    start.require_built_in()?;
     require!(
         start.network().is_none(),
         "{} has a network, which nobody can read; give it as --teacher, and start from weights",

@@ -76,7 +76,7 @@ fn add_players(setup: &mut Setup) -> Result<()> {
     );
     let (mut start, _) = start_player(setup)?;
     let settings = &setup.settings;
-    require!(start.as_built_in().is_some(), "learning starts from a built-in player, not from {}", start.name);
+    start.require_built_in()?;
     // Their weights are trained with the network.
     for given in &setup.criteria {
         start.add_criterion(given).map_err(|cause| bad!("{cause}"))?;

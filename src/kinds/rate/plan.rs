@@ -20,7 +20,7 @@ impl Program for Tournament {
     fn next(&mut self, context: &mut Context, _closed: Option<&Phase>) -> Option<Phase> {
         let Context { setup, meter, .. } = *context;
         let pairings = setup.pairings();
-        let next = pairings.get(self.begun).filter(|_| !meter.is_spent());
+        let next = if meter.is_spent() { None } else { pairings.get(self.begun) };
         self.is_over = next.is_none();
         let seats = *next?;
         let mut allowance = meter.allow((1.0 - meter.share()) / (pairings.len() - self.begun) as f64);

@@ -107,7 +107,9 @@ impl Standings {
         let meetings: Vec<Meeting> = pairings.iter().map(meeting).collect();
         let rated = |(index, &rating): (usize, &Rating)| {
             let mut all = Penta::default();
-            meetings.iter().filter_map(|meeting| meeting.counts_of(index)).for_each(|counts| all.add(&counts));
+            for counts in meetings.iter().filter_map(|meeting| meeting.counts_of(index)) {
+                all.add(&counts);
+            }
             let player = &players[index];
             RatedPlayer {
                 player: player.name.clone(),

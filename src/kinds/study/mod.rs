@@ -105,7 +105,7 @@ impl Kind for Studying {
 
     fn prepare(&self, setup: &mut Setup, _players: &[String]) -> Result<()> {
         let (named, _) = named_start(setup)?;
-        require!(named.as_built_in().is_some(), "a study needs a built-in player, not {}", named.name);
+        named.require_built_in()?;
         let base = subjects::take_subjects(setup, named)?;
         let start = add_parameters(setup, &subjects::tuned_settings(setup, &base), &base, None)?;
         // Each criterion goes to a player of its own.

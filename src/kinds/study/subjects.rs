@@ -19,13 +19,13 @@ fn subjects(setup: &Setup, start: &Player) -> Result<Vec<String>> {
     let Settings { game, study, .. } = &setup.settings;
     let catalogue = game.catalogue();
     require!(catalogue.takes_criteria() || !study.library, "{game} has no KAAH criteria");
-    let library = (catalogue.library)().iter().filter(|_| study.library);
-    let own = setup.criteria.iter().filter(|_| study.library || study.names.is_empty());
+    let library = if study.library { (catalogue.library)() } else { &[] };
+    let own = if study.library || study.names.is_empty() { &setup.criteria[..] } else { &[] };
     let criteria = start.criteria().chain(offered(*game, &setup.criteria)).chain(shipped(*game));
     let criteria = criteria.map(|criterion| criterion.name.as_str());
     let known = catalogue.term_names().map(|name| name as &str).chain(criteria);
     let mut subjects: Vec<String> = Vec::new();
-    for name in study.names.iter().chain(library.chain(own).map(|criterion| &criterion.name)) {
+    for name in study.names.iter().chain(library.iter().chain(own).map(|criterion| &criterion.name)) {
         let spelt = known.clone().find(|known| known.eq_ignore_ascii_case(name));
         let spelt = spelt.ok_or_else(|| bad!("{}", unknown("criterion", name, known.clone())))?;
         if !subjects.iter().any(|earlier| earlier == spelt) {

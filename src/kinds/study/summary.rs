@@ -344,7 +344,10 @@ pub fn answer(snapshot: &Snapshot) -> String {
     if snapshot.state.status != Status::Finished {
         answer += " The study is not finished.";
     }
-    let Some(champion) = snapshot.plan.champion().filter(|_| snapshot.adoptions() > 0) else { return answer };
+    if snapshot.adoptions() == 0 {
+        return answer;
+    }
+    let Some(champion) = snapshot.plan.champion() else { return answer };
     let members: Vec<String> = champion
         .values([])
         .into_iter()

@@ -152,7 +152,7 @@ impl ClusterPool {
 
     /// Sends full batches, and smaller ones rather than leave workers idle.
     fn flush(&mut self) -> Result<()> {
-        let Some(first) = self.unsent.first().filter(|_| self.server.is_ok()) else { return Ok(()) };
+        let (Some(first), Ok(())) = (self.unsent.first(), &self.server) else { return Ok(()) };
         let bytes_a_pair = 3000 + 48 * (first.matchup.ending.plies as usize + first.probe.len());
         let slots = 2 * self.threads().max(1);
         let size = self
@@ -236,7 +236,11 @@ impl ClusterPool {
                     self.take_back(LEAST_LATENESS + 2 * round_trip);
                 }
             }
-            Inbound::Greeting(bytes) => wire::decode(&bytes).into_iter().for_each(|greeting| self.greet(greeting)),
+            Inbound::Greeting(bytes) => {
+                if let Some(greeting) = wire::decode(&bytes) {
+                    self.greet(greeting);
+                }
+            }
             Inbound::BatchResults(message) => {
                 let Some(bytes) = self.joiner.take(message) else { return Ok(()) };
                 match wire::decode(&bytes) {
@@ -384,8 +388,12 @@ impl Pool for ClusterPool {
             patience.min(Duration::from_millis(2))
         });
         let news: Vec<Inbound> = first.into_iter().chain(self.inbound.try_iter().take(1000)).collect();
-        news.into_iter().try_for_each(|news| self.receive(news))?;
-        self.local.poll(Duration::ZERO)?.into_iter().for_each(|event| self.compare(event));
+        for news in news {
+            self.receive(news)?;
+        }
+        for event in self.local.poll(Duration::ZERO)? {
+            self.compare(event);
+        }
         Ok(std::mem::take(&mut self.events))
     }
 

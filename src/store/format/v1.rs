@@ -38,8 +38,16 @@ impl Format1 {
     pub fn upgrade(&self, document: Document, record: &mut Value) {
         self.name_terms(record);
         match document {
-            Document::Header => record.get_mut("setup").into_iter().for_each(|setup| self.name_survey(setup)),
-            Document::Plan => record.get_mut("program").into_iter().for_each(|program| self.rekey(program)),
+            Document::Header => {
+                if let Some(setup) = record.get_mut("setup") {
+                    self.name_survey(setup);
+                }
+            }
+            Document::Plan => {
+                if let Some(program) = record.get_mut("program") {
+                    self.rekey(program);
+                }
+            }
             Document::State | Document::Phase => {}
         }
     }
@@ -60,10 +68,16 @@ impl Format1 {
             }
         }
         match record {
-            Value::Array(items) => items.iter_mut().for_each(|item| self.name_terms(item)),
+            Value::Array(items) => {
+                for item in items {
+                    self.name_terms(item);
+                }
+            }
             // Settings hold neither, and have keys that users chose.
             Value::Object(entries) => {
-                entries.iter_mut().filter(|(key, _)| *key != "settings").for_each(|(_, value)| self.name_terms(value))
+                for (_, value) in entries.iter_mut().filter(|(key, _)| *key != "settings") {
+                    self.name_terms(value);
+                }
             }
             _ => {}
         }

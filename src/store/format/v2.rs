@@ -26,16 +26,24 @@ impl Format2 {
     pub fn upgrade(&self, document: Document, record: &mut Value) {
         self.upgrade_phases(record);
         match (document, &self.kaah_base) {
-            (Document::Header, base) => at(record, "/setup").for_each(|setup| upgrade_setup(setup, base.as_ref())),
+            (Document::Header, base) => {
+                for setup in at(record, "/setup") {
+                    upgrade_setup(setup, base.as_ref());
+                }
+            }
             (Document::Plan, Some(base)) => become_study(record, base),
             (Document::Plan, None) => {
                 for path in ["/program/learn/proposer/learn", "/program/discover/proposer/discover/learner"] {
-                    at(record, path).for_each(name_stage);
+                    for item in at(record, path) {
+                        name_stage(item);
+                    }
                 }
                 // A twin is in the phase that played it.
                 let exhibits =
                     at(record, "/program/discover/proposer/discover/exhibits").filter_map(Value::as_array_mut);
-                exhibits.flatten().for_each(|exhibit| drop(take(exhibit, "twin_weights")));
+                for exhibit in exhibits.flatten() {
+                    drop(take(exhibit, "twin_weights"));
+                }
             }
             (Document::State | Document::Phase, _) => {}
         }
@@ -43,13 +51,25 @@ impl Format2 {
 
     /// Wherever a phase or a job stands.
     fn upgrade_phases(&self, record: &mut Value) {
-        at(record, "/matchup/ending").for_each(name_rule);
+        for item in at(record, "/matchup/ending") {
+            name_rule(item);
+        }
         if self.kaah_base.is_some() {
-            at(record, "/question").for_each(ask_as_study);
+            for item in at(record, "/question") {
+                ask_as_study(item);
+            }
         }
         match record {
-            Value::Array(items) => items.iter_mut().for_each(|item| self.upgrade_phases(item)),
-            Value::Object(entries) => entries.values_mut().for_each(|value| self.upgrade_phases(value)),
+            Value::Array(items) => {
+                for item in items {
+                    self.upgrade_phases(item);
+                }
+            }
+            Value::Object(entries) => {
+                for value in entries.values_mut() {
+                    self.upgrade_phases(value);
+                }
+            }
             _ => {}
         }
     }
@@ -63,14 +83,18 @@ fn name_rule(ending: &mut Value) {
 }
 
 fn upgrade_setup(setup: &mut Value, kaah_base: Option<&Value>) {
-    at(setup, "/settings/ending").for_each(name_rule);
+    for item in at(setup, "/settings/ending") {
+        name_rule(item);
+    }
     for faults in at(setup, "/settings/faults").filter(|faults| faults.get("share").is_none()) {
         put(faults, "share", json!(0.05));
     }
     let Some(base) = kaah_base else { return };
     put(setup, "kind", json!("study"));
     put(setup, "studied", KAAH_TERMS.map(|name| json!({"name": name})).into());
-    at(setup, "/players/0").for_each(|start| *start = base.clone());
+    for start in at(setup, "/players/0") {
+        *start = base.clone();
+    }
     for study in at(setup, "/settings/study") {
         put(study, "names", json!(KAAH_TERMS));
         put(study, "together", json!(true));

@@ -25,8 +25,16 @@ pub fn upgrade(record: &mut Value) {
         knobs.retain(|name, _| !RETIRED_SETTINGS.contains(&name.as_str()));
     }
     match record {
-        Value::Array(items) => items.iter_mut().for_each(upgrade),
-        Value::Object(entries) => entries.values_mut().for_each(upgrade),
+        Value::Array(items) => {
+            for item in items {
+                upgrade(item);
+            }
+        }
+        Value::Object(entries) => {
+            for item in entries.values_mut() {
+                upgrade(item);
+            }
+        }
         _ => {}
     }
 }

@@ -51,7 +51,11 @@ fn champion_steps(criteria: usize) -> Vec<Step> {
 
 fn steps(setup: &Setup, criteria: usize) -> Vec<Step> {
     let teacher = [Step::Train, Step::MeasureTeacher, Step::TeacherAgainstChampion];
-    champion_steps(criteria).into_iter().chain(teacher.into_iter().filter(|_| setup.trains())).collect()
+    let mut steps = champion_steps(criteria);
+    if setup.trains() {
+        steps.extend(teacher);
+    }
+    steps
 }
 
 fn pairs_of(setup: &Setup, steps: &[Step]) -> u64 {

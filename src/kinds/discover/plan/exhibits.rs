@@ -25,7 +25,10 @@ pub struct Exhibit {
 /// One for each of the champion's criteria that the start lacks.
 pub fn of(context: &Context, champion: &Player, worth_of: impl Fn(&str) -> Option<Penta>) -> Vec<Exhibit> {
     let new = new_criteria(context.setup, champion);
-    let Some(own) = champion.as_built_in().filter(|_| !new.is_empty()) else { return Vec::new() };
+    if new.is_empty() {
+        return Vec::new();
+    }
+    let Some(own) = champion.as_built_in() else { return Vec::new() };
     let showroom = Showroom::new(&own.evaluation, (context.meter.pairs / PAIRS_A_GAME).clamp(LEAST_GAMES, MOST_GAMES));
     let exhibit = |criterion: &Criterion| Exhibit {
         name: criterion.name.clone(),

@@ -69,7 +69,9 @@ impl Discovery {
         context.note(EventKind::Discovery, format!("round {round}: {}", changes(champion, &fitted)));
         for Idea { criterion, motif, .. } in fitted.ideas {
             let is_new = !self.motifs.iter().any(|(name, _)| *name == criterion.name);
-            self.motifs.extend(motif.filter(|_| is_new).map(|motif| (criterion.name.clone(), motif)));
+            if is_new && let Some(motif) = motif {
+                self.motifs.push((criterion.name.clone(), motif));
+            }
         }
         let mut player = champion.clone();
         if let Engine::BuiltIn(own) = &mut player.engine {

@@ -153,7 +153,10 @@ impl Proposer for Discovery {
             _ if closed.role == Role::Tuning => self.end_stretch(context, closed),
             _ => {}
         }
-        let proof = self.proof.as_mut().filter(|_| self.stage == Stage::Proving)?;
+        if self.stage != Stage::Proving {
+            return None;
+        }
+        let proof = self.proof.as_mut()?;
         let candidate = proof.proven(context)?;
         self.stage = Stage::BetweenRounds;
         Some(candidate)

@@ -272,10 +272,14 @@ impl Study {
                 candidate.iterations += closed.pairs();
             }
             (Some(Question::Screen(name) | Question::Control(name)), _) => {
-                self.candidate(name).into_iter().for_each(|candidate| candidate.alone.add(&penta));
+                if let Some(candidate) = self.candidate(name) {
+                    candidate.alone.add(&penta);
+                }
             }
             (Some(Question::Confirm(name)), _) => {
-                self.candidate(name).into_iter().for_each(|candidate| candidate.confirmation.add(&penta));
+                if let Some(candidate) = self.candidate(name) {
+                    candidate.confirmation.add(&penta);
+                }
             }
             (Some(Question::Fair), _) => self.together = Some(closed.matchup.players.clone()),
             (Some(Question::Check), _) => {
