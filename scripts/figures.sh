@@ -93,12 +93,13 @@ verdicts() {
   local rule words
   while read -ra words; do
     for rule in none consensus; do
-      show 'plies a game' match "${words[@]}" --pairs 1500 --adjudicate $rule --seed 2027
+      show 'plies a game' match "${words[@]}" --pairs 3000 --adjudicate $rule --seed 2027
     done
   done <<<"best16 texel
 kaah origin
 best16 texel --layout standard
 discovered best16
+texel origin --layout german_daisy
 origin,pawnsEaten=200,pawnsLost=200 origin --game tablut"
 }
 

@@ -40,7 +40,7 @@ fn open_and_resume_each_kind(format: i64) {
             let after = lab.json(&format!("resume {kind}"));
             assert!(after["state"] == "finished" && after["games"].as_u64() > before["games"].as_u64(), "{kind}");
             assert!(lab.games(kind).starts_with(&games));
-            assert_eq!(format_of(&lab, kind), 4);
+            assert_eq!(format_of(&lab, kind), 5);
             lab.run(&format!("verify {kind}"));
         }
     }
