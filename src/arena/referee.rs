@@ -16,7 +16,7 @@ pub enum Adjudication {
     None,
     /// Both players' evaluations, under an audit against full games
     Consensus,
-    /// The original lab's rule, which counts marbles at a ply limit
+    /// The original lab's rule, which judges at a ply limit
     Classic,
 }
 

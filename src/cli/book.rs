@@ -17,7 +17,7 @@ use std::path::PathBuf;
 
 #[derive(Subcommand)]
 pub enum BookCommand {
-    /// Make a book from APGN or PGN files, runs, KAA move bases or other books
+    /// Make a book from game files, runs, move bases or other books
     #[command(
         after_help = "Examples:\n  pentalab book build games.apgn results/night --plies 20 --min-games 5 --out daisy.book\n  pentalab book build games.apgn results/daisy --out both.book"
     )]

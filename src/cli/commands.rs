@@ -124,7 +124,7 @@ pub enum Command {
         /// The file to write, or - for standard output
         #[arg(default_value = "pentalab.toml")]
         file: PathBuf,
-        /// quick, overnight, labo-v4, tablut, kaah, study, learn or discover
+        /// The preset to start from, such as overnight, study or learn
         #[arg(long, default_value = "quick")]
         preset: String,
     },

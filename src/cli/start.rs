@@ -3,7 +3,7 @@
 use super::Printer;
 use super::flags::ClusterFlags;
 use super::setting_flags::{flag_of, flagged_values};
-use crate::config::{Layers, SETTINGS};
+use crate::config::{Layers, SETTINGS, Scope, Setting};
 use crate::error::require;
 use crate::kinds::{self, CONFIG, Request, RunCommand, RunKind};
 use crate::lab::{self, Ended, Origin};
@@ -12,6 +12,8 @@ use crate::text::shell_word;
 use anyhow::Result;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 use std::path::PathBuf;
+
+const CLOCK_KEYS: [&str; 2] = ["limit.tc", "faults.time_margin"];
 
 /// What every such command takes beside settings.
 #[derive(Args)]
@@ -38,8 +40,12 @@ pub fn parser(kind: RunKind, command: &RunCommand) -> Command {
         let help = "A TOML file or a preset, with settings and [engines.NAME] tables";
         parser = parser.arg(clap::Arg::new(CONFIG).long(CONFIG).value_name("FILE").help(help));
     }
-    let acting = SETTINGS.iter().filter(|setting| kind.uses(setting.scope));
-    parser = parser.args(acting.filter_map(|setting| flag_of(setting, command.has_preset)));
+    let mut acting: Vec<&Setting> = SETTINGS.iter().filter(|setting| kind.uses(setting.scope)).collect();
+    acting.sort_by_key(|setting| !matches!(setting.scope, Scope::Own(_)));
+    for setting in acting {
+        let is_hidden = CLOCK_KEYS.contains(&setting.key) && !kind.plays_engines();
+        parser = parser.args(flag_of(setting, command.has_preset).map(|flag| flag.hide(is_hidden)));
+    }
     let examples: String = command.examples.iter().map(|line| format!("\n  pentalab {line}")).collect();
     RunFlags::augment_args(parser).about(command.about).long_about(None).after_help(format!("Examples:{examples}"))
 }

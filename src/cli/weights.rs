@@ -17,9 +17,9 @@ use std::path::PathBuf;
 enum WeightsFormat {
     /// A weights file
     Toml,
-    /// A flat object, as Abalassembly loads it
+    /// A flat object of weights
     Json,
-    /// JavaScript that scores an Abalone position, for your own search
+    /// JavaScript that scores a position, for your own search
     Js,
     /// One JavaScript file with the rules, the search and the player
     Engine,

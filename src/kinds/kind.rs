@@ -28,6 +28,11 @@ pub trait Kind {
         None
     }
 
+    /// Its games may be played by external engines. Otherwise its help leaves out the clocks.
+    fn plays_engines(&self) -> bool {
+        self.scopes().contains(&Scope::Comparing)
+    }
+
     fn needs_budget(&self) -> bool {
         true
     }

@@ -6,7 +6,7 @@ use crate::kinds::kind_named;
 /// Seed 1 unless changed. A match or test is kaah against origin.
 pub fn setup(kind: &str, preset: &str, changes: &[&str]) -> Setup {
     let mut layers = Layers::default();
-    layers.preset(preset).unwrap();
+    layers.config(preset).unwrap();
     for change in ["seed=1"].iter().chain(changes) {
         layers.assignment(change).unwrap();
     }

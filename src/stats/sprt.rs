@@ -12,7 +12,7 @@ pub enum Model {
     Logistic,
     /// Fishtest's exact form, with bounds in normalized Elo
     Normalized,
-    /// Van den Bergh's approximation with a prior, as in Abalassembly
+    /// Van den Bergh's approximation with a prior
     Jeffreys,
 }
 

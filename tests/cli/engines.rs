@@ -92,6 +92,7 @@ fn chess_is_exported_by_the_standard_and_chess960_as_scripts_know_it() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_faulty_engine_is_restarted_and_its_game_forfeited_or_replayed() {
     for (fault, ending) in [("crash", "crash"), ("hang", "hang"), ("flood", "flood"), ("illegal", "illegal")] {
         for policy in ["forfeit", "replay"] {

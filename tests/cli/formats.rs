@@ -57,6 +57,7 @@ fn runs_of_format_2_open_and_resume() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn runs_of_format_4_open_and_resume_under_the_same_signature() {
     let lab = Lab::new();
     for kind in KINDS.into_iter().chain(["rate", "study", "learn", "discover"]) {

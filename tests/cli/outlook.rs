@@ -66,7 +66,7 @@ fn more_time_narrows_the_finding_of_a_study() {
 
 #[test]
 fn a_gain_that_falls_short_of_its_test_is_named_as_such() {
-    let tune = "tune --weights nothing --only center --depth 1 --seed 1 --elo0 900 --elo1 1000 --max-pairs 600";
+    let tune = "tune --weights nothing --only center --depth 1 --seed 1 --elo0 900 --elo1 1000 --set test.min_pairs=40 --max-pairs 600";
     let outlook = Lab::new().json(tune)["outlook"].clone();
     assert_eq!(outlook["verdict"], "unknown", "{outlook}");
     assert_has(outlook["reason"].as_str().unwrap(), "its test asked for over 900");

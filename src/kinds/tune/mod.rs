@@ -64,7 +64,7 @@ impl Kind for Tune {
         ];
         let repeat = Arg::new("repeat").long("repeat").value_name("RUN").value_parser(value_parser!(PathBuf));
         let args = vec![
-            config_argument("A TOML file, or a preset: quick, overnight, labo-v4, tablut [default: quick]"),
+            config_argument("A TOML file, or a preset such as overnight [default: quick]"),
             repeat.help("Play a run of any kind again exactly, with what it decided by the clock"),
         ];
         vec![RunCommand { args, has_preset: true, presets, ..RunCommand::new("tune", about, examples) }]
@@ -73,12 +73,16 @@ impl Kind for Tune {
     fn prepare(&self, setup: &mut Setup, _players: &[String]) -> Result<()> {
         require!(
             matches!(setup.settings.tune.method, Method::Spsa | Method::Ladder),
-            "tune.method: expected spsa or ladder; learn and discover are commands of their own"
+            "tune.method: expected spsa or ladder; each other method is a command of its own"
         );
         let (named, profile) = named_start(setup)?;
         let start = add_parameters(setup, &setup.settings.clone(), &named, profile.as_ref())?;
         setup.players = with_opponents(setup, start)?;
         Ok(())
+    }
+
+    fn plays_engines(&self) -> bool {
+        true
     }
 
     fn answer(&self, snapshot: &Snapshot) -> String {
