@@ -5,6 +5,7 @@ mod check;
 mod consensus;
 mod effort;
 mod explorer;
+mod families;
 pub mod forecast;
 mod job;
 mod openings;
@@ -20,6 +21,7 @@ mod survey;
 mod tests;
 
 pub use candidates::Candidate;
+pub use families::{FAMILY_SIZE, Family, Sibling};
 pub use check::{check_pair, check_result};
 pub use consensus::{Consensus, Oversight, Ruling};
 pub use effort::{Effort, Means, MoveNote};

@@ -29,7 +29,7 @@ impl Arena {
         if job.queries.is_empty() {
             return Ok(JobResult::Pair(Box::new(self.play(job, heartbeat)?)));
         }
-        super::scoring::score(&mut self.seats[0], job, heartbeat).map(JobResult::Scores)
+        super::scoring::score(&mut self.seats, job, heartbeat).map(JobResult::Scores)
     }
 
     pub fn play(&mut self, job: &Job, heartbeat: &Heartbeat) -> Result<PairResult, Fault> {

@@ -1,7 +1,7 @@
 //! The other kind of job: a batch of positions to search. Each search starts afresh, so it gives the same anywhere.
 
 use super::candidates::{Candidate, Scout};
-use super::{Job, Seat, mover};
+use super::{Family, Job, Seat, families, mover};
 use crate::eval::POINT;
 use crate::games::{History, Move};
 use crate::player::{Clocks, Fault, Heartbeat, Mover};
@@ -29,6 +29,8 @@ pub enum Ask {
     Line { searches: usize, unless: Option<Move> },
     /// The moves that either side might choose.
     Candidates { wants_all: bool },
+    /// Up to so many families, from a game that goes on from the line's end.
+    Families { seed: u64, most: usize },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,6 +38,7 @@ pub enum Ask {
 pub enum Analysis {
     Line(Vec<Appraisal>),
     Candidates(Vec<Candidate>),
+    Families(Vec<Family>),
 }
 
 /// A position's score for its mover, and the move that a search chooses unless the game is over.
@@ -67,14 +70,16 @@ impl Query {
     }
 }
 
-pub fn score(seat: &mut Seat, job: &Job, heartbeat: &Heartbeat) -> Result<Vec<Analysis>, Fault> {
+pub fn score(seats: &mut [Seat; 2], job: &Job, heartbeat: &Heartbeat) -> Result<Vec<Analysis>, Fault> {
     let matchup = &job.matchup;
     let player = &matchup.players[0];
     let limit = matchup.limit_of(0);
     let mut analyses = Vec::new();
     for query in &job.queries {
         let game = query.game(job).map_err(Fault::Broken)?;
+        let seat = &mut seats[0];
         analyses.push(match query.ask {
+            Ask::Families { seed, most } => Analysis::Families(families::score(seats, job, seed, most, heartbeat)?),
             Ask::Line { searches, unless } => {
                 let mut mover =
                     mover(matchup.game, seat, player, limit, Duration::from_millis(matchup.engine_timeout_ms))?;
@@ -143,6 +148,7 @@ pub fn check_analyses(job: &Job, analyses: &[Analysis]) -> Result<(), String> {
             (Ask::Candidates { .. }, Analysis::Candidates(found)) => {
                 !found.is_empty() && found.iter().all(|candidate| candidate.is_sane(&game.position))
             }
+            (Ask::Families { most, .. }, Analysis::Families(found)) => families::are_sane(job, found, most),
             _ => false,
         };
         if !fits {

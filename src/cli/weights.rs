@@ -19,6 +19,8 @@ enum WeightsFormat {
     Toml,
     /// A flat object of weights
     Json,
+    /// NAME=VALUE,… to follow an external engine's name
+    Options,
     /// JavaScript that scores a position, for your own search
     Js,
     /// One JavaScript file with the rules, the search and the player
@@ -59,7 +61,7 @@ pub struct Weights {
 impl Weights {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
         if ![WeightsFormat::Toml, WeightsFormat::Json].contains(&self.format) {
-            printer.refuse_json("a JavaScript format")?;
+            printer.refuse_json("this format")?;
         }
         let (player, game) = self.named.read(|roster, name| match self.format {
             WeightsFormat::Js => roster.scorer(name, "--format js"),
@@ -68,6 +70,7 @@ impl Weights {
         let text = match self.format {
             WeightsFormat::Js => browser::evaluate_file(&player, game)?,
             WeightsFormat::Engine => browser::engine_file(&player, game)?,
+            WeightsFormat::Options => options_text(&player)?,
             WeightsFormat::Types => browser::ENGINE_TYPES.into(),
             WeightsFormat::Toml | WeightsFormat::Json => {
                 if let Some(warning) = abalassembly::warning(&player, game) {
@@ -82,6 +85,13 @@ impl Weights {
         };
         Printer { json: false }.print(text, ())
     }
+}
+
+fn options_text(player: &Player) -> Result<String> {
+    let name = &player.name;
+    crate::error::require!(player.network().is_none(), "{name} has a network, which no option can hold; use --format engine");
+    let options: Vec<String> = player.values([]).iter().map(|(name, value)| format!("{name}={value}")).collect();
+    Ok(options.join(","))
 }
 
 #[derive(Args)]

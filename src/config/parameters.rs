@@ -117,6 +117,12 @@ impl Parameter {
         Parameter { name: name.into(), range, limits, integer, c_end: 0.0, r_end: R_END }
     }
 
+    /// The value that it can take which is closest to this one, to six digits.
+    pub fn nearest(&self, value: f64) -> f64 {
+        let rounded = if self.integer { value.round() } else { format!("{value:.5e}").parse().unwrap_or(value) };
+        rounded.clamp(self.limits.0, self.limits.1)
+    }
+
     /// Makes the range hold the starting value, and sizes the probe if nothing has.
     fn fit(&mut self, value: f64) -> Result<()> {
         let name = &self.name;

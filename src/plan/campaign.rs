@@ -8,6 +8,7 @@ use super::opponents::Opponents;
 use super::program::{Learning, Program};
 use super::proposers::AnyProposer;
 use super::spsa::Tuning;
+use super::teaching::Teaching;
 use super::{Context, Phase, Question, Role};
 use crate::config::Setup;
 use crate::player::Player;
@@ -85,6 +86,10 @@ impl Program for Campaign {
 
     fn tuning(&mut self) -> Option<&mut Tuning> {
         self.proposer.get_mut().tuning()
+    }
+
+    fn teaching(&mut self) -> Option<&mut Teaching> {
+        self.proposer.get_mut().teaching()
     }
 
     fn learner(&mut self) -> Option<&mut dyn Learning> {
@@ -202,7 +207,10 @@ impl Campaign {
             return None;
         }
         let matchup = setup.matchup(candidate, self.champion.clone());
-        let sprt = if self.proposer.get().pays_for_time() { charging_for_time(self.sprt, &matchup) } else { self.sprt };
+        let mut sprt = self.proposer.get().test(self.sprt);
+        if self.proposer.get().pays_for_time() {
+            sprt = charging_for_time(sprt, &matchup);
+        }
         Some(Phase { sprt: Some(sprt), allowance, ..Phase::new(Role::Check, matchup) })
     }
 

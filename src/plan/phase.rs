@@ -45,12 +45,15 @@ pub enum Role {
     /// Batches of positions, and no games
     #[value(skip)]
     Scoring,
+    /// Batches of positions that an engine and its teacher score
+    #[value(skip)]
+    Teaching,
 }
 
 impl Role {
     /// Its score says how two players compare.
     pub fn is_contest(self) -> bool {
-        !matches!(self, Role::Tuning | Role::Training | Role::Sample | Role::Scoring)
+        !matches!(self, Role::Tuning | Role::Training | Role::Sample | Role::Scoring | Role::Teaching)
     }
 }
 

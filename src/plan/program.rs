@@ -3,6 +3,8 @@
 
 use super::gate::Gate;
 use super::spsa::Tuning;
+use super::teaching::Teaching;
+use crate::stats::Sprt;
 use super::{Context, Meter, Phase};
 use crate::arena::Job;
 use crate::config::Setup;
@@ -53,6 +55,11 @@ pub trait Program: std::any::Any {
 
     /// The SPSA under way, whose probes go into the jobs.
     fn tuning(&mut self) -> Option<&mut Tuning> {
+        None
+    }
+
+    /// The fit to a teacher that is under way.
+    fn teaching(&mut self) -> Option<&mut Teaching> {
         None
     }
 
@@ -111,6 +118,11 @@ pub trait Proposer {
         None
     }
 
+    /// The test for its latest candidate.
+    fn test(&self, usual: Sprt) -> Sprt {
+        usual
+    }
+
     /// Whether a candidate that is slower than the champion must gain what its time costs.
     fn pays_for_time(&self) -> bool {
         false
@@ -128,6 +140,11 @@ pub trait Proposer {
 
     /// The SPSA under way, whose probes go into the jobs.
     fn tuning(&mut self) -> Option<&mut Tuning> {
+        None
+    }
+
+    /// The fit to a teacher that is under way.
+    fn teaching(&mut self) -> Option<&mut Teaching> {
         None
     }
 

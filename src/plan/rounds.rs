@@ -1,9 +1,12 @@
-//! SPSA as a proposer: rounds that each start from the champion, and pause for checks.
+//! SPSA as a proposer: rounds that each start from the champion, and pause for checks. With a teacher, a fit
+//! comes first, and takes the place of SPSA where the budget cannot feed that.
 
 use super::gate::{CLOSING_SHARE, Gate, MOST_NEEDED_SHARE, measuring_pairs};
 use super::program::Proposer;
 use super::spsa::{Goal, Tuning};
-use super::{Context, Meter, Phase};
+use super::teaching::Teaching;
+use super::{Context, Meter, Phase, Role};
+use crate::stats::Sprt;
 use crate::config::Setup;
 use crate::player::Player;
 use serde::{Deserialize, Serialize};
@@ -11,6 +14,8 @@ use serde::{Deserialize, Serialize};
 /// Less than this is not worth another round.
 const LEAST_ROUND_SHARE: f64 = 0.05;
 const LEAST_ROUND_PAIRS: u64 = 5000;
+/// With less of its time left, a run fits no more.
+const LEAST_FIT_ROOM: f64 = 0.15;
 /// The part of a timed run's first round after which its length stands.
 const SETTLING_SHARE: f64 = 0.2;
 /// A check waits until this many pairs have been tuned for each that its measurements would take.
@@ -24,6 +29,11 @@ pub struct Rounds {
     pub steps: u64,
     /// A larger budget has come after a round, and buys at least one round.
     pub reopened: bool,
+    /// The fit that is under way, or whose candidate is the latest.
+    #[serde(default)]
+    pub teaching: Option<Teaching>,
+    #[serde(default)]
+    pub fits: u64,
 }
 
 /// How many of `wanted` rounds fit in a share of the budget, if each is to learn something.
@@ -34,6 +44,23 @@ fn affordable(wanted: u64, room: f64, meter: &Meter) -> u64 {
 impl Rounds {
     fn is_between_rounds(&self) -> bool {
         self.tuning.as_ref().is_none_or(Tuning::is_finished)
+    }
+
+    /// The next round of a fit. A further fit needs time that would be too little for SPSA, and a first that found something.
+    fn teach(&mut self, context: &mut Context, gate: &Gate) -> Option<Phase> {
+        let Context { setup, meter, .. } = *context;
+        setup.teacher.as_ref()?;
+        if let Some(last) = self.teaching.take_if(|teaching| teaching.is_finished()) {
+            let room = gate.work_end - meter.share();
+            if meter.is_timed() && last.mended > 0.0 && room >= LEAST_FIT_ROOM && affordable(1, room, meter) == 0 {
+                self.teaching = Some(Teaching::new(gate.champion, room));
+            }
+        } else if self.fits == 0 {
+            self.teaching = Some(Teaching::new(gate.champion, gate.work_end));
+        }
+        let teaching = self.teaching.as_mut()?;
+        self.fits += u64::from(teaching.rounds_begun == 0);
+        teaching.next_round(context)
     }
 
     /// A new round, if one is wanted and there is room for it.
@@ -72,6 +99,9 @@ impl Proposer for Rounds {
     }
 
     fn next(&mut self, context: &mut Context, gate: &Gate) -> Option<Phase> {
+        if let Some(round) = self.teach(context, gate) {
+            return Some(round);
+        }
         if self.is_between_rounds() {
             self.tuning = self.begin(context, gate);
         }
@@ -80,7 +110,11 @@ impl Proposer for Rounds {
         Some(tuning.resume(context, gate.champion, format!("SPSA round {}", self.begun)))
     }
 
-    fn conclude(&mut self, context: &mut Context, champion: &Player, _closed: &Phase) -> Option<Player> {
+    fn conclude(&mut self, context: &mut Context, champion: &Player, closed: &Phase) -> Option<Player> {
+        if closed.role == Role::Teaching {
+            let teaching = self.teaching.as_ref()?;
+            return (teaching.is_finished() && teaching.mended > 0.0).then(|| teaching.pupil.clone());
+        }
         let tuning = self.tuning.as_mut()?;
         let candidate = tuning.pause(context, champion).named("candidate");
         self.steps = tuning.step();
@@ -93,6 +127,14 @@ impl Proposer for Rounds {
             return Some(tuning.goal.end);
         }
         Some(meter.share() + tuning.reserve(meter).min(tuning.goal.most_reserved / 2.0))
+    }
+
+    fn teaching(&mut self) -> Option<&mut Teaching> {
+        self.teaching.as_mut()
+    }
+
+    fn test(&self, usual: Sprt) -> Sprt {
+        self.teaching.as_ref().map_or(usual, |teaching| teaching.sized(usual))
     }
 
     fn tuning(&mut self) -> Option<&mut Tuning> {

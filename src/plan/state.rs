@@ -108,7 +108,7 @@ impl Plan {
         let Some(phase) = self.phase() else { return 0 };
         let played = phase.jobs();
         let is_tuning = phase.role == Role::Tuning;
-        let allowed = if self.has_requests() { u64::MAX } else { played.saturating_add(self.meter.pairs_left()) };
+        let allowed = if self.has_requests() || phase.role == Role::Teaching { u64::MAX } else { played.saturating_add(self.meter.pairs_left()) };
         let ruled = self.auditor_in_play().map_or(u64::MAX, Auditor::horizon);
         let wanted = phase.most_pairs().min(allowed).min(ruled);
         match self.program.get_mut().tuning() {
@@ -125,6 +125,9 @@ impl Plan {
         let mut job = Job::new(phase.epoch, number, phase.matchup.clone(), opening);
         if let Some(auditor) = self.auditor_in_play() {
             job.oversight = auditor.oversight(setup.settings.seed, phase, number);
+        }
+        if phase.role == Role::Teaching {
+            super::teaching::ask_for_families(setup, &mut job);
         }
         if is_tuning {
             job.probe = self.program.get_mut().tuning()?.probe(setup, ahead as usize, (job.epoch, number));
@@ -158,7 +161,8 @@ impl Plan {
     pub fn accept_scored(&mut self, setup: &Setup, job: &Job) {
         let Some(phase) = &mut self.open else { return };
         self.own_pairs += 1;
-        self.meter.pairs += 1;
+        // A budget in pairs does not pay for teaching.
+        self.meter.pairs += u64::from(phase.role == Role::Scoring);
         phase.tally.scored += 1;
         if phase.jobs() >= phase.most_pairs() {
             phase.stop = Some(Stop::Done);
@@ -199,6 +203,15 @@ impl Plan {
         self.end_phase(setup);
     }
 
+    /// Ends a round of teaching with the values that it gave, and the share of the champion's loss that they mend.
+    pub fn take_taught(&mut self, setup: &Setup, pupil: Player, mended: f64) {
+        if let Some(teaching) = self.program.get_mut().teaching() {
+            teaching.pupil = pupil;
+            teaching.mended = mended;
+        }
+        self.end_phase(setup);
+    }
+
     /// None if its program is of another type.
     pub fn program_as<P: Program>(&self) -> Option<&P> {
         (self.program.get() as &dyn std::any::Any).downcast_ref()
@@ -235,8 +248,7 @@ impl Plan {
         if let Some(phase) = self.open.as_mut().filter(|phase| phase.allowance.until < f64::MAX) {
             let rest = new.allow(new.carried_over(&old, phase.allowance.until) - new.share());
             phase.allowance.until = rest.until;
-            if phase.role != Role::Tuning
-                && let Some(pairs) = rest.pairs
+            if !matches!(phase.role, Role::Tuning | Role::Teaching) && let Some(pairs) = rest.pairs
             {
                 phase.allowance = phase.allowance.at_most(phase.pairs() + pairs.max(1));
             }
@@ -355,7 +367,7 @@ impl Plan {
                 || (is_tuning && tuning.is_some_and(|tuning| tuning.is_out_of_time(&self.meter)))
                 || is_out_of_budget;
             phase.stop = phase.stop.or(is_drained.then_some(Stop::Done)).or(is_cut.then_some(Stop::Budget));
-            let awaits_work = phase.role == Role::Training || (phase.role == Role::Sample && !is_out_of_budget);
+            let awaits_work = phase.role == Role::Training || (matches!(phase.role, Role::Sample | Role::Teaching) && !is_out_of_budget);
             if phase.stop.is_none() || awaits_work {
                 break;
             }

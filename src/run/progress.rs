@@ -85,14 +85,14 @@ impl Progress {
     }
 }
 
-/// A run has pairs or batches of positions, and never both.
+/// Its pairs, or in a run without games its batches of positions.
 fn jobs_done(plan: &Plan) -> u64 {
-    plan.all_pairs.max(plan.own_pairs)
+    plan.all_pairs.max(plan.meter.pairs)
 }
 
 fn doing(phase: &Phase, training: Option<String>) -> String {
     match phase.role {
-        Role::Scoring => phase.label.clone(),
+        Role::Scoring | Role::Teaching => phase.label.clone(),
         Role::Tuning => format!("{}: {} iterations since the last check", phase.label, phase.pairs()),
         Role::Training => format!("training {}: {}", phase.label, training.as_deref().unwrap_or("the first games")),
         Role::Sample => format!("{}: games to seek criteria in", phase.label),

@@ -105,8 +105,9 @@ impl Scheduler {
                 dealing.is_dry = true;
                 break;
             };
-            let Some(job) = plan.job(setup, taken + dealing.slots.len() as u64, opening) else { break };
-            let job = Job { number: dealing.next_number, queries, ..job };
+            let Some(mut job) = plan.job(setup, taken + dealing.slots.len() as u64, opening) else { break };
+            job.number = dealing.next_number;
+            job.queries.extend(queries);
             self.pool.submit(job.clone());
             dealing.slots.push_back(Slot { job, opening_key, result: None, failures: 0 });
             dealing.next_number += 1;

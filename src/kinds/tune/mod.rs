@@ -1,5 +1,7 @@
 //! `tune`: a campaign whose candidates come from SPSA or the ladder.
 
+mod fitter;
+mod regression;
 mod settings;
 
 pub use settings::{LadderSettings, TuneSettings};
@@ -8,7 +10,11 @@ use super::command::config_argument;
 use super::{CONFIG, Kind, Request, RunCommand};
 use crate::config::{Method, Scope, Settings, Setup, Target, preset_text};
 use crate::error::{bad, require};
-use crate::lab::{add_parameters, named_start, with_opponents};
+use crate::lab::{add_parameters, checked_player, named_start, with_opponents};
+use crate::player::{Limit, Player};
+use crate::run::LocalWork;
+use anyhow::Context;
+use fitter::Fitter;
 use crate::plan::{Phase, Role, Stop};
 use crate::report::tables::{csv, named};
 use crate::report::warning::Warning;
@@ -20,6 +26,9 @@ use anyhow::Result;
 use clap::{Arg, value_parser};
 use std::path::{Path, PathBuf};
 
+/// Of a teacher's searches, unless it has a limit of its own.
+const BUILT_IN_TEACHER_DEPTH: u32 = 2;
+const EXTERNAL_TEACHER_DEPTH: u32 = 5;
 const WEIGHTS_FILE: &str = "weights.csv";
 /// Weights have stopped gaining once so many checks in a row have adopted less than this together.
 const PLATEAU_CHECKS: usize = 3;
@@ -77,8 +86,16 @@ impl Kind for Tune {
         );
         let (named, profile) = named_start(setup)?;
         let start = add_parameters(setup, &setup.settings.clone(), &named, profile.as_ref())?;
+        setup.teacher = teacher_for(setup, &start).context("the teacher")?;
         setup.players = with_opponents(setup, start)?;
         Ok(())
+    }
+
+    fn local_work(&self, setup: &Setup, store: &Store, snapshot: &Snapshot) -> Result<Vec<Box<dyn LocalWork>>> {
+        if setup.teacher.is_none() {
+            return Ok(Vec::new());
+        }
+        Ok(vec![Box::new(Fitter::open(setup, store, snapshot)?)])
     }
 
     fn plays_engines(&self) -> bool {
@@ -111,6 +128,23 @@ impl Kind for Tune {
         }
         vec![DerivedFile::new(WEIGHTS_FILE, csv(columns, rows))]
     }
+}
+
+fn teacher_for(setup: &Setup, start: &Player) -> Result<Option<Player>> {
+    let Settings { game, tune, .. } = &setup.settings;
+    let is_external = start.as_external().is_some();
+    let name = match (tune.teacher.as_str(), game.catalogue().strongest()) {
+        ("none", _) => return Ok(None),
+        ("", Some(strongest)) if is_external && tune.method == Method::Spsa => &format!("{}{strongest}", crate::player::PRESET_PREFIX),
+        ("", _) => return Ok(None),
+        (given, _) => given,
+    };
+    require!(is_external, "it is for the options of an external engine, and {} is built in; use `discover`", start.name);
+    let (mut teacher, _) = checked_player(setup, name)?;
+    require!(!teacher.limit.is_some_and(|limit| limit.tc.is_set()), "{name} has a clock; give it a depth or nodes");
+    let depth = if teacher.as_built_in().is_some() { BUILT_IN_TEACHER_DEPTH } else { EXTERNAL_TEACHER_DEPTH };
+    teacher.limit.get_or_insert(Limit { depth, ..Limit::default() });
+    Ok(Some(teacher))
 }
 
 /// The run tunes all of Abalone's weights for the lab's own engine, so more time would go further in `discover`.

@@ -19,6 +19,10 @@ section! {
     only: Vec<String> = empty_list(), flag("only", "NAME");
     /// Or those of a file with Fishtest's or OpenBench's parameter lines
     parameters: String = "", flag("parameters", "FILE"), alias("params"), path();
+    /// The player to whose scores an external engine's options are fitted first, or `none`. By default it is the
+    /// game's strongest
+    #[serde(default)]
+    teacher: String = "", flag("teacher", "PLAYER"), path(), players(), idle(without_spsa);
     /// False leaves the eight KAAH terms and all criteria out of "all weights"
     criteria: bool = true, idle(are_named);
     /// Checks in a round. One waits until nine times its measurements' pairs have been tuned since the last

@@ -52,7 +52,7 @@ impl Auditor {
     /// None unless the phase ends games by consensus.
     pub fn of(phase: &Phase, lag: u64) -> Option<Auditor> {
         let rules = &phase.matchup.ending;
-        if rules.adjudicate != Adjudication::Consensus || phase.role == Role::Scoring {
+        if rules.adjudicate != Adjudication::Consensus || matches!(phase.role, Role::Scoring | Role::Teaching) {
             return None;
         }
         // SPSA's players change, so their rule must stay fresh. It has no more than its lag in flight anyway.

@@ -364,8 +364,7 @@ impl Tuning {
         let mut player = base.clone();
         for ((parameter, &value), range) in self.parameters(setup).zip(&self.average).zip(&self.ranges) {
             let (least, most) = bounds(setup, parameter);
-            let rounded =
-                if parameter.integer { value.round() } else { format!("{value:.5e}").parse().unwrap_or(value) };
+            let rounded = parameter.nearest(value);
             player.set_value(&parameter.name, rounded.clamp(least, most));
             let closeness = (range.1 - range.0) / 50.0;
             // A target's own limit cannot be widened.

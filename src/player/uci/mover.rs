@@ -114,6 +114,7 @@ impl<'a> UciMover<'a> {
     }
 
     fn position_line(&mut self, game: &History) -> Result<String, Fault> {
+        self.spelt.take_if(|spelt| !game.moves.starts_with(&spelt.moves));
         // Some engines know no other start.
         if self.spelt.is_none() && game.start.text() == self.game.start().text() {
             self.line = "position startpos".into();

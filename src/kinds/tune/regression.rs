@@ -1,0 +1,199 @@
+//! From scored families to one step for all the options: the teacher's score is regressed on the engine's and on its terms.
+
+use crate::arena::Family;
+use nalgebra::{DMatrix, DVector};
+
+/// Of each family's mean, the share that is taken off. Within a family lies what decides a move, but only the
+/// differences between families show what material is worth, and so hold the scale.
+const MEAN_SHARES: [f64; 3] = [0.0, 0.5, 0.8];
+/// A step of an option is believed to be about so many of its probes. It keeps rare terms, and those that repeat
+/// one another, near where they are.
+const PRIOR_PROBES: f64 = 2.0;
+/// In standard deviations. An error beyond this counts as if it were linear, as the teacher sees tactics that no term does.
+const OUTLIER: f64 = 1.5;
+const REWEIGHTINGS: usize = 2;
+const FOLDS: usize = 5;
+const LEAST_FAMILIES: usize = 2 * FOLDS;
+
+/// A family, with the engine's scores as they would be at the present values.
+pub struct Rows {
+    /// A row for each sibling: the engine's score, and then what one probe of each option adds to it.
+    pub columns: DMatrix<f64>,
+    pub teacher: DVector<f64>,
+    pub weight: f64,
+}
+
+impl Rows {
+    /// Since it was scored, each option has `moved` by so much.
+    pub fn of(family: &Family, moved: &[f64], probes: &[f64], weight: f64) -> Rows {
+        let mut columns = DMatrix::zeros(family.len(), 1 + probes.len());
+        for (row, sibling) in family.iter().enumerate() {
+            columns[(row, 0)] = sibling.engine.into();
+            for (option, &term) in sibling.terms.iter().enumerate() {
+                columns[(row, 0)] += f64::from(term) * moved[option];
+                columns[(row, 1 + option)] = f64::from(term) * probes[option];
+            }
+        }
+        let teacher = DVector::from_iterator(family.len(), family.iter().map(|sibling| sibling.teacher.into()));
+        Rows { columns, teacher, weight }
+    }
+
+    fn centred(&self, share: f64) -> Rows {
+        let mut columns = self.columns.clone();
+        for mut column in columns.column_iter_mut() {
+            column.add_scalar_mut(-share * column.mean());
+        }
+        Rows { columns, teacher: self.teacher.add_scalar(-share * self.teacher.mean()), weight: self.weight }
+    }
+
+    /// What the teacher loses if the engine chooses after these steps. Scores are the opponent's, so the least is best.
+    pub fn loss(&self, steps: &[f64]) -> f64 {
+        let factors = DVector::from_iterator(1 + steps.len(), [1.0].iter().chain(steps).copied());
+        self.weight * (self.teacher[(&self.columns * factors).imin()] - self.teacher.min())
+    }
+}
+
+/// The least and the most that each option may move, in probes.
+pub type Room = [(f64, f64)];
+
+pub struct Step {
+    /// For each option, in probes.
+    pub steps: Vec<f64>,
+    /// What the teacher loses through such a fit's choices, in families that it has not seen.
+    pub loss: f64,
+}
+
+/// None if the families are too few, or the engine's scores have nothing in common with the teacher's.
+pub fn best_step(families: &[Rows], room: &Room) -> Option<Step> {
+    if families.len() < LEAST_FAMILIES {
+        return None;
+    }
+    let mut best: Option<Step> = None;
+    for share in MEAN_SHARES {
+        if let Ok(forced) = std::env::var("XSHARE") && forced.parse() != Ok(share) { continue; }
+        let Some(step) = step_at(families, share, room) else { continue };
+        if std::env::var("XLOG").is_ok() { eprintln!("share {share} n {} loss {:.2} from {:.2} {:.1?}", families.len(), step.loss / families.iter().map(|f| f.weight).sum::<f64>(), families.iter().map(|f| f.loss(&vec![0.0; room.len()])).sum::<f64>() / families.iter().map(|f| f.weight).sum::<f64>(), step.steps); }
+        if best.as_ref().is_none_or(|best| step.loss < best.loss) {
+            best = Some(step);
+        }
+    }
+    best
+}
+
+fn step_at(families: &[Rows], share: f64, room: &Room) -> Option<Step> {
+    let centred: Vec<Rows> = families.iter().map(|family| family.centred(share)).collect();
+    let mut fit = None;
+    let mut folds = Vec::new();
+    for _ in 0..=REWEIGHTINGS {
+        folds = sums_by_fold(&centred, fit.as_ref());
+        fit = Some(Sums::of(folds.iter()).solve(room)?);
+    }
+    let mut loss = 0.0;
+    for (fold, held_out) in families.chunks(fold_size(families)).enumerate() {
+        let others = Sums::of(folds[..fold].iter().chain(&folds[fold + 1..]));
+        let steps = others.solve(room)?.steps();
+        loss += held_out.iter().map(|family| family.loss(&steps)).sum::<f64>();
+    }
+    Some(Step { steps: fit?.steps(), loss })
+}
+
+/// Neighbours come from one game, so a fold is a stretch of them.
+fn fold_size(families: &[Rows]) -> usize {
+    families.len().div_ceil(FOLDS)
+}
+
+struct Solution {
+    /// Of the engine's score, which is the scale, and then of each term.
+    factors: DVector<f64>,
+    deviation: f64,
+}
+
+impl Solution {
+    fn steps(&self) -> Vec<f64> {
+        self.factors.iter().skip(1).map(|factor| factor / self.factors[0]).collect()
+    }
+}
+
+/// All that least squares needs of some rows.
+#[derive(Clone)]
+struct Sums {
+    products: DMatrix<f64>,
+    with_teacher: DVector<f64>,
+    teacher_square: f64,
+    rows: f64,
+}
+
+fn sums_by_fold(families: &[Rows], earlier: Option<&Solution>) -> Vec<Sums> {
+    let width = families[0].columns.ncols();
+    let mut folds = Vec::new();
+    for fold in families.chunks(fold_size(families)) {
+        let mut sums = Sums { products: DMatrix::zeros(width, width), with_teacher: DVector::zeros(width), teacher_square: 0.0, rows: 0.0 };
+        for family in fold {
+            for (row, &teacher) in family.columns.row_iter().zip(&family.teacher) {
+                let row = row.transpose();
+                let trust = earlier.map_or(1.0, |fit| OUTLIER * fit.deviation / (teacher - row.dot(&fit.factors)).abs());
+                let weight = family.weight * trust.min(1.0);
+                sums.products.ger(weight, &row, &row, 1.0);
+                sums.with_teacher.axpy(weight * teacher, &row, 1.0);
+                sums.teacher_square += weight * teacher * teacher;
+                sums.rows += weight;
+            }
+        }
+        folds.push(sums);
+    }
+    folds
+}
+
+impl Sums {
+    fn of<'a>(mut parts: impl Iterator<Item = &'a Sums>) -> Sums {
+        let mut all = parts.next().expect("there are several folds").clone();
+        for part in parts {
+            all.products += &part.products;
+            all.with_teacher += &part.with_teacher;
+            all.teacher_square += part.teacher_square;
+            all.rows += part.rows;
+        }
+        all
+    }
+
+    /// An option that would leave its range is held at the end of it, and the others are fitted again.
+    fn solve(&self, room: &Room) -> Option<Solution> {
+        let mut held: Vec<Option<f64>> = vec![None; room.len()];
+        loop {
+            let solution = self.solve_holding(&held)?;
+            let mut worst: Option<(usize, f64, f64)> = None;
+            for (option, step) in solution.steps().into_iter().enumerate() {
+                let allowed = step.clamp(room[option].0, room[option].1);
+                let excess = (step - allowed).abs();
+                if held[option].is_none() && excess > worst.map_or(0.0, |worst| worst.2) {
+                    worst = Some((option, allowed, excess));
+                }
+            }
+            let Some((option, allowed, _)) = worst else { return Some(solution) };
+            held[option] = Some(allowed);
+        }
+    }
+
+    fn solve_holding(&self, held: &[Option<f64>]) -> Option<Solution> {
+        // A held step is part of the engine's score, and leaves its own column empty.
+        let mut basis = DMatrix::identity(1 + held.len(), 1 + held.len());
+        for (option, step) in held.iter().enumerate() {
+            if let Some(step) = step {
+                basis[(1 + option, 1 + option)] = 0.0;
+                basis[(1 + option, 0)] = *step;
+            }
+        }
+        let mut products = basis.tr_mul(&self.products) * &basis;
+        let with_teacher = basis.tr_mul(&self.with_teacher);
+        // The teacher's spread stands for the noise, and its ratio to the engine's for the scale. That takes their units out.
+        let ridge = self.products[(0, 0)] / self.rows / PRIOR_PROBES.powi(2);
+        let ridge = ridge * std::env::var("XRIDGE").map_or(1.0, |r| r.parse().unwrap());
+        for option in 1..products.nrows() {
+            products[(option, option)] += ridge;
+        }
+        let factors = basis * products.cholesky()?.solve(&with_teacher);
+        let error = self.teacher_square - 2.0 * factors.dot(&self.with_teacher) + factors.dot(&(&self.products * &factors));
+        let deviation = (error / self.rows).max(f64::MIN_POSITIVE).sqrt();
+        (factors[0] > 0.0).then_some(Solution { factors, deviation })
+    }
+}
