@@ -45,7 +45,13 @@ fn points(score: Score) -> f32 {
 }
 
 /// The job's first player is the engine, and the second its teacher. Its probe has a changed value for each option.
-pub fn score(seats: &mut [Seat; 2], job: &Job, seed: u64, most: usize, heartbeat: &Heartbeat) -> Result<Vec<Family>, Fault> {
+pub fn score(
+    seats: &mut [Seat; 2],
+    job: &Job,
+    seed: u64,
+    most: usize,
+    heartbeat: &Heartbeat,
+) -> Result<Vec<Family>, Fault> {
     let mut lesson = Lesson { job, heartbeat, rng: stream(seed, job.epoch, job.number, Stream::Exploration) };
     let [engine_seat, teacher_seat] = seats;
     let [engine, teacher] = &job.matchup.players;
@@ -94,7 +100,8 @@ fn gather(families: &[Vec<Labelled>], usual: Vec<Option<f32>>, terms: Vec<Vec<Op
 pub fn are_sane(job: &Job, families: &[Family], most: usize) -> bool {
     let is_number = |number: &f32| number.abs() < 1e12;
     let is_sane = |sibling: &Sibling| {
-        sibling.terms.len() == job.probe.len() && [sibling.teacher, sibling.engine].iter().chain(&sibling.terms).all(is_number)
+        sibling.terms.len() == job.probe.len()
+            && [sibling.teacher, sibling.engine].iter().chain(&sibling.terms).all(is_number)
     };
     let is_whole = |family: &Family| (LEAST_FAMILY..=FAMILY_SIZE).contains(&family.len()) && family.iter().all(is_sane);
     families.len() <= most && families.iter().all(is_whole)
@@ -121,7 +128,8 @@ impl Lesson<'_> {
 
     /// The open positions of one game. In half of the games the engine has a side, so that its own errors are met.
     fn play(&mut self, teacher: &mut dyn Mover, engine: &mut dyn Mover) -> Result<Vec<History>, Fault> {
-        let mut game = self.job.opening.replay(self.job.matchup.game).ok_or(Fault::Broken("an illegal opening".into()))?;
+        let mut game =
+            self.job.opening.replay(self.job.matchup.game).ok_or(Fault::Broken("an illegal opening".into()))?;
         let engine_side = Side::BOTH.get(self.rng.random_range(0..4)).copied();
         let mut parents = Vec::new();
         while game.result().is_none() && parents.len() < MOST_PLIES {
@@ -166,7 +174,12 @@ impl Lesson<'_> {
     }
 
     /// Its static scores if it gives any, and otherwise those of its shortest search, unless that sees a mate.
-    fn engine_scores(&self, seat: &mut Seat, engine: &Player, positions: &[&History]) -> Result<Vec<Option<f32>>, Fault> {
+    fn engine_scores(
+        &self,
+        seat: &mut Seat,
+        engine: &Player,
+        positions: &[&History],
+    ) -> Result<Vec<Option<f32>>, Fault> {
         let mut mover = self.seated(seat, engine)?;
         let mut scores = Vec::new();
         for position in positions {

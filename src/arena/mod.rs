@@ -21,10 +21,12 @@ mod survey;
 mod tests;
 
 pub use candidates::Candidate;
-pub use families::{FAMILY_SIZE, Family, Sibling};
 pub use check::{check_pair, check_result};
 pub use consensus::{Consensus, Oversight, Ruling};
 pub use effort::{Effort, Means, MoveNote};
+#[cfg(test)]
+pub use families::Sibling;
+pub use families::{FAMILY_SIZE, Family};
 pub use job::{
     Exploration, FaultPolicy, GameRecord, Job, JobResult, Matchup, PairResult, Stream, Trace, limits_text, stream,
 };

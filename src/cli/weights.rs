@@ -89,7 +89,10 @@ impl Weights {
 
 fn options_text(player: &Player) -> Result<String> {
     let name = &player.name;
-    crate::error::require!(player.network().is_none(), "{name} has a network, which no option can hold; use --format engine");
+    crate::error::require!(
+        player.network().is_none(),
+        "{name} has a network, which no option can hold; use --format engine"
+    );
     let options: Vec<String> = player.values([]).iter().map(|(name, value)| format!("{name}={value}")).collect();
     Ok(options.join(","))
 }

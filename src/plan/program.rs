@@ -4,12 +4,12 @@
 use super::gate::Gate;
 use super::spsa::Tuning;
 use super::teaching::Teaching;
-use crate::stats::Sprt;
 use super::{Context, Meter, Phase};
 use crate::arena::Job;
 use crate::config::Setup;
 use crate::learn::{Trained, TrainingStep};
 use crate::player::Player;
+use crate::stats::Sprt;
 
 /// An enum with one implementation of a trait for each variant of a setting. Unlike a boxed trait
 /// object, it can be cloned and stored.

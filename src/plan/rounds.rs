@@ -6,9 +6,9 @@ use super::program::Proposer;
 use super::spsa::{Goal, Tuning};
 use super::teaching::Teaching;
 use super::{Context, Meter, Phase, Role};
-use crate::stats::Sprt;
 use crate::config::Setup;
 use crate::player::Player;
+use crate::stats::Sprt;
 use serde::{Deserialize, Serialize};
 
 /// Less than this is not worth another round.
@@ -32,8 +32,6 @@ pub struct Rounds {
     /// The fit that is under way, or whose candidate is the latest.
     #[serde(default)]
     pub teaching: Option<Teaching>,
-    #[serde(default)]
-    pub fits: u64,
 }
 
 /// How many of `wanted` rounds fit in a share of the budget, if each is to learn something.
@@ -46,21 +44,23 @@ impl Rounds {
         self.tuning.as_ref().is_none_or(Tuning::is_finished)
     }
 
-    /// The next round of a fit. A further fit needs time that would be too little for SPSA, and a first that found something.
+    /// The last fit found something, and the time that is left is too little for SPSA.
+    fn prefers_fitting(&self, meter: &Meter, room: f64) -> bool {
+        let has_helped = self.teaching.as_ref().is_some_and(|teaching| teaching.mended > 0.0);
+        has_helped && meter.is_timed() && affordable(1, room, meter) == 0
+    }
+
+    /// The next round of a fit, if one is under way or wanted.
     fn teach(&mut self, context: &mut Context, gate: &Gate) -> Option<Phase> {
         let Context { setup, meter, .. } = *context;
         setup.teacher.as_ref()?;
-        if let Some(last) = self.teaching.take_if(|teaching| teaching.is_finished()) {
-            let room = gate.work_end - meter.share();
-            if meter.is_timed() && last.mended > 0.0 && room >= LEAST_FIT_ROOM && affordable(1, room, meter) == 0 {
-                self.teaching = Some(Teaching::new(gate.champion, room));
-            }
-        } else if self.fits == 0 {
-            self.teaching = Some(Teaching::new(gate.champion, gate.work_end));
+        let room = gate.work_end - meter.share();
+        let is_first = self.teaching.is_none() && self.begun == 0;
+        let has_ended = self.teaching.as_ref().is_some_and(Teaching::is_finished);
+        if is_first || (has_ended && room >= LEAST_FIT_ROOM && self.prefers_fitting(meter, room)) {
+            self.teaching = Some(Teaching::new(gate.champion, meter, gate.work_end));
         }
-        let teaching = self.teaching.as_mut()?;
-        self.fits += u64::from(teaching.rounds_begun == 0);
-        teaching.next_round(context)
+        self.teaching.as_mut()?.next_round(context)
     }
 
     /// A new round, if one is wanted and there is room for it.
@@ -72,9 +72,10 @@ impl Rounds {
         let wanted = settings.rounds.saturating_sub(self.begun).max(may_add.into());
         let is_owed = std::mem::take(&mut self.reopened) || self.begun == 0;
         let planned = affordable(wanted, room, meter).max(is_owed.into());
-        if !gate.is_open || room <= 0.0 || planned == 0 {
+        if !gate.is_open || room <= 0.0 || planned == 0 || self.prefers_fitting(meter, room) {
             return None;
         }
+        self.teaching = None;
         let span = room / planned as f64;
         let goal = Goal {
             end: meter.share() + span,

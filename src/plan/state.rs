@@ -108,7 +108,11 @@ impl Plan {
         let Some(phase) = self.phase() else { return 0 };
         let played = phase.jobs();
         let is_tuning = phase.role == Role::Tuning;
-        let allowed = if self.has_requests() || phase.role == Role::Teaching { u64::MAX } else { played.saturating_add(self.meter.pairs_left()) };
+        let allowed = if self.has_requests() || phase.role == Role::Teaching {
+            u64::MAX
+        } else {
+            played.saturating_add(self.meter.pairs_left())
+        };
         let ruled = self.auditor_in_play().map_or(u64::MAX, Auditor::horizon);
         let wanted = phase.most_pairs().min(allowed).min(ruled);
         match self.program.get_mut().tuning() {
@@ -248,7 +252,8 @@ impl Plan {
         if let Some(phase) = self.open.as_mut().filter(|phase| phase.allowance.until < f64::MAX) {
             let rest = new.allow(new.carried_over(&old, phase.allowance.until) - new.share());
             phase.allowance.until = rest.until;
-            if !matches!(phase.role, Role::Tuning | Role::Teaching) && let Some(pairs) = rest.pairs
+            if !matches!(phase.role, Role::Tuning | Role::Teaching)
+                && let Some(pairs) = rest.pairs
             {
                 phase.allowance = phase.allowance.at_most(phase.pairs() + pairs.max(1));
             }
@@ -367,7 +372,8 @@ impl Plan {
                 || (is_tuning && tuning.is_some_and(|tuning| tuning.is_out_of_time(&self.meter)))
                 || is_out_of_budget;
             phase.stop = phase.stop.or(is_drained.then_some(Stop::Done)).or(is_cut.then_some(Stop::Budget));
-            let awaits_work = phase.role == Role::Training || (matches!(phase.role, Role::Sample | Role::Teaching) && !is_out_of_budget);
+            let awaits_work = phase.role == Role::Training
+                || (matches!(phase.role, Role::Sample | Role::Teaching) && !is_out_of_budget);
             if phase.stop.is_none() || awaits_work {
                 break;
             }

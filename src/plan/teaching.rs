@@ -7,29 +7,33 @@ use crate::player::{Limit, Player};
 use crate::stats::Sprt;
 use serde::{Deserialize, Serialize};
 
-/// Each round's part of a fit. A search's score is linear only in pieces, so the first steps are quick and rough.
-const ROUND_SHARES: [f64; 6] = [0.04, 0.08, 0.12, 0.18, 0.25, 0.33];
+/// The first round is short. It shows the pace, and whether the engine reacts to its options, which the user should soon know.
+const FIRST_FAMILIES: f64 = 24.0;
+/// Each later round's part of a fit. A search's score is linear only in pieces, so the first steps are quick and rough.
+const ROUND_SHARES: [f64; 4] = [0.1, 0.2, 0.3, 0.4];
+const ROUNDS: usize = 1 + ROUND_SHARES.len();
 /// A fit takes this much of the time that is left, which leaves the rest for its test.
-const TIME_SHARE: f64 = 0.5;
-/// In seconds. The first round shows whether the engine reacts to its options, which the user should soon know.
-const LONGEST_FIRST_ROUND: f64 = 50.0;
+const TIME_SHARE: f64 = 0.45;
 /// More teach nothing more.
 const MOST_FAMILIES: u64 = 40_000;
 /// Under a budget in pairs. A family takes the engine less time than a pair does.
 const FAMILIES_A_PAIR: u64 = 2;
 /// About how many scores a job asks of the engine.
-const SCORES_A_JOB: usize = 500;
+const SCORES_A_JOB: usize = 320;
 /// The Elo that a test looks for, if a fit has mended all that the teacher loses through the engine's choices.
 const ELO_OF_ALL_LOSS: f64 = 400.0;
-const MOST_SOUGHT_ELO: f64 = 100.0;
+const MOST_SOUGHT_ELO: f64 = 150.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Teaching {
     /// With the values that the last round gave.
     pub pupil: Player,
     pub rounds_begun: usize,
-    /// The share of the time budget that all the rounds have.
-    pub share: f64,
+    /// The shares of the time budget at which the last round began, and at which the fit must end.
+    pub round_start: f64,
+    pub end: f64,
+    /// The jobs of that round.
+    pub jobs: u64,
     /// Of what the champion's choices lose in the teacher's eyes, the share that the pupil's do not.
     pub mended: f64,
 }
@@ -39,29 +43,43 @@ fn families_a_job(setup: &Setup) -> usize {
 }
 
 impl Teaching {
-    pub fn new(champion: &Player, room: f64) -> Teaching {
-        Teaching { pupil: champion.named("fitted"), rounds_begun: 0, share: TIME_SHARE * room, mended: 0.0 }
+    pub fn new(champion: &Player, meter: &Meter, work_end: f64) -> Teaching {
+        let now = meter.clock_share();
+        let end = now + TIME_SHARE * (work_end - now);
+        Teaching { pupil: champion.named("fitted"), rounds_begun: 0, round_start: now, end, jobs: 0, mended: 0.0 }
     }
 
     pub fn is_finished(&self) -> bool {
-        self.rounds_begun == ROUND_SHARES.len()
+        self.rounds_begun == ROUNDS
+    }
+
+    /// A round is a count of jobs, since one that the clock cut would lose those under way.
+    fn jobs_of_next_round(&self, setup: &Setup, meter: &Meter) -> f64 {
+        let families_a_job = families_a_job(setup) as f64;
+        let Some(index) = self.rounds_begun.checked_sub(1) else { return FIRST_FAMILIES / families_a_job };
+        let most = ROUND_SHARES[index] * most_families(meter) as f64 / families_a_job;
+        let spent = meter.clock_share() - self.round_start;
+        if spent <= 0.0 {
+            return most;
+        }
+        let time = (self.end - meter.clock_share()) * ROUND_SHARES[index] / ROUND_SHARES[index..].iter().sum::<f64>();
+        most.min(self.jobs as f64 * time / spent)
     }
 
     pub fn next_round(&mut self, context: &Context) -> Option<Phase> {
         let Context { setup, meter, .. } = *context;
-        let part = *ROUND_SHARES.get(self.rounds_begun)?;
-        let mut time = part * self.share;
-        if self.rounds_begun == 0 && meter.is_timed() {
-            time = time.min(LONGEST_FIRST_ROUND / meter.budget.time.0.as_secs_f64());
+        if self.is_finished() {
+            return None;
         }
-        let jobs = (part * most_families(meter) as f64 / families_a_job(setup) as f64).ceil() as u64;
+        self.jobs = (self.jobs_of_next_round(setup, meter).ceil() as u64).max(1);
+        self.round_start = meter.clock_share();
         self.rounds_begun += 1;
         let pupil = Player { limit: Some(Limit { depth: 1, ..Limit::default() }), ..self.pupil.clone() };
         let tuned = setup.tuned_names().map(String::from).collect();
         let mut phase = Phase::new(Role::Teaching, Matchup { tuned, ..setup.matchup(pupil, setup.teacher.clone()?) });
-        phase.label = format!("fitting to the teacher, round {} of {}", self.rounds_begun, ROUND_SHARES.len());
-        phase.allowance.until = meter.allow(time).until;
-        phase.allowance.pairs = Some(jobs);
+        phase.label = format!("fitting to the teacher, round {} of {ROUNDS}", self.rounds_begun);
+        phase.allowance.until = meter.allow(self.end - meter.clock_share()).until;
+        phase.allowance.pairs = Some(self.jobs);
         Some(phase)
     }
 

@@ -192,7 +192,7 @@ fn a_match_through_the_engine_protocol_gives_the_built_in_players_games() {
 fn an_external_engines_options_are_tuned_and_its_champion_plays_again() {
     let lab = Lab::new();
     lab.write("lines.txt", "compac, float, 0, -100, 2000, 200, 0.02\nrepetition, int, 140, 0, 500, 20, 0.002");
-    let run = lab.json("tune --weights uci:$LAB~engine --parameters lines.txt --depth 1 --adjudicate classic --plies 40 --max-pairs 300 --elo1 60 --set measure.opponents= --seed 1 --out run");
+    let run = lab.json("tune --weights uci:$LAB~engine --parameters lines.txt --depth 1 --adjudicate classic --plies 40 --teacher none --max-pairs 300 --elo1 60 --set measure.opponents= --seed 1 --out run");
     assert!(
         run["champion"]["compac"].as_f64() > Some(50.0)
             && run["champion"]["repetition"].as_f64().unwrap().fract() == 0.0,

@@ -45,4 +45,5 @@ mod reviewing;
 mod runs;
 #[cfg(unix)]
 mod stockfish;
+mod teaching;
 mod verdicts;

@@ -72,7 +72,9 @@ impl Fitter {
         let siblings: Vec<_> = round.families.iter().flatten().collect();
         let positions = count_of(siblings.len() as u64, "position");
         if siblings.iter().all(|sibling| sibling.engine == siblings[0].engine) {
-            return Some(format!("the engine has given no scores that differ, in {positions}; unless it does, only SPSA can tune it"));
+            return Some(format!(
+                "the engine has given no scores that differ, in {positions}; unless it does, only SPSA can tune it"
+            ));
         }
         let mut idle = Vec::new();
         for (option, name) in setup.tuned_names().enumerate() {
@@ -80,7 +82,9 @@ impl Fitter {
                 idle.push(name);
             }
         }
-        (!idle.is_empty()).then(|| format!("no score of {positions} changed with {}; unless one does, that is left to SPSA", idle.join(", ")))
+        (!idle.is_empty()).then(|| {
+            format!("no score of {positions} changed with {}; unless one does, that is left to SPSA", idle.join(", "))
+        })
     }
 }
 
@@ -98,7 +102,9 @@ impl LocalWork for Fitter {
     }
 
     fn work(&mut self, setup: &Setup, plan: &mut Plan, _helpers: &Helpers) {
-        let (Some(phase), Some(champion)) = (plan.waiting(Role::Teaching), plan.champion()) else { return plan.end_phase(setup) };
+        let (Some(phase), Some(champion)) = (plan.waiting(Role::Teaching), plan.champion()) else {
+            return plan.end_phase(setup);
+        };
         let epoch = phase.epoch;
         let mut pupil = Player { limit: champion.limit, ..phase.matchup.players[0].clone() };
         let values = values_of(setup, &pupil);
@@ -110,7 +116,10 @@ impl LocalWork for Fitter {
         let mut to_champion = Vec::new();
         for (option, parameter) in setup.parameters.iter().enumerate() {
             let steps_to = |value: f64| (value - values[option]) / probes[option];
-            room.push((steps_to(parameter.limits.0).max(-LONGEST_STEP), steps_to(parameter.limits.1).min(LONGEST_STEP)));
+            room.push((
+                steps_to(parameter.limits.0).max(-LONGEST_STEP),
+                steps_to(parameter.limits.1).min(LONGEST_STEP),
+            ));
             to_champion.push(steps_to(champion.value(&parameter.name).unwrap_or_default()));
         }
         let mut mended = 0.0;
@@ -118,11 +127,15 @@ impl LocalWork for Fitter {
             let champions_loss: f64 = rows.iter().map(|family| family.loss(&to_champion)).sum();
             mended = (1.0 - step.loss / champions_loss).max(0.0);
             for (option, parameter) in setup.parameters.iter().enumerate() {
-                pupil.set_value(&parameter.name, parameter.nearest(values[option] + step.steps[option] * probes[option]));
+                pupil.set_value(
+                    &parameter.name,
+                    parameter.nearest(values[option] + step.steps[option] * probes[option]),
+                );
             }
-            if std::env::var("XLOG").is_ok() { eprintln!("mended {mended:.3} {:.1?}", values_of(setup, &pupil)); }
         }
-        if self.rounds.len() == 1 && let Some(text) = self.first_warning(setup, &self.rounds[&epoch]) {
+        if self.rounds.len() == 1
+            && let Some(text) = self.first_warning(setup, &self.rounds[&epoch])
+        {
             plan.outbox.push(Output::Note { kind: EventKind::Warning, text });
         }
         plan.take_taught(setup, pupil, mended);

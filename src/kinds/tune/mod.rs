@@ -11,19 +11,19 @@ use super::{CONFIG, Kind, Request, RunCommand};
 use crate::config::{Method, Scope, Settings, Setup, Target, preset_text};
 use crate::error::{bad, require};
 use crate::lab::{add_parameters, checked_player, named_start, with_opponents};
-use crate::player::{Limit, Player};
-use crate::run::LocalWork;
-use anyhow::Context;
-use fitter::Fitter;
 use crate::plan::{Phase, Role, Stop};
+use crate::player::{Limit, Player};
 use crate::report::tables::{csv, named};
 use crate::report::warning::Warning;
 use crate::report::{DerivedFile, campaign_answer};
+use crate::run::LocalWork;
 use crate::stats::Verdict;
 use crate::store::{RunFolder, Snapshot, Store};
 use crate::text::{inert_cell, row};
+use anyhow::Context;
 use anyhow::Result;
 use clap::{Arg, value_parser};
+use fitter::Fitter;
 use std::path::{Path, PathBuf};
 
 /// Of a teacher's searches, unless it has a limit of its own.
@@ -135,11 +135,17 @@ fn teacher_for(setup: &Setup, start: &Player) -> Result<Option<Player>> {
     let is_external = start.as_external().is_some();
     let name = match (tune.teacher.as_str(), game.catalogue().strongest()) {
         ("none", _) => return Ok(None),
-        ("", Some(strongest)) if is_external && tune.method == Method::Spsa => &format!("{}{strongest}", crate::player::PRESET_PREFIX),
+        ("", Some(strongest)) if is_external && tune.method == Method::Spsa => {
+            &format!("{}{strongest}", crate::player::PRESET_PREFIX)
+        }
         ("", _) => return Ok(None),
         (given, _) => given,
     };
-    require!(is_external, "it is for the options of an external engine, and {} is built in; use `discover`", start.name);
+    require!(
+        is_external,
+        "it is for the options of an external engine, and {} is built in; use `discover`",
+        start.name
+    );
     let (mut teacher, _) = checked_player(setup, name)?;
     require!(!teacher.limit.is_some_and(|limit| limit.tc.is_set()), "{name} has a clock; give it a depth or nodes");
     let depth = if teacher.as_built_in().is_some() { BUILT_IN_TEACHER_DEPTH } else { EXTERNAL_TEACHER_DEPTH };

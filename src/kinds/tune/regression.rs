@@ -5,7 +5,9 @@ use nalgebra::{DMatrix, DVector};
 
 /// Of each family's mean, the share that is taken off. Within a family lies what decides a move, but only the
 /// differences between families show what material is worth, and so hold the scale.
-const MEAN_SHARES: [f64; 3] = [0.0, 0.5, 0.8];
+const MEAN_SHARES: [f64; 3] = [0.8, 0.5, 0.0];
+/// A later share must lose this much less, as held-out losses differ by some percent by chance.
+const CLEARLY_LESS: f64 = 0.96;
 /// A step of an option is believed to be about so many of its probes. It keeps rare terms, and those that repeat
 /// one another, near where they are.
 const PRIOR_PROBES: f64 = 2.0;
@@ -70,10 +72,8 @@ pub fn best_step(families: &[Rows], room: &Room) -> Option<Step> {
     }
     let mut best: Option<Step> = None;
     for share in MEAN_SHARES {
-        if let Ok(forced) = std::env::var("XSHARE") && forced.parse() != Ok(share) { continue; }
         let Some(step) = step_at(families, share, room) else { continue };
-        if std::env::var("XLOG").is_ok() { eprintln!("share {share} n {} loss {:.2} from {:.2} {:.1?}", families.len(), step.loss / families.iter().map(|f| f.weight).sum::<f64>(), families.iter().map(|f| f.loss(&vec![0.0; room.len()])).sum::<f64>() / families.iter().map(|f| f.weight).sum::<f64>(), step.steps); }
-        if best.as_ref().is_none_or(|best| step.loss < best.loss) {
+        if best.as_ref().is_none_or(|best| step.loss < CLEARLY_LESS * best.loss) {
             best = Some(step);
         }
     }
@@ -127,11 +127,17 @@ fn sums_by_fold(families: &[Rows], earlier: Option<&Solution>) -> Vec<Sums> {
     let width = families[0].columns.ncols();
     let mut folds = Vec::new();
     for fold in families.chunks(fold_size(families)) {
-        let mut sums = Sums { products: DMatrix::zeros(width, width), with_teacher: DVector::zeros(width), teacher_square: 0.0, rows: 0.0 };
+        let mut sums = Sums {
+            products: DMatrix::zeros(width, width),
+            with_teacher: DVector::zeros(width),
+            teacher_square: 0.0,
+            rows: 0.0,
+        };
         for family in fold {
             for (row, &teacher) in family.columns.row_iter().zip(&family.teacher) {
                 let row = row.transpose();
-                let trust = earlier.map_or(1.0, |fit| OUTLIER * fit.deviation / (teacher - row.dot(&fit.factors)).abs());
+                let trust =
+                    earlier.map_or(1.0, |fit| OUTLIER * fit.deviation / (teacher - row.dot(&fit.factors)).abs());
                 let weight = family.weight * trust.min(1.0);
                 sums.products.ger(weight, &row, &row, 1.0);
                 sums.with_teacher.axpy(weight * teacher, &row, 1.0);
@@ -185,15 +191,57 @@ impl Sums {
         }
         let mut products = basis.tr_mul(&self.products) * &basis;
         let with_teacher = basis.tr_mul(&self.with_teacher);
-        // The teacher's spread stands for the noise, and its ratio to the engine's for the scale. That takes their units out.
+        // The spread of the engine's scores stands for the noise, so no unit matters.
         let ridge = self.products[(0, 0)] / self.rows / PRIOR_PROBES.powi(2);
-        let ridge = ridge * std::env::var("XRIDGE").map_or(1.0, |r| r.parse().unwrap());
         for option in 1..products.nrows() {
             products[(option, option)] += ridge;
         }
         let factors = basis * products.cholesky()?.solve(&with_teacher);
-        let error = self.teacher_square - 2.0 * factors.dot(&self.with_teacher) + factors.dot(&(&self.products * &factors));
+        let error =
+            self.teacher_square - 2.0 * factors.dot(&self.with_teacher) + factors.dot(&(&self.products * &factors));
         let deviation = (error / self.rows).max(f64::MIN_POSITIVE).sqrt();
         (factors[0] > 0.0).then_some(Solution { factors, deviation })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::arena::{Sibling, Stream, stream};
+    use rand::RngExt;
+
+    /// The engine lacks `wanted` of each of two terms. Its third option repeats the first, and its fourth does nothing.
+    fn families(seed: u64, wanted: [f32; 2], scale: f32) -> Vec<Rows> {
+        let mut rng = stream(seed, 0, 0, Stream::Exploration);
+        let mut families = Vec::new();
+        for _ in 0..600 {
+            let material = rng.random_range(-500.0..500.0);
+            let mut family = Vec::new();
+            for _ in 0..6 {
+                let [held, one, other, noise] = [(); 4].map(|()| rng.random_range(-50.0f32..50.0));
+                let teacher = scale * (material + held + wanted[0] * one + wanted[1] * other + noise);
+                family.push(Sibling { teacher, engine: material + held, terms: vec![one, other, one, 0.0] });
+            }
+            families.push(Rows::of(&family, &[0.0; 4], &[1.0; 4], 1.0));
+        }
+        families
+    }
+
+    #[test]
+    fn planted_steps_are_found_in_any_units_and_kept_within_their_room() {
+        for seed in 0..8 {
+            let families = families(seed, [2.0, -1.0], 0.01 * 4f32.powi(seed as i32));
+            let steps = best_step(&families, &[(-4.0, 4.0); 4]).unwrap().steps;
+            for (step, wanted) in steps.iter().zip([1.0, -1.0, 1.0, 0.0]) {
+                assert!((step - wanted).abs() < 0.1, "{steps:?}");
+            }
+            let steps = best_step(&families, &[(-4.0, 0.5), (0.0, 4.0), (-4.0, 4.0), (-4.0, 4.0)]).unwrap().steps;
+            assert!((steps[0] - 0.5).abs() + steps[1].abs() < 1e-9 && (steps[2] - 1.5).abs() < 0.15, "{steps:?}");
+        }
+    }
+
+    #[test]
+    fn an_engine_that_contradicts_its_teacher_gets_no_step() {
+        assert!(best_step(&families(1, [0.0; 2], -1.0), &[(-4.0, 4.0); 4]).is_none());
     }
 }
