@@ -4,7 +4,8 @@
 #
 #     [PENTALAB=PROGRAM] [KEEP=FOLDER] scripts/figures.sh [PART...]
 #
-# The parts are players, criteria, book, tuning, learn, discover, verdicts and speed. The last needs node.
+# The parts are players, criteria, book, tuning, teacher, learn, discover, verdicts and speed.
+# The last needs node, and teacher also toga2 and stockfish on the path.
 set -euo pipefail
 export LC_ALL=C
 project=$(cd "$(dirname "$0")/.." && pwd)
@@ -89,6 +90,20 @@ discover() {
   match night/players/best-5.toml best16 --movetime 5 --pairs 50
 }
 
+teacher() {
+  local cases=$project/tests/data/cases seed
+  local night=(--weights "uci:node $cases/habits.js slow $lab engine" --parameters "$cases/sixteen-weights.txt" --depth 2 --for 144s --threads 4)
+  for seed in 11 12 13; do
+    run tune "${night[@]}" --seed $seed --out night$seed
+    match "nothing,$("$lab" weights night$seed --format options)" best16 --pairs 1000
+  done
+  run tune "${night[@]}" --teacher none --seed 11 --out untaught
+  match "nothing,$("$lab" weights untaught@candidate --format options)" best16 --pairs 1000
+  printf '%s,0,400,40,0.02\n' 'Piece Activity,10' 'Passed Pawns,10' 'Piece Square Activity,350' 'King Safety,350' 'Pawn Structure,350' >toga.txt
+  run tune --game chess --weights uci:toga2 --parameters toga.txt --teacher uci:stockfish --depth 4 --for 5m --seed 11 --out toga
+  match toga uci:toga2 --game chess --depth 4 --pairs 200
+}
+
 verdicts() {
   local rule words
   while read -ra words; do
@@ -114,11 +129,11 @@ speed() {
   match 'uci:node engine.js' best16 --movetime 5 --pairs 40
 }
 
-(($#)) || set -- players criteria book tuning learn discover verdicts speed
+(($#)) || set -- players criteria book tuning teacher learn discover verdicts speed
 for part; do
   echo "## $part"
   case $part in
-  players | criteria | book | tuning | learn | discover | verdicts | speed) "$part" ;;
+  players | criteria | book | tuning | teacher | learn | discover | verdicts | speed) "$part" ;;
   *) echo "there is no part $part" >&2 && exit 2 ;;
   esac
 done

@@ -7,6 +7,7 @@ use super::spsa::{Goal, Tuning};
 use super::teaching::Teaching;
 use super::{Context, Meter, Phase, Role};
 use crate::config::Setup;
+use crate::event::EventKind;
 use crate::player::Player;
 use crate::stats::Sprt;
 use serde::{Deserialize, Serialize};
@@ -114,7 +115,12 @@ impl Proposer for Rounds {
     fn conclude(&mut self, context: &mut Context, champion: &Player, closed: &Phase) -> Option<Player> {
         if closed.role == Role::Teaching {
             let teaching = self.teaching.as_ref()?;
-            return (teaching.is_finished() && teaching.mended > 0.0).then(|| teaching.pupil.clone());
+            if teaching.is_finished() && teaching.mended <= 0.0 {
+                let text = "a fit to the teacher chose no better moves than the champion, so it was not tested";
+                context.note(EventKind::Warning, text.into());
+                return None;
+            }
+            return teaching.is_finished().then(|| teaching.pupil.clone());
         }
         let tuning = self.tuning.as_mut()?;
         let candidate = tuning.pause(context, champion).named("candidate");

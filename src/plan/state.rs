@@ -37,6 +37,9 @@ pub struct Plan {
     /// The results taken in the run's own phases, batches of positions included, and all the pairs that are stored.
     pub own_pairs: u64,
     pub all_pairs: u64,
+    /// The batches among the first.
+    #[serde(default)]
+    pub batches: u64,
     pub epochs: u64,
     pub requests: u64,
     pub program: AnyProgram,
@@ -64,6 +67,7 @@ impl Plan {
             lag: setup.settings.spsa.lag,
             own_pairs: 0,
             all_pairs: 0,
+            batches: 0,
             epochs: 0,
             requests: 0,
             program: AnyProgram::new(setup.kind, setup),
@@ -88,6 +92,11 @@ impl Plan {
     /// Phases that are not closed. A match or test that spent its budget stays open for a larger one.
     pub fn open_phases(&self) -> impl Iterator<Item = &Phase> {
         self.open.iter().chain(&self.requested)
+    }
+
+    /// In the run's own phases.
+    pub fn played_pairs(&self) -> u64 {
+        self.own_pairs - self.batches
     }
 
     pub fn has_requests(&self) -> bool {
@@ -165,6 +174,7 @@ impl Plan {
     pub fn accept_scored(&mut self, setup: &Setup, job: &Job) {
         let Some(phase) = &mut self.open else { return };
         self.own_pairs += 1;
+        self.batches += 1;
         // A budget in pairs does not pay for teaching.
         self.meter.pairs += u64::from(phase.role == Role::Scoring);
         phase.tally.scored += 1;
@@ -352,7 +362,12 @@ impl Plan {
             let epoch = REQUESTED_EPOCHS + self.requests;
             let Some(mut phase) = self.program.get().measurement(setup, opponent, pairs) else { break };
             std::sync::Arc::make_mut(&mut phase.matchup).ending = ending.for_measuring();
-            self.requested.push_back(Phase { epoch, opening_epoch: Some(epoch), began_at: self.own_pairs, ..phase });
+            self.requested.push_back(Phase {
+                epoch,
+                opening_epoch: Some(epoch),
+                began_at: self.played_pairs(),
+                ..phase
+            });
             self.requests += 1;
         }
     }
@@ -402,7 +417,7 @@ impl Plan {
         self.auditor = Auditor::of(&phase, self.lag);
         let opening_epoch = phase.opening_epoch.or(Some(self.epochs));
         let search = SearchId::present();
-        self.open = Some(Phase { epoch: self.epochs, opening_epoch, search, began_at: self.own_pairs, ..phase });
+        self.open = Some(Phase { epoch: self.epochs, opening_epoch, search, began_at: self.played_pairs(), ..phase });
         self.epochs += 1;
     }
 }

@@ -46,5 +46,5 @@ pub fn outcomes(snapshot: &Snapshot) -> [u64; 3] {
 }
 
 pub fn games_per_second(snapshot: &Snapshot) -> f64 {
-    2.0 * (snapshot.plan.own_pairs - snapshot.batches()) as f64 / snapshot.state.seconds.max(1e-3)
+    2.0 * snapshot.plan.played_pairs() as f64 / snapshot.state.seconds.max(1e-3)
 }

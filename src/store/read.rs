@@ -47,11 +47,6 @@ impl Snapshot {
         std::iter::once(&self.folded.tally).chain(self.phases.iter().map(|phase| &phase.tally))
     }
 
-    /// Of positions.
-    pub fn batches(&self) -> u64 {
-        self.tallies().map(|tally| tally.scored).sum()
-    }
-
     pub fn counted(&self, role: Role) -> impl DoubleEndedIterator<Item = &Phase> {
         self.phases.iter().filter(move |phase| phase.role == role && phase.counts())
     }

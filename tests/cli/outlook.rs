@@ -8,14 +8,18 @@ use crate::learning::LEARN;
 fn a_short_learn_is_gaining_and_its_command_goes_on() {
     let lab = Lab::new();
     let learn = LEARN.replace("--max-pairs 700", "--max-pairs 3000").replace("measure.pairs=12", "measure.pairs=60");
-    let outlook = lab.json(&format!("{learn} --out run"))["outlook"].clone();
+    let first = lab.json(&format!("{learn} --out run"))["outlook"].clone();
+    assert_has(first["command"].as_str().unwrap(), "resume run --max-pairs 6000");
+    // Only now has a network reigned at half of the budget.
+    let resumed = lab.json("resume run --max-pairs 6000");
+    let outlook = &resumed["outlook"];
     assert!(outlook["verdict"] == "gaining" && outlook["elo_low"].as_f64() > Some(0.0), "{outlook}");
     let status = lab.run("status run");
     let lines: Vec<&str> = status.lines().collect();
     assert!(lines[1].starts_with("Still gaining") && !status.contains("audited"), "{status}");
-    assert!(lines[2].starts_with("To go on: ") && lines[2].ends_with("resume run --max-pairs 6000"), "{status}");
+    assert!(lines[2].starts_with("To go on: ") && lines[2].ends_with("resume run --max-pairs 12000"), "{status}");
     assert_has(&lab.read("run/report.html"), "<p id=\"outlook\">Still gaining");
-    assert!(lab.json("resume run --max-pairs 6000")["pairs"].as_u64() > Some(4500));
+    assert!(resumed["pairs"].as_u64() > Some(4500));
 }
 
 #[test]

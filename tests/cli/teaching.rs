@@ -2,9 +2,9 @@
 
 use crate::lab::{Lab, assert_has, project_file, wait_until};
 
-const TUNE: &str = "tune --weights uci:$LAB~engine --parameters lines.txt --depth 1 --seed 1 --set measure.pairs=4";
-const LINES: &str =
-    "center,24,0,400,20,0.02\ncompac,60,0,4000,300,0.02\nsumito,19,0,500,40,0.02\npiege,13,0,500,50,0.02\n";
+const TUNE: &str =
+    "tune --weights uci:$LAB~engine~--weights~nothing --parameters lines.txt --depth 1 --seed 1 --set measure.pairs=4";
+const LINES: &str = "center,0,0,400,20,0.02\ncompac,0,0,4000,300,0.02\n";
 
 fn lab() -> Lab {
     let lab = Lab::new();
@@ -15,7 +15,7 @@ fn lab() -> Lab {
 #[test]
 fn a_fit_passes_the_gate_goes_home_and_is_the_same_across_threads_and_a_kill() {
     let lab = lab();
-    let line = format!("{TUNE} --max-pairs 60 --set spsa.lag=4");
+    let line = format!("{TUNE} --max-pairs 30 --set spsa.lag=4");
     let whole = lab.json(&format!("{line} --threads 3 --out whole"));
     let tests = lab.read("whole/tests.csv");
     assert!(
@@ -31,10 +31,7 @@ fn a_fit_passes_the_gate_goes_home_and_is_the_same_across_threads_and_a_kill() {
     assert_eq!(lab.games("killed"), lab.games("whole"));
 
     let options = lab.run("weights whole --format options");
-    let gain = lab.json(&format!(
-        "match origin,{} origin,center=24,compac=60,sumito=19,piege=13 --pairs 100 --seed 2",
-        options.trim()
-    ));
+    let gain = lab.json(&format!("match nothing,{} nothing --pairs 100 --seed 2", options.trim()));
     assert!(gain["elo_low"].as_f64() > Some(100.0), "{options} {gain}");
 }
 

@@ -33,7 +33,7 @@ impl Frontier {
         let tree = Tree::new(settings.game.parse_position(&settings.book.start).map_err(anyhow::Error::msg)?);
         let mut frontier =
             Frontier { game: settings.game, seed: settings.seed, tree, epoch: 0, round: Vec::new(), wanted: None };
-        for batch in store.scored(snapshot.plan.own_pairs)? {
+        for batch in store.scored(snapshot.plan.batches)? {
             frontier.add(&batch).context("the run's store is damaged: it holds an illegal position or move")?;
         }
         Ok(frontier)

@@ -92,7 +92,7 @@ fn write_book(store: &Store, snapshot: &Snapshot) -> Result<NamedTempFile> {
 /// After a kill the folder's file lacks the last searches, or is missing.
 fn present_book(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Result<Book> {
     if let Ok(published) = Book::connect(&folder.path().join(BOOK_FILE), None)
-        && published.searched_positions().ok() == Some(snapshot.plan.own_pairs)
+        && published.searched_positions().ok() == Some(snapshot.plan.batches)
     {
         return Ok(published);
     }
@@ -144,7 +144,7 @@ impl Kind for Growing {
         let setup = &snapshot.header.setup;
         format!(
             "The book has {} in lines of up to {} plies, each searched by {} with about {} nodes.",
-            count_of(snapshot.plan.own_pairs, "position"),
+            count_of(snapshot.plan.batches, "position"),
             longest_line(snapshot),
             setup.players[0].name,
             setup.settings.limit.nodes
@@ -177,7 +177,7 @@ impl Kind for Growing {
             "start": setup.settings.book.start,
             "player": setup.players[0].name,
             "nodes": setup.settings.limit.nodes,
-            "positions": snapshot.plan.own_pairs,
+            "positions": snapshot.plan.batches,
             "plies": longest_line(snapshot),
             "book": book,
             "report": report,

@@ -157,7 +157,7 @@ impl Kind for Reviewing {
     fn summary(&self, folder: &RunFolder, snapshot: &Snapshot) -> Result<Summary> {
         let setup = &snapshot.header.setup;
         let mut summary = Summary::brief(folder, snapshot, &format!("at {}", setup.settings.limit));
-        summary.add(json!({"reviewer": setup.players[0].name, "limit": setup.settings.limit.to_string(), "batches": snapshot.plan.own_pairs}));
+        summary.add(json!({"reviewer": setup.players[0].name, "limit": setup.settings.limit.to_string(), "batches": snapshot.plan.batches}));
         if snapshot.plan.open.is_some() {
             return Ok(summary);
         }

@@ -89,7 +89,7 @@ impl Searches {
     pub fn open(store: &Store, snapshot: &Snapshot) -> Result<Searches> {
         let subject = Subject::of(&snapshot.header.setup)?;
         let mut searches = Searches { subject, found: HashMap::new(), pass: None, latest_game: 0 };
-        for batch in store.scored(snapshot.plan.own_pairs)? {
+        for batch in store.scored(snapshot.plan.batches)? {
             searches.take_scored(&batch);
         }
         Ok(searches)

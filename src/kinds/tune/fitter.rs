@@ -47,7 +47,7 @@ impl Fitter {
         for phase in snapshot.phases.iter().filter(|phase| phase.role == Role::Teaching) {
             fitter.rounds.entry(phase.epoch).or_default().values = values_of(setup, &phase.matchup.players[0]);
         }
-        for batch in store.scored(snapshot.batches())? {
+        for batch in store.scored(snapshot.plan.batches)? {
             fitter.take_scored(&batch);
         }
         let mut siblings = fitter.rounds.values().flat_map(|round| round.families.iter().flatten());
@@ -71,16 +71,16 @@ impl Fitter {
     fn first_warning(&self, setup: &Setup, round: &Round) -> Option<String> {
         let siblings: Vec<_> = round.families.iter().flatten().collect();
         let positions = count_of(siblings.len() as u64, "position");
-        if siblings.iter().all(|sibling| sibling.engine == siblings[0].engine) {
-            return Some(format!(
-                "the engine has given no scores that differ, in {positions}; unless it does, only SPSA can tune it"
-            ));
-        }
         let mut idle = Vec::new();
         for (option, name) in setup.tuned_names().enumerate() {
             if siblings.iter().all(|sibling| sibling.terms[option] == 0.0) {
                 idle.push(name);
             }
+        }
+        if idle.len() == setup.parameters.len() && siblings.iter().all(|sibling| sibling.engine == siblings[0].engine) {
+            return Some(format!(
+                "the engine has given no scores that differ, in {positions}; unless it does, only SPSA can tune it"
+            ));
         }
         (!idle.is_empty()).then(|| {
             format!("no score of {positions} changed with {}; unless one does, that is left to SPSA", idle.join(", "))
