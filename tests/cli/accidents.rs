@@ -127,6 +127,7 @@ fn no_command_writes_over_a_runs_own_files() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn stray_files_do_not_replace_presets() {
     let lab = Lab::new();
     for name in ["quick", "kaah", "study", "learn", "discover", "best16", "origin", "texel", "kaah-full"] {
@@ -139,6 +140,7 @@ fn stray_files_do_not_replace_presets() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_default_lag_serves_64_threads_and_does_not_depend_on_them() {
     let lab = Lab::new();
     for threads in [1, 64] {

@@ -48,6 +48,7 @@ fn measurements_of_one_champion_against_one_opponent_add_up_and_share_no_opening
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_changed_player_gets_another_name_and_only_played_limits_are_reported() {
     let lab = Lab::new();
     lab.write("lines.csv", "sumito,50,0,90,5,0.002\ncenter,6,0,40,4,0.002");

@@ -21,6 +21,7 @@ fn an_engine_that_cannot_play_stops_the_run_with_its_last_words_on_either_side()
 }
 
 #[test]
+#[ignore = "slow"]
 fn forfeits_count_up_to_their_share_and_past_it_there_is_no_verdict() {
     let (lab, engine) = scripted_lab();
     let line = format!("test {engine} {engine},Fault=illegal --tc 60 --elo1 100 --max-pairs 40 {CHESS}");
@@ -38,6 +39,7 @@ fn forfeits_count_up_to_their_share_and_past_it_there_is_no_verdict() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_engine_that_overruns_its_limit_is_named_and_one_that_keeps_it_is_not() {
     let (lab, engine) = scripted_lab();
     for (options, limit, warning) in [

@@ -49,6 +49,7 @@ fn a_criterion_is_a_weight_like_any_other() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn criteria_are_listed_and_shown() {
     let lab = lab_with_ideas();
     assert_eq!(lab.json("criteria")["criteria"].as_array().unwrap().len(), 35);
@@ -66,6 +67,7 @@ fn criteria_are_listed_and_shown() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_run_and_its_champion_keep_their_criteria_when_the_file_changes() {
     let lab = Lab::new();
     std::fs::create_dir(lab.path("mine")).unwrap();

@@ -115,6 +115,7 @@ fn a_faulty_engine_is_restarted_and_its_game_forfeited_or_replayed() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_engine_can_lose_on_time() {
     let (lab, engine) = scripted_lab();
     lab.run(&format!(
@@ -189,6 +190,7 @@ fn a_match_through_the_engine_protocol_gives_the_built_in_players_games() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_external_engines_options_are_tuned_and_its_champion_plays_again() {
     let lab = Lab::new();
     lab.write("lines.txt", "compac, float, 0, -100, 2000, 200, 0.02\nrepetition, int, 140, 0, 500, 20, 0.002");

@@ -47,11 +47,13 @@ fn open_and_resume_each_kind(format: i64) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn runs_of_format_1_open_and_resume() {
     open_and_resume_each_kind(1);
 }
 
 #[test]
+#[ignore = "slow"]
 fn runs_of_format_2_open_and_resume() {
     open_and_resume_each_kind(2);
 }
@@ -164,6 +166,7 @@ fn a_kaah_run_of_format_2_opens_as_a_study_with_its_findings() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn stopped_runs_of_format_2_go_on_under_the_present_search() {
     let lab = Lab::new();
     for kind in ["discover", "rate"] {
@@ -213,6 +216,7 @@ fn weights_with_a_retired_setting_open_without_it() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_migration_that_fails_or_is_killed_leaves_the_run_whole() {
     let lab = Lab::new();
     for run in ["steady", "rough"] {

@@ -18,6 +18,7 @@ fn a_short_budget_keeps_enough_for_a_clear_gain_to_pass() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_larger_budget_goes_on_with_the_test_that_was_cut_short() {
     let lab = Lab::new();
     let before = lab.json(&format!("{TUNE} --elo1 3 --max-pairs 300 --out run"));

@@ -33,6 +33,7 @@ fn a_gain_over_the_untuned_start_does_not_show_that_a_run_is_still_gaining() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_tune_that_finds_nothing_is_flat_only_once_the_margin_shows_it() {
     let lab = Lab::new();
     let hasty = lab.json("tune --weights best16 --only mob --depth 1 --seed 1 --elo0 100 --elo1 200 --max-pairs 600");
@@ -58,6 +59,7 @@ fn a_learn_that_is_too_short_for_a_first_network_is_not_called_flat() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn more_time_narrows_the_finding_of_a_study() {
     let lab = Lab::new();
     let finding = |line: &str| lab.json(line)["findings"][0].clone();

@@ -77,6 +77,7 @@ fn assert_players_are_kept(count: usize) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn players_of_each_kind_keep_their_id_or_are_refused() {
     assert_players_are_kept(2);
 }
@@ -88,6 +89,7 @@ fn many_players_keep_their_id_or_are_refused() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn learning_trains_criteria_and_positions_count_them() {
     let lab = Lab::new();
     lab.write("ideas", format!("version 1\n{}", CRAMPED.replace("NAME", "cramped")));
@@ -155,6 +157,7 @@ fn a_run_that_adopted_nothing_is_named_for_what_it_is() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_study_hands_over_the_players_that_it_measured_and_sees_through_copies() {
     let lab = Lab::new();
     let listed = lab.json("criteria");

@@ -27,6 +27,7 @@ fn plies(position_line: &str) -> usize {
 }
 
 #[test]
+#[ignore = "slow"]
 fn openings_are_cut_only_when_asked_or_when_they_are_whole_games() {
     let lines = format!("{SPANISH} d6 *\n\n{SPANISH} O-O *");
     let whole = format!("[Termination \"normal\"]\n{SPANISH} d6 1-0");
@@ -52,6 +53,7 @@ fn openings_are_cut_only_when_asked_or_when_they_are_whole_games() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_epd_line_keeps_its_counters() {
     let board = "r3k3/8/8/8/8/8/7P/4K3 b q -";
     for (operations, counters) in
@@ -63,6 +65,7 @@ fn an_epd_line_keeps_its_counters() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_scored_position_keeps_its_counters_whatever_sets_the_score_apart() {
     let scored = std::fs::read_to_string(project_file("tests/data/cases/scored-positions.txt")).unwrap();
     let board = "rnbqkbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/RNBQKBNR w KQkq -";

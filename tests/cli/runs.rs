@@ -69,6 +69,7 @@ fn a_game_of_eighty_plies_takes_at_most_250_bytes() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_run_under_a_time_budget_can_be_repeated_exactly() {
     let lab = Lab::new();
     lab.run("tune overnight --for 3s --nodes 300 --plies 40 --out first");

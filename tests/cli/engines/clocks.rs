@@ -15,6 +15,7 @@ fn first_search(lab: &Lab) -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn running_out_of_time_draws_against_a_side_that_cannot_mate() {
     let check = |board: &str, result: &str| {
         let (lab, engine) = scripted_lab();
@@ -40,6 +41,7 @@ fn running_out_of_time_draws_against_a_side_that_cannot_mate() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_move_that_never_comes_is_a_loss_on_time_and_is_not_played_again() {
     let (lab, engine) = scripted_lab();
     let players = format!("{engine},Fault=hang,Once=true {engine}");

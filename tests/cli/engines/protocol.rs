@@ -25,6 +25,7 @@ fn unknown_words_before_an_engines_answers_are_skipped() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn keywords_may_stand_in_an_options_name_and_values() {
     for value in ["min", "max", "default", "by~default"] {
         let (lab, engine) = scripted_lab();

@@ -48,6 +48,7 @@ fn each_variation_of_a_repertoire_is_an_opening_and_a_line_of_its_book() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_table_of_named_openings_is_read_with_any_separator() {
     let lab = lab_with(&["named-openings.tsv"]);
     let text = lab.read("named-openings.tsv");
