@@ -26,7 +26,8 @@ fn drive<const N: usize>(lab: &Lab, pages: [&str; N]) -> [Value; N] {
 #[ignore = "needs chromium and npm ci --prefix .ci/web"]
 fn each_kind_of_report_fits_and_works() {
     let lab = Lab::new();
-    lab.run("tune --max-pairs 2500 --depth 1 --seed 1 --out tune");
+    // The page needs a run in which a verdict was overturned.
+    lab.run("tune --max-pairs 2500 --depth 1 --seed 2 --out tune");
     lab.run("study billesHorsDuGroupeSelonLEcart sumito32 --max-pairs 900 --depth 1 --seed 1 --out study");
     lab.run(&format!("{} --out discover", crate::discovery::DISCOVER));
     lab.run("rate best16 texel kaah nothing origin --pairs 15 --depth 1 --seed 1 --out rate");

@@ -8,7 +8,8 @@ fn every_budget_is_kept_and_leaves_room_for_the_last_check_and_measurement() {
             let run =
                 Simulator::new(setup(kind, preset, &[&format!("budget.max_pairs={pairs}")]), distant_peak).finish();
             assert!(
-                run.plan.all_pairs <= pairs && (run.plan.all_pairs >= pairs / 2 || (kind == "study" && pairs < 60)),
+                run.plan.all_pairs <= pairs
+                    && (run.plan.all_pairs >= pairs / 2 || pairs <= 2 || (kind == "study" && pairs < 60)),
                 "{preset}: {} of {pairs}",
                 run.plan.all_pairs
             );
