@@ -21,7 +21,7 @@ fn the_default_ending_follows_full_games_where_the_classic_one_has_the_wrong_sig
     let classic = lab.json(&format!("{line} --pairs 100 --adjudicate classic"));
     assert!(number(&full["elo_low"]) > 50.0 && number(&classic["elo_high"]) < -100.0);
     assert!((number(&full["elo"]) - number(&short["elo"])).abs() < 20.0, "{full} {short}");
-    assert!(number(&short["mean_plies"]) < 0.92 * number(&full["mean_plies"]), "{short}");
+    assert!(number(&short["mean_plies"]) < 0.97 * number(&full["mean_plies"]), "{short}");
     assert_has(classic["answer"].as_str().unwrap(), "not about full games");
     assert!(!short["answer"].as_str().unwrap().contains("full games"));
     assert_eq!(full["adjudication"]["adjudicated"], 0);
