@@ -63,8 +63,7 @@ criteria() {
 
 book() {
   run book grow belgian --for 10m --out daisy
-  run match learned,book=daisy learned --movetime 5 --opening-plies 1 --set opening.balance=0 --pairs 400 \
-    --adjudicate none --seed 1
+  run match learned,book=daisy learned --movetime 5 --pairs 400 --adjudicate none --seed 1
 }
 
 tuning() {
