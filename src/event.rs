@@ -14,6 +14,8 @@ pub enum EventKind {
     Discovery,
     /// An external engine failed.
     Engine,
+    /// What the budget buys, by the pace of external engines.
+    Forecast,
     /// A tuned value ended at a bound.
     Limit,
     Pause,

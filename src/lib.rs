@@ -88,6 +88,7 @@ mod report;
 mod run;
 mod stats;
 mod store;
+mod teaching;
 mod text;
 
 use games::abalone::discover;

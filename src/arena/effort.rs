@@ -10,7 +10,7 @@ const SPARE_MILLISECONDS: f64 = 10.0;
 /// Each ply about doubles a search.
 const SPARE_PLIES: f64 = 1.0;
 
-/// One player's work. It is counted for an external engine, and in timed games.
+/// One player's work. It is counted for an external engine, in timed games, and under unequal limits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Effort {

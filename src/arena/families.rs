@@ -4,17 +4,18 @@
 use super::{Job, Seat, Stream, mover, stream};
 use crate::eval::{POINT, Score};
 use crate::games::{History, Move, Side};
-use crate::player::{Clocks, Fault, Heartbeat, Mover, Player, Reply};
+use crate::player::{Fault, Heartbeat, Mover, Player, Reply};
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
-use std::time::Duration;
 
 pub const FAMILY_SIZE: usize = 6;
 const LEAST_FAMILY: usize = 3;
 const MOST_TRIED_MOVES: usize = 16;
-/// Of the moves of the game that the positions come from.
+/// More of one game's positions would be too alike.
+pub const FAMILIES_A_GAME: usize = 16;
+/// Of the moves of the games that the positions come from.
 const RANDOM_SHARE: f64 = 0.05;
 const MOST_PLIES: usize = 160;
 /// In logits. Beyond it a game is decided, and scores mean little.
@@ -56,12 +57,14 @@ pub fn score(
     let [engine_seat, teacher_seat] = seats;
     let [engine, teacher] = &job.matchup.players;
     let mut teacher = lesson.seated(teacher_seat, teacher)?;
-    let parents = lesson.play(&mut *teacher, &mut *lesson.seated(engine_seat, engine)?)?;
     let mut families = Vec::new();
-    for parent in parents.sample(&mut lesson.rng, most).collect::<Vec<_>>() {
-        let children = lesson.children(&mut *teacher, parent)?;
-        if children.len() >= LEAST_FAMILY {
-            families.push(children);
+    for taken in (0..most).step_by(FAMILIES_A_GAME) {
+        let parents = lesson.play(&mut *teacher, &mut *lesson.seated(engine_seat, engine)?)?;
+        for parent in parents.sample(&mut lesson.rng, FAMILIES_A_GAME.min(most - taken)).collect::<Vec<_>>() {
+            let children = lesson.children(&mut *teacher, parent)?;
+            if children.len() >= LEAST_FAMILY {
+                families.push(children);
+            }
         }
     }
 
@@ -110,14 +113,26 @@ pub fn are_sane(job: &Job, families: &[Family], most: usize) -> bool {
 impl Lesson<'_> {
     fn seated<'a>(&self, seat: &'a mut Seat, player: &'a Player) -> Result<Box<dyn Mover + 'a>, Fault> {
         let matchup = &self.job.matchup;
-        let timeout = Duration::from_millis(matchup.engine_timeout_ms);
-        let mut mover = mover(matchup.game, seat, player, player.limit.unwrap_or(matchup.limit), timeout)?;
+        let mut mover = mover(matchup, seat, player, player.limit.unwrap_or(matchup.limit))?;
         mover.new_game(self.heartbeat)?;
         Ok(mover)
     }
 
-    fn think(&self, mover: &mut dyn Mover, game: &History) -> Result<Reply, Fault> {
-        mover.think(game, &Clocks::new(Default::default(), Duration::ZERO), self.heartbeat)
+    /// The best of some moves by the engine's static score, if it gives one. A search takes a slow engine far longer.
+    fn engines_move(&mut self, engine: &mut dyn Mover, game: &History) -> Result<Move, Fault> {
+        let mut best: Option<(Score, Move)> = None;
+        for &next in game.legal_moves().sample(&mut self.rng, MOST_TRIED_MOVES) {
+            let mut child = game.clone();
+            child.play(next);
+            let Some(score) = engine.appraise(&child, game.turn(), self.heartbeat) else { break };
+            if best.is_none_or(|(most, _)| score > most) {
+                best = Some((score, next));
+            }
+        }
+        match best {
+            Some((_, next)) => Ok(next),
+            None => Ok(engine.search(game, self.heartbeat)?.best),
+        }
     }
 
     /// None if the teacher gives none, or takes the game for decided.
@@ -133,7 +148,7 @@ impl Lesson<'_> {
         let engine_side = Side::BOTH.get(self.rng.random_range(0..4)).copied();
         let mut parents = Vec::new();
         while game.result().is_none() && parents.len() < MOST_PLIES {
-            let reply = self.think(teacher, &game)?;
+            let reply = teacher.search(&game, self.heartbeat)?;
             if self.open_score(&reply).is_none() {
                 break;
             }
@@ -141,7 +156,7 @@ impl Lesson<'_> {
             let random = game.legal_moves().choose(&mut self.rng).copied();
             let next = match random {
                 Some(random) if self.rng.random::<f64>() < RANDOM_SHARE => random,
-                _ if engine_side == Some(game.turn()) => self.think(engine, &game)?.best,
+                _ if engine_side == Some(game.turn()) => self.engines_move(engine, &game)?,
                 _ => reply.best,
             };
             game.play(next);
@@ -161,7 +176,7 @@ impl Lesson<'_> {
             if child.result().is_some() {
                 continue;
             }
-            let reply = self.think(teacher, &child)?;
+            let reply = teacher.search(&child, self.heartbeat)?;
             let is_quiet = child.position.play(reply.best).losses() == child.position.losses();
             if is_quiet && let Some(score) = self.open_score(&reply) {
                 children.push((child, score));
@@ -173,7 +188,6 @@ impl Lesson<'_> {
         Ok(children)
     }
 
-    /// Its static scores if it gives any, and otherwise those of its shortest search, unless that sees a mate.
     fn engine_scores(
         &self,
         seat: &mut Seat,
@@ -183,12 +197,7 @@ impl Lesson<'_> {
         let mut mover = self.seated(seat, engine)?;
         let mut scores = Vec::new();
         for position in positions {
-            let mut score = mover.appraise(position, position.turn(), self.heartbeat);
-            if score.is_none() {
-                let reply = self.think(&mut *mover, position)?;
-                score = if reply.mate.is_none() { reply.score } else { None };
-            }
-            scores.push(score.map(points));
+            scores.push(mover.quick_score(position, self.heartbeat)?.map(points));
         }
         Ok(scores)
     }

@@ -26,6 +26,9 @@ pub struct Matchup {
     pub ending: EndingRules,
     /// The names that a job's probe gives values to.
     pub tuned: Vec<String>,
+    /// The options that an external engine takes without a new process.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub live_options: Vec<String>,
     pub fault_policy: FaultPolicy,
     pub engine_timeout_ms: u64,
     /// By how much a move may overstep its clock.
@@ -58,8 +61,13 @@ impl Matchup {
     }
 
     /// Both players get so many milliseconds a move, whatever limits they had.
-    pub fn at_movetime(mut self, movetime: u32) -> Matchup {
-        self.limit = Limit { movetime, ..Limit::default() };
+    pub fn at_movetime(self, movetime: u32) -> Matchup {
+        self.at(Limit { movetime, ..Limit::default() })
+    }
+
+    /// The same for any limit.
+    pub fn at(mut self, limit: Limit) -> Matchup {
+        self.limit = limit;
         for player in &mut self.players {
             player.limit = None;
         }

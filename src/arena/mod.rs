@@ -26,7 +26,7 @@ pub use consensus::{Consensus, Oversight, Ruling};
 pub use effort::{Effort, Means, MoveNote};
 #[cfg(test)]
 pub use families::Sibling;
-pub use families::{FAMILY_SIZE, Family};
+pub use families::{FAMILIES_A_GAME, FAMILY_SIZE, Family};
 pub use job::{
     Exploration, FaultPolicy, GameRecord, Job, JobResult, Matchup, PairResult, Stream, Trace, limits_text, stream,
 };

@@ -26,10 +26,11 @@ section! {
     layouts: Vec<String> = empty_list(), flag("layout", "NAME,…"), idle(all_from_a_file);
     /// Random plies without a capture. With a file of openings, where its lines are cut, by default 12
     plies: u32 = 0, flag("opening-plies", "PLIES"), within(0.0, 200.0);
-    /// A random opening is drawn again until the game's first weights put it within this of level; 0 for any
+    /// A random opening is drawn again until the game's first weights, or in chess a rough judge, put it within this of
+    /// level; 0 for any
     balance: f64 = 0.0, within(0.0, 1e9),
         idle(|all| if all.opening.extend == 0 { all_from_a_file(all) } else { None }),
-        idle(|all| (!all.game.has_built_in_players()).then_some("this game has no evaluation to judge by"));
+        idle(|all| (!all.game.has_built_in_players() && !all.game.is_chess()).then_some("this game has no evaluation to judge by"));
     /// Draws openings from a book, a file of games or a list of positions
     file: String = "", flag("openings", "FILE"), alias("book"), path();
     /// Adds this many random plies to each opening of that file, so that a few give many
@@ -175,9 +176,7 @@ struct RandomWalk {
 
 impl RandomWalk {
     fn new(game: GameKind, plies: u32, balance: f64) -> Self {
-        // The default weights judge, so that the openings do not depend on who plays.
-        let judge = game.judge(&game.catalogue().default_evaluation());
-        RandomWalk { plies, balance: to_fixed(balance), judge }
+        RandomWalk { plies, balance: to_fixed(balance), judge: game.opening_judge() }
     }
 
     /// An opening with its key, if the walk ends near the score `level` and the game goes on.

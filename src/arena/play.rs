@@ -3,9 +3,11 @@
 use super::consensus::Adjudicator;
 use super::explorer::Explorer;
 use super::referee::Call;
-use super::{Effort, EndingRules, FaultPolicy, GameRecord, Job, JobResult, MoveNote, PairResult, Ruling, Trace};
+use super::{
+    Effort, EndingRules, FaultPolicy, GameRecord, Job, JobResult, Matchup, MoveNote, PairResult, Ruling, Trace,
+};
 use crate::eval::POINT;
-use crate::games::{Ending, GameKind, History, Move, Outcome, Position, Side};
+use crate::games::{Ending, History, Move, Outcome, Position, Side};
 use crate::player::Heartbeat;
 use crate::player::uci::{EngineSlot, MATE_POINTS, UciMover};
 use crate::player::{Clocks, Engine, Fault, Limit, Mover, Player, SearchMover, SearchSlot};
@@ -59,10 +61,7 @@ impl Arena {
         players: &'a [Player; 2],
         heartbeat: &'a Heartbeat,
     ) -> Result<Pairing<'a>, Fault> {
-        let timeout = Duration::from_millis(job.matchup.engine_timeout_ms);
-        let mover = |seat: &'a mut Seat, index: usize| {
-            mover(job.matchup.game, seat, &players[index], job.limit_of(index), timeout)
-        };
+        let mover = |seat: &'a mut Seat, index: usize| mover(&job.matchup, seat, &players[index], job.limit_of(index));
         let [first, second] = &mut self.seats;
         let start = job.matchup.game.parse_position(&job.opening.start).map_err(Fault::Broken)?;
         Ok(Pairing { job, start, movers: [mover(first, 0)?, mover(second, 1)?], effort: Default::default(), heartbeat })
@@ -71,14 +70,18 @@ impl Arena {
 
 /// What makes a player's moves.
 pub fn mover<'a>(
-    game: GameKind,
+    matchup: &Matchup,
     seat: &'a mut Seat,
     player: &'a Player,
     limit: Limit,
-    timeout: Duration,
 ) -> Result<Box<dyn Mover + 'a>, Fault> {
+    let game = matchup.game;
     match &player.engine {
-        Engine::External(engine) => Ok(Box::new(UciMover::new(game, &mut seat.engine, engine, limit, timeout))),
+        Engine::External(engine) => {
+            seat.engine.live_options.clone_from(&matchup.live_options);
+            let timeout = Duration::from_millis(matchup.engine_timeout_ms);
+            Ok(Box::new(UciMover::new(game, &mut seat.engine, engine, limit, timeout)))
+        }
         Engine::BuiltIn(own) => match SearchMover::new(game, &mut seat.search, own, limit) {
             Some(mover) => Ok(Box::new(mover)),
             None => Err(Fault::Broken(format!("{} has no built-in players", game.info().name))),
@@ -187,7 +190,7 @@ impl Pairing<'_> {
         let matchup = &self.job.matchup;
         let given = history.moves.len();
         let has_external = matchup.has_external();
-        let counts_effort = has_external || matchup.is_timed();
+        let counts_effort = has_external || matchup.is_timed() || matchup.limit_of(0) != matchup.limit_of(1);
         let keeps_scores = matchup.keeps_scores();
         let controls = Side::BOTH.map(|side| matchup.limit_of(Job::seat(game, side)).tc);
         let mut clocks = Clocks::new(controls, Duration::from_millis(matchup.time_margin_ms));

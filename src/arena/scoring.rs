@@ -4,9 +4,8 @@ use super::candidates::{Candidate, Scout};
 use super::{Family, Job, Seat, families, mover};
 use crate::eval::POINT;
 use crate::games::{History, Move};
-use crate::player::{Clocks, Fault, Heartbeat, Mover};
+use crate::player::{Fault, Heartbeat, Mover};
 use serde::{Deserialize, Serialize};
-use std::time::Duration;
 
 /// A forced end is shown as this many points.
 pub const DECIDED: f64 = 1e6;
@@ -29,7 +28,7 @@ pub enum Ask {
     Line { searches: usize, unless: Option<Move> },
     /// The moves that either side might choose.
     Candidates { wants_all: bool },
-    /// Up to so many families, from a game that goes on from the line's end.
+    /// Up to so many families, from games that go on from the line's end.
     Families { seed: u64, most: usize },
 }
 
@@ -81,8 +80,7 @@ pub fn score(seats: &mut [Seat; 2], job: &Job, heartbeat: &Heartbeat) -> Result<
         analyses.push(match query.ask {
             Ask::Families { seed, most } => Analysis::Families(families::score(seats, job, seed, most, heartbeat)?),
             Ask::Line { searches, unless } => {
-                let mut mover =
-                    mover(matchup.game, seat, player, limit, Duration::from_millis(matchup.engine_timeout_ms))?;
+                let mut mover = mover(matchup, seat, player, limit)?;
                 Analysis::Line(best_line(&mut *mover, game, searches, unless, heartbeat)?)
             }
             Ask::Candidates { wants_all } => {
@@ -125,7 +123,7 @@ fn appraise(mover: &mut dyn Mover, game: &History, heartbeat: &Heartbeat) -> Res
         return Ok(Appraisal { points: 0.0, best: None });
     }
     mover.new_game(heartbeat)?;
-    let reply = mover.think(game, &Clocks::new(Default::default(), Duration::ZERO), heartbeat)?;
+    let reply = mover.search(game, heartbeat)?;
     let score =
         reply.score.ok_or_else(|| Fault::Broken(format!("the engine gave no score after ply {}", game.moves.len())))?;
     Ok(Appraisal { points: (score as f64 / POINT as f64).clamp(-DECIDED, DECIDED), best: Some(reply.best) })

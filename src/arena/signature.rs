@@ -42,6 +42,7 @@ pub fn signature(game: GameKind) -> String {
             // A rule that reads scores puts each of them in the record.
             ending: EndingRules { resign_moves: 99, ..EndingRules::natural(12) },
             tuned: Vec::new(),
+            live_options: Vec::new(),
             fault_policy: FaultPolicy::Forfeit,
             engine_timeout_ms: 0,
             time_margin_ms: 0,

@@ -19,7 +19,7 @@ enum WeightsFormat {
     Toml,
     /// A flat object of weights
     Json,
-    /// NAME=VALUE,… to follow an external engine's name
+    /// The `setoption` lines that give an external engine these values
     Options,
     /// JavaScript that scores a position, for your own search
     Js,
@@ -88,13 +88,11 @@ impl Weights {
 }
 
 fn options_text(player: &Player) -> Result<String> {
-    let name = &player.name;
-    crate::error::require!(
-        player.network().is_none(),
-        "{name} has a network, which no option can hold; use --format engine"
-    );
-    let options: Vec<String> = player.values([]).iter().map(|(name, value)| format!("{name}={value}")).collect();
-    Ok(options.join(","))
+    let mut lines = Vec::new();
+    for (name, value) in player.as_options()? {
+        lines.push(format!("setoption name {name} value {value}"));
+    }
+    Ok(lines.join("\n"))
 }
 
 #[derive(Args)]

@@ -26,4 +26,4 @@ pub(crate) use setting::section;
 pub use setting::{MANY, Scope, Setting, empty_list};
 pub use settings::{Budget, MAX_LAG, MAX_THREADS, Method, SETTINGS, Schedule, Settings, Span, Target};
 pub use settings::{setting, without_ladder, without_spsa};
-pub use setup::{CRITERIA_FILE, SURVEY_EPOCH, Setup, Studied};
+pub use setup::{CRITERIA_FILE, Pace, SURVEY_EPOCH, Setup, Studied, Trial};

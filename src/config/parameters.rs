@@ -22,6 +22,8 @@ const MAX_OPTION: f64 = 16_000_000.0;
 /// for runs of thousands of pairs. Stockfish prints 5% and 0.002, for far longer ones.
 const C_END_SHARE: f64 = 0.12;
 const R_END: f64 = 0.02;
+/// Of its value, the least by which a fit moves an option.
+const STEP_SHARE: f64 = 0.25;
 /// A criterion's range reaches this many times its guessed weight, or this far to both sides without a guess.
 const GUESSES_IN_RANGE: f64 = 3.0;
 const UNGUESSED_RANGE: f64 = 30.0;
@@ -47,7 +49,7 @@ pub fn resolve(
 ) -> Result<Vec<Parameter>> {
     let file = &settings.tune.parameters;
     let describe = |start: &mut Player, name: &str| match profile {
-        Some(profile) => external(profile, name),
+        Some(profile) => external(settings, profile, name),
         None => built_in(settings, given, start, name),
     };
     let mut parameters = Vec::new();
@@ -123,6 +125,20 @@ impl Parameter {
         rounded.clamp(self.limits.0, self.limits.1)
     }
 
+    /// How far a fit moves it from this value, to see what it does. A value that has outgrown its probe gets a larger one.
+    pub fn step_at(&self, value: f64) -> f64 {
+        let step = self.c_end.max(STEP_SHARE * value.abs());
+        if self.integer { step.round().max(1.0) } else { step }
+    }
+
+    /// The value after that step, towards the side with more room, or else as `prefers_up` says.
+    pub fn stepped(&self, value: f64, prefers_up: bool) -> f64 {
+        let step = self.step_at(value);
+        let [up, down] = [self.limits.1 - value, value - self.limits.0].map(|room| room.min(step));
+        let goes_up = if up == down { prefers_up } else { up > down };
+        if goes_up { value + up } else { value - down }
+    }
+
     /// Makes the range hold the starting value, and sizes the probe if nothing has.
     fn fit(&mut self, value: f64) -> Result<()> {
         let name = &self.name;
@@ -185,14 +201,22 @@ fn built_in(settings: &Settings, given: &[Criterion], start: &mut Player, name: 
     Ok(Parameter::new(knob.name, range, range, true))
 }
 
-fn external(profile: &Profile, name: &str) -> Result<Parameter, String> {
+fn external(settings: &Settings, profile: &Profile, name: &str) -> Result<Parameter, String> {
     let option = profile.option(name)?;
-    let (range, integer) = match option.kind {
+    let (mut limits, integer) = match option.kind {
         OptionKind::Spin { min, max, is_whole } => ((min.max(-MAX_OPTION), max.min(MAX_OPTION)), is_whole),
         OptionKind::Text => ((-MAX_OPTION, MAX_OPTION), false),
         _ => return Err(format!("option {name} is not a number, and cannot be tuned")),
     };
-    Ok(Parameter::new(&option.name, range, range, integer))
+    // Free text has no range of its own.
+    let range = match settings.game.catalogue().term(name) {
+        Some(term) if option.kind == OptionKind::Text => term.range,
+        _ => limits,
+    };
+    if settings.tune.target != Target::None {
+        limits.0 = limits.0.max(settings.tune.target.weight_limits().0);
+    }
+    Ok(Parameter::new(&option.name, range, limits, integer))
 }
 
 fn apply_ranges(settings: &Settings, parameters: &mut [Parameter]) -> Result<()> {

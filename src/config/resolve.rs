@@ -2,7 +2,7 @@
 
 use super::keys::{Key, defaults, insert};
 use super::layers::COMMAND_LINE;
-use super::target::ABALASSEMBLY_DEPTH;
+use super::target::{ABALASSEMBLY_DEPTH, ABALASSEMBLY_WEIGHTS};
 use super::{Assignment, Layers, Scope, Settings, preset_text};
 use crate::classic;
 use crate::error::bad;
@@ -211,8 +211,12 @@ fn follow_from_others(merged: &mut Table, defaults: &Table, given: &[Given]) {
     if is_asked("opening.plies") && !is_given("opening.in_book") {
         merged["opening"]["in_book"] = false.into();
     }
+    let has_target = merged["tune"]["target"].as_str() == Some("abalassembly");
+    if has_target && !is_asked("weights") && merged["game"].as_str() == Some(GameKind::ABALONE.info().name) {
+        merged["weights"] = ABALASSEMBLY_WEIGHTS.into();
+    }
     // A preset's node limit would select a search that the target lacks.
-    if merged["tune"]["target"].as_str() == Some("abalassembly") && !is_asked("limit.") {
+    if has_target && !is_asked("limit.") {
         merged["limit"] = defaults["limit"].clone();
         merged["limit"]["depth"] = ABALASSEMBLY_DEPTH.into();
     }

@@ -26,6 +26,8 @@ pub enum Scope {
     Spsa,
     /// Values to tune that are known before the run begins.
     Parameters,
+    /// Those values may be meant for another program, or be an external engine's options.
+    OtherPrograms,
     /// Candidates go to the gate until the budget is spent, and champions make an Elo curve.
     Campaigns,
     Training,

@@ -34,6 +34,30 @@ pub struct Studied {
     pub copy_of: Option<String>,
 }
 
+/// What a pair of games takes one thread.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Pace {
+    pub limit: Limit,
+    pub seconds: f64,
+    /// A search was given up, so it takes longer still.
+    pub is_slower: bool,
+}
+
+/// What the external engines showed when they were tried before the run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Trial {
+    pub pace: Pace,
+    /// That of a fit's test, whose limit is lower if the budget cannot pay for it at the run's own.
+    pub test_pace: Pace,
+    /// The tuned options that the start takes without a new process.
+    pub live_options: Vec<String>,
+    /// Some of the tuned options change its scores.
+    pub can_be_fitted: bool,
+    /// They become the run's first warnings.
+    #[serde(skip)]
+    pub doubts: Vec<String>,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Setup {
     pub kind: RunKind,
@@ -53,8 +77,11 @@ pub struct Setup {
     /// The user chose `learn.units`, so the network does not grow. A stored run that does not say may have been given one.
     #[serde(default = "may_have_chosen_units")]
     pub keeps_units: bool,
-    /// What discovery imitates, unless it learns that.
+    /// What an external engine is fitted to, or what discovery imitates unless it learns that.
     pub teacher: Option<Player>,
+    /// None without external engines.
+    #[serde(default)]
+    pub trial: Option<Trial>,
     /// What else its kind needs to know, in a form of that kind's own.
     #[serde(default)]
     pub subject: serde_json::Value,
@@ -81,6 +108,7 @@ impl Setup {
             studied: Vec::new(),
             styles: Vec::new(),
             teacher: None,
+            trial: None,
             subject: serde_json::Value::Null,
             openings: Arc::default(),
         }
@@ -108,6 +136,7 @@ impl Setup {
             limit: *limit,
             ending: *ending,
             tuned: Vec::new(),
+            live_options: self.trial.as_ref().map(|trial| trial.live_options.clone()).unwrap_or_default(),
             fault_policy: faults.policy,
             engine_timeout_ms: faults.timeout.0.as_millis() as u64,
             time_margin_ms: faults.time_margin.into(),
@@ -142,6 +171,12 @@ impl Setup {
         let limit = Limit { depth: 2, ..Limit::default() };
         let matchup = Matchup { limit, ..self.matchup(sample.clone(), sample) };
         Ok(survey(matchup, evaluation, &mut self.dealer(SURVEY_EPOCH)?))
+    }
+
+    /// How many pairs the whole time budget buys at this pace. None if there is no such budget.
+    pub fn pairs_in_time(&self, pace: &Pace) -> Option<f64> {
+        let time = self.settings.budget.time.0;
+        (!time.is_zero()).then(|| time.as_secs_f64() * self.settings.threads as f64 / pace.seconds)
     }
 
     /// A network is trained in this run.

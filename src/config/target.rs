@@ -1,7 +1,7 @@
 //! Keeping a tuning run within what another program can load.
 
 use super::{Settings, Target};
-use crate::error::{bad, require};
+use crate::error::require;
 use crate::eval::MAX_WEIGHT;
 use crate::games::GameKind;
 use crate::player::{Engine, Player, abalassembly};
@@ -11,6 +11,8 @@ use anyhow::Result;
 
 /// Its lab, and its level 3, search this deep.
 pub const ABALASSEMBLY_DEPTH: i64 = 2;
+/// What it plays with wherever it would use a champion.
+pub const ABALASSEMBLY_WEIGHTS: &str = "texel";
 
 impl Target {
     pub(super) fn weight_limits(self) -> (f64, f64) {
@@ -25,9 +27,7 @@ pub fn admit(settings: &Settings, mut start: Player) -> Result<Player> {
     }
     require!(settings.game == GameKind::ABALONE, "--target abalassembly is for abalone, not for {}", settings.game);
     let limit = start.limit.unwrap_or(settings.limit);
-    let Engine::BuiltIn(own) = &mut start.engine else {
-        return Err(bad!("--target abalassembly tunes built-in weights, and {} is an external engine", start.name));
-    };
+    let Engine::BuiltIn(own) = &mut start.engine else { return Ok(start) };
     require!(
         own.search != Some(Algorithm::Selective) && own.knobs == Knobs::default(),
         "{} changes the search, and Abalassembly has only the plain one; leave that out, or leave out --target",

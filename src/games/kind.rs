@@ -1,7 +1,7 @@
 //! The list of games, and a game as settings, jobs and the store name it.
 
 use super::chess::Chess;
-use super::{AnyGame, Game, any_game};
+use super::{AnyGame, Game, Judge, any_game};
 use crate::text::unknown;
 use pentalab_engine::abalone::Abalone;
 use pentalab_engine::tablut::Tablut;
@@ -47,6 +47,17 @@ impl GameKind {
     /// The WebAssembly module has its rules and its search.
     pub fn runs_in_browsers(self) -> bool {
         OWN.get().is_none() && self.has_built_in_players()
+    }
+
+    /// The default weights judge, so that the openings do not depend on who plays.
+    pub fn opening_judge(self) -> Judge {
+        if self == GameKind::CHESS {
+            Chess::<false>::opening_judge()
+        } else if self == GameKind::CHESS_960 {
+            Chess::<true>::opening_judge()
+        } else {
+            self.judge(&self.catalogue().default_evaluation())
+        }
     }
 
     pub fn is_chess(self) -> bool {

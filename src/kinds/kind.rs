@@ -3,6 +3,7 @@
 use super::RunCommand;
 use crate::book::Book;
 use crate::config::{Method, Scope, Setup};
+use crate::lab::Need;
 use crate::player::{Player, RunPlayer};
 use crate::report::outlook::Trend;
 use crate::report::warning::Warning;
@@ -40,6 +41,11 @@ pub trait Kind {
     /// What its matches are called, and how many of them share the budget.
     fn matches(&self, _setup: &Setup) -> (&'static str, u64) {
         ("each test", 1)
+    }
+
+    /// Without so many pairs, a run of external engines is said to be hopeless.
+    fn need(&self, setup: &Setup) -> Need {
+        Need::of_contest(setup)
     }
 
     // Running it.

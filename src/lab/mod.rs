@@ -16,6 +16,7 @@ mod start;
 pub mod testing;
 #[cfg(test)]
 mod tests;
+mod trial;
 mod verify;
 
 pub use fit::{GameSample, fit};
@@ -28,4 +29,5 @@ pub use resume::{ResumeRequest, resume};
 pub use run_player::{champion_of, game_of_run};
 pub use session::{Ended, Session};
 pub use start::{Origin, repeat, start};
+pub use trial::Need;
 pub use verify::{verify_file, verify_run};

@@ -1,6 +1,6 @@
 //! From settings to a setup: what every kind of run checks, and what the user should know before it begins.
 
-use super::books;
+use super::{books, trial};
 use crate::book::load_openings;
 use crate::classic;
 use crate::config::{SURVEY_EPOCH, Scope, Settings, Setup};
@@ -32,6 +32,7 @@ pub fn prepare(kind: RunKind, settings: Settings, players: &[String]) -> Result<
     if setup.uses(Scope::Comparing) {
         books::start_within_books(&mut setup)?;
     }
+    trial::try_engines(&mut setup)?;
     Ok(setup)
 }
 

@@ -2,7 +2,9 @@
 
 use super::prepare::cautions;
 use super::session::{Ended, Session, new_run_id};
+use super::trial;
 use crate::config::Setup;
+use crate::event::EventKind;
 use crate::plan::{Decision, Plan};
 use crate::run::{Record, full_signature, is_same_signature};
 use crate::store::{Header, RunFolder, RunState};
@@ -18,7 +20,8 @@ pub struct Origin {
 }
 
 pub fn start(setup: Setup, origin: Origin, session: Session) -> Result<Ended> {
-    launch(setup, RunState::default(), origin, session)
+    let notes = trial::notes(&setup, &origin.command, session.cluster.is_some());
+    launch(setup, RunState::default(), origin, session, notes)
 }
 
 /// Plays a run of any kind again exactly, with what it decided by the clock.
@@ -34,10 +37,17 @@ pub fn repeat(original: &RunFolder, origin: Origin, session: Session) -> Result<
     if meter.is_timed() && script.last().is_none_or(|&(pairs, _)| pairs < own_pairs) {
         script.push((own_pairs, Decision::Clock(meter.seconds)));
     }
-    launch(setup, RunState { script: script.into(), ..RunState::default() }, origin, session)
+    launch(setup, RunState { script: script.into(), ..RunState::default() }, origin, session, Vec::new())
 }
 
-fn launch(setup: Setup, state: RunState, origin: Origin, session: Session) -> Result<Ended> {
+/// `notes` become the run's first events.
+fn launch(
+    setup: Setup,
+    state: RunState,
+    origin: Origin,
+    session: Session,
+    notes: Vec<(EventKind, String)>,
+) -> Result<Ended> {
     for caution in cautions(&setup)? {
         note!("warning: {caution}");
     }
@@ -51,7 +61,11 @@ fn launch(setup: Setup, state: RunState, origin: Origin, session: Session) -> Re
     let header = Header { id: new_run_id(), created, version, command: origin.command, setup };
     let (folder, store, _lock) = RunFolder::create(&path, &header, &plan, &state)?;
     note!("run {}, seed {}", folder.path().display(), header.setup.settings.seed);
-    session.play(Record::new(store, Some(folder.clone())), folder, |_| ())
+    session.play(Record::new(store, Some(folder.clone())), folder, |runner| {
+        for (kind, text) in notes {
+            runner.note(kind, text);
+        }
+    })
 }
 
 /// Creating the folder claims its name, so runs that start together get one each.

@@ -147,7 +147,9 @@ impl Campaign {
         let is_adopted = check.verdict() == Some(Verdict::Accepted);
         if is_adopted {
             self.generation += 1;
-            self.champion = check.matchup.players[0].named(format!("champion {}", self.generation));
+            let winner = check.matchup.players[0].named(format!("champion {}", self.generation));
+            // A check at a lower limit has taken the players' own from them.
+            self.champion = Player { limit: winner.limit.or(self.champion.limit), ..winner };
             let against = |(opponent, pairs)| self.measurement(setup, opponent, pairs);
             self.queue = self.opponents.in_use(setup).into_iter().filter_map(against).collect();
         }
@@ -207,11 +209,13 @@ impl Campaign {
             return None;
         }
         let matchup = setup.matchup(candidate, self.champion.clone());
-        let mut sprt = self.proposer.get().test(self.sprt);
+        let mut sprt = self.sprt;
         if self.proposer.get().pays_for_time() {
             sprt = charging_for_time(sprt, &matchup);
         }
-        Some(Phase { sprt: Some(sprt), allowance, ..Phase::new(Role::Check, matchup) })
+        let mut check = Phase { sprt: Some(sprt), allowance, ..Phase::new(Role::Check, matchup) };
+        self.proposer.get().size_check(setup, &mut check);
+        Some(check)
     }
 
     /// The next waiting match, cut to its fair part of what is left for them all.
@@ -240,11 +244,7 @@ impl Campaign {
         let on_layout =
             |layout: &String| Phase { label: format!("on {layout}"), layout: Some(layout.clone()), ..usual.clone() };
         self.queue = transfer_layouts(setup).into_iter().map(on_layout).collect();
-        let mut matchup = (*usual.matchup).clone();
-        matchup.limit = matchup.limit_of(0).deeper();
-        for player in &mut matchup.players {
-            player.limit = None;
-        }
+        let matchup = (*usual.matchup).clone().at(usual.matchup.limit_of(0).deeper());
         self.queue.push_back(Phase { label: format!("at {}", matchup.limit), matchup: Arc::new(matchup), ..usual });
         self.queue_end = 1.0;
         self.dequeue(context)

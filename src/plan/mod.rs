@@ -4,7 +4,7 @@
 //! Each module uses only those of earlier lines:
 //!
 //! 1. `meter`, `question`, `audit_counts`, `phase`, `context`
-//! 2. `audit`, `spsa`, `gate`, `lineage`, `opponents`, `teaching`, and the traits in `program`
+//! 2. `audit`, `spsa`, `doubling`, `gate`, `lineage`, `opponents`, `teaching`, and the traits in `program`
 //! 3. The proposers `rounds`, `ladder` and `learner`
 //! 4. `proposers`, `campaign`, `state`, `conduct`
 
@@ -13,6 +13,7 @@ mod audit_counts;
 mod campaign;
 mod conduct;
 mod context;
+pub mod doubling;
 pub mod gate;
 mod ladder;
 pub mod learner;
@@ -27,7 +28,7 @@ mod rounds;
 mod simulate;
 pub mod spsa;
 mod state;
-mod teaching;
+pub mod teaching;
 #[cfg(test)]
 mod tests;
 

@@ -9,7 +9,6 @@ use crate::arena::Job;
 use crate::config::Setup;
 use crate::learn::{Trained, TrainingStep};
 use crate::player::Player;
-use crate::stats::Sprt;
 
 /// An enum with one implementation of a trait for each variant of a setting. Unlike a boxed trait
 /// object, it can be cloned and stored.
@@ -118,10 +117,8 @@ pub trait Proposer {
         None
     }
 
-    /// The test for its latest candidate.
-    fn test(&self, usual: Sprt) -> Sprt {
-        usual
-    }
+    /// Fits the usual check to its latest candidate.
+    fn size_check(&self, _setup: &Setup, _check: &mut Phase) {}
 
     /// Whether a candidate that is slower than the champion must gain what its time costs.
     fn pays_for_time(&self) -> bool {

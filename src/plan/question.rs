@@ -26,6 +26,8 @@ pub enum Question {
     Control(String),
     /// As `Confirm`, at equal time.
     Time(String),
+    /// The base under a higher limit against itself, for what speed is worth.
+    Doubling,
     /// Tunes the criteria that held up, together.
     TuneSet,
     Check,

@@ -4,12 +4,11 @@
 use super::gate::{CLOSING_SHARE, Gate, MOST_NEEDED_SHARE, measuring_pairs};
 use super::program::Proposer;
 use super::spsa::{Goal, Tuning};
-use super::teaching::Teaching;
+use super::teaching::{FIT_TEST_PAIRS, Teaching};
 use super::{Context, Meter, Phase, Role};
 use crate::config::Setup;
 use crate::event::EventKind;
 use crate::player::Player;
-use crate::stats::Sprt;
 use serde::{Deserialize, Serialize};
 
 /// Less than this is not worth another round.
@@ -47,7 +46,7 @@ impl Rounds {
 
     /// The last fit found something, and the time that is left is too little for SPSA.
     fn prefers_fitting(&self, meter: &Meter, room: f64) -> bool {
-        let has_helped = self.teaching.as_ref().is_some_and(|teaching| teaching.mended > 0.0);
+        let has_helped = self.teaching.as_ref().is_some_and(|teaching| teaching.fit.mended > 0.0);
         has_helped && meter.is_timed() && affordable(1, room, meter) == 0
     }
 
@@ -59,7 +58,7 @@ impl Rounds {
         let is_first = self.teaching.is_none() && self.begun == 0;
         let has_ended = self.teaching.as_ref().is_some_and(Teaching::is_finished);
         if is_first || (has_ended && room >= LEAST_FIT_ROOM && self.prefers_fitting(meter, room)) {
-            self.teaching = Some(Teaching::new(gate.champion, meter, gate.work_end));
+            self.teaching = Some(Teaching::new(context, gate.champion, gate.work_end, FIT_TEST_PAIRS));
         }
         self.teaching.as_mut()?.next_round(context)
     }
@@ -115,12 +114,12 @@ impl Proposer for Rounds {
     fn conclude(&mut self, context: &mut Context, champion: &Player, closed: &Phase) -> Option<Player> {
         if closed.role == Role::Teaching {
             let teaching = self.teaching.as_ref()?;
-            if teaching.is_finished() && teaching.mended <= 0.0 {
+            if teaching.is_finished() && teaching.fit.mended <= 0.0 {
                 let text = "a fit to the teacher chose no better moves than the champion, so it was not tested";
                 context.note(EventKind::Warning, text.into());
                 return None;
             }
-            return teaching.is_finished().then(|| teaching.pupil.clone());
+            return teaching.is_finished().then(|| teaching.fit.pupil.clone());
         }
         let tuning = self.tuning.as_mut()?;
         let candidate = tuning.pause(context, champion).named("candidate");
@@ -140,8 +139,10 @@ impl Proposer for Rounds {
         self.teaching.as_mut()
     }
 
-    fn test(&self, usual: Sprt) -> Sprt {
-        self.teaching.as_ref().map_or(usual, |teaching| teaching.sized(usual))
+    fn size_check(&self, setup: &Setup, check: &mut Phase) {
+        if let Some(teaching) = &self.teaching {
+            teaching.size_check(setup, check);
+        }
     }
 
     fn tuning(&mut self) -> Option<&mut Tuning> {

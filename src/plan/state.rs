@@ -6,6 +6,7 @@ use super::campaign::{CHECK_SHARE, Campaign};
 use super::context::{Context, Output};
 use super::meter::{Allowance, Meter};
 use super::phase::{Phase, REQUESTED_EPOCHS, Role, Stop, Tally};
+use super::teaching::Fit;
 use crate::arena::{EndingRules, Job, Opening, PairResult};
 use crate::config::{Budget, Setup};
 use crate::event::EventKind;
@@ -40,6 +41,9 @@ pub struct Plan {
     /// The batches among the first.
     #[serde(default)]
     pub batches: u64,
+    /// The engine's scores that its fits have used.
+    #[serde(default)]
+    pub scores_asked: u64,
     pub epochs: u64,
     pub requests: u64,
     pub program: AnyProgram,
@@ -68,6 +72,7 @@ impl Plan {
             own_pairs: 0,
             all_pairs: 0,
             batches: 0,
+            scores_asked: 0,
             epochs: 0,
             requests: 0,
             program: AnyProgram::new(setup.kind, setup),
@@ -140,7 +145,7 @@ impl Plan {
             job.oversight = auditor.oversight(setup.settings.seed, phase, number);
         }
         if phase.role == Role::Teaching {
-            super::teaching::ask_for_families(setup, &mut job);
+            self.program.get_mut().teaching()?.ask_for_families(setup, &mut job);
         }
         if is_tuning {
             job.probe = self.program.get_mut().tuning()?.probe(setup, ahead as usize, (job.epoch, number));
@@ -217,11 +222,10 @@ impl Plan {
         self.end_phase(setup);
     }
 
-    /// Ends a round of teaching with the values that it gave, and the share of the champion's loss that they mend.
-    pub fn take_taught(&mut self, setup: &Setup, pupil: Player, mended: f64) {
+    /// Ends a round of teaching.
+    pub fn take_fit(&mut self, setup: &Setup, fit: Fit) {
         if let Some(teaching) = self.program.get_mut().teaching() {
-            teaching.pupil = pupil;
-            teaching.mended = mended;
+            teaching.take(setup, &self.meter, fit);
         }
         self.end_phase(setup);
     }

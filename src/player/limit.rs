@@ -21,7 +21,34 @@ section! {
     tc: TimeControl = "", scope(Scope::Games), flag("tc", "CLOCK");
 }
 
+/// Below these a search sees no reply, or spends its time on starting, and says nothing of a longer one.
+const LEAST_TELLING: Limit = Limit {
+    depth: 2,
+    nodes: 1000,
+    movetime: 20,
+    tc: TimeControl { moves: 0, base: Duration::from_secs(1), increment: Duration::from_millis(10) },
+};
+
 impl Limit {
+    pub fn to_depth(depth: u32) -> Limit {
+        Limit { depth, ..Limit::default() }
+    }
+
+    /// A ply less, or a quarter of the nodes or time. None if any less would say nothing of this limit.
+    pub fn cheaper(&self) -> Option<Limit> {
+        let least = LEAST_TELLING;
+        let cheaper = Limit {
+            depth: self.depth.saturating_sub(1).max(least.depth).min(self.depth),
+            nodes: (self.nodes / 4).max(least.nodes).min(self.nodes),
+            movetime: (self.movetime / 4).max(least.movetime).min(self.movetime),
+            tc: TimeControl {
+                base: (self.tc.base / 4).max(least.tc.base).min(self.tc.base),
+                increment: (self.tc.increment / 4).max(least.tc.increment).min(self.tc.increment),
+                ..self.tc
+            },
+        };
+        (cheaper != *self).then_some(cheaper)
+    }
     pub fn validate(&self) -> Result<(), String> {
         if self.depth > MAX_DEPTH {
             return Err(format!("depth is {}; expected 1 to {MAX_DEPTH}", self.depth));
@@ -41,11 +68,16 @@ impl Limit {
 
     /// Two plies deeper, or four times the nodes or time.
     pub fn deeper(&self) -> Limit {
+        self.raised(2, 4)
+    }
+
+    /// So many plies deeper, or so many times the nodes or time.
+    pub fn raised(&self, plies: u32, factor: u32) -> Limit {
         Limit {
-            depth: if self.depth == 0 { 0 } else { MAX_DEPTH.min(self.depth + 2) },
-            nodes: self.nodes.saturating_mul(4),
-            movetime: self.movetime.saturating_mul(4),
-            tc: TimeControl { base: self.tc.base * 4, increment: self.tc.increment * 4, ..self.tc },
+            depth: if self.depth == 0 { 0 } else { MAX_DEPTH.min(self.depth + plies) },
+            nodes: self.nodes.saturating_mul(factor.into()),
+            movetime: self.movetime.saturating_mul(factor),
+            tc: TimeControl { base: self.tc.base * factor, increment: self.tc.increment * factor, ..self.tc },
         }
     }
 

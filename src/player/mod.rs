@@ -185,6 +185,20 @@ pub trait Mover {
     /// The static score of the position for `side`, which this mover plays, if it can give one.
     fn appraise(&mut self, game: &History, side: Side, heartbeat: &Heartbeat) -> Option<Score>;
 
+    /// As `think`, under a limit that is no clock.
+    fn search(&mut self, game: &History, heartbeat: &Heartbeat) -> Result<Reply, Fault> {
+        self.think(game, &Clocks::new(Default::default(), std::time::Duration::ZERO), heartbeat)
+    }
+
+    /// For the side to move: its static score if it gives one, and otherwise that of a search, unless that sees a mate.
+    fn quick_score(&mut self, game: &History, heartbeat: &Heartbeat) -> Result<Option<Score>, Fault> {
+        if let Some(score) = self.appraise(game, game.turn(), heartbeat) {
+            return Ok(Some(score));
+        }
+        let reply = self.search(game, heartbeat)?;
+        Ok(if reply.mate.is_none() { reply.score } else { None })
+    }
+
     /// What last passed between it and the lab, as sentences to follow a fault.
     fn last_words(&self) -> String {
         String::new()

@@ -1,6 +1,6 @@
 //! Players as users name them: a preset, file, run or engine, then changes after commas.
 
-use super::{Engine, External, Limit, Player, TimeControl, criteria, network_file, weights_file};
+use super::{Engine, External, Limit, Options, Player, TimeControl, criteria, network_file, weights_file};
 use crate::book::Book;
 use crate::criteria::Criterion;
 use crate::error::{bad, require};
@@ -16,6 +16,8 @@ pub const PRESET_PREFIX: &str = "preset:";
 const CANDIDATE_SUFFIX: &str = "@candidate";
 /// Its value is the path of a book. A criterion may have this name too, and takes a number.
 const BOOK_KEY: &str = "book";
+/// Its value is a player, whose weights an external engine gets as options.
+const WEIGHTS_KEY: &str = "weights";
 const LIMIT_KEYS: [&str; 4] = ["depth", "nodes", "movetime", "tc"];
 
 /// Which of a run's players is meant.
@@ -103,6 +105,13 @@ impl Roster<'_> {
                 None if player.as_external().is_some() => (change.as_str(), ""),
                 None => return Err(format!("expected name=value, found \"{change}\"")),
             };
+            if key.trim() == WEIGHTS_KEY && player.as_external().is_some() {
+                let options = self.player(value).and_then(|giver| giver.as_options());
+                for (name, value) in options.map_err(|cause| format!("{WEIGHTS_KEY}: {cause:#}"))? {
+                    player.set_option(&name, &value);
+                }
+                continue;
+            }
             player.change(self.game, self.criteria, key.trim(), value.trim())?;
         }
         player.limit.map_or(Ok(()), |limit| limit.validate())
@@ -160,7 +169,7 @@ fn split_changes(text: &str) -> Vec<String> {
     while !rest.is_empty() {
         let mut length = rest.find(',').unwrap_or(rest.len());
         if let Some((key, _)) = rest[..length].split_once('=')
-            && [BOOK_KEY, "dir"].contains(&key.trim())
+            && [BOOK_KEY, WEIGHTS_KEY, "dir"].contains(&key.trim())
         {
             length = key.len() + 1 + source_length(&rest[key.len() + 1..]);
         }
@@ -179,6 +188,25 @@ fn split_changes(text: &str) -> Vec<String> {
 }
 
 impl Player {
+    fn set_option(&mut self, key: &str, value: &str) {
+        if let Engine::External(own) = &mut self.engine {
+            own.options.retain(|name, _| !name.eq_ignore_ascii_case(key));
+            own.options.insert(key.into(), value.into());
+        }
+    }
+
+    /// An external engine's options, or a built-in player's weights under their names.
+    pub fn as_options(&self) -> Result<Options> {
+        if let Some(engine) = self.as_external() {
+            return Ok(engine.options.clone());
+        }
+        require!(
+            self.network().is_none(),
+            "{} has a network, which no option can hold; use --format engine",
+            self.name
+        );
+        Ok(self.trimmed().values([]).into_iter().map(|(name, weight)| (name, weight.to_string())).collect())
+    }
     /// Sets a weight, a setting of the search, a limit, a book or an engine's option from text. A
     /// weight may be that of a criterion in the game's library or in `given`.
     pub fn change(&mut self, game: GameKind, given: &[Criterion], key: &str, value: &str) -> Result<(), String> {
@@ -212,9 +240,8 @@ impl Player {
                 own.unlisted = value.to_lowercase().parse().map_err(|_| format!("{key}: expected true or false"))?;
                 return Ok(());
             }
-            Engine::External(own) => {
-                own.options.retain(|name, _| !name.eq_ignore_ascii_case(key));
-                own.options.insert(key.into(), value.into());
+            Engine::External(_) => {
+                self.set_option(key, value);
                 return Ok(());
             }
         };

@@ -11,7 +11,7 @@ pub(super) const Z_95: f64 = 1.959963984540054;
 pub(super) const SCORE_LIMIT: f64 = 0.001;
 
 /// Fewer pairs than this give no figure: its interval would span most of the scale.
-pub(super) const LEAST_PAIRS: u64 = 10;
+pub const LEAST_PAIRS: u64 = 10;
 
 /// An interval is lopsided if it reaches this many times as far to one side as to the other.
 const LOPSIDED: f64 = 1.35;

@@ -1,13 +1,14 @@
 //! Chess and Chess960 through cozy-chess. They differ in their starts, and in how castling is written.
 //! Neither has built-in players.
 
+mod balance;
 mod fen;
 mod move_text;
 #[cfg(test)]
 mod tests;
 
-use super::{Ending, Game, GameInfo, Move, Notation, Outcome, ParseError, Players, Shade, Side, Square, Tags};
-use crate::eval::Term;
+use super::{Ending, Game, GameInfo, Judge, Move, Notation, Outcome, ParseError, Players, Shade, Side, Square, Tags};
+use crate::eval::{POINT, Term};
 use cozy_chess::{BitBoard, Board, Color, GameStatus, Piece, Rank, util};
 use std::sync::LazyLock;
 
@@ -103,6 +104,15 @@ fn can_take_en_passant(board: &Board) -> bool {
         let target = cozy_chess::Square::new(file, Rank::Sixth.relative_to(board.side_to_move()));
         board.generate_moves_for(board.pieces(Piece::Pawn), |moves| moves.to.has(target))
     })
+}
+
+impl<const IS_960: bool> Chess<IS_960> {
+    pub fn opening_judge() -> Judge {
+        Box::new(|position, side| {
+            let score = POINT * balance::score(position.of::<Self>());
+            if side == position.turn() { score } else { -score }
+        })
+    }
 }
 
 impl<const IS_960: bool> Game for Chess<IS_960> {

@@ -24,7 +24,7 @@ fn columns() -> Vec<String> {
             columns.push(format!("{prefix}{column}"));
         }
     }
-    columns.extend(named("player,speed_cost_margin"));
+    columns.extend(named("player,speed_cost_margin,break_even_cost"));
     columns
 }
 
@@ -50,6 +50,6 @@ fn cells(finding: &Finding) -> Vec<String> {
         cells.extend(match_cells(measured));
     }
     let player = finding.players.as_ref().map_or("", |players| &players.player);
-    cells.extend(row![player, share_cell(finding.speed_cost_margin)]);
+    cells.extend(row![player, share_cell(finding.speed_cost_margin), share_cell(finding.break_even_cost)]);
     cells
 }

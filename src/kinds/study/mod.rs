@@ -10,13 +10,15 @@ pub use plan::Study;
 use super::{Kind, Request, RunCommand};
 use crate::config::{Scope, Setup, empty_list, section};
 use crate::error::require;
-use crate::lab::{add_parameters, named_start, with_opponents};
+use crate::lab::{Need, add_parameters, named_start, with_opponents};
 use crate::plan::Phase;
 use crate::report::adjudication::caveat;
 use crate::report::forest::{Bar, forest};
 use crate::report::page::prose;
 use crate::report::{DerivedFile, Table};
+use crate::run::LocalWork;
 use crate::store::{RunFolder, Snapshot, Store};
+use crate::teaching;
 use anyhow::Result;
 use clap::{Arg, ArgAction};
 use serde::{Deserialize, Serialize};
@@ -68,7 +70,7 @@ fn read_names(request: &mut Request) -> Result<()> {
 
 fn kaah_command() -> RunCommand {
     let about = "Find out whether the KAAH criteria help";
-    let examples = &["kaah", "kaah --weights texel --for 1h", "kaah --all --for 30m"];
+    let examples = &["kaah", "kaah --target abalassembly", "kaah --weights uci:./bot --for 8h", "kaah --all --for 30m"];
     let help = "Study each of KAAH's 35 further criteria on top of best16, and find the best set";
     let args = vec![Arg::new("all").long("all").action(ArgAction::SetTrue).help(help)];
     RunCommand {
@@ -96,7 +98,7 @@ fn study_command() -> RunCommand {
 impl Kind for Studying {
     fn scopes(&self) -> &'static [Scope] {
         use Scope::*;
-        &[Player, Limits, Games, Tests, Spsa, Parameters]
+        &[Player, Limits, Games, Tests, Spsa, Parameters, OtherPrograms]
     }
 
     fn commands(&self) -> Vec<RunCommand> {
@@ -104,13 +106,31 @@ impl Kind for Studying {
     }
 
     fn prepare(&self, setup: &mut Setup, _players: &[String]) -> Result<()> {
-        let (named, _) = named_start(setup)?;
-        named.require_built_in()?;
-        let base = subjects::take_subjects(setup, named)?;
-        let start = add_parameters(setup, &subjects::tuned_settings(setup, &base), &base, None)?;
+        let (named, profile) = named_start(setup)?;
+        setup.teacher = teaching::teacher_for(setup, &named)?;
+        let start = if let Some(profile) = &profile {
+            require!(setup.teacher.is_some(), "a study fits an external engine to a teacher; name one with --teacher");
+            let (base, settings) = subjects::take_options(setup, named, profile)?;
+            add_parameters(setup, &settings, &base, Some(profile))?
+        } else {
+            let base = subjects::take_subjects(setup, named)?;
+            add_parameters(setup, &subjects::tuned_settings(setup, &base), &base, None)?
+        };
         // Each criterion goes to a player of its own.
         setup.players = with_opponents(setup, start.trimmed())?;
         Ok(())
+    }
+
+    fn plays_engines(&self) -> bool {
+        true
+    }
+
+    fn need(&self, setup: &Setup) -> Need {
+        Need::new("a study of these criteria", plan::needed_pairs(setup))
+    }
+
+    fn local_work(&self, setup: &Setup, store: &Store, snapshot: &Snapshot) -> Result<Vec<Box<dyn LocalWork>>> {
+        teaching::local_work(setup, store, snapshot)
     }
 
     fn has_short_phases(&self) -> bool {
@@ -137,6 +157,8 @@ impl Kind for Studying {
         json!({
             "findings": findings(snapshot),
             "together": Together::of(snapshot),
+            "doubling": summary::doubling(snapshot),
+            "teacher": teaching::json(snapshot),
             "speed_cost": summary::timed_champion(snapshot).and_then(Phase::speed_cost),
         })
     }

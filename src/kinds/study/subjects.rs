@@ -8,6 +8,7 @@ use crate::games::{GameKind, random_positions};
 use crate::lab::profile::speed_cost;
 use crate::player::Player;
 use crate::player::criteria::{find, offered, shipped};
+use crate::player::uci::Profile;
 use crate::text::unknown;
 use anyhow::Result;
 
@@ -74,6 +75,31 @@ pub fn take_subjects(setup: &mut Setup, mut start: Player) -> Result<Player> {
         });
     }
     Ok(base)
+}
+
+/// The same for an external engine, whose subjects are options. Also returns the settings that name what is fitted:
+/// the subjects, and its other options that have the names of the game's terms.
+pub fn take_options(setup: &mut Setup, mut start: Player, profile: &Profile) -> Result<(Player, Settings)> {
+    let Settings { game, study, .. } = &setup.settings;
+    require!(
+        !study.library && setup.criteria.is_empty(),
+        "{} is an external engine, so only its own options can be studied; name those",
+        start.name
+    );
+    require!(!study.names.is_empty(), "nothing to study: name an option of {}", start.name);
+    for name in &study.names {
+        let name = profile.option(name).map_err(|cause| bad!("{} cannot be asked: {cause}", start.name))?.name;
+        start.set_value(&name, 0.0);
+        if !setup.studied.iter().any(|earlier| earlier.name == name) {
+            setup.studied.push(Studied { name, speed_cost: None, speed_cost_margin: None, copy_of: None });
+        }
+    }
+    start.name += " without the studied criteria";
+    let terms = game.catalogue().term_names().filter_map(|term| Some(profile.listed(term)?.name.clone()));
+    let mut settings = setup.settings.clone();
+    settings.tune.only = terms.filter(|name| !setup.is_studied(name)).collect();
+    settings.tune.only.extend(setup.studied.iter().map(|studied| studied.name.clone()));
+    Ok((start, settings))
 }
 
 /// For each subject, what it is a copy of: an earlier subject, or else one of the library that is not studied.

@@ -4,6 +4,7 @@ use super::plan::overlap_with_base;
 use crate::config::{Setup, Studied};
 use crate::games::GameKind;
 use crate::lab::profile::SpeedCost;
+use crate::plan::doubling::Doubling;
 use crate::plan::{Phase, Question, Role};
 use crate::player::{Player, PlayerId};
 use crate::report::effect::Effect;
@@ -16,8 +17,8 @@ use serde::Serialize;
 /// A term is named as repeated if it alone explains more than this share of a criterion.
 const MOSTLY: f64 = 0.5;
 
-pub const HEADINGS: [&str; 7] =
-    ["criterion", "finding", "Elo", "pairs", "at equal time", "cost in speed", "mostly repeats"];
+pub const HEADINGS: [&str; 8] =
+    ["criterion", "finding", "Elo", "pairs", "at equal time", "cost in speed", "break-even cost", "mostly repeats"];
 
 /// One match. The interval allows for the number of criteria studied.
 #[derive(Clone, Copy, Serialize)]
@@ -67,6 +68,8 @@ pub struct Finding {
     no_equal_time: Option<&'static str>,
     pub speed_cost: Option<f64>,
     pub speed_cost_margin: Option<f64>,
+    /// The share of its speed that an engine may lose before that Elo is gone.
+    pub break_even_cost: Option<f64>,
     pub repeats: Option<String>,
     /// The share of its variance that the base's terms and the material explain together.
     pub explained: Option<f64>,
@@ -92,6 +95,22 @@ fn pooled_answer(snapshot: &Snapshot, question: &Question) -> Option<Penta> {
         penta.add(&phase.tally.penta);
     }
     Some(penta)
+}
+
+pub fn doubling(snapshot: &Snapshot) -> Option<Doubling> {
+    Doubling::of(asked(snapshot, &Question::Doubling).next_back()?)
+}
+
+/// None if either figure is missing.
+fn break_even_cost(snapshot: &Snapshot, gain: &Elo) -> Option<f64> {
+    if gain.too_few_games {
+        return None;
+    }
+    Some(doubling(snapshot)?.break_even_cost(gain.elo))
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.0}%", 100.0 * share)
 }
 
 /// The base's term, or the material, that goes most closely with the criterion.
@@ -123,7 +142,12 @@ impl Finding {
         let overlap = overlap_with_base(setup, name);
         let seen = Effect::of(&equal_depth.elo);
         // Screening, like the control, compares players that differ by the criterion alone.
-        let alone = if seen == Effect::Hurts { Some(screening) } else { control };
+        let alone = match seen {
+            // So do two fits to the same scores.
+            _ if setup.teacher.is_some() => Some(equal_depth),
+            Effect::Hurts => Some(screening),
+            _ => control,
+        };
         let is_clear = [Effect::Helps, Effect::Hurts].contains(&seen);
         let is_unconfirmed = is_clear && alone.is_none_or(|alone| Effect::of(&alone.elo) != seen);
         let effect = match seen {
@@ -137,6 +161,7 @@ impl Finding {
         let no_equal_time = match effect {
             _ if equal_time.is_some() => None,
             Effect::AddsNothing => Some("not needed"),
+            _ if setup.teacher.is_some() => Some("only for built-in players"),
             _ if snapshot.state.status != Status::Finished => Some("not played yet"),
             _ if confirmation.is_none() && effect != Effect::TooFewGames => Some("only for finalists"),
             _ => Some("no budget left"),
@@ -154,6 +179,10 @@ impl Finding {
             no_equal_time,
             speed_cost: studied.speed_cost,
             speed_cost_margin: studied.speed_cost_margin,
+            break_even_cost: match effect {
+                Effect::AddsNothing => Some(0.0),
+                _ => break_even_cost(snapshot, &equal_depth.elo),
+            },
             repeats: studied.copy_of.clone().or_else(|| repeated(setup, name)),
             copy_of: studied.copy_of.clone(),
             explained: overlap.map(|overlap| overlap.explained.min(1.0)),
@@ -182,6 +211,7 @@ impl Finding {
             played(pairs.to_string()),
             self.equal_time.map_or(self.no_equal_time.unwrap_or_default().into(), |timed| timed.elo.to_string()),
             self.cost().map_or("not timed".into(), |cost| cost.to_string()),
+            self.break_even_cost.map(percent).unwrap_or_default(),
             self.repeats.clone().unwrap_or_default()
         ]
     }
@@ -205,6 +235,7 @@ impl Finding {
             Effect::Unclear => format!("It is not clear that {name} helps {base}"),
         };
         let tuning = match [self.tuning_pairs, self.base_tuning_pairs] {
+            _ if setup.teacher.is_some() => "with both sides fitted to the teacher".into(),
             _ if !self.finalist => "in screening".into(),
             [own, base] if own == base => format!("with both sides tuned for {}", count_of(own, "pair")),
             [own, base] => format!("tuned for {} against the base's {base}", count_of(own, "pair")),
@@ -219,6 +250,9 @@ impl Finding {
         }
         if let Some(cost) = self.cost() {
             text += &format!(" It costs {cost} of the speed.");
+        }
+        if let (Effect::Helps, Some(cost)) = (self.effect, self.break_even_cost) {
+            text += &format!(" It pays in an engine that it slows by less than about {}.", percent(cost));
         }
         if let Some(timed) = self.equal_time.filter(|timed| !timed.elo.too_few_games) {
             text += &format!(" At equal time it scores {}.", timed.elo.phrase());
@@ -245,6 +279,7 @@ pub struct Together {
     pub effect: Effect,
     #[serde(flatten)]
     pub measured: Measured,
+    break_even_cost: Option<f64>,
     tuning_pairs: u64,
     base_tuning_pairs: u64,
 }
@@ -255,22 +290,29 @@ impl Together {
         let [tuning_pairs, base_tuning_pairs] =
             [Question::TuneAll, Question::TuneBase].map(|question| asked(snapshot, &question).map(Phase::pairs).sum());
         let measured = Measured { pairs: fair.pairs(), elo: Elo::of(&fair) };
-        Some(Together { effect: Effect::of(&measured.elo), measured, tuning_pairs, base_tuning_pairs })
+        let break_even_cost = break_even_cost(snapshot, &measured.elo);
+        Some(Together { effect: Effect::of(&measured.elo), measured, break_even_cost, tuning_pairs, base_tuning_pairs })
     }
 
-    fn in_words(&self) -> String {
+    fn in_words(&self, setup: &Setup) -> String {
         let opening = match self.effect {
             Effect::TooFewGames => return "There are too few games to tell whether the criteria help together.".into(),
             Effect::Helps => "Yes, together the criteria help",
             Effect::Hurts => "No, together the criteria hurt",
             _ => "It is not clear that the criteria help together",
         };
-        let budget = match [self.tuning_pairs, self.base_tuning_pairs] {
-            [all, base] if all == base => format!("{all} pairs each"),
-            [all, base] => format!("{all} and {base} pairs"),
+        let tuning = match [self.tuning_pairs, self.base_tuning_pairs] {
+            _ if setup.teacher.is_some() => "fitted to the teacher".into(),
+            [all, base] if all == base => format!("tuned for {all} pairs each"),
+            [all, base] => format!("tuned for {all} and {base} pairs"),
         };
         let elo = self.measured.elo.phrase();
-        format!("{opening}: tuned for {budget}, all the weights score {elo} against the base weights alone (95%).")
+        let mut text =
+            format!("{opening}: {tuning}, all the weights score {elo} against the base weights alone (95%).");
+        if let (Effect::Helps, Some(cost)) = (self.effect, self.break_even_cost) {
+            text += &format!(" They pay in an engine that they slow by less than about {}.", percent(cost));
+        }
+        text
     }
 }
 
@@ -336,10 +378,13 @@ pub fn answer(snapshot: &Snapshot) -> String {
         all => several_in_words(setup, all),
     };
     if let Some(together) = Together::of(snapshot) {
-        answer = format!("{} {answer}", together.in_words());
+        answer = format!("{} {answer}", together.in_words(setup));
     }
     for Finding { name, copy_of, .. } in &findings {
         answer.extend(copy_of.as_ref().map(|original| format!(" {name} counts the same as {original}.")));
+    }
+    if let Some(Doubling { elo, elo_margin, comparison, .. }) = doubling(snapshot) {
+        answer += &format!(" Twice the speed is worth {elo:.0} ± {elo_margin:.0} Elo here, going by {comparison}.");
     }
     if snapshot.state.status != Status::Finished {
         answer += " The study is not finished.";

@@ -1,7 +1,5 @@
 //! `tune`: a campaign whose candidates come from SPSA or the ladder.
 
-mod fitter;
-mod regression;
 mod settings;
 
 pub use settings::{LadderSettings, TuneSettings};
@@ -10,25 +8,24 @@ use super::command::config_argument;
 use super::{CONFIG, Kind, Request, RunCommand};
 use crate::config::{Method, Scope, Settings, Setup, Target, preset_text};
 use crate::error::{bad, require};
-use crate::lab::{add_parameters, checked_player, named_start, with_opponents};
+use crate::lab::{Need, add_parameters, named_start, with_opponents};
+use crate::plan::teaching::FIT_TEST_PAIRS;
 use crate::plan::{Phase, Role, Stop};
-use crate::player::{Limit, Player};
 use crate::report::tables::{csv, named};
 use crate::report::warning::Warning;
 use crate::report::{DerivedFile, campaign_answer};
 use crate::run::LocalWork;
 use crate::stats::Verdict;
 use crate::store::{RunFolder, Snapshot, Store};
+use crate::teaching;
 use crate::text::{inert_cell, row};
-use anyhow::Context;
 use anyhow::Result;
 use clap::{Arg, value_parser};
-use fitter::Fitter;
+use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
-/// Of a teacher's searches, unless it has a limit of its own.
-const BUILT_IN_TEACHER_DEPTH: u32 = 2;
-const EXTERNAL_TEACHER_DEPTH: u32 = 5;
+/// With fewer, games alone move weights only a small part of the way.
+const LEAST_TUNING_PAIRS: u64 = 1000;
 const WEIGHTS_FILE: &str = "weights.csv";
 /// Weights have stopped gaining once so many checks in a row have adopted less than this together.
 const PLATEAU_CHECKS: usize = 3;
@@ -61,7 +58,7 @@ fn refuse_other_things(name: &str) -> Result<()> {
 impl Kind for Tune {
     fn scopes(&self) -> &'static [Scope] {
         use Scope::*;
-        &[Player, Limits, Games, Tests, Spsa, Parameters, Campaigns]
+        &[Player, Limits, Games, Tests, Spsa, Parameters, OtherPrograms, Campaigns]
     }
 
     fn commands(&self) -> Vec<RunCommand> {
@@ -86,16 +83,32 @@ impl Kind for Tune {
         );
         let (named, profile) = named_start(setup)?;
         let start = add_parameters(setup, &setup.settings.clone(), &named, profile.as_ref())?;
-        setup.teacher = teacher_for(setup, &start).context("the teacher")?;
+        setup.teacher = teaching::teacher_for(setup, &start)?;
         setup.players = with_opponents(setup, start)?;
         Ok(())
     }
 
     fn local_work(&self, setup: &Setup, store: &Store, snapshot: &Snapshot) -> Result<Vec<Box<dyn LocalWork>>> {
-        if setup.teacher.is_none() {
-            return Ok(Vec::new());
+        teaching::local_work(setup, store, snapshot)
+    }
+
+    fn need(&self, setup: &Setup) -> Need {
+        let fit = Need::new("the test of a fit", FIT_TEST_PAIRS);
+        if setup.teacher.is_some() {
+            return fit;
         }
-        Ok(vec![Box::new(Fitter::open(setup, store, snapshot)?)])
+        let mut need = Need::new("tuning by games alone", LEAST_TUNING_PAIRS);
+        let can_be_fitted = setup.trial.as_ref().is_some_and(|trial| trial.can_be_fitted);
+        if can_be_fitted && setup.settings.tune.method == Method::Spsa {
+            let game = setup.settings.game;
+            let teacher = game.catalogue().strongest().or(game.is_chess().then_some("uci:stockfish"));
+            need.cheaper = teacher.map(|teacher| (["--teacher".into(), teacher.into()], fit.pairs));
+        }
+        need
+    }
+
+    fn json(&self, snapshot: &Snapshot) -> Value {
+        json!({"teacher": teaching::json(snapshot)})
     }
 
     fn plays_engines(&self) -> bool {
@@ -128,29 +141,6 @@ impl Kind for Tune {
         }
         vec![DerivedFile::new(WEIGHTS_FILE, csv(columns, rows))]
     }
-}
-
-fn teacher_for(setup: &Setup, start: &Player) -> Result<Option<Player>> {
-    let Settings { game, tune, .. } = &setup.settings;
-    let is_external = start.as_external().is_some();
-    let name = match (tune.teacher.as_str(), game.catalogue().strongest()) {
-        ("none", _) => return Ok(None),
-        ("", Some(strongest)) if is_external && tune.method == Method::Spsa => {
-            &format!("{}{strongest}", crate::player::PRESET_PREFIX)
-        }
-        ("", _) => return Ok(None),
-        (given, _) => given,
-    };
-    require!(
-        is_external,
-        "it is for the options of an external engine, and {} is built in; use `discover`",
-        start.name
-    );
-    let (mut teacher, _) = checked_player(setup, name)?;
-    require!(!teacher.limit.is_some_and(|limit| limit.tc.is_set()), "{name} has a clock; give it a depth or nodes");
-    let depth = if teacher.as_built_in().is_some() { BUILT_IN_TEACHER_DEPTH } else { EXTERNAL_TEACHER_DEPTH };
-    teacher.limit.get_or_insert(Limit { depth, ..Limit::default() });
-    Ok(Some(teacher))
 }
 
 /// The run tunes all of Abalone's weights for the lab's own engine, so more time would go further in `discover`.

@@ -11,9 +11,9 @@ section! {
     pub struct TuneSettings as "tune." in Scope::Own("tune");
     /// How candidates are found
     method: Method = "spsa", one_of(Method::value_variants());
-    /// Tune within what this program loads, and as it searches
+    /// Keep within what this program loads, search as it does, and start from its weights
     #[serde(default)]
-    target: Target = "none", flag("target", "PROGRAM"), one_of(Target::value_variants());
+    target: Target = "none", scope(Scope::OtherPrograms), flag("target", "PROGRAM"), one_of(Target::value_variants());
     /// Tune only these weights, search numbers or engine options. Otherwise all weights are tuned, with the
     /// start's criteria and yours
     only: Vec<String> = empty_list(), flag("only", "NAME");
@@ -22,7 +22,7 @@ section! {
     /// The player to whose scores an external engine's options are fitted first, or `none`. By default it is the
     /// game's strongest
     #[serde(default)]
-    teacher: String = "", flag("teacher", "PLAYER"), path(), players(), idle(without_spsa);
+    teacher: String = "", scope(Scope::OtherPrograms), flag("teacher", "PLAYER"), path(), players(), idle(without_spsa);
     /// False leaves the eight KAAH terms and all criteria out of "all weights"
     criteria: bool = true, idle(are_named);
     /// Checks in a round. One waits until nine times its measurements' pairs have been tuned since the last

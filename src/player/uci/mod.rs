@@ -3,6 +3,7 @@
 mod content;
 mod exchange;
 mod guard;
+mod history;
 mod limit_check;
 mod mover;
 mod options;

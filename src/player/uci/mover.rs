@@ -1,5 +1,6 @@
 //! An external engine as a player.
 
+use super::history::history_line;
 use super::options::PRESSED;
 use super::output::{Info, Message};
 use super::process::{LOADING_PATIENCE, Patience, Process};
@@ -20,12 +21,18 @@ const TALKER_FACTOR: u32 = 30;
 /// What engines say for a pass.
 const NULL_MOVES: [&str; 5] = ["0000", "(none)", "none", "null", "pass"];
 
-/// Keeps a process from game to game, with what was last sent to it.
+/// Keeps a process from game to game.
 #[derive(Default)]
-pub struct EngineSlot(Option<(Process, External)>);
+pub struct EngineSlot {
+    /// With what was last sent to it.
+    running: Option<(Process, External)>,
+    /// The options that the engine is known to take while it runs. Any other change gets a new process, since
+    /// engines read some options only at their start, or keep tables that were filled under the old value.
+    pub live_options: Vec<String>,
+}
 
 impl External {
-    /// One process can play both, given the options of each.
+    /// They differ in their options at most.
     pub fn is_same_program(&self, other: &External) -> bool {
         (&self.command, &self.args, &self.dir, self.unlisted)
             == (&other.command, &other.args, &other.dir, other.unlisted)
@@ -70,7 +77,7 @@ impl<'a> UciMover<'a> {
         heartbeat: &Heartbeat,
         pick: fn(Message) -> Option<T>,
     ) -> Result<T, Fault> {
-        let (process, _) = self.seat.0.as_mut().ok_or_else(not_running)?;
+        let (process, _) = self.seat.running.as_mut().ok_or_else(not_running)?;
         process.ask(lines, patience, heartbeat, pick).map_err(|fault| self.dismiss(fault))
     }
 
@@ -82,31 +89,67 @@ impl<'a> UciMover<'a> {
 
     /// The lines that start a search.
     fn search_lines(&mut self, game: &History, clocks: &Clocks) -> Result<String, Fault> {
-        let wants_board = self.seat.0.as_ref().is_some_and(|(process, _)| process.profile.wants_board);
-        let board = if wants_board { Board::of(game, self.notation).line() } else { String::new() };
-        Ok(self.position_line(game)? + &board + &self.go_line(clocks, game.turn()))
+        let mut lines = self.position_lines(game)?;
+        if self.profile().is_some_and(|profile| profile.wants_history) {
+            lines += &history_line(game);
+        }
+        Ok(lines + &self.go_line(clocks, game.turn()))
+    }
+
+    fn position_lines(&mut self, game: &History) -> Result<String, Fault> {
+        let mut lines = self.position_line(game)?;
+        if self.profile().is_some_and(|profile| profile.wants_board) {
+            lines += &Board::of(game, self.notation).line();
+        }
+        Ok(lines)
+    }
+
+    fn profile(&self) -> Option<&Profile> {
+        self.seat.running.as_ref().map(|(process, _)| &process.profile)
+    }
+
+    /// The player's own options, and the one that selects the game if the engine has that.
+    fn wanted(&self, profile: &Profile) -> External {
+        let mut wanted = self.engine.clone();
+        if let Some(name) = self.game.protocol_option()
+            && profile.lists(name)
+        {
+            wanted.options.entry(name.into()).or_insert("true".into());
+        }
+        wanted
+    }
+
+    fn can_keep(&self, process: &Process, sent: &External) -> bool {
+        let wanted = self.wanted(&process.profile);
+        let can_set = |(name, value): (&String, &String)| {
+            sent.options.get(name).is_some_and(|old| old == value || self.seat.live_options.contains(name))
+        };
+        process.game == self.game.info().name
+            && sent.is_same_program(&wanted)
+            && sent.options.len() == wanted.options.len()
+            && wanted.options.iter().all(can_set)
     }
 
     /// A search without clocks. If it gives no move in that time, the engine is left searching.
     pub(super) fn search_for(&mut self, game: &History, time: Duration) -> Result<Info, Fault> {
         let lines = self.search_lines(game, &Clocks::new(Default::default(), Duration::ZERO))?;
-        let (process, _) = self.seat.0.as_mut().ok_or_else(not_running)?;
+        let (process, _) = self.seat.running.as_mut().ok_or_else(not_running)?;
         Ok(process.ask(&lines, Patience::of(time), &Heartbeat::default(), best_move)?.1)
     }
 
     pub(super) fn stop_search(&mut self) -> Result<Info, Fault> {
-        let (process, _) = self.seat.0.as_mut().ok_or_else(not_running)?;
+        let (process, _) = self.seat.running.as_mut().ok_or_else(not_running)?;
         Ok(process.ask("stop\n", Patience::of(self.timeout), &Heartbeat::default(), best_move)?.1)
     }
 
     /// The time that was lost to freezes since this was last asked.
     fn take_frozen(&mut self) -> Duration {
-        self.seat.0.as_mut().map(|(process, _)| std::mem::take(&mut process.frozen)).unwrap_or_default()
+        self.seat.running.as_mut().map(|(process, _)| std::mem::take(&mut process.frozen)).unwrap_or_default()
     }
 
     fn dismiss(&mut self, fault: Fault) -> Fault {
         let last_words = self.last_words();
-        self.seat.0 = None;
+        self.seat.running = None;
         match fault {
             Fault::Forfeit(ending, cause) => Fault::Forfeit(ending, cause + &last_words),
             other => other,
@@ -192,11 +235,8 @@ fn read_move(position: &Position, text: &str, notation: Notation) -> Option<Move
 /// The lines that take an engine from the options that were `sent` to those `wanted` for the next game.
 fn option_lines(profile: &Profile, sent: &Options, wanted: &Options) -> String {
     let is_button = |name: &str| profile.listed(name).is_some_and(|option| option.kind == OptionKind::Button);
-    // What the last player set, and this one does not, goes back to its default.
-    let stale = sent.keys().filter(|name| !wanted.contains_key(*name));
-    let stale = stale.filter_map(|name| Some((name, &profile.listed(name)?.default)));
     let changed = wanted.iter().filter(|(name, value)| sent.get(*name) != Some(value));
-    let mut changes: Vec<(&String, &String)> = stale.chain(changed).filter(|(name, _)| !is_button(name)).collect();
+    let mut changes: Vec<(&String, &String)> = changed.filter(|(name, _)| !is_button(name)).collect();
     // Engines clear their hash table with as many threads as they have.
     changes.sort_by_key(|(name, _)| !name.eq_ignore_ascii_case("Threads"));
     let settings = changes.iter().map(|(name, value)| format!("setoption name {name} value {value}\n"));
@@ -208,26 +248,19 @@ fn option_lines(profile: &Profile, sent: &Options, wanted: &Options) -> String {
 impl Mover for UciMover<'_> {
     fn new_game(&mut self, heartbeat: &Heartbeat) -> Result<(), Fault> {
         let engine = self.engine;
-        let kept = self.seat.0.take().filter(|(process, sent)| {
-            // An option that is not listed has no known default to go back to.
-            let can_be_reset = |name: &String| engine.options.contains_key(name) || process.profile.lists(name);
-            process.game == self.game.info().name
-                && sent.is_same_program(engine)
-                && sent.options.keys().all(can_be_reset)
-        });
+        let kept = self.seat.running.take().filter(|(process, sent)| self.can_keep(process, sent));
         let is_fresh = kept.is_none();
         let (process, sent) = match kept {
             Some(kept) => kept,
             None => (Process::start(engine, self.game.info().name, self.timeout, heartbeat)?, External::default()),
         };
-        let mut wanted = engine.clone();
+        let wanted = self.wanted(&process.profile);
         if let Some(name) = self.game.protocol_option() {
-            let is_on =
-                process.profile.lists(name) && wanted.options.entry(name.into()).or_insert("true".into()) == "true";
+            let is_on = process.profile.lists(name) && wanted.options[name] == "true";
             self.notation = if is_on { Notation::Protocol } else { Notation::OrthodoxProtocol };
         }
         let lines = option_lines(&process.profile, &sent.options, &wanted.options);
-        self.seat.0 = Some((process, wanted));
+        self.seat.running = Some((process, wanted));
         self.spelt = None;
         let may_load = is_fresh || !lines.is_empty();
         let patience = if may_load { self.timeout * LOADING_PATIENCE } else { self.timeout };
@@ -273,10 +306,12 @@ impl Mover for UciMover<'_> {
     }
 
     fn appraise(&mut self, game: &History, side: Side, heartbeat: &Heartbeat) -> Option<Score> {
-        self.seat.0.as_ref().filter(|(process, _)| process.profile.evaluates)?;
+        if !self.profile()?.evaluates {
+            return None;
+        }
         let lines = format!(
             "{}eval {}\n",
-            self.position_line(game).ok()?,
+            self.position_lines(game).ok()?,
             self.game.info().sides[side as usize].to_lowercase()
         );
         let pick = |message: Message| if let Message::Eval(score) = message { Some(score) } else { None };
@@ -284,6 +319,6 @@ impl Mover for UciMover<'_> {
     }
 
     fn last_words(&self) -> String {
-        self.seat.0.as_ref().map(|(process, _)| process.last_words()).unwrap_or_default()
+        self.seat.running.as_ref().map(|(process, _)| process.last_words()).unwrap_or_default()
     }
 }

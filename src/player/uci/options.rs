@@ -85,8 +85,9 @@ pub struct Profile {
     pub options: Vec<EngineOption>,
     /// The engine answers `eval`.
     pub evaluates: bool,
-    /// It is sent the board before each search.
+    /// It is sent the board with each position, and the earlier ones before each search.
     pub wants_board: bool,
+    pub wants_history: bool,
     /// The user says that it takes options that it does not list.
     pub takes_unlisted: bool,
 }
@@ -96,6 +97,7 @@ impl Profile {
         let words: Vec<&str> = line.split_whitespace().collect();
         self.evaluates |= words == ["feature", "eval"];
         self.wants_board |= words == ["feature", "board"];
+        self.wants_history |= words == ["feature", "history"];
         if let ["id", "name", name @ ..] = &words[..] {
             self.name = excerpt(&name.join(" "));
         }

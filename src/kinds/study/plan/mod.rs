@@ -2,6 +2,8 @@
 //!
 //! Two tunings of equal length differ by chance, and a long match would find that difference. So a
 //! criterion counts as helping only if its player also beats its own twin, which lacks it.
+//!
+//! An external engine plays too few games to be tuned by them. Its players all come from one fit to a teacher.
 
 mod stages;
 mod weights;
@@ -11,7 +13,8 @@ pub use weights::{Residual, overlap_with_base, twin};
 use crate::config::Setup;
 use crate::plan::program::Program;
 use crate::plan::spsa::{Goal, HEAD_START, Tuning};
-use crate::plan::{Context, Meter, Phase, Question, Role};
+use crate::plan::teaching::Teaching;
+use crate::plan::{Context, Meter, Phase, Question, Role, doubling};
 use crate::player::Player;
 use crate::stats::{Penta, Verdict};
 use serde::{Deserialize, Serialize};
@@ -20,6 +23,7 @@ use weights::holding;
 
 /// Of the usual probe. Along a single line, the usual one would overshoot while results are in flight.
 const WEIGHING_PROBE: f64 = 0.6;
+const PAIRS_A_QUESTION: u64 = 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -68,6 +72,9 @@ pub struct Study {
     pub stage_end: f64,
     pub agenda: VecDeque<(Question, f64)>,
     pub tuning: Option<Tuning>,
+    /// For an external engine.
+    #[serde(default)]
+    pub teaching: Option<Teaching>,
     /// Of the tuning of all criteria together.
     #[serde(default)]
     pub iterations_together: u64,
@@ -75,6 +82,11 @@ pub struct Study {
     pub together: Option<[Player; 2]>,
     /// The champion's generation when the ended study was last given more time.
     pub reopened_with: Option<u64>,
+}
+
+/// For each of its deciding matches to show a gain of 100 Elo.
+pub fn needed_pairs(setup: &Setup) -> u64 {
+    PAIRS_A_QUESTION * (setup.studied.len() as u64 + 2)
 }
 
 impl Program for Study {
@@ -104,6 +116,7 @@ impl Program for Study {
             stage_end: 0.0,
             agenda: VecDeque::new(),
             tuning: None,
+            teaching: None,
             iterations_together: 0,
             together: None,
             reopened_with: None,
@@ -116,6 +129,9 @@ impl Program for Study {
             None => self.reopen(context.setup),
         }
         let Context { setup, meter, .. } = *context;
+        if let Some(round) = self.teach(context) {
+            return Some(round);
+        }
         let has_only_repeats =
             self.stages_begun == 0 && self.candidates.iter().all(|each| each.progress == Progress::Dropped);
         while !meter.is_spent() && !has_only_repeats {
@@ -137,6 +153,10 @@ impl Program for Study {
         self.tuning.as_mut()
     }
 
+    fn teaching(&mut self) -> Option<&mut Teaching> {
+        self.teaching.as_mut()
+    }
+
     fn champion(&self) -> Option<&Player> {
         Some(&self.champion)
     }
@@ -154,6 +174,26 @@ impl Program for Study {
 impl Study {
     fn candidate(&mut self, name: &str) -> Option<&mut Candidate> {
         self.candidates.iter_mut().find(|candidate| candidate.name == name)
+    }
+
+    /// The next round of the fit, until the first stage begins with the players that it gave.
+    fn teach(&mut self, context: &Context) -> Option<Phase> {
+        if context.setup.teacher.is_none() || self.stages_begun > 0 || context.meter.is_spent() {
+            return None;
+        }
+        let later_pairs = needed_pairs(context.setup);
+        let teaching = self.teaching.get_or_insert_with(|| Teaching::new(context, &self.champion, 1.0, later_pairs));
+        if let Some(round) = teaching.next_round(context) {
+            return Some(round);
+        }
+        let (base, with_each) = teaching.fit.variants.split_first()?;
+        self.base = base.named("base");
+        for (candidate, player) in self.candidates.iter_mut().zip(with_each) {
+            candidate.player = player.named(format!("base + {}", candidate.name));
+            candidate.progress = Progress::Finalist;
+        }
+        self.together = Some([teaching.fit.pupil.named("all criteria"), self.base.clone()]);
+        None
     }
 
     /// None if the question needs no games.
@@ -217,9 +257,15 @@ impl Study {
                 contest(Role::Match, player, twin)
             }
             Question::Time(name) => timed(self.candidate(name)?.player.clone(), retuned),
+            Question::Doubling => doubling::phase(setup, &retuned, meter.allow(share)),
             Question::Check => {
                 let contender = self.contender.take().filter(|contender| contender.engine != self.champion.engine)?;
-                Phase { sprt: Some(setup.settings.test), ..contest(Role::Check, contender, self.champion.clone()) }
+                let mut check = contest(Role::Check, contender, self.champion.clone());
+                check.sprt = Some(setup.settings.test);
+                if let Some(teaching) = &self.teaching {
+                    teaching.size_check(setup, &mut check);
+                }
+                check
             }
             Question::Measure if has_new_champion => {
                 Phase { allowance: meter.allow(share), ..self.measurement(setup, &start, 0)? }
@@ -283,7 +329,7 @@ impl Study {
             }
             (Some(Question::Fair), _) => self.together = Some(closed.matchup.players.clone()),
             (Some(Question::Check), _) => {
-                if self.stages_begun == 1 && penta.score() > 0.5 {
+                if self.stages_begun == 1 && self.teaching.is_none() && penta.score() > 0.5 {
                     self.base = played.named("base");
                 }
                 if closed.verdict() == Some(Verdict::Accepted) {

@@ -14,6 +14,8 @@ const FINALISTS: usize = 4;
 const MANY: usize = 12;
 /// About a third of the budget.
 const TOGETHER_WEIGHT: f64 = 45.0;
+/// Beside the matches of the finalists.
+const DOUBLING_WEIGHT: f64 = 2.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
@@ -37,6 +39,9 @@ fn stages(criteria: usize) -> Vec<(Stage, f64)> {
 
 impl Study {
     fn stages(&self, setup: &Setup) -> Vec<(Stage, f64)> {
+        if setup.teacher.is_some() {
+            return vec![(Stage::Confirming, 85.0), (Stage::Combining, 15.0)];
+        }
         let mut stages = stages(self.candidates.len());
         if setup.settings.study.together {
             stages.insert(1, (Stage::Together, TOGETHER_WEIGHT));
@@ -66,7 +71,16 @@ impl Study {
             let named = self.candidates.iter().filter(|candidate| candidate.progress == progress);
             named.map(|candidate| (question(candidate.name.clone()), weight)).collect()
         };
-        let steps = match stage {
+        let is_fitted = setup.teacher.is_some();
+        let mut steps = match stage {
+            Stage::Confirming if is_fitted => {
+                let together = setup.settings.study.together.then_some((Question::Fair, 6.0));
+                together.into_iter().chain(each(Progress::Finalist, Question::Confirm, 4.0)).collect()
+            }
+            Stage::Combining if is_fitted => {
+                self.contender = self.together.as_ref().map(|[all, _]| all.clone());
+                vec![(Question::Check, 1.0), (Question::Measure, 1.0)]
+            }
             Stage::WarmUp => vec![(Question::WarmUp, 3.0), (Question::Check, 1.0)],
             Stage::Together => {
                 vec![
@@ -100,6 +114,9 @@ impl Study {
             .concat(),
             Stage::Combining => self.combine(setup),
         };
+        if stage == Stage::Confirming && self.reopened_with.is_none() {
+            steps.push((Question::Doubling, DOUBLING_WEIGHT));
+        }
         self.agenda = steps.into();
         let left: f64 = stages[self.stages_begun..].iter().map(|(_, weight)| weight).sum();
         self.stages_begun += 1;

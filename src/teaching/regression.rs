@@ -6,8 +6,8 @@ use nalgebra::{DMatrix, DVector};
 /// Of each family's mean, the share that is taken off. Within a family lies what decides a move, but only the
 /// differences between families show what material is worth, and so hold the scale.
 const MEAN_SHARES: [f64; 3] = [0.8, 0.5, 0.0];
-/// A later share must lose this much less, as held-out losses differ by some percent by chance.
-const CLEARLY_LESS: f64 = 0.96;
+/// A better fit must lose this much less, as held-out losses differ by some percent by chance.
+pub const CLEARLY_LESS: f64 = 0.96;
 /// A step of an option is believed to be about so many of its probes. It keeps rare terms, and those that repeat
 /// one another, near where they are.
 const PRIOR_PROBES: f64 = 2.0;
