@@ -1,6 +1,7 @@
 #!/bin/sh
 # A UCI engine for ordinary chess that shuffles its knights, and misbehaves on request.
-# Fault says how, from the ply After on; with Once=true it does so only the first time. It logs to the working folder.
+# Fault says how, from the ply After on; with Once=true it does so only the first time after the lab's trial game.
+# It logs to the working folder.
 fault=none
 after=2
 claim="depth 1"
@@ -42,6 +43,9 @@ while read -r line; do
     case "$line" in *moves*) for _ in ${line#*moves}; do plies=$((plies + 1)); done ;; esac
     ;;
   go*)
+    if [ "$plies" -ge "$after" ] && [ "$once" = true ] && mkdir tried 2>/dev/null; then
+      fault=none
+    fi
     if [ "$plies" -ge "$after" ] && [ "$fault" != none ] && { [ "$once" = false ] || mkdir spent 2>/dev/null; }; then
       case "$fault" in
       crash)

@@ -14,9 +14,10 @@ check src/report/templates/{board,replay,findings}.js
 check src/report/templates/{board,book}.js
 check src/report/templates/{board,taps,play}.js src/browser/engine.d.ts
 check "${with_node[@]}" src/browser/{exported.d.ts,module.js,evaluate.js}
-check "${with_node[@]}" examples/adapter.js
+check "${with_node[@]}" examples/{adapter,small-engine}.js
+check src/browser/{abalassembly.d.ts,abalassembly.js,abalassembly-weights.js,engine.d.ts}
 # TypeScript takes a script that sets `module.exports` for a module, so these are checked as the one file that they become.
 joined=src/browser/joined.js
 trap 'rm "$joined"' EXIT
-cat src/browser/{module,engine,worker,node}.js >"$joined"
+cat src/browser/{module,engine,within-worker,worker,node}.js >"$joined"
 check "${with_node[@]}" src/browser/exported.d.ts "$joined"

@@ -3,8 +3,7 @@
 declare const PLAYER: { name: string; limit: import("./engine").Limit; json: string };
 declare const NETWORK: string | null;
 declare const MODULE: string;
-/** The function that holds all of the file. */
-declare function wholeFile(): unknown;
+declare const WORKER_SCRIPT: string;
 
 interface ModuleExports {
   memory: WebAssembly.Memory;

@@ -1,6 +1,6 @@
 //! A player as JavaScript. Each export is the WebAssembly module, the player as data, and the scripts beside this file.
 
-use crate::error::require;
+use crate::error::{bad, require};
 use crate::games::GameKind;
 use crate::player::Player;
 use anyhow::Result;
@@ -11,6 +11,7 @@ use std::io::Read;
 
 const PACKED_MODULE: &[u8] = include_bytes!("engine.wasm.gz");
 const MODULE_SCRIPT: &str = include_str!("module.js");
+const ENGINE_SCRIPT: &str = include_str!("engine.js");
 
 pub const ENGINE_TYPES: &str = include_str!("engine.d.ts");
 
@@ -40,7 +41,7 @@ fn file(name: &str, purpose: &str, player: &Player, game: GameKind, scripts: &[&
     GzDecoder::new(PACKED_MODULE).read_to_end(&mut module)?;
     Ok(format!(
         "// {purpose}\n// Written by pentalab {}, under the MIT licence. It needs WebAssembly, and fetches nothing.\n\
-         var {name} = (function wholeFile() {{\n\"use strict\";\n\n\
+         var {name} = (function () {{\n\"use strict\";\n\n\
          const PLAYER = {};\nconst NETWORK = {};\nconst MODULE = \"{}\";\n\n{MODULE_SCRIPT}\n{}\nreturn {name};\n}})();\n",
         env!("CARGO_PKG_VERSION"),
         script_literal(&about),
@@ -58,16 +59,45 @@ pub fn require_playable(game: GameKind) -> Result<()> {
     Ok(())
 }
 
-pub fn engine_file(player: &Player, game: GameKind) -> Result<String> {
+/// Defines `pentalabEngine`, and runs `more` beside its scripts.
+fn engine_with(player: &Player, game: GameKind, more: &str) -> Result<String> {
     require_playable(game)?;
     let purpose = format!("An engine for {game}: (await pentalabEngine()).search({{ position, moves, movetime }}).");
-    file(
-        "pentalabEngine",
-        &purpose,
-        player,
-        game,
-        &[include_str!("engine.js"), include_str!("worker.js"), include_str!("node.js")],
-    )
+    let within_worker = [MODULE_SCRIPT, ENGINE_SCRIPT, include_str!("within-worker.js")].join("\n");
+    let within_worker = format!("const WORKER_SCRIPT = {};", script_literal(&within_worker.into()));
+    file("pentalabEngine", &purpose, player, game, &[ENGINE_SCRIPT, &within_worker, include_str!("worker.js"), more])
+}
+
+/// For a script element, `importScripts`, `require`, an `import` without names, or node's command line.
+pub fn engine_file(player: &Player, game: GameKind) -> Result<String> {
+    Ok(engine_with(player, game, include_str!("node.js"))? + "globalThis.pentalabEngine = pentalabEngine;\n")
+}
+
+/// An ES module. No file can be both, as `export` is an error in a script.
+pub fn module_file(player: &Player, game: GameKind) -> Result<String> {
+    Ok(engine_with(player, game, "")? + "export default pentalabEngine;\n")
+}
+
+fn require_abalone(game: GameKind) -> Result<()> {
+    require!(game == GameKind::ABALONE, "Abalassembly plays abalone, not {game}");
+    Ok(())
+}
+
+pub fn abalassembly_file(player: &Player, game: GameKind) -> Result<String> {
+    require_abalone(game)?;
+    Ok(engine_with(player, game, "")? + include_str!("abalassembly.js"))
+}
+
+/// For the browser's console. It takes the 16 weights alone.
+pub fn abalassembly_weights(player: &Player, game: GameKind) -> Result<String> {
+    require_abalone(game)?;
+    let mut weights = serde_json::Map::new();
+    for name in game.catalogue().term_names() {
+        let Some(weight) = player.value(name) else { return Err(bad!("{} has no weight {name}", player.name)) };
+        weights.insert(name.into(), weight.into());
+    }
+    let script = include_str!("abalassembly-weights.js");
+    Ok(format!("{script}loadIntoAbalassembly({});\n", script_literal(&weights.into())))
 }
 
 pub fn evaluate_file(player: &Player, game: GameKind) -> Result<String> {

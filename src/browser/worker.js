@@ -1,13 +1,10 @@
-// The engine in a Web Worker. The worker is made from this file's own text, since a page that is opened
-// from a disk may not start one from another file.
-/* global pentalabEngine, wholeFile */
+// Starts the engine in a Web Worker. The worker is made from a text, since a page that is opened from a disk may not
+// start one from another file. It is a string and not a function's source, which a bundler would rewrite.
+/* global pentalabEngine, PLAYER, NETWORK, MODULE, WORKER_SCRIPT */
 
-/** @param {typeof pentalabEngine} makeEngine */
-function answerSearches(makeEngine) {
-  const engine = makeEngine();
-  onmessage = ({ data }) => {
-    engine.then((ready) => postMessage({ found: ready.search(data) })).catch((error) => postMessage({ fault: error.message }));
-  };
+function workerText() {
+  const constants = Object.entries({ PLAYER, NETWORK, MODULE }).map(([name, value]) => `const ${name} = ${JSON.stringify(value)};`);
+  return ['"use strict";', ...constants, WORKER_SCRIPT].join("\n");
 }
 
 /** @type {string | undefined} */
@@ -15,7 +12,7 @@ let workerAddress;
 
 /** @returns {import("./engine").Searcher} */
 function inWorker() {
-  const address = (workerAddress ??= URL.createObjectURL(new Blob([`(${answerSearches})((${wholeFile})());`], { type: "text/javascript" })));
+  const address = (workerAddress ??= URL.createObjectURL(new Blob([workerText()], { type: "text/javascript" })));
   /** @type {Worker | null} */
   let worker = null;
   /** @type {((found: null) => void) | null} */

@@ -25,8 +25,14 @@ enum WeightsFormat {
     Js,
     /// One JavaScript file with the rules, the search and the player
     Engine,
-    /// The TypeScript declarations of that file
+    /// The same as an ES module, for `import` and bundlers
+    Module,
+    /// The TypeScript declarations of those two
     Types,
+    /// The engine as a script that replaces Abalassembly's opponent
+    Abalassembly,
+    /// The 16 weights, as lines to paste into the console of Abalassembly's page
+    AbalassemblyWeights,
 }
 
 /// A player, and what it takes to read its name.
@@ -67,21 +73,22 @@ impl Weights {
             WeightsFormat::Js => roster.scorer(name, "--format js"),
             _ => roster.player(name),
         })?;
+        let gives_only_weights = [WeightsFormat::Toml, WeightsFormat::Json, WeightsFormat::AbalassemblyWeights];
+        if gives_only_weights.contains(&self.format)
+            && let Some(warning) = abalassembly::warning(&player, game)
+        {
+            note!("warning: {warning}");
+        }
         let text = match self.format {
             WeightsFormat::Js => browser::evaluate_file(&player, game)?,
             WeightsFormat::Engine => browser::engine_file(&player, game)?,
             WeightsFormat::Options => options_text(&player)?,
             WeightsFormat::Types => browser::ENGINE_TYPES.into(),
-            WeightsFormat::Toml | WeightsFormat::Json => {
-                if let Some(warning) = abalassembly::warning(&player, game) {
-                    note!("warning: {warning}");
-                }
-                if printer.json || self.format == WeightsFormat::Json {
-                    player.to_json(game)?
-                } else {
-                    player.to_toml(game)?
-                }
-            }
+            WeightsFormat::Module => browser::module_file(&player, game)?,
+            WeightsFormat::Abalassembly => browser::abalassembly_file(&player, game)?,
+            WeightsFormat::AbalassemblyWeights => browser::abalassembly_weights(&player, game)?,
+            WeightsFormat::Toml if !printer.json => player.to_toml(game)?,
+            WeightsFormat::Toml | WeightsFormat::Json => player.to_json(game)?,
         };
         Printer { json: false }.print(text, ())
     }

@@ -226,6 +226,10 @@ impl Campaign {
             let mut allowance = context.meter.allow((self.queue_end - now) / matches).at_most(phase.most_pairs());
             // The work that follows an adoption is not on the clock yet, and can take a short match's whole part.
             allowance.overtime_until = context.meter.clock_share() + MOST_OVERTIME.min((1.0 - now) / matches);
+            // An external engine may be so slow that only the first match, against the start, can give a figure.
+            if context.setup.trial.is_some() && phase.role == Role::Measure {
+                allowance.overtime_until = allowance.overtime_until.max(self.queue_end);
+            }
             if allowance.pairs != Some(0) {
                 return Some(Phase { allowance, ..phase });
             }

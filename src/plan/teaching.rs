@@ -16,7 +16,7 @@ const LEAST_FAMILIES: f64 = 24.0;
 const SHORT_ROUND: f64 = 0.12;
 const LONG_ROUND: f64 = 0.5;
 /// Of the time that is left, a fit takes so much. It takes the least where games are so slow that its test needs the rest.
-const TIME_SHARES: (f64, f64) = (0.15, 0.45);
+const TIME_SHARES: (f64, f64) = (0.15, 0.65);
 /// What a test of a large gain may need.
 pub const FIT_TEST_PAIRS: u64 = 24;
 /// More teach nothing more.

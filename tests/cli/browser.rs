@@ -159,3 +159,45 @@ fn a_person_plays_whole_games_and_a_worker_gives_the_labs_move() {
         assert_has(&native, &format!("nodes {} pv {}\n", found["nodes"], found["best"].as_str().unwrap()));
     }
 }
+
+#[test]
+#[ignore = "needs chromium and npm ci --prefix .ci/web"]
+fn the_engine_loads_by_import_and_through_bundlers_in_the_page_and_in_workers() {
+    let lab = Lab::new();
+    for format in ["module", "engine"] {
+        lab.write(&format!("{format}.js"), lab.run(&format!("weights learned --format {format}")));
+    }
+    let script = "position fen belgian moves a1b2\ngo nodes 20000\n";
+    let native = crate::exports::talk(&lab, PROGRAM, "engine --weights learned", script);
+    let ways = run_driver(&lab, "bundle.js", &["module.js", "engine.js"]);
+    assert_eq!(ways.as_object().unwrap().len(), 8);
+    for (way, searches) in ways.as_object().unwrap() {
+        assert_eq!(searches.as_array().unwrap().len(), 3, "{way}");
+        for found in searches.as_array().unwrap() {
+            assert_has(&native, &format!("nodes {} pv {}\n", found["nodes"], found["best"].as_str().unwrap()));
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs chromium and npm ci --prefix .ci/web"]
+fn each_route_to_abalassembly_says_whether_it_took() {
+    let lab = Lab::new();
+    lab.write("pentalab.js", lab.run("weights best16,depth=2 --format abalassembly"));
+    lab.write("weights.js", lab.run("weights texel --format abalassembly-weights"));
+    let held = run_driver(&lab, "mock-abalassembly.js", &["pentalab.js", "weights.js"]);
+    for (page, first, last, weights) in [
+        ("early", "best16,depth=2 now plays", "now plays", "does not count scGain, cases, compac"),
+        ("late", "now plays", "now plays", "loaded. These weights play from level 4"),
+        ("forbidding", "Add 'wasm-unsafe-eval'", "does NOT play", "loaded. These"),
+        ("renamed", "resolveAbaProToken is not defined", "does NOT play", "NOT loaded. This page"),
+        ("refusing", "now plays", "does not know the move", "NOT loaded as they are"),
+    ] {
+        for (key, wanted) in [("first", first), ("last", last), ("weights", weights)] {
+            assert_has(held[page][key].as_str().unwrap(), wanted);
+        }
+        let wins = ["white c3b2", "white d4c3"].map(|played| serde_json::json!([played]));
+        assert_eq!(wins.contains(&held[page]["played"]), last == "now plays", "{held}");
+        assert_eq!(held[page]["played"].as_array().unwrap().len(), 1, "{page}");
+    }
+}

@@ -1,6 +1,8 @@
+mod adapter;
 mod clocks;
 mod habits;
 mod protocol;
+mod trial;
 
 use crate::lab::{Lab, PROGRAM, assert_has, project_file, wait_until};
 use std::io::{BufRead, BufReader, Write};
@@ -30,9 +32,9 @@ fn engines_are_reused_and_get_their_options_and_clocks() {
     let run = lab.json(&format!("match {engine},some~number=7 {engine} --pairs 3 --tc 60+0.5 {CHESS} --out run"));
     assert_eq!(run["results"]["draws"], 6);
     assert_has(&lab.run("games run"), "repetition");
-    // Each is started once to check its options, and once to play.
-    assert_eq!(lab.read("engine.pids").lines().count(), 4);
-    assert_eq!(lab.read("engine.log").matches("setoption name Some Number value 7").count(), 1);
+    // Each is started to check its options, for its trial game, and to play.
+    assert_eq!(lab.read("engine.pids").lines().count(), 6);
+    assert_eq!(lab.read("engine.log").matches("setoption name Some Number value 7").count(), 2);
     assert_has(&lab.read("engine.log"), "go wtime 60500 winc 500 btime 60500 binc 500");
     assert_has(&lab.run("export run"), "1. Nf3 Nf6 2. Ng1 Ng8");
     assert_engines_end(&lab);
@@ -44,7 +46,8 @@ fn an_engine_gets_its_folder_threads_first_a_repeating_clock_and_time_to_quit() 
     std::fs::create_dir(lab.path("home")).unwrap();
     let own = format!("{engine},dir=home,Some~Number=7,Hash=2,Threads=3,After=4");
     lab.run(&format!("match {own} {engine} --pairs 1 --tc 3/1:00+1 {CHESS} --engine-log all.log --out run"));
-    let heard = lab.read("home/engine.log");
+    let all_heard = lab.read("home/engine.log");
+    let (_, heard) = all_heard.rsplit_once("\nuci\n").unwrap();
     let words_after = |marker: &str| -> Vec<&str> {
         heard.split(marker).skip(1).filter_map(|rest| rest.split_whitespace().next()).collect()
     };

@@ -143,26 +143,10 @@ fn an_exported_engine_follows_its_book() {
 }
 
 #[test]
-#[ignore = "needs node"]
-fn the_adapter_plays_every_game_with_no_parser_of_moves() {
-    let lab = Lab::new();
-    let adapter = format!("uci:node~{}", project_file("examples/adapter.js"));
-    for (game, opponent) in [("abalone", "origin"), ("tablut", "origin"), ("chess", adapter.as_str())] {
-        lab.run(&format!(
-            "match {adapter} {opponent} --game {game} --depth 1 --pairs 3 --adjudicate none --out {game}"
-        ));
-        let games = lab.json(&format!("games {game}"))["games"].to_string();
-        assert!(
-            lab.status(game)["games"] == 6 && !["illegal", "crash", "hang"].iter().any(|fault| games.contains(fault))
-        );
-    }
-}
-
-#[test]
 fn users_text_cannot_end_the_script_and_only_built_in_players_are_exported() {
     let lab = Lab::new();
     lab.write("odd.criteria", "version 1\ncriterion odd \"</script><img src=x> été\" { return count(own & edge) }");
-    for format in ["js", "engine"] {
+    for format in ["js", "engine", "module", "abalassembly"] {
         let file = lab.run(&format!("weights origin,odd=3 --criteria odd.criteria --format {format}"));
         assert!(file.contains("img src=x") && !file.contains("</script") && !file.contains('é'));
         assert_has(&lab.stderr(&format!("weights uci:$LAB~engine --format {format}"), 2), "external engine");

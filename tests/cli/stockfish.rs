@@ -69,3 +69,20 @@ fn stockfish_reviews_a_users_game() {
     let review = lab.json("review game.pgn 1 --weights uci:stockfish");
     assert!(review["turning_point"] == 6 && review["moves"][5]["mark"] == "blunder", "{review}");
 }
+
+#[test]
+#[ignore = "needs stockfish"]
+fn default_openings_are_seldom_a_pawn_off() {
+    let lab = Lab::new();
+    let engine = "uci:/usr/games/stockfish,Hash=1";
+    for game in ["chess", "chess960"] {
+        let [balanced, any] = [("balanced", ""), ("any", "--set opening.balance=0")].map(|(name, flags)| {
+            lab.run(&format!("match {engine} {engine} --game {game} --depth 9 --plies 1 --pairs 200 --seed 1 {flags} --out {game}-{name}"));
+            let games = lab.run(&format!("export {game}-{name} --comments"));
+            let scores: Vec<&str> = games.split('{').skip(1).filter_map(|comment| Some(comment.split_once('/')?.0)).collect();
+            assert_eq!(scores.len(), 400);
+            scores.iter().filter(|score| !score.parse::<f64>().is_ok_and(|pawns| pawns.abs() <= 1.0)).count() / 2
+        });
+        assert!(balanced <= 12 && any >= 20, "{game}: {balanced} and {any} of 200");
+    }
+}

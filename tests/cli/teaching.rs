@@ -30,9 +30,62 @@ fn a_fit_passes_the_gate_goes_home_and_is_the_same_across_threads_and_a_kill() {
     assert_eq!(lab.json("resume killed")["champion_id"], whole["champion_id"]);
     assert_eq!(lab.games("killed"), lab.games("whole"));
 
-    let options = lab.run("weights whole --format options");
-    let gain = lab.json(&format!("match nothing,{} nothing --pairs 100 --seed 2", options.trim()));
-    assert!(gain["elo_low"].as_f64() > Some(100.0), "{options} {gain}");
+    assert_eq!(whole["teacher"]["player"], "learned");
+    assert!(whole["teacher"]["scores_asked"].as_u64() > Some(300));
+    let center = whole["champion"]["center"].as_f64().unwrap();
+    assert_has(&lab.run("weights whole --format options"), &format!("setoption name center value {center}\n"));
+    let engine = "uci:$LAB~engine~--weights~nothing";
+    let gain = lab.json(&format!("match {engine},weights=whole nothing --depth 1 --pairs 30 --seed 2"));
+    assert!(gain["elo_low"].as_f64() > Some(100.0), "{gain}");
+}
+
+#[test]
+fn an_external_engine_takes_any_players_weights() {
+    let lab = lab();
+    let run = lab.json("match uci:$LAB~engine,weights=best16,compac=9 best16,compac=9 --depth 1 --pairs 5 --seed 1");
+    assert_eq!(run["penta"][2], 5);
+    assert_has(&lab.stderr("match uci:$LAB~engine,weights=learned origin --pairs 1", 2), "has a network");
+    assert_has(&lab.stderr("match uci:$LAB~engine,weights=discovered origin --pairs 1", 2), "unknown option");
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_study_asks_an_external_engine_that_has_the_options() {
+    let lab = lab();
+    let run =
+        lab.json("kaah --target abalassembly --weights uci:$LAB~engine --depth 1 --max-pairs 900 --seed 1 --out run");
+    assert_eq!(run["together"]["finding"], "helps", "{run}");
+    for finding in run["findings"].as_array().unwrap() {
+        let name = finding["name"].as_str().unwrap();
+        assert!(finding["pairs"].as_u64() > Some(30), "{finding}");
+        let weights = lab.run(&format!("weights run/{} --format options", finding["player"].as_str().unwrap()));
+        assert!(!weights.contains("value -"), "{weights}");
+        for other in run["findings"].as_array().unwrap().iter().filter(|other| other["name"] != name) {
+            assert_has(&weights, &format!("name {} value 0\n", other["name"].as_str().unwrap()));
+        }
+    }
+    lab.run("verify run");
+    assert_has(&lab.stderr("study nonsense --weights uci:$LAB~engine", 2), "cannot be asked");
+    assert_has(&lab.stderr("kaah --weights uci:$LAB~engine --teacher none", 2), "name one with --teacher");
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_study_for_abalassembly_stays_within_it_and_prices_each_gain_by_a_measured_doubling() {
+    let lab = lab();
+    let run = lab.json("kaah --target abalassembly --max-pairs 9000 --seed 1 --out run");
+    assert_has(run["answer"].as_str().unwrap(), "texel without the studied criteria at depth 2");
+    let doubling = run["doubling"]["elo"].as_f64().unwrap();
+    assert_eq!(run["doubling"]["comparison"], "depth 3 against depth 2");
+    assert!((15.0..200.0).contains(&doubling), "{doubling}");
+    for finding in run["findings"].as_array().unwrap() {
+        let cost = finding["break_even_cost"].as_f64().unwrap();
+        let lost = -doubling * (1.0 - cost).log2();
+        assert!((lost - finding["elo"].as_f64().unwrap().max(0.0)).abs() < 0.01, "{finding}");
+        let weights = lab.read(&format!("run/{}", finding["player"].as_str().unwrap()));
+        assert!(!weights.contains("= -"), "{weights}");
+    }
+    assert!(!lab.run("weights run").contains("= -"));
 }
 
 #[test]
@@ -51,7 +104,7 @@ fn an_engine_whose_scores_say_nothing_is_named_and_left_to_spsa() {
     let lab = lab();
     let habits = format!("uci:node~{}", project_file("tests/data/cases/habits.js").replace(' ', "~"));
     for (habit, option, said) in
-        [("zero~node~HABITS~slow", "center", "no scores that differ"), ("decimal-spin", "Gain", "changed with Gain")]
+        [("zero~node~HABITS~slow", "center", "no scores that differ"), ("decimal-spin", "Gain", "changed with Gain;")]
     {
         let habit = habit.replace("node~HABITS", habits.trim_start_matches("uci:"));
         let run = lab.json(&format!(

@@ -196,6 +196,17 @@ fn a_worker_refuses_another_signature_and_engines_that_its_config_does_not_name(
 }
 
 #[test]
+#[ignore = "needs nats-server"]
+fn a_fit_to_a_teacher_is_the_same_on_a_cluster() {
+    let trial = Trial::begin(
+        "tune --weights uci:$LAB~engine --only center,compac --depth 1 --max-pairs 60 --set measure.pairs=4 --seed 4",
+    );
+    trial.lab.write("worker.toml", format!("[engines.pentalab]\ncommand = {PROGRAM:?}\nargs = [\"engine\"]"));
+    let _worker = trial.worker("--config worker.toml");
+    trial.assert_equals_local();
+}
+
+#[test]
 #[ignore = "needs nats-server and openssl"]
 fn a_token_and_tls_work_together_and_the_token_is_never_written() {
     let (lab, secret) = (Lab::new(), "correct-horse-battery");

@@ -4,7 +4,7 @@ use super::{CHESS, scripted_lab};
 use crate::lab::{Lab, assert_has, project_file};
 use std::os::unix::fs::PermissionsExt;
 
-fn with_habit(habit: &str, program: &str) -> String {
+pub fn with_habit(habit: &str, program: &str) -> String {
     format!("uci:node~{}~{habit}~{program}", project_file("tests/data/cases/habits.js").replace(' ', "~"))
 }
 
