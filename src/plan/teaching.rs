@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 const LEAST_FAMILIES: f64 = 24.0;
 /// A round's part of the fit, while the values travel and afterwards.
 const SHORT_ROUND: f64 = 0.12;
-const LONG_ROUND: f64 = 0.5;
+const LONG_ROUND: f64 = 0.3;
 /// Of the time that is left, a fit takes so much. It takes the least where games are so slow that its test needs the rest.
 const TIME_SHARES: (f64, f64) = (0.15, 0.65);
 /// What a test of a large gain may need.
@@ -133,7 +133,7 @@ impl Teaching {
         }
         let left = self.left(setup, meter);
         let mut share = if self.fit.is_travelling { SHORT_ROUND } else { LONG_ROUND };
-        if left - share < 2.0 * SHORT_ROUND {
+        if left - share < LONG_ROUND / 2.0 {
             share = left;
             self.is_last_round = true;
         }

@@ -128,11 +128,13 @@ impl Fitter {
             setup.parameters.iter().zip(&values).map(|(parameter, &value)| parameter.step_at(value)).collect();
         let mut rows = Vec::new();
         for round in self.rounds.values().rev() {
-            let moved: Vec<f64> = values.iter().zip(&round.values).map(|(now, then)| now - then).collect();
-            let squares: f64 = moved.iter().zip(&probes).map(|(moved, probe)| (moved / probe).powi(2)).sum();
+            let moved = values.iter().zip(&round.values).map(|(now, then)| now - then);
+            let squares: f64 = moved.zip(&probes).map(|(moved, probe)| (moved / probe).powi(2)).sum();
             let weight = 1.0 / (1.0 + squares / probes.len() as f64 / HALF_WEIGHT_DISTANCE.powi(2));
             if weight >= LEAST_WEIGHT {
-                rows.extend(round.families.iter().map(|family| Rows::of(family, &moved, &probes, weight)));
+                rows.extend(
+                    round.families.iter().map(|family| Rows::of(family, &round.values, &values, &probes, weight)),
+                );
             }
         }
         Problem { setup, pupil, values, probes, rows }

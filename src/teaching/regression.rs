@@ -5,7 +5,7 @@ use nalgebra::{DMatrix, DVector};
 
 /// Of each family's mean, the share that is taken off. Within a family lies what decides a move, but only the
 /// differences between families show what material is worth, and so hold the scale.
-const MEAN_SHARES: [f64; 3] = [0.8, 0.5, 0.0];
+const MEAN_SHARES: [f64; 4] = [0.65, 0.9, 0.3, 0.0];
 /// A better fit must lose this much less, as held-out losses differ by some percent by chance.
 pub const CLEARLY_LESS: f64 = 0.96;
 /// A step of an option is believed to be about so many of its probes. It keeps rare terms, and those that repeat
@@ -21,31 +21,41 @@ const LEAST_FAMILIES: usize = 2 * FOLDS;
 pub struct Rows {
     /// A row for each sibling: the engine's score, and then what one probe of each option adds to it.
     pub columns: DMatrix<f64>,
+    /// The part of the engine's score that is in no term.
+    pub rest: DVector<f64>,
     pub teacher: DVector<f64>,
     pub weight: f64,
 }
 
 impl Rows {
-    /// Since it was scored, each option has `moved` by so much.
-    pub fn of(family: &Family, moved: &[f64], probes: &[f64], weight: f64) -> Rows {
+    /// The options had the values `then` when it was scored.
+    pub fn of(family: &Family, then: &[f64], now: &[f64], probes: &[f64], weight: f64) -> Rows {
+        let mut rest = DVector::zeros(family.len());
         let mut columns = DMatrix::zeros(family.len(), 1 + probes.len());
         for (row, sibling) in family.iter().enumerate() {
             columns[(row, 0)] = sibling.engine.into();
+            rest[row] = sibling.engine.into();
             for (option, &term) in sibling.terms.iter().enumerate() {
-                columns[(row, 0)] += f64::from(term) * moved[option];
+                rest[row] -= f64::from(term) * then[option];
+                columns[(row, 0)] += f64::from(term) * (now[option] - then[option]);
                 columns[(row, 1 + option)] = f64::from(term) * probes[option];
             }
         }
         let teacher = DVector::from_iterator(family.len(), family.iter().map(|sibling| sibling.teacher.into()));
-        Rows { columns, teacher, weight }
+        Rows { columns, rest, teacher, weight }
     }
 
+    /// What is regressed. A last column has how the rest differs between the siblings. Much of that is tactics which a
+    /// short search gets wrong, and without a factor of its own it would shrink the scale, and so inflate every option.
     fn centred(&self, share: f64) -> Rows {
-        let mut columns = self.columns.clone();
+        let width = self.columns.ncols();
+        let mut columns = self.columns.clone().insert_column(width, 0.0);
         for mut column in columns.column_iter_mut() {
             column.add_scalar_mut(-share * column.mean());
         }
-        Rows { columns, teacher: self.teacher.add_scalar(-share * self.teacher.mean()), weight: self.weight }
+        columns.set_column(width, &self.rest.add_scalar(-self.rest.mean()));
+        let teacher = self.teacher.add_scalar(-share * self.teacher.mean());
+        Rows { columns, rest: self.rest.clone(), teacher, weight: self.weight }
     }
 
     /// What the teacher loses if the engine chooses after these steps. Scores are the opponent's, so the least is best.
@@ -103,14 +113,14 @@ fn fold_size(families: &[Rows]) -> usize {
 }
 
 struct Solution {
-    /// Of the engine's score, which is the scale, and then of each term.
+    /// Of the engine's score, which is the scale, then of each term, and last of the rest.
     factors: DVector<f64>,
     deviation: f64,
 }
 
 impl Solution {
     fn steps(&self) -> Vec<f64> {
-        self.factors.iter().skip(1).map(|factor| factor / self.factors[0]).collect()
+        (1..self.factors.len() - 1).map(|term| self.factors[term] / self.factors[0]).collect()
     }
 }
 
@@ -159,6 +169,12 @@ impl Sums {
             all.teacher_square += part.teacher_square;
             all.rows += part.rows;
         }
+        // An engine that calls every position level shows no scale, and is given the teacher's.
+        if all.products[(0, 0)] == 0.0 {
+            all.products[(0, 0)] = all.teacher_square;
+            all.with_teacher[0] = all.teacher_square;
+            all.teacher_square *= 2.0;
+        }
         all
     }
 
@@ -182,7 +198,7 @@ impl Sums {
 
     fn solve_holding(&self, held: &[Option<f64>]) -> Option<Solution> {
         // A held step is part of the engine's score, and leaves its own column empty.
-        let mut basis = DMatrix::identity(1 + held.len(), 1 + held.len());
+        let mut basis = DMatrix::identity(self.products.nrows(), self.products.ncols());
         for (option, step) in held.iter().enumerate() {
             if let Some(step) = step {
                 basis[(1 + option, 1 + option)] = 0.0;
@@ -222,7 +238,7 @@ mod tests {
                 let teacher = scale * (material + held + wanted[0] * one + wanted[1] * other + noise);
                 family.push(Sibling { teacher, engine: material + held, terms: vec![one, other, one, 0.0] });
             }
-            families.push(Rows::of(&family, &[0.0; 4], &[1.0; 4], 1.0));
+            families.push(Rows::of(&family, &[0.0; 4], &[0.0; 4], &[1.0; 4], 1.0));
         }
         families
     }
@@ -238,6 +254,31 @@ mod tests {
             let steps = best_step(&families, &[(-4.0, 0.5), (0.0, 4.0), (-4.0, 4.0), (-4.0, 4.0)]).unwrap().steps;
             assert!((steps[0] - 0.5).abs() + steps[1].abs() < 1e-9 && (steps[2] - 1.5).abs() < 0.15, "{steps:?}");
         }
+    }
+
+    #[test]
+    fn what_no_term_explains_does_not_inflate_the_steps() {
+        let mut rng = stream(2, 0, 0, Stream::Exploration);
+        let mut families = families(1, [2.0, -1.0], 1.0);
+        for family in &mut families {
+            let errors = DVector::from_fn(family.rest.len(), |_, _| rng.random_range(-200.0..200.0));
+            family.rest += &errors;
+            family.columns.set_column(0, &family.rest);
+        }
+        let steps = best_step(&families, &[(-4.0, 4.0); 4]).unwrap().steps;
+        assert!((steps[1] + 1.0).abs() < 0.15, "{steps:?}");
+    }
+
+    #[test]
+    fn an_engine_that_scores_nothing_yet_gets_steps_in_the_teachers_units() {
+        let mut families = families(1, [2.0, -1.0], 1.0);
+        for family in &mut families {
+            family.teacher -= family.columns.column(0);
+            family.columns.column_mut(0).fill(0.0);
+            family.rest.fill(0.0);
+        }
+        let steps = best_step(&families, &[(-4.0, 4.0); 4]).unwrap().steps;
+        assert!((steps[1] + 1.0).abs() < 0.1, "{steps:?}");
     }
 
     #[test]

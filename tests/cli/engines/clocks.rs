@@ -10,8 +10,9 @@ fn endings(lab: &Lab) -> Vec<String> {
     games.as_array().unwrap().iter().map(describe).collect()
 }
 
+/// Of the last process to start, as the first ones play the trial.
 fn first_search(lab: &Lab) -> String {
-    lab.read("engine.log").lines().find(|line| line.starts_with("go")).unwrap().into()
+    lab.read("engine.log").rsplit_once("\nuci\n").unwrap().1.lines().find(|line| line.starts_with("go")).unwrap().into()
 }
 
 #[test]

@@ -35,8 +35,8 @@ fn keywords_may_stand_in_an_options_name_and_values() {
 }
 
 #[test]
-fn a_button_is_pressed_before_every_game() {
-    for (button, presses) in [("Clear~Hash", 4), ("clear~hash=true", 4), ("Clear~Hash=false", 0)] {
+fn a_button_is_pressed_before_every_game_and_the_trial() {
+    for (button, presses) in [("Clear~Hash", 5), ("clear~hash=true", 5), ("Clear~Hash=false", 0)] {
         let (lab, engine) = scripted_lab();
         lab.run(&format!("match {engine},{button} {engine} --pairs 2 --tc 60 {CHESS}"));
         let heard = lab.read("engine.log");
