@@ -8,14 +8,14 @@ use serde::{Deserialize, Serialize};
 pub enum EventKind {
     /// The audit tightened a rule.
     Adjudication,
+    /// What the budget buys, by the pace of external engines.
+    Budget,
     /// A remote worker or the server failed.
     Cluster,
     /// A search for criteria ended.
     Discovery,
     /// An external engine failed.
     Engine,
-    /// What the budget buys, by the pace of external engines.
-    Forecast,
     /// A tuned value ended at a bound.
     Limit,
     Pause,

@@ -1,10 +1,10 @@
 //! Trying external engines before a run, so that no night is spent on one that cannot work.
 
-mod forecast;
+mod budget;
 mod game;
 mod options;
 
-pub use forecast::Need;
+pub use budget::Need;
 
 use crate::config::{Pace, Scope, Setup, Trial};
 use crate::event::EventKind;
@@ -92,9 +92,9 @@ pub fn notes(setup: &Setup, command: &str, has_cluster: bool) -> Vec<(EventKind,
     if trial.pace.seconds == 0.0 {
         return notes;
     }
-    notes.push((EventKind::Forecast, forecast::what_it_buys(setup, &trial.pace)));
+    notes.push((EventKind::Budget, budget::what_it_buys(setup, &trial.pace)));
     // The workers of a cluster are not known yet.
-    if !has_cluster && let Some(text) = forecast::why_hopeless(setup, &trial.test_pace, command) {
+    if !has_cluster && let Some(text) = budget::why_hopeless(setup, &trial.test_pace, command) {
         notes.push((EventKind::Warning, text));
     }
     notes

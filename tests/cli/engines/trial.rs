@@ -8,12 +8,12 @@ const OWN: &str = "uci:$LAB~engine";
 /// The command that a run advises, as a line for the lab, which must then find nothing hopeless.
 fn follow_advice(lab: &Lab, line: &str) -> String {
     let log = lab.stderr(line, 0);
-    assert_has(&log, "forecast: a pair at depth 1 takes about");
+    assert_has(&log, "budget: a pair at depth 1 takes about");
     let advised = log.lines().find_map(|line| line.split_once("This would work: ")).expect(&log).1;
     let words = shlex::split(advised).unwrap();
     let advised: Vec<String> = words[1..].iter().map(|word| word.replace(' ', "~")).collect();
     let running = lab.spawn(&format!("{} --out advised", advised.join(" ")));
-    crate::lab::wait_until("the run has begun", || running.log().contains("forecast: "));
+    crate::lab::wait_until("the run has begun", || running.log().contains("budget: "));
     assert!(!lab.status("advised")["warnings"].to_string().contains("little hope"), "{}", running.log());
     drop(running);
     std::fs::remove_dir_all(lab.path("advised")).unwrap();
@@ -48,7 +48,7 @@ fn each_option_that_changes_nothing_is_named() {
 }
 
 #[test]
-fn the_forecast_of_a_clock_follows_from_it() {
+fn the_pace_under_a_clock_follows_from_it() {
     let (lab, engine) = super::scripted_lab();
     let log = lab.stderr(&format!("match {engine} {engine} --tc 65+1 --for 8h --pairs 1 {}", super::CHESS), 0);
     // Two games of 130 plies, at 2 s a move.
