@@ -33,8 +33,9 @@ const RESTARTING_JOBS_A_ROUND: usize = 4;
 const MOST_FAMILIES_A_JOB: usize = 16 * FAMILIES_A_GAME;
 /// A plan hears the clock in steps of this share.
 const CLOCK_STEP: f64 = 0.001;
-/// The Elo that a test looks for, if a fit has mended all that the teacher loses through the engine's choices.
-const ELO_OF_ALL_LOSS: f64 = 400.0;
+/// The Elo that a test looks for, for each share that a fit has mended of what the teacher loses through the engine's
+/// choices. Most of that loss no fit can mend: in Abalone, a seventh of it is worth 350 Elo.
+const ELO_OF_ALL_LOSS: f64 = 1500.0;
 const MOST_SOUGHT_ELO: f64 = 150.0;
 
 /// What the rounds so far have given.

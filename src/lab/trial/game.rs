@@ -19,8 +19,10 @@ const LONGEST_TIME: Duration = Duration::from_secs(9);
 /// So many equal scores in a row say that they mean nothing.
 const TELLING_SCORES: usize = 6;
 /// Of a game's plies, those before the trial's.
-const EARLY_SHARE: f64 = 0.2;
+const EARLY_SHARE: f64 = 0.15;
 const SAMPLE_GAMES: u64 = 8;
+/// Two players take so much longer than one against itself, which soon repeats.
+const UNLIKE_PLAYERS: f64 = 1.5;
 /// For a game that has no built-in player to show its length.
 const USUAL_PLIES: f64 = 130.0;
 
@@ -83,7 +85,7 @@ fn plies_a_game(setup: &Setup) -> f64 {
     let mut plies = USUAL_PLIES;
     if game.has_built_in_players() {
         let sample = real_games(game, &game.catalogue().default_evaluation(), 0..SAMPLE_GAMES);
-        plies = sample.iter().map(Vec::len).sum::<usize>() as f64 / SAMPLE_GAMES as f64;
+        plies = UNLIKE_PLAYERS * sample.iter().map(Vec::len).sum::<usize>() as f64 / SAMPLE_GAMES as f64;
     }
     plies.min(setup.settings.ending.plies.into()).max(1.0)
 }
