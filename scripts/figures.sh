@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Measures the figures of docs/figures.md, and prints each under its command. Every Elo is from full games.
-# All parts take about an hour on two cores. Run nothing else meanwhile.
+# All parts take about two hours on two cores. Run nothing else meanwhile.
 #
 #     [PENTALAB=PROGRAM] [KEEP=FOLDER] scripts/figures.sh [PART...]
 #
@@ -89,18 +89,27 @@ discover() {
   match night/players/best-5.toml best16 --movetime 5 --pairs 50
 }
 
+# Writes Toga II's five options with these starts: FILE VALUE...
+toga_start() {
+  printf 'Piece Activity,%s\nPassed Pawns,%s\nPiece Square Activity,%s\nKing Safety,%s\nPawn Structure,%s\n' "${@:2}" | sed 's/$/,0,400,40,0.02/' >"$1"
+}
+
 teacher() {
-  local cases=$project/tests/data/cases seed
+  local cases=$project/tests/data/cases seed start
   local night=(--weights "uci:node $cases/habits.js slow $lab engine" --parameters "$cases/sixteen-weights.txt" --depth 2 --for 144s --threads 4)
-  for seed in 11 12 13; do
+  toga_start damaged 10 10 350 350 350
+  toga_start reversed 300 380 0 0 20
+  toga_start defaults 100 100 100 100 100
+  for seed in 41 42 43; do
     run tune "${night[@]}" --seed $seed --out night$seed
-    match "nothing,$("$lab" weights night$seed --format options)" best16 --pairs 1000
+    match "uci:$lab engine,weights=night$seed" best16 --pairs 1000
+    run tune "${night[@]}" --teacher none --seed $seed --out untaught$seed
+    match "uci:$lab engine,weights=untaught$seed@candidate" best16 --pairs 300
+    for start in damaged reversed defaults; do
+      run tune --game chess --weights uci:toga2 --parameters $start --teacher uci:stockfish --depth 4 --for 5m --threads 1 --seed $seed --out $start$seed
+      match "uci:toga2,Hash=4,weights=$start$seed" uci:toga2,Hash=4 --game chess --depth 4 --pairs 200
+    done
   done
-  run tune "${night[@]}" --teacher none --seed 11 --out untaught
-  match "nothing,$("$lab" weights untaught@candidate --format options)" best16 --pairs 1000
-  printf '%s,0,400,40,0.02\n' 'Piece Activity,10' 'Passed Pawns,10' 'Piece Square Activity,350' 'King Safety,350' 'Pawn Structure,350' >toga.txt
-  run tune --game chess --weights uci:toga2 --parameters toga.txt --teacher uci:stockfish --depth 4 --for 5m --seed 11 --out toga
-  match toga uci:toga2 --game chess --depth 4 --pairs 200
 }
 
 verdicts() {

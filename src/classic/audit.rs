@@ -39,7 +39,7 @@ pub struct RuleAudit {
 type Sampled = (Job, usize, GameRecord);
 
 pub fn audit(folder: &RunFolder, request: &AuditRequest) -> Result<Vec<RuleAudit>> {
-    let (store, snapshot) = folder.read()?;
+    let (store, snapshot) = folder.read_games()?;
     let mut rng = stream(request.seed.unwrap_or(snapshot.header.setup.settings.seed), 0, 0, Stream::Shuffle);
     let rules = Ending::ALL.iter().copied().filter(|ending| ending.is_adjudication()).collect();
     let filter = GameFilter { endings: Some(rules), ..GameFilter::default() };

@@ -38,7 +38,7 @@ impl Audit {
     pub fn run(self, printer: Printer) -> Result<()> {
         let threads = self.threads.unwrap_or_else(all_cores);
         let request = AuditRequest { games: self.games, plies: self.plies, seed: self.seed, threads };
-        let audits = audit(&RunFolder::of_games(&self.run)?, &request)?;
+        let audits = audit(&RunFolder::existing(&self.run)?, &request)?;
         let cells = |audit: &RuleAudit| {
             let rate = audit.held_rate.map_or("unknown".into(), |rate| {
                 format!("{:.1}% ({:.1} to {:.1})", 100.0 * rate, 100.0 * audit.held_low, 100.0 * audit.held_high)

@@ -111,7 +111,7 @@ impl GameSelection {
     }
 
     pub(super) fn open(&self) -> Result<(Store, Snapshot)> {
-        RunFolder::of_games(&self.run)?.read()
+        RunFolder::existing(&self.run)?.read_games()
     }
 
     /// Streams the selected games between a head and a foot.

@@ -20,7 +20,7 @@ pub struct Verify {
 impl Verify {
     pub(super) fn run(self, printer: Printer) -> Result<()> {
         let found = match self.source.is_dir() {
-            true => lab::verify_run(&RunFolder::of_games(&self.source)?, self.game)?,
+            true => lab::verify_run(&RunFolder::existing(&self.source)?, self.game)?,
             false => lab::verify_file(&self.source, self.game)?,
         };
         printer.print(format!("{} games, {} plies, {} faults", found.games, found.plies, found.faults), &found)?;

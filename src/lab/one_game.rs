@@ -28,7 +28,7 @@ impl GameChoice<'_> {
     }
 
     pub fn run(&self) -> Result<(Store, Snapshot)> {
-        let (store, snapshot) = RunFolder::of_games(self.source)?.read()?;
+        let (store, snapshot) = RunFolder::existing(self.source)?.read_games()?;
         let own_game = snapshot.header.setup.settings.game;
         require!(self.game.is_none_or(|game| game == own_game), "{} is a run of {own_game}", self.source.display());
         Ok((store, snapshot))

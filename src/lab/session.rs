@@ -105,11 +105,6 @@ impl Ended {
     }
 }
 
-/// Tells runs apart on a cluster.
-pub(super) fn new_run_id() -> String {
-    format!("{:016x}", rand::random::<u64>())
-}
-
 /// Takes up what an earlier session left. If the engine is not the run's, all that is stored is kept, and
 /// the open test starts afresh, or from where this engine last left it.
 pub(super) fn take_up(runner: &mut Runner, signature: String) {

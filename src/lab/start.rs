@@ -1,7 +1,7 @@
 //! Starting a run, or playing an earlier one again.
 
 use super::prepare::cautions;
-use super::session::{Ended, Session, new_run_id};
+use super::session::{Ended, Session};
 use super::trial;
 use crate::config::Setup;
 use crate::event::EventKind;
@@ -58,7 +58,7 @@ fn launch(
     let plan = Plan::new(&setup);
     let state = RunState { signature, ..state };
     let version = env!("CARGO_PKG_VERSION").into();
-    let header = Header { id: new_run_id(), created, version, command: origin.command, setup };
+    let header = Header { id: Header::new_id(), created, version, command: origin.command, setup };
     let (folder, store, _lock) = RunFolder::create(&path, &header, &plan, &state)?;
     note!("run {}, seed {}", folder.path().display(), header.setup.settings.seed);
     session.play(Record::new(store, Some(folder.clone())), folder, |runner| {

@@ -47,7 +47,7 @@ pub fn verify_file(path: &Path, game: Option<GameKind>) -> Result<Verification> 
 /// Also counts each phase's pairs again from the games. `game` is the one that the user expects.
 pub fn verify_run(folder: &RunFolder, game: Option<GameKind>) -> Result<Verification> {
     let mut found = Verification::default();
-    let (store, snapshot) = folder.read()?;
+    let (store, snapshot) = folder.read_games()?;
     let own_game = snapshot.header.setup.settings.game;
     require!(game.is_none_or(|game| game == own_game), "{} is a run of {own_game}", folder.path().display());
     store.check_integrity()?;

@@ -76,11 +76,16 @@ impl RunFolder {
     }
 
     /// For a command that is about a run's games.
-    pub fn of_games(path: &Path) -> Result<RunFolder> {
-        let folder = RunFolder::existing(path)?;
-        let setup = folder.read()?.1.header.setup;
-        require!(setup.uses(Scope::Games), "{} is a run of `{}`, and holds no games", path.display(), setup.kind);
-        Ok(folder)
+    pub fn read_games(&self) -> Result<(Store, Snapshot)> {
+        let (store, snapshot) = self.read()?;
+        let setup = &snapshot.header.setup;
+        require!(
+            setup.uses(Scope::Games),
+            "{} is a run of `{}`, and holds no games",
+            self.path().display(),
+            setup.kind
+        );
+        Ok((store, snapshot))
     }
 
     /// Its `growth.sqlite`, while that is its only store.

@@ -55,6 +55,12 @@ pub struct Header {
     pub setup: Setup,
 }
 
+impl Header {
+    pub fn new_id() -> String {
+        format!("{:016x}", rand::random::<u64>())
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {

@@ -56,9 +56,8 @@ fn header_of(order: Order, spending: &Spending) -> Result<Header> {
     let max_positions = if is_counted { spending.max_positions } else { 0 };
     settings.budget = Budget { time: spending.time, max_positions, ..Budget::default() };
     let setup = Setup { players: vec![order.player], ..Setup::new(RunKind::Book, settings) };
-    let id = format!("{:016x}", rand::random::<u64>());
     Ok(Header {
-        id,
+        id: Header::new_id(),
         created: order.created,
         version: String::new(),
         command: format!("{} book grow", program()),

@@ -41,7 +41,7 @@ impl GameSample {
     }
 
     fn of_run(path: &Path, game: Option<GameKind>, seed: u64) -> Result<GameSample> {
-        let (store, snapshot) = RunFolder::of_games(path)?.read()?;
+        let (store, snapshot) = RunFolder::existing(path)?.read_games()?;
         let own_game = snapshot.header.setup.settings.game;
         require!(game.is_none_or(|game| game == own_game), "{} is a run of {own_game}", path.display());
         let mut sample = GameSample::new(own_game, seed);
