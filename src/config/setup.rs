@@ -77,6 +77,9 @@ pub struct Setup {
     /// The user chose `learn.units`, so the network does not grow. A stored run that does not say may have been given one.
     #[serde(default = "may_have_chosen_units")]
     pub keeps_units: bool,
+    /// The network is to see shapes, if its game has any.
+    #[serde(default)]
+    pub adds_shapes: bool,
     /// What an external engine is fitted to, or what discovery imitates unless it learns that.
     pub teacher: Option<Player>,
     /// None without external engines.
@@ -107,6 +110,7 @@ impl Setup {
             criteria: Vec::new(),
             studied: Vec::new(),
             styles: Vec::new(),
+            adds_shapes: false,
             teacher: None,
             trial: None,
             subject: serde_json::Value::Null,

@@ -4,6 +4,7 @@
 //! registers and every instruction set gives the same bits.
 
 use super::model::{CHUNK, Chunk, Layout, Model};
+use super::shapes::{self, Marbles, Shapes};
 use crate::eval::network::{POINTS_PER_LOGIT, SIZES};
 use crate::games::Features;
 use crate::hex::outline::LINES;
@@ -21,6 +22,7 @@ pub struct Example {
     rows: Vec<u16>,
     head: usize,
     patterns: Option<[u16; LINES]>,
+    shapes: Shapes,
     terms: Vec<f64>,
     material: f32,
     target: f32,
@@ -37,7 +39,8 @@ impl Example {
             }
         }
         let material = features.material as f32 / POINTS_PER_LOGIT as f32;
-        Example { rows, head: features.head, patterns: features.patterns, terms: features.terms, material, target }
+        let Features { head, patterns, shapes, terms, .. } = features;
+        Example { rows, head, patterns, shapes, terms, material, target }
     }
 
     /// For each line, the chunk and the place of its pattern's number.
@@ -74,10 +77,12 @@ pub struct Hidden {
     activations: [Chunk; MOST_CHUNKS],
     /// The example's head, with the shared one added.
     weights: [Chunk; MOST_CHUNKS],
+    marbles: Marbles,
 }
 
 impl Hidden {
-    pub const ZERO: Hidden = Hidden { activations: [Chunk::ZERO; MOST_CHUNKS], weights: [Chunk::ZERO; MOST_CHUNKS] };
+    pub const ZERO: Hidden =
+        Hidden { activations: [Chunk::ZERO; MOST_CHUNKS], weights: [Chunk::ZERO; MOST_CHUNKS], marbles: Marbles::ZERO };
 }
 
 impl Model {
@@ -111,6 +116,9 @@ impl Model {
         for (chunk, index) in example.places(*layout) {
             logit += parameters[chunk].0[index];
         }
+        if layout.has_shapes() {
+            logit += self.forward_shapes(&example.shapes, example.head, &mut hidden.marbles);
+        }
         logit + partial.iter().sum::<f32>()
     }
 
@@ -133,6 +141,9 @@ impl Model {
             for &row in &example.rows {
                 add(&mut derivatives[usize::from(row) + chunk], &by_sum);
             }
+        }
+        if layout.has_shapes() {
+            shapes::backward(layout, &example.shapes, example.head, &hidden.marbles, error, derivatives);
         }
         derivatives[layout.head_biases()].0[example.head] += error;
         for (chunk, index) in example.places(layout) {

@@ -8,6 +8,7 @@ mod optimiser;
 mod round;
 mod samples;
 pub mod schedule;
+mod shapes;
 #[cfg(test)]
 mod tests;
 mod trainer;

@@ -4,6 +4,7 @@ use crate::criteria::Criterion;
 use crate::eval::network::{Architecture, HEAD_SCALE, Layers, POINTS_PER_LOGIT, Parameters, Shape};
 use crate::eval::{Evaluation, MAX_WEIGHT, Network, POINT, Term};
 use crate::games::{GameKind, random_positions};
+use crate::hex::surroundings::SHAPES;
 use crate::lanes::FULL_ACTIVATION;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
@@ -78,14 +79,37 @@ impl Layout {
         self.terms() + 1
     }
 
-    pub fn chunks(self) -> usize {
-        self.patterns() + self.architecture.patterns().div_ceil(CHUNK)
+    pub fn has_shapes(self) -> bool {
+        self.architecture == Architecture::Shaped
     }
 
-    /// Whether a chunk holds weights that decay: those of the inputs and the patterns, and each head's own.
+    /// It is empty, as are the shapes' heads, in an architecture without them.
+    #[inline(always)]
+    pub fn shape_rows(self) -> Range<usize> {
+        let first = self.patterns() + self.architecture.patterns().div_ceil(CHUNK);
+        first..first + if self.has_shapes() { SHAPES.div_ceil(2) } else { 0 }
+    }
+
+    #[inline(always)]
+    pub fn shared_shape_head(self) -> usize {
+        self.shape_rows().end
+    }
+
+    #[inline(always)]
+    pub fn shape_heads(self) -> Range<usize> {
+        let shared = self.shared_shape_head();
+        if self.has_shapes() { shared + 1..shared + 1 + self.heads } else { shared..shared }
+    }
+
+    pub fn chunks(self) -> usize {
+        self.shape_heads().end
+    }
+
+    /// Whether a chunk holds weights that decay: those of the inputs, the patterns and the shapes, and each head's own.
     #[inline(always)]
     pub fn decays(self, chunk: usize) -> bool {
-        chunk < self.biases() || (self.head(0)..self.head_biases()).contains(&chunk) || chunk >= self.patterns()
+        let is_late = chunk >= self.patterns() && chunk != self.shared_shape_head();
+        chunk < self.biases() || (self.head(0)..self.head_biases()).contains(&chunk) || is_late
     }
 }
 
@@ -132,6 +156,7 @@ impl Model {
             let logits = weight as f32 / POINTS_PER_LOGIT as f32;
             model.parameters[layout.terms()].0[index] = if scale > 0.0 { logits / scale } else { 0.0 };
         }
+        model.begin_shapes(rng);
         if let Some(network) = start.network() {
             model.take_parameters(&network.parameters());
         }
@@ -142,12 +167,18 @@ impl Model {
         self.take_layers(parameters.layers());
         match parameters {
             Parameters::Plain(_) => {}
-            Parameters::Oriented(_, patterns) => {
-                let chunks = self.layout.patterns()..self.layout.chunks();
-                for (number, &points) in self.numbers_mut(chunks).zip(patterns) {
-                    *number = f32::from(points) / POINTS_PER_LOGIT as f32;
-                }
+            Parameters::Oriented(_, patterns) => self.take_patterns(patterns),
+            Parameters::Shaped(_, patterns, shapes) => {
+                self.take_patterns(patterns);
+                self.take_shapes(shapes);
             }
+        }
+    }
+
+    fn take_patterns(&mut self, patterns: &[i16]) {
+        let chunks = self.layout.patterns()..self.layout.shape_rows().start;
+        for (number, &points) in self.numbers_mut(chunks).zip(patterns) {
+            *number = f32::from(points) / POINTS_PER_LOGIT as f32;
         }
     }
 
@@ -172,11 +203,11 @@ impl Model {
         }
     }
 
-    fn numbers(&self, chunks: Range<usize>) -> impl Iterator<Item = f32> + Clone {
+    pub(super) fn numbers(&self, chunks: Range<usize>) -> impl Iterator<Item = f32> + Clone {
         self.parameters[chunks].iter().flat_map(|chunk| chunk.0)
     }
 
-    fn numbers_mut(&mut self, chunks: Range<usize>) -> impl Iterator<Item = &mut f32> {
+    pub(super) fn numbers_mut(&mut self, chunks: Range<usize>) -> impl Iterator<Item = &mut f32> {
         self.parameters[chunks].iter_mut().flat_map(|chunk| &mut chunk.0)
     }
 
@@ -188,11 +219,20 @@ impl Model {
         }
     }
 
-    /// Keeps each head's weights within 16 bits, so that the network plays as it was trained.
-    pub fn bound_heads(&mut self) {
-        const MOST: f32 = i16::MAX as f32 / HEAD_SCALE;
+    /// Keeps the weights within 16 bits, so that the network plays as it was trained.
+    pub fn bound(&mut self) {
         let layout = self.layout;
-        let (shared, heads) = self.parameters[layout.shared_head()..layout.head_biases()].split_at_mut(layout.row);
+        self.bound_heads(layout.shared_head()..layout.head_biases(), layout.row);
+        if layout.has_shapes() {
+            self.bound_heads(layout.shared_shape_head()..layout.chunks(), 1);
+            self.bound_shape_rows();
+        }
+    }
+
+    /// `chunks` are a shared head and then each head's own, of `row` chunks each.
+    fn bound_heads(&mut self, chunks: Range<usize>, row: usize) {
+        const MOST: f32 = i16::MAX as f32 / HEAD_SCALE;
+        let (shared, heads) = self.parameters[chunks].split_at_mut(row);
         for (head, shared) in heads.iter_mut().zip(shared.iter().cycle()) {
             for (own, shared) in head.0.iter_mut().zip(shared.0) {
                 *own = own.min(MOST - shared).max(-MOST - shared);
@@ -200,26 +240,28 @@ impl Model {
         }
     }
 
+    pub(super) fn quantised_heads(&self, shared: Range<usize>, own: Range<usize>) -> Vec<i16> {
+        let both = self.numbers(own).zip(self.numbers(shared).cycle());
+        both.map(|(own, shared)| ((own + shared) * HEAD_SCALE).round() as i16).collect()
+    }
+
     /// The network's numbers, rounded to integers.
     fn quantised(&self) -> Parameters {
         let layout = self.layout;
         let sum = |number: f32| (number * f32::from(FULL_ACTIVATION)).round() as i16;
-        let shared = self.numbers(layout.shared_head()..layout.head(0)).cycle();
-        let heads = self.numbers(layout.head(0)..layout.head_biases()).zip(shared);
         let head_biases = &self.parameters[layout.head_biases()].0[..layout.heads];
         let layers = Layers {
             biases: self.numbers(layout.biases()..layout.shared_head()).map(sum).collect(),
             inputs: self.numbers(0..layout.biases()).map(sum).collect(),
-            heads: heads.map(|(own, shared)| ((own + shared) * HEAD_SCALE).round() as i16).collect(),
+            heads: self.quantised_heads(layout.shared_head()..layout.head(0), layout.head(0)..layout.head_biases()),
             head_biases: head_biases.iter().map(|bias| (bias * (POINTS_PER_LOGIT * POINT) as f32) as i32).collect(),
         };
+        let patterns = self.numbers(layout.patterns()..layout.chunks()).take(layout.architecture.patterns());
+        let points = patterns.map(|logits| (logits * POINTS_PER_LOGIT as f32).round() as i16).collect();
         match layout.architecture {
             Architecture::Plain => Parameters::Plain(layers),
-            Architecture::Oriented => {
-                let patterns = self.numbers(layout.patterns()..layout.chunks()).take(layout.architecture.patterns());
-                let points = patterns.map(|logits| (logits * POINTS_PER_LOGIT as f32).round() as i16);
-                Parameters::Oriented(layers, points.collect())
-            }
+            Architecture::Oriented => Parameters::Oriented(layers, points),
+            Architecture::Shaped => Parameters::Shaped(layers, points, self.quantised_shapes()),
         }
     }
 

@@ -12,6 +12,9 @@ const SHALLOW_POSITIONS: u64 = 15_000_000;
 /// A start of this size has had those games, and they have no sparring.
 const TRAINED_UNITS: usize = 256;
 
+/// A run that begins with so many units has the time to learn shapes too.
+pub const SHAPED_UNITS: usize = 256;
+
 pub fn first_units(thread_seconds: f64) -> usize {
     FIRST_SIZES.iter().rfind(|(from, _)| thread_seconds >= *from).unwrap_or(&FIRST_SIZES[0]).1
 }

@@ -4,9 +4,9 @@ use super::optimiser::Optimiser;
 use super::samples::Samples;
 use super::*;
 use crate::abalone::Abalone;
-use crate::eval::network::POINTS_PER_LOGIT;
+use crate::eval::network::{Architecture, POINTS_PER_LOGIT};
 use crate::eval::{Evaluation, POINT};
-use crate::games::testing::random_network;
+use crate::games::testing::random_network_of;
 use crate::games::{GameKind, Move, Outcome, Position, random_positions};
 use crate::lanes::{CHOSEN, available};
 use rand::seq::IndexedRandom;
@@ -17,7 +17,9 @@ const ABALONE: GameKind = GameKind::ABALONE;
 const TABLUT: GameKind = GameKind::of::<pentalab_engine::tablut::Tablut>();
 
 fn model_like(game: GameKind, start: &Evaluation, units: usize, rng: &mut ChaCha8Rng) -> Model {
-    Model::like(game, start, Layout::of(game.network_shape().unwrap(), units), rng)
+    let mut layout = Layout::of(game.network_shape().unwrap(), units);
+    layout.architecture = layout.architecture.with_shapes();
+    Model::like(game, start, layout, rng)
 }
 
 fn example(model: &Model, position: &Position, target: f32) -> Example {
@@ -72,7 +74,8 @@ fn check_gradient(game: GameKind) {
         let is_wrong =
             (measured - f64::from(gradient.derivatives[chunk].0[index])).abs() > 1e-3 + 0.01 * measured.abs();
         // Only a sum can lie at the kink where its unit saturates, and a difference across that is no derivative.
-        assert!(!is_wrong || chunk < model.layout.shared_head(), "chunk {chunk}, number {index}");
+        let is_in_a_sum = chunk < model.layout.shared_head() || model.layout.shape_rows().contains(&chunk);
+        assert!(!is_wrong || is_in_a_sum, "chunk {chunk}, number {index}");
         large += u32::from(measured.abs() > 0.01);
         wrong += u32::from(is_wrong);
     }
@@ -115,12 +118,14 @@ fn training_keeps_the_heads_within_what_can_be_played() {
 
 #[test]
 fn a_model_begins_by_scoring_as_its_start_does_even_with_more_units() {
-    let start = random_network::<Abalone>(64, 300, 2);
-    let grown = model_like(ABALONE, &start, 256, &mut rng(1)).evaluation();
-    assert_eq!(grown.network().unwrap().units(), 256);
-    let [start, grown] = [start, grown].map(|each| ABALONE.judge(&each));
-    for position in random_positions(*ABALONE, 100, 1) {
-        assert_eq!(start(&position, position.turn()), grown(&position, position.turn()));
+    for architecture in [Architecture::Plain, Architecture::Oriented, Architecture::Shaped] {
+        let start = random_network_of::<Abalone>(architecture, 64, 300, 2);
+        let grown = model_like(ABALONE, &start, 256, &mut rng(1)).evaluation();
+        assert_eq!(grown.network().unwrap().units(), 256);
+        let [start, grown] = [start, grown].map(|each| ABALONE.judge(&each));
+        for position in random_positions(*ABALONE, 100, 1) {
+            assert_eq!(start(&position, position.turn()), grown(&position, position.turn()));
+        }
     }
 }
 
@@ -214,7 +219,7 @@ fn train_sized(trainer: &mut Trainer, epoch: u64, rate: f32, units: usize) -> Ev
 }
 
 fn new_trainer() -> Trainer {
-    Trainer::new(ABALONE, &ABALONE.catalogue().default_evaluation(), 64, 1).unwrap()
+    Trainer::new(ABALONE, &ABALONE.catalogue().default_evaluation(), 64, false, 1).unwrap()
 }
 
 #[test]

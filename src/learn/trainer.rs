@@ -6,7 +6,7 @@ use super::optimiser::Optimiser;
 use super::round::Round;
 use crate::arena::{Stream, stream};
 use crate::eval::Evaluation;
-use crate::eval::network::SIZES;
+use crate::eval::network::{Architecture, SIZES};
 use crate::games::GameKind;
 use crate::lanes::CHOSEN;
 use rand_chacha::ChaCha8Rng;
@@ -52,9 +52,12 @@ pub struct Trainer {
 }
 
 impl Trainer {
-    /// None for a game that no network can play.
-    pub fn new(game: GameKind, start: &Evaluation, units: usize, seed: u64) -> Option<Trainer> {
-        let layout = Layout::of(game.network_shape()?, units);
+    /// None for a game that no network can play. A start that sees shapes keeps them, whatever `adds_shapes` says.
+    pub fn new(game: GameKind, start: &Evaluation, units: usize, adds_shapes: bool, seed: u64) -> Option<Trainer> {
+        let mut layout = Layout::of(game.network_shape()?, units);
+        if adds_shapes || start.network().is_some_and(|network| network.architecture() == Architecture::Shaped) {
+            layout.architecture = layout.architecture.with_shapes();
+        }
         let model = Model::like(game, start, layout, &mut stream(seed, u64::MAX, 0, Stream::Training));
         Some(Trainer { optimiser: Optimiser::new(model.clone()), average: model, seed })
     }

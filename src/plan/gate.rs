@@ -3,7 +3,7 @@
 use crate::arena::Matchup;
 use crate::config::Setup;
 use crate::games::GameKind;
-use crate::player::{BuiltIn, Player};
+use crate::player::{BuiltIn, Limit, Player};
 use crate::stats::{Model, Penta, Sprt};
 
 /// The most of a round that its last check and measurements may take.
@@ -14,8 +14,8 @@ pub const MOST_NEEDED_SHARE: f64 = 0.5;
 const CLEAR_GAIN_FACTOR: f64 = 2.0;
 /// What a check is expected to take if its test has no `max_pairs`.
 const USUAL_CHECK: u64 = 4000;
-/// About what twice the nodes are worth to the selective search, in full games.
-const ELO_PER_DOUBLING: f64 = 200.0;
+/// Nodes, and the Elo that twice as many gain the selective search in full games. It gains no less from 100,000.
+const DOUBLINGS: [(f64, f64); 2] = [(2000.0, 176.0), (20_000.0, 100.0)];
 
 /// What a proposer is told of the gate that its candidates go to.
 pub struct Gate<'a> {
@@ -48,17 +48,24 @@ pub fn measuring_pairs(setup: &Setup) -> u64 {
     setup.settings.measure.pairs * (setup.players.len() as u64 - 1)
 }
 
-/// The Elo that `player` loses at equal time by being slower than `other`. It reads no clock.
-pub fn cost_of_time(game: GameKind, player: &Player, other: &Player) -> f64 {
+/// A depth is only a quick way to compare evaluations, so such a player is taken to be meant for long searches.
+fn worth_of_doubling(limit: Limit) -> f64 {
+    let [(few, dear), (many, cheap)] = DOUBLINGS;
+    let nodes = if limit.nodes > 0 { (limit.nodes as f64).clamp(few, many) } else { many };
+    dear + (cheap - dear) * libm::log(nodes / few) / libm::log(many / few)
+}
+
+/// The Elo that `player` loses at equal time by being slower than `other`, near this limit. It reads no clock.
+pub fn cost_of_time(game: GameKind, limit: Limit, player: &Player, other: &Player) -> f64 {
     let time = |own: &BuiltIn| game.players().map_or(1.0, |players| players.modelled_time(&own.evaluation));
     let [slower, faster] = [player, other].map(|player| player.as_built_in().map_or(1.0, time));
-    ELO_PER_DOUBLING * libm::log2(slower / faster)
+    worth_of_doubling(limit) * libm::log2(slower / faster)
 }
 
 /// A test whose bounds are raised by what the first player's slowness would cost it, if the games do not show that.
 pub fn charging_for_time(sprt: Sprt, matchup: &Matchup) -> Sprt {
     let [candidate, champion] = &matchup.players;
-    let charge = cost_of_time(matchup.game, candidate, champion).round();
+    let charge = cost_of_time(matchup.game, matchup.limit_of(0), candidate, champion).round();
     if matchup.is_timed() || charge <= 0.0 {
         return sprt;
     }

@@ -84,7 +84,7 @@ impl Training {
     /// The games that have not been learnt from are read again.
     pub fn open(setup: &Setup, start: &Evaluation, store: &Store, snapshot: &Snapshot) -> Result<Training> {
         let settings = &setup.settings;
-        let made = Trainer::new(settings.game, start, settings.learn.units, settings.seed);
+        let made = Trainer::new(settings.game, start, settings.learn.units, setup.adds_shapes, settings.seed);
         let (mut trainer, players) = made.zip(settings.game.players()).context("nothing can learn this game")?;
         if let Some(checkpoint) = store.checkpoint()? {
             trainer.restore(&checkpoint).then_some(()).context("the stored state of training does not fit the run")?;

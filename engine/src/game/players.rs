@@ -5,6 +5,7 @@ use crate::abalone::criteria::Criterion;
 use crate::eval::network::{Architecture, InputWords, Inputs, Shape};
 use crate::eval::{Catalogue, Evaluation, Leaf, Score};
 use crate::hex::outline::LINES;
+use crate::hex::surroundings::SHAPES_A_MARBLE;
 use crate::moves::BATCH;
 use crate::search::{Algorithm, Analysis, AnalysisResult, Bounds, Choice, Knobs, Past, Searchable, Searcher, analyze};
 use std::hint::black_box;
@@ -106,6 +107,8 @@ pub struct Features {
     pub head: usize,
     /// One for each line, if the architecture scores them.
     pub patterns: Option<[u16; LINES]>,
+    /// Of each marble of the mover and of the waiting side, if the architecture sees them.
+    pub shapes: [Vec<[u16; SHAPES_A_MARBLE]>; 2],
     /// The built-in terms, and then those of any criteria.
     pub terms: Vec<f64>,
     pub material: i64,
@@ -238,8 +241,10 @@ impl<P: Played> PositionList for Packed<P> {
             let mut terms = P::node_terms(&node);
             terms.extend(criteria.iter().zip(counts).map(|(criterion, counts)| criterion.sides.term(counts)));
             let mut inputs = P::inputs(&node);
+            let shapes = architecture.shapes(&inputs);
             let patterns = architecture.prepare(&mut inputs);
-            features.push(Features { inputs, head: P::head(&node), patterns, terms, material: P::material(&node) });
+            let material = P::material(&node);
+            features.push(Features { inputs, head: P::head(&node), patterns, shapes, terms, material });
         }
         features
     }

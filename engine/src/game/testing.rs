@@ -1,8 +1,10 @@
 //! Helpers for tests, which hold positions in their games' own types.
 
 use super::{Game, Move, Notation, Played, any_game, random_positions, symmetric_key};
-use crate::eval::network::{Architecture, Layers, Parameters};
+use crate::eval::network::{Architecture, Layers, Parameters, ShapeLayers};
 use crate::eval::{Evaluation, Network};
+use crate::hex::surroundings::SHAPES;
+use crate::lanes::BLOCK_UNITS;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -50,6 +52,10 @@ pub fn check_laws<G: Game>(notations: &[Notation]) {
 
 /// Its sums have weights up to `reach`. At 32,767 they wrap.
 pub fn random_network<G: BuiltIn>(units: usize, reach: i16, seed: u64) -> Evaluation {
+    random_network_of::<G>(G::network_shape().unwrap().architecture, units, reach, seed)
+}
+
+pub fn random_network_of<G: BuiltIn>(architecture: Architecture, units: usize, reach: i16, seed: u64) -> Evaluation {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
     let mut numbers =
         |count: usize, reach: i16| (0..count).map(|_| rng.random_range(!reach..=reach)).collect::<Vec<i16>>();
@@ -60,9 +66,18 @@ pub fn random_network<G: BuiltIn>(units: usize, reach: i16, seed: u64) -> Evalua
         heads: numbers(shape.heads * units, i16::MAX),
         head_biases: numbers(shape.heads, i16::MAX).into_iter().map(i32::from).collect(),
     };
-    let parameters = match shape.architecture {
+    let patterns = numbers(architecture.patterns(), reach);
+    let parameters = match architecture {
         Architecture::Plain => Parameters::Plain(layers),
-        Architecture::Oriented => Parameters::Oriented(layers, numbers(shape.architecture.patterns(), reach)),
+        Architecture::Oriented => Parameters::Oriented(layers, patterns),
+        Architecture::Shaped => {
+            let rows = numbers(SHAPES * BLOCK_UNITS, reach.saturating_mul(16));
+            Parameters::Shaped(
+                layers,
+                patterns,
+                ShapeLayers { rows, heads: numbers(shape.heads * 2 * BLOCK_UNITS, reach) },
+            )
+        }
     };
     Evaluation::new(
         G::CATALOGUE.default_evaluation().weights().clone(),

@@ -59,6 +59,21 @@ impl Cell {
         Cell::at(row + count * DIRECTIONS[direction].0, diagonal + count * DIRECTIONS[direction].1)
     }
 
+    /// The number of its line along one of the first three directions, among all 27.
+    pub const fn line(self, axis: usize) -> usize {
+        let (row, diagonal) = self.coordinates();
+        9 * axis + [row, diagonal - row + 4, diagonal][axis] as usize
+    }
+
+    /// How many cells of that line come before it.
+    pub const fn place(self, axis: usize) -> u32 {
+        let mut place = 0;
+        while self.step(axis, -place - 1).is_some() {
+            place += 1;
+        }
+        place as u32
+    }
+
     /// The distance from e5.
     pub const fn ring(self) -> usize {
         let (row, diagonal) = self.coordinates();

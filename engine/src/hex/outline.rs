@@ -37,15 +37,10 @@ const fn shares(digit: i16) -> [[Block; 1]; 65] {
     while index < CELLS {
         let cell = Cell::from_index(index);
         let (row, diagonal) = cell.coordinates();
-        let lines = [row, diagonal - row + 4, diagonal];
         let share = &mut table[index][0].0;
         let mut axis = 0;
         while axis < 3 {
-            let mut place = 0;
-            while cell.step(axis, -place - 1).is_some() {
-                place += 1;
-            }
-            share[9 * axis + lines[axis] as usize] = digit * 3i16.pow(place as u32);
+            share[cell.line(axis)] = digit * 3i16.pow(cell.place(axis));
             axis += 1;
         }
         share[ROWS] = row as i16 - 4;

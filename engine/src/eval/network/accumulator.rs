@@ -6,6 +6,7 @@
 
 use super::architecture::Parts;
 use super::oriented::{OrientedBases, OrientedPass};
+use super::shaped::{ShapeBase, ShapePass};
 use super::sums::{Base, majority};
 use super::{Inputs, Network};
 use crate::eval::{Evaluation, Leaf};
@@ -18,6 +19,7 @@ use std::sync::Arc;
 enum Bases {
     Plain(Base),
     Oriented(Box<OrientedBases>),
+    Shaped(Box<OrientedBases>, Box<ShapeBase>),
 }
 
 pub struct Accumulator {
@@ -33,6 +35,7 @@ impl Accumulator {
         let empty = match network.parts {
             Parts::Plain => Bases::Plain(base),
             Parts::Oriented(_) => Bases::Oriented(Box::new(OrientedBases::new(&base))),
+            Parts::Shaped(..) => Bases::Shaped(Box::new(OrientedBases::new(&base)), Box::new(ShapeBase::empty())),
         };
         Some(Box::new(Accumulator { network, bases: [empty.clone(), empty].into() }))
     }
@@ -71,6 +74,10 @@ impl Accumulator {
             (Bases::Plain(base), _) => path.run(Pass::<G, BLOCKS> { network, base, game: PhantomData }, nodes, leaves),
             (Bases::Oriented(bases), Parts::Oriented(lines)) if G::IS_HEX => {
                 path.run(OrientedPass::<G, BLOCKS> { network, lines, bases, game: PhantomData }, nodes, leaves);
+            }
+            (Bases::Shaped(bases, base), Parts::Shaped(lines, tables)) if G::IS_HEX => {
+                path.run(OrientedPass::<G, BLOCKS> { network, lines, bases, game: PhantomData }, nodes, &mut *leaves);
+                path.run(ShapePass::<G> { tables, base, game: PhantomData }, nodes, leaves);
             }
             _ => unreachable!("a network is checked against its game as it is read"),
         }

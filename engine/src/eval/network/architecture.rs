@@ -4,7 +4,9 @@
 
 use super::InputWords;
 use super::oriented::{LineScores, orient};
+use super::shaped::{ShapeLayers, ShapeTables};
 use crate::hex::outline::{LINES, PATTERNS};
+use crate::hex::surroundings::{SHAPES_A_MARBLE, shapes_of};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Architecture {
@@ -12,14 +14,31 @@ pub enum Architecture {
     Plain,
     /// For the hexagonal board: the same layer over the turned board, and a score for each line. See `oriented`.
     Oriented,
+    /// The same, and beside it a layer over each marble's surroundings. See `shaped`.
+    Shaped,
 }
 
 impl Architecture {
+    /// Itself, if it is for a board whose shapes are not defined.
+    pub fn with_shapes(self) -> Architecture {
+        match self {
+            Architecture::Plain => Architecture::Plain,
+            Architecture::Oriented | Architecture::Shaped => Architecture::Shaped,
+        }
+    }
+
+    /// Those of each marble of the mover and of the waiting side, if it sees shapes.
+    pub fn shapes(self, inputs: &InputWords) -> [Vec<[u16; SHAPES_A_MARBLE]>; 2] {
+        match self {
+            Architecture::Plain | Architecture::Oriented => Default::default(),
+            Architecture::Shaped => shapes_of([inputs[0], inputs[1]]),
+        }
+    }
     /// How many patterns of a line it scores.
     pub fn patterns(self) -> usize {
         match self {
             Architecture::Plain => 0,
-            Architecture::Oriented => PATTERNS,
+            Architecture::Oriented | Architecture::Shaped => PATTERNS,
         }
     }
 
@@ -27,7 +46,7 @@ impl Architecture {
     pub fn prepare(self, inputs: &mut InputWords) -> Option<[u16; LINES]> {
         match self {
             Architecture::Plain => None,
-            Architecture::Oriented => Some(orient(inputs)),
+            Architecture::Oriented | Architecture::Shaped => Some(orient(inputs)),
         }
     }
 
@@ -36,10 +55,12 @@ impl Architecture {
         const BASE_TIME: f64 = 0.5;
         const UNIT_TIME: f64 = 0.002;
         const LINES_TIME: f64 = 0.3;
+        const SHAPES_TIME: f64 = 1.7;
         let layer = BASE_TIME + UNIT_TIME * units as f64;
         match self {
             Architecture::Plain => layer,
             Architecture::Oriented => layer + LINES_TIME,
+            Architecture::Shaped => layer + LINES_TIME + SHAPES_TIME,
         }
     }
 }
@@ -60,12 +81,13 @@ pub enum Parameters {
     Plain(Layers),
     /// With the points of each pattern of a line.
     Oriented(Layers, Vec<i16>),
+    Shaped(Layers, Vec<i16>, ShapeLayers),
 }
 
 impl Parameters {
     pub fn layers(&self) -> &Layers {
         match self {
-            Parameters::Plain(layers) | Parameters::Oriented(layers, _) => layers,
+            Parameters::Plain(layers) | Parameters::Oriented(layers, _) | Parameters::Shaped(layers, ..) => layers,
         }
     }
 }
@@ -74,6 +96,7 @@ impl Parameters {
 pub(super) enum Parts {
     Plain,
     Oriented(LineScores),
+    Shaped(LineScores, ShapeTables),
 }
 
 impl Parts {
@@ -82,6 +105,9 @@ impl Parts {
         match parameters {
             Parameters::Plain(_) => Some(Parts::Plain),
             Parameters::Oriented(_, patterns) => LineScores::new(patterns).map(Parts::Oriented),
+            Parameters::Shaped(layers, patterns, shapes) => {
+                Some(Parts::Shaped(LineScores::new(patterns)?, ShapeTables::new(shapes, layers.head_biases.len())?))
+            }
         }
     }
 
@@ -89,6 +115,7 @@ impl Parts {
         match self {
             Parts::Plain => Architecture::Plain,
             Parts::Oriented(_) => Architecture::Oriented,
+            Parts::Shaped(..) => Architecture::Shaped,
         }
     }
 
@@ -96,6 +123,7 @@ impl Parts {
         match self {
             Parts::Plain => Parameters::Plain(layers),
             Parts::Oriented(lines) => Parameters::Oriented(layers, lines.by_pattern.clone()),
+            Parts::Shaped(lines, shapes) => Parameters::Shaped(layers, lines.by_pattern.clone(), shapes.layers()),
         }
     }
 }

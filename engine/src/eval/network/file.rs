@@ -1,6 +1,6 @@
 //! The network file, which `docs/learning.md` describes. It is a released format.
 
-use super::{Layers, Network, Parameters};
+use super::{Layers, Network, Parameters, ShapeLayers};
 use sha2::{Digest, Sha256};
 use std::sync::Arc;
 
@@ -8,7 +8,8 @@ const MAGIC: &[u8] = b"pentalab network\0";
 /// Each architecture has a version of its own, so a new one changes no network's file or id.
 const PLAIN_VERSION: u8 = 1;
 const ORIENTED_VERSION: u8 = 2;
-const LATEST_VERSION: u8 = ORIENTED_VERSION;
+const SHAPED_VERSION: u8 = 3;
+const LATEST_VERSION: u8 = SHAPED_VERSION;
 const CHECKSUM_BYTES: usize = 32;
 
 /// Well above the largest network.
@@ -29,6 +30,9 @@ pub(super) fn body(game: &str, weights: &[(String, f64)], parameters: &Parameter
     let bytes = match parameters {
         Parameters::Plain(_) => postcard::to_extend(&(PLAIN_VERSION, record), MAGIC.to_vec()),
         Parameters::Oriented(_, patterns) => postcard::to_extend(&(ORIENTED_VERSION, record, patterns), MAGIC.to_vec()),
+        Parameters::Shaped(_, patterns, ShapeLayers { rows, heads }) => {
+            postcard::to_extend(&(SHAPED_VERSION, record, patterns, rows, heads), MAGIC.to_vec())
+        }
     };
     bytes.expect("a vector has room for any record")
 }
@@ -70,6 +74,10 @@ pub fn read_file(bytes: &[u8]) -> Result<Contents, String> {
     let parameters = match version {
         PLAIN_VERSION => Parameters::Plain(layers),
         ORIENTED_VERSION => Parameters::Oriented(layers, postcard::from_bytes(rest).map_err(damaged)?),
+        SHAPED_VERSION => {
+            let (patterns, rows, heads) = postcard::from_bytes(rest).map_err(damaged)?;
+            Parameters::Shaped(layers, patterns, ShapeLayers { rows, heads })
+        }
         _ => return Err(format!("the network is damaged: there is no version {version}")),
     };
     Ok((Network::new(&game, &parameters)?, weights))

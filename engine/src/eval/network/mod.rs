@@ -12,6 +12,7 @@ mod architecture;
 mod file;
 mod id;
 mod oriented;
+mod shaped;
 mod sums;
 #[cfg(test)]
 mod tests;
@@ -20,6 +21,7 @@ pub use accumulator::Accumulator;
 pub use architecture::{Architecture, Layers, Parameters};
 pub use file::{FILE_LIMIT, is_network_file, read_file};
 pub use id::{NetworkId, by_id};
+pub use shaped::{FULL_SHAPE, POOL_SHARE, ShapeLayers};
 
 use super::{POINT, Score};
 use crate::lanes::{BLOCK_UNITS, Block};
@@ -47,7 +49,7 @@ pub type InputWords = [u64; MOST_WORDS];
 pub struct Shape {
     pub words: usize,
     pub heads: usize,
-    /// The one that training gives them.
+    /// The one that training gives them, unless it adds shapes to that.
     pub architecture: Architecture,
 }
 
@@ -118,7 +120,8 @@ impl Network {
 
     pub fn fits(&self, shape: Shape) -> bool {
         let words = self.inputs.len() / (ROWS_PER_WORD * self.biases.len());
-        let suits_game = [Architecture::Plain, shape.architecture].contains(&self.architecture());
+        let suits_game =
+            [Architecture::Plain, shape.architecture, shape.architecture.with_shapes()].contains(&self.architecture());
         (words, self.head_biases.len()) == (shape.words, shape.heads) && suits_game
     }
 

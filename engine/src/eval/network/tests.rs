@@ -1,20 +1,37 @@
 use super::*;
 use crate::abalone::Abalone;
 use crate::eval::{Evaluation, Leaf};
-use crate::game::testing::{BuiltIn, positions, random_network};
+use crate::game::testing::{BuiltIn, positions, random_network, random_network_of};
 use crate::game::{AnyGame, Game, any_game, erase};
 use crate::lanes::available;
 use crate::tablut::Tablut;
 use sha2::{Digest, Sha256};
+
+fn shapes_oracle(layers: &ShapeLayers, inputs: &InputWords, head: usize) -> Score {
+    let mut total = 0i32;
+    for (side, marbles) in Architecture::Shaped.shapes(inputs).iter().enumerate() {
+        for (shapes, unit) in marbles.iter().flat_map(|shapes| (0..32).map(move |unit| (shapes, unit))) {
+            let sum =
+                shapes.iter().fold(0i16, |sum, &shape| sum.wrapping_add(layers.rows[32 * usize::from(shape) + unit]));
+            let square = i32::from(sum).clamp(0, 8192).pow(2) >> 16;
+            total = total.wrapping_add(square * i32::from(layers.heads[64 * head + 32 * side + unit]));
+        }
+    }
+    (total >> 5).into()
+}
 
 /// The formula of the manual, one unit at a time.
 fn oracle<G: BuiltIn>(parameters: &Parameters, node: &G::Node) -> Score {
     let layers = parameters.layers();
     let units = layers.biases.len();
     let mut inputs = <G as Inputs<_>>::inputs(node);
+    let by_shapes = match parameters {
+        Parameters::Shaped(.., shapes) => shapes_oracle(shapes, &inputs, G::head(node)),
+        _ => 0,
+    };
     let lines: i64 = match parameters {
         Parameters::Plain(_) => 0,
-        Parameters::Oriented(_, points) => {
+        Parameters::Oriented(_, points) | Parameters::Shaped(_, points, _) => {
             oriented::orient(&mut inputs).iter().map(|&pattern| i64::from(points[usize::from(pattern)])).sum()
         }
     };
@@ -26,16 +43,16 @@ fn oracle<G: BuiltIn>(parameters: &Parameters, node: &G::Node) -> Score {
         let active = i64::from(sum).clamp(0, 1024);
         active * ((active * i64::from(layers.heads[G::head(node) * units + unit]) + 16384) >> 15)
     };
-    4 * (0..units).map(unit).sum::<i64>() + i64::from(layers.head_biases[G::head(node)]) + 1024 * lines
+    4 * (0..units).map(unit).sum::<i64>() + i64::from(layers.head_biases[G::head(node)]) + 1024 * lines + by_shapes
 }
 
 fn check_against_oracle<G: BuiltIn>() {
-    let kinds = |units| [(units, 300, false), (units, i16::MAX, false), (units, i16::MAX, true)];
-    for (units, reach, is_plain) in SIZES.into_iter().flat_map(kinds) {
-        let mut parameters = random_network::<G>(units, reach, units as u64).network().unwrap().parameters();
-        if is_plain {
-            parameters = Parameters::Plain(parameters.layers().clone());
-        }
+    let usual = G::network_shape().unwrap().architecture;
+    let shaped = usual.with_shapes();
+    let kinds = [(300, usual), (i16::MAX, usual), (i16::MAX, Architecture::Plain), (300, shaped), (i16::MAX, shaped)];
+    for (units, (reach, architecture)) in SIZES.into_iter().flat_map(|units| kinds.map(|kind| (units, kind))) {
+        let parameters =
+            random_network_of::<G>(architecture, units, reach, units as u64).network().unwrap().parameters();
         let evaluation = Evaluation::new(Default::default(), Network::new(G::INFO.name, &parameters).ok());
         let accumulators: Vec<_> =
             available().into_iter().map(|path| (path, Accumulator::of(&evaluation).unwrap())).collect();
@@ -62,7 +79,7 @@ fn every_code_path_scores_as_the_formula_does_whatever_came_before() {
 
 #[test]
 fn a_turned_or_mirrored_board_scores_alike_unless_its_centre_is_on_a_mirror_line() {
-    let judge = Abalone::players().unwrap().judge(&random_network::<Abalone>(64, 300, 3));
+    let judge = Abalone::players().unwrap().judge(&random_network_of::<Abalone>(Architecture::Shaped, 64, 300, 3));
     let is_alike = |position: &&<Abalone as Game>::Position| {
         let score = |symmetry| judge(&erase::<Abalone>(Abalone::mirror(position, symmetry)), position.turn);
         (1..12).all(|symmetry| score(symmetry) == score(0))
@@ -90,7 +107,7 @@ fn tablut_gives_each_piece_on_each_square_an_input_of_its_own() {
 
 #[test]
 fn a_file_reads_back_and_any_damage_is_named() {
-    let evaluation = random_network::<Abalone>(64, 300, 1);
+    let evaluation = random_network_of::<Abalone>(Architecture::Shaped, 64, 300, 1);
     let file = evaluation.network().unwrap().to_file(&evaluation.weights().terms);
     let read = |bytes: &[u8]| any_game::<Abalone>().read_network(bytes);
     assert_eq!(read(&file).unwrap(), evaluation);
@@ -103,7 +120,7 @@ fn a_file_reads_back_and_any_damage_is_named() {
         assert!(read(&flipped).unwrap_err().contains("checksum"), "{place}");
     }
     assert!(read(b"PK\x03\x04").unwrap_err().contains("not a pentalab network"));
-    assert!(read(&[&file[..17], &[3]].concat()).unwrap_err().contains("version 3"));
+    assert!(read(&[&file[..17], &[4]].concat()).unwrap_err().contains("version 4"));
     assert!(any_game::<Tablut>().read_network(&file).unwrap_err().contains("for abalone, not for tablut"));
 }
 
@@ -123,6 +140,7 @@ fn a_sound_checksum_does_not_pass_wrong_contents() {
     let tabluts = random_network::<Tablut>(64, 300, 1).network().unwrap().parameters().layers().clone();
     for (game, parameters) in [
         (any_game::<Abalone>(), Parameters::Oriented(short, patterns.clone())),
+        (any_game::<Abalone>(), Parameters::Shaped(layers.clone(), patterns.clone(), ShapeLayers::default())),
         (any_game::<Abalone>(), Parameters::Oriented(layers, patterns[1..].into())),
         (any_game::<Tablut>(), sound),
         (any_game::<Tablut>(), Parameters::Oriented(tabluts, patterns)),

@@ -185,7 +185,8 @@ fn worth_their_time<'a>(setup: &Setup, base: &Player, mut left: Vec<&'a Candidat
         let names: Vec<&str> = members.iter().map(|member| member.name.as_str()).collect();
         left.retain(|other| overlap_with(setup, &other.name, &names).is_none_or(|overlap| !overlap.is_exact()));
         let net_gain = |candidate: &&Candidate| {
-            Elo::of(&candidate.confirmation).elo - cost_of_time(setup.settings.game, &joined(&set, candidate), &set)
+            let cost = cost_of_time(setup.settings.game, setup.settings.limit, &joined(&set, candidate), &set);
+            Elo::of(&candidate.confirmation).elo - cost
         };
         let best = left.iter().map(net_gain).enumerate().max_by(|one, other| one.1.total_cmp(&other.1));
         let Some((index, _)) = best.filter(|&(_, gain)| gain > 0.0 || members.is_empty()) else { return members };
