@@ -10,9 +10,13 @@ use crate::player::{Limit, Player};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
+use std::time::Duration;
 
 /// An epoch that no phase has.
 pub const SURVEY_EPOCH: u64 = u64::MAX;
+
+/// About thirty moves.
+const PATIENCE_IN_PAIRS: f64 = 0.1;
 
 /// Every fourth opening of a list, from the second on, is kept for measurements.
 fn is_held_out(index: u32) -> bool {
@@ -142,9 +146,19 @@ impl Setup {
             tuned: Vec::new(),
             live_options: self.trial.as_ref().map(|trial| trial.live_options.clone()).unwrap_or_default(),
             fault_policy: faults.policy,
-            engine_timeout_ms: faults.timeout.0.as_millis() as u64,
+            engine_timeout_ms: faults.timeout.0.max(self.least_patience()).as_millis() as u64,
             time_margin_ms: faults.time_margin.into(),
             exploration: None,
+        }
+    }
+
+    /// A slow engine is not taken to hang until it is silent for far longer than its usual move takes.
+    fn least_patience(&self) -> Duration {
+        match &self.trial {
+            Some(Trial { pace, .. }) if !pace.limit.is_timed() => {
+                Duration::try_from_secs_f64(PATIENCE_IN_PAIRS * pace.seconds).unwrap_or_default()
+            }
+            _ => Duration::ZERO,
         }
     }
 

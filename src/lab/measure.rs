@@ -1,7 +1,7 @@
 //! Measuring a run's champion on request, outside its budget.
 
 use super::checked_player;
-use super::session::{Ended, Session, new_run_id, take_up};
+use super::session::{Ended, Session, take_up};
 use crate::arena::{Adjudication, EndingRules};
 use crate::config::{Layers, Setup};
 use crate::error::require;
@@ -75,7 +75,7 @@ pub fn measure(folder: &RunFolder, request: &MeasureRequest, session: Session) -
     let is_live = folder.is_live();
     let (record, _lock) = if is_live {
         note!("the run is live: measuring a snapshot of its champion, which is shown but not stored");
-        let header = Header { id: new_run_id(), setup, ..before.header.clone() };
+        let header = Header { id: Header::new_id(), setup, ..before.header.clone() };
         let store = Store::create(None, &header, &before.plan.detached(), &before.state)?;
         (Record::new(store, None), None)
     } else {

@@ -4,7 +4,7 @@
 use super::gate::{CLOSING_SHARE, Gate, MOST_NEEDED_SHARE, measuring_pairs};
 use super::program::Proposer;
 use super::spsa::{Goal, Tuning};
-use super::teaching::{FIT_TEST_PAIRS, Teaching};
+use super::teaching::Teaching;
 use super::{Context, Meter, Phase, Role};
 use crate::config::Setup;
 use crate::event::EventKind;
@@ -16,6 +16,8 @@ const LEAST_ROUND_SHARE: f64 = 0.05;
 const LEAST_ROUND_PAIRS: u64 = 5000;
 /// With less of its time left, a run fits no more.
 const LEAST_FIT_ROOM: f64 = 0.15;
+/// A fit leaves time for so many. Its test needs fewer, but the pace is an estimate, and pairs under way at the end are lost.
+const PAIRS_AFTER_A_FIT: u64 = 40;
 /// The part of a timed run's first round after which its length stands.
 const SETTLING_SHARE: f64 = 0.2;
 /// A check waits until this many pairs have been tuned for each that its measurements would take.
@@ -58,7 +60,7 @@ impl Rounds {
         let is_first = self.teaching.is_none() && self.begun == 0;
         let has_ended = self.teaching.as_ref().is_some_and(Teaching::is_finished);
         if is_first || (has_ended && room >= LEAST_FIT_ROOM && self.prefers_fitting(meter, room)) {
-            self.teaching = Some(Teaching::new(context, gate.champion, gate.work_end, FIT_TEST_PAIRS));
+            self.teaching = Some(Teaching::new(context, gate.champion, gate.work_end, PAIRS_AFTER_A_FIT));
         }
         self.teaching.as_mut()?.next_round(context)
     }

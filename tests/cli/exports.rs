@@ -3,8 +3,8 @@
 use crate::lab::{Lab, PROGRAM, assert_has, project_file};
 use pentalab_engine::abalone::Abalone;
 use pentalab_engine::abalone::criteria::{file_text, testing::generated};
-use pentalab_engine::eval::network::SIZES;
-use pentalab_engine::game::testing::{random_network, table};
+use pentalab_engine::eval::network::{Architecture, SIZES};
+use pentalab_engine::game::testing::{random_network_of, table};
 use serde_json::{Value, json};
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -70,8 +70,9 @@ fn every_criterion_and_size_of_network_scores_and_searches_as_in_the_lab() {
         players.push(format!("origin{} --criteria {index}.criteria", weights.collect::<String>()));
     }
     players.push(project_file("tests/fixtures/v2/champion.network"));
-    for units in SIZES {
-        let evaluation = random_network::<Abalone>(units, i16::MAX, 1);
+    let architectures = [Architecture::Oriented, Architecture::Shaped].into_iter().cycle();
+    for (units, architecture) in SIZES.into_iter().zip(architectures) {
+        let evaluation = random_network_of::<Abalone>(architecture, units, i16::MAX, 1);
         lab.write(&format!("{units}.network"), evaluation.network().unwrap().to_file(&evaluation.weights().terms));
         players.push(format!("{units}.network"));
     }

@@ -180,3 +180,21 @@ fn bad_networks_and_settings_are_named() {
         assert_has(&lab.stderr(line, 2), cause);
     }
 }
+
+#[test]
+#[ignore = "slow"]
+fn a_large_network_sees_shapes_and_is_the_same_across_threads_and_a_kill() {
+    let lab = Lab::new();
+    let learn = "learn --max-pairs 1500 --depth 1 --seed 1 --set measure.opponents= --set measure.pairs=10";
+    for (run, units, version) in [("small", 128, 2), ("large", 256, 3)] {
+        lab.run(&format!("{learn} --set learn.units={units} --threads 3 --out {run}"));
+        assert_eq!(std::fs::read(lab.path(&format!("{run}/champion.network"))).unwrap()[17], version);
+    }
+    let running = lab.spawn(&format!("{learn} --set learn.units=256 --threads 1 --out killed"));
+    lab.wait_for_pairs("killed", 400);
+    drop(running);
+    assert_eq!(lab.json("resume killed")["champion_id"], lab.status("large")["champion_id"]);
+    assert!(
+        lab.json("match large/champion.network texel --depth 1 --pairs 30 --seed 2")["elo_low"].as_f64() > Some(0.0)
+    );
+}

@@ -125,7 +125,12 @@ fn a_slower_candidate_must_gain_what_its_time_costs() {
     };
     let slower = setup.matchup(named("learned"), named("best16"));
     let (elo0, elo1) = bounds(slower.clone());
-    assert!((200.0..300.0).contains(&elo0) && elo1 == elo0 + 15.0, "{elo0}");
+    assert!((100.0..150.0).contains(&elo0) && elo1 == elo0 + 15.0, "{elo0}");
+    let at_nodes = |nodes| bounds(slower.clone().at(crate::player::Limit { nodes, ..Default::default() })).0;
+    let charges = [100, 2000, 6325, 20_000, 900_000].map(at_nodes);
+    for (charge, worth) in charges.into_iter().zip([176.0, 176.0, 138.0, 100.0, 100.0]) {
+        assert!((100.0 * charge / elo0 - worth).abs() < 1.5, "{charges:?}");
+    }
     assert_eq!(bounds(slower.at_movetime(5)), (0.0, 15.0));
     assert_eq!(bounds(setup.matchup(named("learned"), named("learned"))), (0.0, 15.0));
     assert_eq!(bounds(setup.matchup(named("best16"), named("learned"))), (0.0, 15.0));

@@ -133,3 +133,24 @@ fn an_engine_that_ignores_the_position_is_told_what_is_wrong() {
     let log = Lab::new().stderr(&format!("match {engine} origin --layout belgian --depth 1 --pairs 50 --seed 1"), 1);
     assert_has(&log, "may ignore `position fen`, which only the layout standard does not need");
 }
+
+#[test]
+#[ignore = "needs node, and is slow"]
+fn a_slow_engine_is_not_taken_to_hang_when_one_move_takes_longer() {
+    let lab = Lab::new();
+    // Its moves take half the timeout in the trial, and one later move takes twice the timeout.
+    let source = "const fs = require('node:fs');
+        const isTrial = !fs.existsSync('tried');
+        let moves = 0;
+        const search = async (request) => {
+          if (request.history.length > 0) fs.writeFileSync('tried', '');
+          await new Promise((resolve) => setTimeout(resolve, isTrial ? 500 : moves++ === 0 ? 2000 : 0));
+          return small.search(request);
+        };
+        module.exports = { search, options: small.options };";
+    let engine = write_engine(&lab, "slow.js", source);
+    let run =
+        lab.json(&format!("match {engine} {engine} --depth 1 --plies 40 --pairs 1 --set faults.timeout=1s --seed 1"));
+    assert!(lab.path("tried").exists());
+    assert_eq!(run["forfeits"], 0);
+}
