@@ -1,6 +1,6 @@
 //! The engine signature: a digest of how this build plays.
 
-use super::{Arena, Dealer, Effort, EndingRules, FaultPolicy, GameRecord, Job, Matchup, OpeningRules, PairResult};
+use super::{Arena, Dealer, EndingRules, FaultPolicy, GameRecord, Job, Matchup, OpeningRules, PairResult};
 use crate::eval::Evaluation;
 use crate::games::GameKind;
 use crate::player::Heartbeat;
@@ -58,8 +58,9 @@ pub fn signature(game: GameKind) -> String {
 /// Stored signatures depend on this layout, so it names its fields.
 fn sample_bytes(pair: Option<PairResult>) -> Vec<u8> {
     let fields = |game: GameRecord| (game.moves, game.outcome, game.ending, game.opinions, game.scores, game.note);
-    let spent = |effort: Effort| (effort.nodes, effort.microseconds);
-    postcard::to_stdvec(&pair.map(|pair| (pair.games.map(fields), pair.effort.map(spent)))).unwrap_or_default()
+    // In the place of each player's nodes and time, which would differ from run to run.
+    let no_effort = [(0u64, 0u64); 2];
+    postcard::to_stdvec(&pair.map(|pair| (pair.games.map(fields), no_effort))).unwrap_or_default()
 }
 
 /// The work that a few moves take. Under a node limit a change in it alters some games, though seldom the sample pair.

@@ -5,10 +5,10 @@
 const SEARCHER = "pentalab's search";
 
 /**
- * Bundlers for the browser would try to follow a plain `require`.
+ * Bundlers for the browser would try to follow any `require` that they can see.
  * @param {string} name
  */
-const load = (name) => require.main?.require(name);
+const load = (name) => Reflect.get(module, "require").call(module, name);
 
 /**
  * @param {import("node:worker_threads").MessagePort} port

@@ -77,7 +77,7 @@ fn default_openings_are_seldom_a_pawn_off() {
     let engine = "uci:/usr/games/stockfish,Hash=1";
     for game in ["chess", "chess960"] {
         let [balanced, any] = [("balanced", ""), ("any", "--set opening.balance=0")].map(|(name, flags)| {
-            lab.run(&format!("match {engine} {engine} --game {game} --depth 9 --plies 1 --pairs 200 --seed 1 {flags} --out {game}-{name}"));
+            lab.run(&format!("match {engine} {engine} --game {game} --depth 8 --plies 1 --pairs 200 --seed 1 {flags} --out {game}-{name}"));
             let games = lab.run(&format!("export {game}-{name} --comments"));
             let scores: Vec<&str> = games.split('{').skip(1).filter_map(|comment| Some(comment.split_once('/')?.0)).collect();
             assert_eq!(scores.len(), 400);

@@ -53,7 +53,7 @@ fn an_external_engine_takes_any_players_weights() {
 fn a_study_asks_an_external_engine_that_has_the_options() {
     let lab = lab();
     let run =
-        lab.json("kaah --target abalassembly --weights uci:$LAB~engine --depth 1 --max-pairs 900 --seed 1 --out run");
+        lab.json("kaah --target abalassembly --weights uci:$LAB~engine --set study.names=compac,sumito --depth 1 --max-pairs 220 --seed 1 --out run");
     assert_eq!(run["together"]["finding"], "helps", "{run}");
     for finding in run["findings"].as_array().unwrap() {
         let name = finding["name"].as_str().unwrap();

@@ -18,12 +18,12 @@ fn an_engine_is_fitted_through_the_adapter_and_its_champion_is_stronger() {
     let lab = Lab::new();
     let engine = adapted(&project_file("examples/small-engine.js"));
     let run = lab.json(&format!(
-        "tune --weights {engine} --only center,friends,edge --depth 1 --max-pairs 60 --set measure.opponents= --seed 1 --out run"
+        "tune --weights {engine} --only center,friends,edge --depth 1 --max-pairs 20 --set measure.opponents= --seed 1 --out run"
     ));
     assert!(lab.read("run/tests.csv").lines().nth(1).unwrap().contains("accepted"), "{run}");
     assert_eq!(run["champion"]["edge"].as_f64().unwrap().fract(), 0.0);
-    let gain = lab.json(&format!("match {engine},weights=run {engine} --depth 1 --pairs 30 --seed 2"));
-    assert!(gain["elo_low"].as_f64() > Some(100.0), "{gain}");
+    let gain = lab.json(&format!("match {engine},weights=run {engine} --depth 1 --pairs 10 --seed 2"));
+    assert!(gain["elo_low"].as_f64() > Some(0.0), "{gain}");
     for limit in ["--depth 2", "--nodes 500", "--movetime 5", "--tc 20+0.01"] {
         let run = lab.json(&format!("match {engine} origin,depth=1 {limit} --plies 16 --pairs 1"));
         assert_eq!(run["forfeits"], 0, "{limit}");

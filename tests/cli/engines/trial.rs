@@ -68,24 +68,28 @@ fn options_that_are_read_once_or_cached_are_tuned_as_any_other() {
           return seen.get(key) ?? seen.set(key, small.evaluate(request)).get(key);
         };
         module.exports = { ...small, evaluate };";
-    let mut champions = Vec::new();
+    let mut fits = Vec::new();
     for (name, source) in [("live", "module.exports = small;"), ("once", reads_once), ("caches", caches)] {
         let engine = write_engine(&lab, &format!("{name}.js"), source);
         let log = lab.stderr(
-            &format!("tune --weights {engine} --only center,edge --depth 1 --max-pairs 24 --set measure.opponents= --seed 1 --out {name}"),
+            &format!(
+                "tune --weights {engine} --only center,edge --depth 1 --plies 4 --max-pairs 24 --seed 1 --out {name}"
+            ),
             0,
         );
         assert_eq!(log.contains("so it is restarted"), name != "live", "{log}");
-        champions.push(lab.status(name)["champion"].clone());
-        assert!(champions.last().unwrap()["center"].as_f64() > Some(10.0), "{name}: {log}");
+        let sql = "SELECT json ->> '$.matchup.players[0].engine.external.options.center' FROM phases WHERE json ->> 'role' = 'check'";
+        let center: String = lab.store(name).query_row(sql, [], |row| row.get(0)).unwrap();
+        assert!(center.parse::<f64>().unwrap() > 10.0, "{name}: {center}");
+        fits.push(center);
     }
-    assert_eq!(champions[1], champions[2]);
+    assert_eq!(fits[1], fits[2]);
 
     // No process plays for two players, whatever a seat met before.
     let [once, live] = ["once.js", "live.js"].map(super::adapter::adapted);
     let [first, second] = [once, live].map(|engine| {
         let run = lab.json(&format!(
-            "rate {engine},center=90 {engine},center=9 {engine} --depth 1 --pairs 2 --threads 1 --seed 1"
+            "rate {engine},center=90 {engine},center=9 {engine} --depth 1 --plies 20 --pairs 2 --threads 1 --seed 1"
         ));
         let games = lab.games(run["run"].as_str().unwrap());
         games.into_iter().filter(|line| !line.starts_with('[')).collect::<Vec<_>>()
@@ -143,14 +147,14 @@ fn a_slow_engine_is_not_taken_to_hang_when_one_move_takes_longer() {
         const isTrial = !fs.existsSync('tried');
         let moves = 0;
         const search = async (request) => {
-          if (request.history.length > 0) fs.writeFileSync('tried', '');
-          await new Promise((resolve) => setTimeout(resolve, isTrial ? 500 : moves++ === 0 ? 2000 : 0));
+          if (++moves === 3) fs.writeFileSync('tried', '');
+          await new Promise((resolve) => setTimeout(resolve, isTrial ? 500 : moves === 1 ? 2000 : 0));
           return small.search(request);
         };
         module.exports = { search, options: small.options };";
     let engine = write_engine(&lab, "slow.js", source);
     let run =
-        lab.json(&format!("match {engine} {engine} --depth 1 --plies 40 --pairs 1 --set faults.timeout=1s --seed 1"));
+        lab.json(&format!("match {engine} origin --depth 1 --plies 200 --pairs 1 --set faults.timeout=1s --seed 1"));
     assert!(lab.path("tried").exists());
     assert_eq!(run["forfeits"], 0);
 }
