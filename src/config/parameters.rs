@@ -125,6 +125,11 @@ impl Parameter {
         rounded.clamp(self.limits.0, self.limits.1)
     }
 
+    /// Neither the engine nor the user has said how large it can be.
+    pub fn is_unbounded(&self) -> bool {
+        self.limits.1 == MAX_OPTION
+    }
+
     /// How far a fit moves it from this value, to see what it does. A value that has outgrown its probe gets a larger one.
     pub fn step_at(&self, value: f64) -> f64 {
         let step = self.c_end.max(STEP_SHARE * value.abs());

@@ -195,6 +195,6 @@ fn a_large_network_sees_shapes_and_is_the_same_across_threads_and_a_kill() {
     drop(running);
     assert_eq!(lab.json("resume killed")["champion_id"], lab.status("large")["champion_id"]);
     assert!(
-        lab.json("match large/champion.network texel --depth 1 --pairs 30 --seed 2")["elo_low"].as_f64() > Some(0.0)
+        lab.json("match large/champion.network origin --depth 1 --pairs 30 --seed 2")["elo_low"].as_f64() > Some(0.0)
     );
 }

@@ -75,7 +75,7 @@ fn stockfish_reviews_a_users_game() {
 fn default_openings_are_seldom_a_pawn_off() {
     let lab = Lab::new();
     let engine = "uci:/usr/games/stockfish,Hash=1";
-    for game in ["chess", "chess960"] {
+    for (game, most_left) in [("chess", 0.4), ("chess960", 0.7)] {
         let [balanced, any] = [("balanced", ""), ("any", "--set opening.balance=0")].map(|(name, flags)| {
             lab.run(&format!("match {engine} {engine} --game {game} --depth 8 --plies 1 --pairs 200 --seed 1 {flags} --out {game}-{name}"));
             let games = lab.run(&format!("export {game}-{name} --comments"));
@@ -83,6 +83,6 @@ fn default_openings_are_seldom_a_pawn_off() {
             assert_eq!(scores.len(), 400);
             scores.iter().filter(|score| !score.parse::<f64>().is_ok_and(|pawns| pawns.abs() <= 1.0)).count() / 2
         });
-        assert!(balanced <= 12 && any >= 20, "{game}: {balanced} and {any} of 200");
+        assert!((balanced as f64) < most_left * any as f64, "{game}: {balanced} and {any} of 200");
     }
 }

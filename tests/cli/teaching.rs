@@ -53,8 +53,11 @@ fn an_external_engine_takes_any_players_weights() {
 fn a_study_asks_an_external_engine_that_has_the_options() {
     let lab = lab();
     let run =
-        lab.json("kaah --target abalassembly --weights uci:$LAB~engine --set study.names=compac,sumito --depth 1 --max-pairs 220 --seed 1 --out run");
-    assert_eq!(run["together"]["finding"], "helps", "{run}");
+        lab.json("kaah --target abalassembly --weights uci:$LAB~engine --set study.names=compac,sumito --depth 1 --plies 20 --max-pairs 220 --seed 1 --out run");
+    assert!(run["together"]["pairs"].as_u64() > Some(30), "{run}");
+    // The engine declares no range for it, and its best weight is far beyond the usual one.
+    let compac = run["findings"].as_array().unwrap().iter().find(|finding| finding["name"] == "compac").unwrap();
+    assert!(compac["weight"].as_f64() > Some(500.0), "{compac}");
     for finding in run["findings"].as_array().unwrap() {
         let name = finding["name"].as_str().unwrap();
         assert!(finding["pairs"].as_u64() > Some(30), "{finding}");

@@ -21,6 +21,9 @@ const LONGEST_TIME: Duration = Duration::from_secs(30);
 /// Half the options give half the scores, if all that no option weighs, such as a bonus for the move, is less than this share.
 const UNWEIGHED_SHARE: f64 = 0.1;
 
+/// An option without a range gets a step that moves a score by this share of the usual one, where it moves it at all.
+const STEP_EFFECT: f64 = 0.05;
+
 /// Random games with ever more captures, so that rare terms count somewhere.
 fn varied_positions(setup: &Setup) -> Result<Vec<History>> {
     let mut positions = Vec::new();
@@ -73,6 +76,8 @@ struct Findings {
     is_live: bool,
     /// If the scale is free, the option that most of it comes from.
     scale_setter: Option<usize>,
+    /// For options without a range, by index.
+    steps: Vec<(usize, f64)>,
 }
 
 struct Bench<'a> {
@@ -157,6 +162,13 @@ impl Bench<'_> {
                 Reaction::None
             });
         }
+        for (index, parameter) in parameters.iter().enumerate() {
+            if parameter.is_unbounded() && findings.reactions[index] == Reaction::InScores {
+                let terms = self.terms(&mut seat, &usual.scores, parameter)?;
+                let usual = mean_size(usual.scores.iter().flatten().map(|&score| score as f64 / POINT as f64));
+                findings.steps.push((index, STEP_EFFECT * usual / mean_size(terms.into_iter())));
+            }
+        }
         if parameters.len() > 1 && self.setup.uses(Scope::Campaigns) && self.is_scale_free(&mut seat, &usual.scores)? {
             findings.scale_setter = self.weightiest(&mut seat, &usual.scores)?;
         }
@@ -175,15 +187,20 @@ impl Bench<'_> {
         Ok(unweighed < UNWEIGHED_SHARE * all)
     }
 
+    /// What one more unit of the option adds to each score.
+    fn terms(&self, seat: &mut Seat, usual: &[Option<Score>], parameter: &Parameter) -> Result<Vec<f64>, Fault> {
+        let changed = self.stepped(std::slice::from_ref(parameter));
+        let step = parameter.stepped(self.value(parameter), true) - self.value(parameter);
+        let scores = points_of_both(usual, &self.scores(seat, &changed, &[])?);
+        Ok(scores.iter().map(|[before, after]| (after - before) / step).collect())
+    }
+
     fn weightiest(&self, seat: &mut Seat, usual: &[Option<Score>]) -> Result<Option<usize>, Fault> {
         let mut best = None;
         let mut most = 0.0;
         for (index, parameter) in self.setup.parameters.iter().enumerate() {
-            let changed = self.stepped(std::slice::from_ref(parameter));
-            let scores = points_of_both(usual, &self.scores(seat, &changed, &[])?);
-            let change: f64 = scores.iter().map(|[before, after]| (after - before).abs()).sum();
-            let value = self.value(parameter);
-            let part = (change * value / (parameter.stepped(value, true) - value)).abs();
+            let terms = self.terms(seat, usual, parameter)?;
+            let part: f64 = terms.iter().map(|term| (term * self.value(parameter)).abs()).sum();
             if part > most {
                 (best, most) = (Some(index), part);
             }
@@ -192,13 +209,19 @@ impl Bench<'_> {
     }
 }
 
+/// Of those that are not zero. It is not a number if all are.
+fn mean_size(numbers: impl Iterator<Item = f64>) -> f64 {
+    let sizes: Vec<f64> = numbers.map(f64::abs).filter(|&size| size > 0.0).collect();
+    sizes.iter().sum::<f64>() / sizes.len() as f64
+}
+
 /// For the positions that have both scores.
 fn points_of_both(first: &[Option<Score>], second: &[Option<Score>]) -> Vec<[f64; 2]> {
     let both = first.iter().zip(second).filter_map(|(first, second)| Some([(*first)?, (*second)?]));
     both.map(|scores| scores.map(|score| score as f64 / POINT as f64)).collect()
 }
 
-/// It may leave the teacher out, if nothing can be fitted, and hold one option, if that sets the scale.
+/// It sizes the steps of options without a range. It may leave the teacher out, if nothing can be fitted, and hold one option, if that sets the scale.
 pub fn try_options(setup: &mut Setup, trial: &mut Trial) -> Result<()> {
     let positions = varied_positions(setup)?;
     let can_search = !trial.pace.limit.is_timed() && trial.pace.seconds < QUICK_PAIR;
@@ -241,6 +264,12 @@ pub fn try_options(setup: &mut Setup, trial: &mut Trial) -> Result<()> {
         trial.live_options = [scoring, searching].concat();
     } else if !findings.reactions.is_empty() {
         note!("note: the engine takes new options fully only at its start, so it is restarted whenever they change");
+    }
+    // Only a fit needs steps of the right size, as SPSA sets its own.
+    if setup.teacher.is_some() {
+        for &(index, step) in &findings.steps {
+            setup.parameters[index].c_end = setup.parameters[index].c_end.max(step);
+        }
     }
     if let Some(index) = findings.scale_setter {
         let held = setup.parameters.remove(index).name;

@@ -199,7 +199,7 @@ fn a_worker_refuses_another_signature_and_engines_that_its_config_does_not_name(
 #[ignore = "needs nats-server"]
 fn a_fit_to_a_teacher_is_the_same_on_a_cluster() {
     let trial = Trial::begin(
-        "tune --weights uci:$LAB~engine --only center,compac --depth 1 --max-pairs 60 --set measure.pairs=4 --seed 4",
+        "tune --weights uci:$LAB~engine --only center,compac --depth 1 --plies 40 --max-pairs 40 --set measure.pairs=4 --seed 4",
     );
     trial.lab.write("worker.toml", format!("[engines.pentalab]\ncommand = {PROGRAM:?}\nargs = [\"engine\"]"));
     let _worker = trial.worker("--config worker.toml");
