@@ -79,8 +79,8 @@ tuning() {
 }
 
 learn() {
-  weigh network learn --for 5m --seed 1
-  match network best16 --movetime 5 --pairs 50
+  weigh network learn --for 10m --threads 1 --seed 1
+  match network learned --movetime 5 --pairs 80
 }
 
 discover() {
@@ -101,7 +101,7 @@ teacher() {
   toga_start reversed 300 380 0 0 20
   toga_start defaults 100 100 100 100 100
   for seed in 41 42 43; do
-    run tune "${night[@]}" --seed $seed --out night$seed
+    run tune "${night[@]}" --seed $((seed + 10)) --out night$seed
     match "uci:$lab engine,weights=night$seed" best16 --pairs 1000
     run tune "${night[@]}" --teacher none --seed $seed --out untaught$seed
     match "uci:$lab engine,weights=untaught$seed@candidate" best16 --pairs 300
