@@ -42,7 +42,11 @@ fn for_own_game(command: Command, game: GameKind) -> Command {
 /// The examples are all about those games too.
 fn without_built_in_games(command: Command) -> Command {
     let is_hidden = command.is_hide_set() || BUILT_IN_COMMANDS.contains(&command.get_name());
+    let is_weights = command.get_name() == "weights";
     let command = command.mut_args(|arg| {
+        if is_weights && arg.get_long() == Some("format") {
+            return arg.hide_possible_values(true).help("toml, json, or options for `setoption` lines");
+        }
         let is_hidden = arg.is_hide_set() || arg.get_long().is_some_and(|long| BUILT_IN_FLAGS.contains(&long));
         arg.hide(is_hidden)
     });

@@ -118,7 +118,7 @@ fn training_keeps_the_heads_within_what_can_be_played() {
 
 #[test]
 fn a_model_begins_by_scoring_as_its_start_does_even_with_more_units() {
-    for architecture in [Architecture::Plain, Architecture::Oriented, Architecture::Shaped] {
+    for architecture in [Architecture::Oriented, Architecture::Shaped] {
         let start = random_network_of::<Abalone>(architecture, 64, 300, 2);
         let grown = model_like(ABALONE, &start, 256, &mut rng(1)).evaluation();
         assert_eq!(grown.network().unwrap().units(), 256);

@@ -127,7 +127,7 @@ fn the_benchmarks_node_count_goes_with_its_signature() {
 fn help_shows_a_commands_own_flags_first_and_clocks_only_where_engines_play() {
     let lab = Lab::new();
     for (command, own, has_clocks) in
-        [("discover", "--teacher", false), ("kaah", "--all", false), ("match", "--pairs", true)]
+        [("discover", "--teacher", false), ("kaah", "--all", true), ("match", "--pairs", true)]
     {
         let help = lab.run(&format!("{command} --help"));
         assert!(help.find(own).unwrap() < help.find("--seed").unwrap(), "{help}");

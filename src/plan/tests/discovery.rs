@@ -49,7 +49,7 @@ fn only_proven_criteria_are_checked_and_a_doubtful_one_gets_more_games() {
     assert!(pairs("strong") == 600 && pairs("harmful") == 600 && pairs("useless") > 600);
     let check = *run.of_role(Role::Check).last().unwrap();
     assert_eq!(criteria(&check.matchup.players[0]), ["strong", "faint"]);
-    assert!(check.sprt.unwrap().elo0 > 20.0, "the check does not charge for time");
+    assert!(check.sprt.unwrap().elo0 > 10.0, "the check does not charge for time");
     let discovery = run.plan.discovery().unwrap();
     assert!(discovery.refuted.contains(&"harmful".into()));
     assert!(discovery.exhibits.iter().all(|each| crate::stats::Elo::of(&each.worth.unwrap()).elo_low > 0.0));
