@@ -81,7 +81,7 @@ pub struct Setup {
     /// The user chose `learn.units`, so the network does not grow. A stored run that does not say may have been given one.
     #[serde(default = "may_have_chosen_units")]
     pub keeps_units: bool,
-    /// The network is to see shapes, if its game has any.
+    /// The network is to see shapes once it is large enough, if its game has any. Runs before format 5 have none.
     #[serde(default)]
     pub adds_shapes: bool,
     /// What an external engine is fitted to, or what discovery imitates unless it learns that.

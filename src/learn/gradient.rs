@@ -4,8 +4,8 @@
 //! registers and every instruction set gives the same bits.
 
 use super::model::{CHUNK, Chunk, Layout, Model};
-use super::shapes::{self, Marbles, Shapes};
-use crate::eval::network::{POINTS_PER_LOGIT, SIZES};
+use super::shapes::ShapesHidden;
+use crate::eval::network::{POINTS_PER_LOGIT, SIZES, Shapes};
 use crate::games::Features;
 use crate::hex::outline::LINES;
 use crate::lanes::{Kernel, Lanes};
@@ -77,12 +77,15 @@ pub struct Hidden {
     activations: [Chunk; MOST_CHUNKS],
     /// The example's head, with the shared one added.
     weights: [Chunk; MOST_CHUNKS],
-    marbles: Marbles,
+    shapes: ShapesHidden,
 }
 
 impl Hidden {
-    pub const ZERO: Hidden =
-        Hidden { activations: [Chunk::ZERO; MOST_CHUNKS], weights: [Chunk::ZERO; MOST_CHUNKS], marbles: Marbles::ZERO };
+    pub const ZERO: Hidden = Hidden {
+        activations: [Chunk::ZERO; MOST_CHUNKS],
+        weights: [Chunk::ZERO; MOST_CHUNKS],
+        shapes: ShapesHidden::ZERO,
+    };
 }
 
 impl Model {
@@ -117,7 +120,7 @@ impl Model {
             logit += parameters[chunk].0[index];
         }
         if layout.has_shapes() {
-            logit += self.forward_shapes(&example.shapes, example.head, &mut hidden.marbles);
+            logit += self.forward_shapes(&example.shapes, example.head, &mut hidden.shapes);
         }
         logit + partial.iter().sum::<f32>()
     }
@@ -143,7 +146,7 @@ impl Model {
             }
         }
         if layout.has_shapes() {
-            shapes::backward(layout, &example.shapes, example.head, &hidden.marbles, error, derivatives);
+            self.backward_shapes(&example.shapes, example.head, &hidden.shapes, error, derivatives);
         }
         derivatives[layout.head_biases()].0[example.head] += error;
         for (chunk, index) in example.places(layout) {

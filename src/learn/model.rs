@@ -1,10 +1,11 @@
 //! A network and its terms' weights in floating point, as training holds them.
 
 use crate::criteria::Criterion;
-use crate::eval::network::{Architecture, HEAD_SCALE, Layers, POINTS_PER_LOGIT, Parameters, Shape};
+use crate::eval::network::{
+    Architecture, HEAD_SCALE, Layers, POINTS_PER_LOGIT, POOL_SCALE, Parameters, ROW_SCALE, SECOND_WEIGHTS, Shape,
+};
 use crate::eval::{Evaluation, MAX_WEIGHT, Network, POINT, Term};
 use crate::games::{GameKind, random_positions};
-use crate::hex::surroundings::SHAPES;
 use crate::lanes::FULL_ACTIVATION;
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
@@ -35,11 +36,23 @@ pub struct Layout {
     inputs: usize,
     heads: usize,
     pub architecture: Architecture,
+    /// Zero in an architecture that sees none.
+    pub shapes: usize,
+    /// What a piece's square counts for in its pool.
+    pub pool_share: f32,
 }
 
 impl Layout {
     pub fn of(shape: Shape, units: usize) -> Layout {
-        Layout { row: units / CHUNK, inputs: 64 * shape.words, heads: shape.heads, architecture: shape.architecture }
+        let Shape { words, heads, architecture } = shape;
+        Layout { row: units / CHUNK, inputs: 64 * words, heads, architecture, shapes: 0, pool_share: 0.0 }
+    }
+
+    /// Itself, if the game has no shapes.
+    pub fn with_shapes(self, game: GameKind) -> Layout {
+        let Some((sight, square_shift)) = game.players().and_then(|players| players.sight()) else { return self };
+        let pool_share = ROW_SCALE * ROW_SCALE / POOL_SCALE / (1 << square_shift) as f32;
+        Layout { architecture: self.architecture.with_shapes(), shapes: sight.shapes(), pool_share, ..self }
     }
 
     pub fn with_units(self, units: usize) -> Layout {
@@ -80,19 +93,25 @@ impl Layout {
     }
 
     pub fn has_shapes(self) -> bool {
-        self.architecture == Architecture::Shaped
+        self.shapes > 0
     }
 
-    /// It is empty, as are the shapes' heads, in an architecture without them.
+    /// It is empty, as are the second layer and the shapes' heads, in an architecture without them.
     #[inline(always)]
     pub fn shape_rows(self) -> Range<usize> {
         let first = self.patterns() + self.architecture.patterns().div_ceil(CHUNK);
-        first..first + if self.has_shapes() { SHAPES.div_ceil(2) } else { 0 }
+        first..first + self.shapes.div_ceil(2)
+    }
+
+    #[inline(always)]
+    pub fn second_layer(self) -> Range<usize> {
+        let first = self.shape_rows().end;
+        first..first + if self.has_shapes() { SECOND_WEIGHTS / CHUNK } else { 0 }
     }
 
     #[inline(always)]
     pub fn shared_shape_head(self) -> usize {
-        self.shape_rows().end
+        self.second_layer().end
     }
 
     #[inline(always)]
@@ -156,7 +175,9 @@ impl Model {
             let logits = weight as f32 / POINTS_PER_LOGIT as f32;
             model.parameters[layout.terms()].0[index] = if scale > 0.0 { logits / scale } else { 0.0 };
         }
-        model.begin_shapes(rng);
+        if layout.has_shapes() {
+            model.begin_shapes(rng);
+        }
         if let Some(network) = start.network() {
             model.take_parameters(&network.parameters());
         }
@@ -172,6 +193,7 @@ impl Model {
                 self.take_patterns(patterns);
                 self.take_shapes(shapes);
             }
+            Parameters::PlainShaped(_, shapes) => self.take_shapes(shapes),
         }
     }
 
@@ -225,7 +247,7 @@ impl Model {
         self.bound_heads(layout.shared_head()..layout.head_biases(), layout.row);
         if layout.has_shapes() {
             self.bound_heads(layout.shared_shape_head()..layout.chunks(), 1);
-            self.bound_shape_rows();
+            self.bound_shapes();
         }
     }
 
@@ -262,6 +284,7 @@ impl Model {
             Architecture::Plain => Parameters::Plain(layers),
             Architecture::Oriented => Parameters::Oriented(layers, points),
             Architecture::Shaped => Parameters::Shaped(layers, points, self.quantised_shapes()),
+            Architecture::PlainShaped => Parameters::PlainShaped(layers, self.quantised_shapes()),
         }
     }
 

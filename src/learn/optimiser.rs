@@ -20,8 +20,6 @@ const BETA_2: f32 = 0.999;
 const EPSILON: f32 = 1e-8;
 /// Times the rate, the share of each weight that a step takes away. Without it, many units drift to where no position turns them on.
 const DECAY: f32 = 0.1;
-/// The rows of shapes have far to go, and each is met seldom, so they take longer steps.
-const SHAPE_RATE: f32 = 3.0;
 /// Numbers below this count as zero, since subnormal numbers are very slow.
 const NEGLIGIBLE: f32 = 1e-15;
 /// One task of a step updates this many chunks.
@@ -50,8 +48,10 @@ impl Optimiser {
         let (old, new) = (self.model.layout, model.layout);
         let (rows, rest) = self.squares.split_at(old.head_biases());
         let widened = rows.chunks(old.row).flat_map(|row| row.iter().cycle().take(new.row));
-        *self =
-            Optimiser { squares: widened.chain(rest).copied().collect(), steps: self.steps, ..Optimiser::new(model) };
+        let mut squares: Vec<Chunk> = widened.chain(rest).copied().collect();
+        // New shapes have no say in the score yet, so long steps harm nothing.
+        squares.resize(new.chunks(), Chunk::ZERO);
+        *self = Optimiser { squares, steps: self.steps, ..Optimiser::new(model) };
     }
 
     /// Learns from each sample once, and returns the mean squared error that it met.
@@ -118,8 +118,6 @@ impl Kernel<(&mut [Chunk], &mut [Chunk]), &mut [Chunk]> for &Step<'_> {
                 add(&mut sum, &gradient.derivatives[self.first + chunk]);
             }
             let kept = if self.layout.decays(self.first + chunk) { self.kept } else { 1.0 };
-            let is_of_shapes = self.layout.shape_rows().contains(&(self.first + chunk));
-            let rate = if is_of_shapes { SHAPE_RATE * self.rate } else { self.rate };
             let means = &mut means[chunk].0;
             let squares = &mut squares[chunk].0;
             for index in 0..CHUNK {
@@ -128,7 +126,7 @@ impl Kernel<(&mut [Chunk], &mut [Chunk]), &mut [Chunk]> for &Step<'_> {
                 let square = BETA_2 * squares[index] + (1.0 - BETA_2) * derivative * derivative;
                 means[index] = if mean.abs() < NEGLIGIBLE { 0.0 } else { mean };
                 squares[index] = square.max(NEGLIGIBLE * NEGLIGIBLE);
-                let step = rate * means[index] / (squares[index].sqrt() + EPSILON);
+                let step = self.rate * means[index] / (squares[index].sqrt() + EPSILON);
                 let parameter = kept * parameters.0[index] - step;
                 parameters.0[index] = if parameter.abs() < NEGLIGIBLE { 0.0 } else { parameter };
             }

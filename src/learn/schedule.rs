@@ -12,7 +12,7 @@ const SHALLOW_POSITIONS: u64 = 15_000_000;
 /// A start of this size has had those games, and they have no sparring.
 const TRAINED_UNITS: usize = 256;
 
-/// A run that begins with so many units has the time to learn shapes too.
+/// A network of so many units has the time to learn shapes too.
 pub const SHAPED_UNITS: usize = 256;
 
 pub fn first_units(thread_seconds: f64) -> usize {

@@ -1,5 +1,5 @@
 use super::gradient::{Example, Gradient, Hidden};
-use super::model::{CHUNK, Layout, Model};
+use super::model::{CHUNK, Chunk, Layout, Model};
 use super::optimiser::Optimiser;
 use super::samples::Samples;
 use super::*;
@@ -17,9 +17,7 @@ const ABALONE: GameKind = GameKind::ABALONE;
 const TABLUT: GameKind = GameKind::of::<pentalab_engine::tablut::Tablut>();
 
 fn model_like(game: GameKind, start: &Evaluation, units: usize, rng: &mut ChaCha8Rng) -> Model {
-    let mut layout = Layout::of(game.network_shape().unwrap(), units);
-    layout.architecture = layout.architecture.with_shapes();
-    Model::like(game, start, layout, rng)
+    Model::like(game, start, Layout::of(game.network_shape().unwrap(), units).with_shapes(game), rng)
 }
 
 fn example(model: &Model, position: &Position, target: f32) -> Example {
@@ -64,6 +62,11 @@ fn check_gradient(game: GameKind) {
     for (chunk, index) in
         (0..model.parameters.len()).flat_map(|chunk| (chunk % 3..CHUNK).step_by(3).map(move |index| (chunk, index)))
     {
+        // Most rows of shapes are in no example, and a sample of those will do.
+        let is_unused_row = model.layout.shape_rows().contains(&chunk) && gradient.derivatives[chunk] == Chunk::ZERO;
+        if is_unused_row && chunk % 16 != 0 {
+            continue;
+        }
         let original = model.parameters[chunk].0[index];
         let [above, below] = [STEP, -STEP].map(|step| {
             model.parameters[chunk].0[index] = original + step;
@@ -74,7 +77,7 @@ fn check_gradient(game: GameKind) {
         let is_wrong =
             (measured - f64::from(gradient.derivatives[chunk].0[index])).abs() > 1e-3 + 0.01 * measured.abs();
         // Only a sum can lie at the kink where its unit saturates, and a difference across that is no derivative.
-        let is_in_a_sum = chunk < model.layout.shared_head() || model.layout.shape_rows().contains(&chunk);
+        let is_in_a_sum = chunk < model.layout.shared_head() || chunk >= model.layout.shape_rows().start;
         assert!(!is_wrong || is_in_a_sum, "chunk {chunk}, number {index}");
         large += u32::from(measured.abs() > 0.01);
         wrong += u32::from(is_wrong);
@@ -261,6 +264,26 @@ fn a_network_grows_without_forgetting_and_its_new_units_learn() {
     let later = train_round(&mut trainer, 31);
     assert!(later.network().unwrap().units() == 128 && new_units_count(&later));
     assert!(train_round(&mut restored, 31) == later);
+}
+
+#[test]
+fn a_network_that_grows_large_enough_gains_shapes_unless_its_run_is_older_than_they_are() {
+    for (adds_shapes, expected) in [(true, Architecture::Shaped), (false, Architecture::Oriented)] {
+        let new_trainer =
+            || Trainer::new(ABALONE, &ABALONE.catalogue().default_evaluation(), 128, adds_shapes, 1).unwrap();
+        let mut trainer = new_trainer();
+        let small = train_sized(&mut trainer, 0, 0.003, 128);
+        let grown = train_sized(&mut trainer, 1, 0.0, 256);
+        assert_eq!(small.network().unwrap().architecture(), Architecture::Oriented);
+        assert_eq!(grown.network().unwrap().architecture(), expected);
+        let start = ABALONE.layout("german_daisy").remove(0);
+        let [before, after] = [&small, &grown].map(|evaluation| ABALONE.judge(evaluation)(&start, start.turn()));
+        assert!((before - after).abs() < POINT, "{before} against {after}");
+
+        let mut restored = new_trainer();
+        assert!(restored.restore(&trainer.checkpoint()));
+        assert!(train_round(&mut restored, 2) == train_round(&mut trainer, 2));
+    }
 }
 
 #[test]

@@ -4,9 +4,10 @@ use super::Point;
 use super::model::{CHUNK, Chunk, Layout, Model};
 use super::optimiser::Optimiser;
 use super::round::Round;
+use super::schedule::SHAPED_UNITS;
 use crate::arena::{Stream, stream};
 use crate::eval::Evaluation;
-use crate::eval::network::{Architecture, SIZES};
+use crate::eval::network::SIZES;
 use crate::games::GameKind;
 use crate::lanes::CHOSEN;
 use rand_chacha::ChaCha8Rng;
@@ -48,18 +49,21 @@ pub struct Checkpoint {
 pub struct Trainer {
     optimiser: Optimiser,
     average: Model,
+    adds_shapes: bool,
     seed: u64,
 }
 
 impl Trainer {
-    /// None for a game that no network can play. A start that sees shapes keeps them, whatever `adds_shapes` says.
+    /// None for a game that no network can play. With `adds_shapes` a network gets shapes once it is large enough.
+    /// A start that has them keeps them anyway.
     pub fn new(game: GameKind, start: &Evaluation, units: usize, adds_shapes: bool, seed: u64) -> Option<Trainer> {
         let mut layout = Layout::of(game.network_shape()?, units);
-        if adds_shapes || start.network().is_some_and(|network| network.architecture() == Architecture::Shaped) {
-            layout.architecture = layout.architecture.with_shapes();
+        let has_shapes = start.network().is_some_and(|network| network.architecture().has_shapes());
+        if has_shapes || (adds_shapes && units >= SHAPED_UNITS) {
+            layout = layout.with_shapes(game);
         }
         let model = Model::like(game, start, layout, &mut stream(seed, u64::MAX, 0, Stream::Training));
-        Some(Trainer { optimiser: Optimiser::new(model.clone()), average: model, seed })
+        Some(Trainer { optimiser: Optimiser::new(model.clone()), average: model, adds_shapes, seed })
     }
 
     /// Works on the current rayon pool.
@@ -78,11 +82,16 @@ impl Trainer {
         Trained { evaluation: self.average.evaluation(), point }
     }
 
+    /// The layout that it would have with so many units.
+    fn layout_with(&self, units: usize) -> Layout {
+        let layout = self.average.layout.with_units(units);
+        if self.adds_shapes && units >= SHAPED_UNITS { layout.with_shapes(self.average.game) } else { layout }
+    }
+
     /// Goes on from the network that plays, with new units beside its own.
     fn grow(&mut self, units: usize, rng: &mut ChaCha8Rng) {
-        let Model { game, layout, .. } = self.average;
-        if units > layout.units() {
-            self.average = Model::like(game, &self.average.evaluation(), layout.with_units(units), rng);
+        if units > self.average.layout.units() {
+            self.average = Model::like(self.average.game, &self.average.evaluation(), self.layout_with(units), rng);
             self.optimiser.widen_to(self.average.clone());
         }
     }
@@ -96,8 +105,7 @@ impl Trainer {
     /// False if the checkpoint is of another shape. It may have more units.
     pub fn restore(&mut self, checkpoint: &Checkpoint) -> bool {
         let stored = checkpoint.numbers.as_chunks::<CHUNK>().0;
-        let layout = self.average.layout;
-        if let Some(units) = SIZES.into_iter().find(|&units| 4 * layout.with_units(units).chunks() == stored.len()) {
+        if let Some(units) = SIZES.into_iter().find(|&units| 4 * self.layout_with(units).chunks() == stored.len()) {
             self.grow(units, &mut stream(self.seed, u64::MAX, 0, Stream::Training));
         }
         let Optimiser { model, means, squares, steps } = &mut self.optimiser;

@@ -144,7 +144,9 @@ impl dyn AnyGame {
     }
 
     fn has_shape_of(&self, network: &Network) -> bool {
-        self.network_shape().is_some_and(|shape| network.fits(shape))
+        let own_shapes = || Some(self.players()?.sight()?.0.shapes());
+        let has_own_shapes = network.shapes().is_none() || network.shapes() == own_shapes();
+        has_own_shapes && self.network_shape().is_some_and(|shape| network.fits(shape))
     }
 
     /// Whether an evaluation from elsewhere is one for this game.

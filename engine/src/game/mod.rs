@@ -6,6 +6,7 @@
 mod any_game;
 mod board;
 mod explain;
+mod grid;
 mod history;
 mod info;
 mod laws;

@@ -1,7 +1,7 @@
 //! Built-in players for any game, from its required methods alone.
 
-use super::{Game, Move, Played};
-use crate::eval::network::{Accumulator, Architecture, InputWords, Inputs, Shape};
+use super::{Game, Move, Played, grid};
+use crate::eval::network::{Accumulator, Architecture, InputWords, Inputs, Pieces, Shape, Sight};
 use crate::eval::{Catalogue, Evaluation, Leaf, Score, to_fixed};
 use crate::lanes::CHOSEN;
 use crate::moves::{BATCH, MOST_MOVES, MoveList};
@@ -64,7 +64,7 @@ impl<G: Game> Searchable for Plain<G> {
 
     fn evaluator(evaluation: &Evaluation) -> Evaluator {
         let weights = G::TERMS.iter().map(|term| evaluation.weights().get(term.name).unwrap_or_default()).collect();
-        Evaluator { weights, network: Accumulator::of(evaluation) }
+        Evaluator { weights, network: Accumulator::of::<Self, _>(evaluation) }
     }
 
     fn evaluate(evaluator: &Evaluator, searcher_moves: bool, nodes: &[G::Position], count: usize, leaves: &mut [Leaf]) {
@@ -85,6 +85,8 @@ impl<G: Game> Searchable for Plain<G> {
 /// Each side has a head of its own.
 impl<G: Game> Inputs<G::Position> for Plain<G> {
     const WORDS: Option<usize> = None;
+    /// For 65 pieces of one side, all fully on.
+    const SQUARE_SHIFT: u32 = 6;
 
     fn inputs(position: &G::Position) -> InputWords {
         let given = G::inputs(position);
@@ -93,6 +95,14 @@ impl<G: Game> Inputs<G::Position> for Plain<G> {
 
     fn head(position: &G::Position) -> usize {
         G::turn(position) as usize
+    }
+
+    fn sight() -> Option<&'static Sight> {
+        grid::sight::<G>()
+    }
+
+    fn pieces(position: &G::Position) -> Pieces {
+        grid::pieces::<G>(position)
     }
 }
 

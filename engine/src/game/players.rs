@@ -2,10 +2,9 @@
 
 use super::{Game, Move, Position, Side};
 use crate::abalone::criteria::Criterion;
-use crate::eval::network::{Architecture, InputWords, Inputs, Shape};
+use crate::eval::network::{Architecture, InputWords, Inputs, Shape, Shapes, Sight};
 use crate::eval::{Catalogue, Evaluation, Leaf, Score};
 use crate::hex::outline::LINES;
-use crate::hex::surroundings::SHAPES_A_MARBLE;
 use crate::moves::BATCH;
 use crate::search::{Algorithm, Analysis, AnalysisResult, Bounds, Choice, Knobs, Past, Searchable, Searcher, analyze};
 use std::hint::black_box;
@@ -66,6 +65,8 @@ pub trait Played: Searchable + Inputs<Self::Node> {
 pub trait Players: Sync {
     fn catalogue(&self) -> &'static Catalogue;
     fn network_shape(&self) -> Option<Shape>;
+    /// What a piece sees if the game has shapes, and the shift of its squares.
+    fn sight(&self) -> Option<(&'static Sight, u32)>;
     fn code_path(&self) -> &'static str;
     fn modelled_time(&self, evaluation: &Evaluation) -> f64;
     /// The bounds only size the transposition table.
@@ -107,8 +108,8 @@ pub struct Features {
     pub head: usize,
     /// One for each line, if the architecture scores them.
     pub patterns: Option<[u16; LINES]>,
-    /// Of each marble of the mover and of the waiting side, if the architecture sees them.
-    pub shapes: [Vec<[u16; SHAPES_A_MARBLE]>; 2],
+    /// Empty unless the architecture sees them.
+    pub shapes: Shapes,
     /// The built-in terms, and then those of any criteria.
     pub terms: Vec<f64>,
     pub material: i64,
@@ -138,6 +139,10 @@ impl<P: Played> Players for PlayersOf<P> {
 
     fn network_shape(&self) -> Option<Shape> {
         P::network_shape()
+    }
+
+    fn sight(&self) -> Option<(&'static Sight, u32)> {
+        Some((P::sight()?, P::SQUARE_SHIFT))
     }
 
     fn code_path(&self) -> &'static str {
@@ -234,6 +239,7 @@ impl<P: Played> PositionList for Packed<P> {
         // Fetched in a loop of their own, so that the waits for memory overlap.
         let fetched: Vec<_> = draws.iter().map(|&(index, _)| self.0[index as usize].clone()).collect();
         let counter = (!criteria.is_empty()).then(|| P::counter(criteria));
+        let sight = if architecture.has_shapes() { P::sight() } else { None };
         let mut features = Vec::with_capacity(draws.len());
         for (position, &(_, symmetry)) in fetched.iter().zip(draws) {
             let node = P::node(&P::Rules::mirror(position, symmetry.into()));
@@ -241,7 +247,7 @@ impl<P: Played> PositionList for Packed<P> {
             let mut terms = P::node_terms(&node);
             terms.extend(criteria.iter().zip(counts).map(|(criterion, counts)| criterion.sides.term(counts)));
             let mut inputs = P::inputs(&node);
-            let shapes = architecture.shapes(&inputs);
+            let shapes = sight.map(|sight| sight.shapes_of(&P::pieces(&node))).unwrap_or_default();
             let patterns = architecture.prepare(&mut inputs);
             let material = P::material(&node);
             features.push(Features { inputs, head: P::head(&node), patterns, shapes, terms, material });

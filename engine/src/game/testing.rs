@@ -1,10 +1,9 @@
 //! Helpers for tests, which hold positions in their games' own types.
 
 use super::{Game, Move, Notation, Played, any_game, random_positions, symmetric_key};
-use crate::eval::network::{Architecture, Layers, Parameters, ShapeLayers};
+use crate::eval::network::{Architecture, HEAD_NUMBERS, Layers, Parameters, SECOND_WEIGHTS, ShapeLayers};
 use crate::eval::{Evaluation, Network};
-use crate::hex::surroundings::SHAPES;
-use crate::lanes::BLOCK_UNITS;
+use crate::lanes::ROW_UNITS;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -67,17 +66,19 @@ pub fn random_network_of<G: BuiltIn>(architecture: Architecture, units: usize, r
         head_biases: numbers(shape.heads, i16::MAX).into_iter().map(i32::from).collect(),
     };
     let patterns = numbers(architecture.patterns(), reach);
+    let mut shapes = || {
+        let rows = numbers(G::sight().unwrap().shapes() * ROW_UNITS, (reach / 10).min(i8::MAX.into()));
+        ShapeLayers {
+            rows: rows.into_iter().map(|number| number as i8).collect(),
+            second: numbers(SECOND_WEIGHTS, reach.saturating_mul(4)),
+            heads: numbers(shape.heads * HEAD_NUMBERS, reach.saturating_mul(16)),
+        }
+    };
     let parameters = match architecture {
         Architecture::Plain => Parameters::Plain(layers),
         Architecture::Oriented => Parameters::Oriented(layers, patterns),
-        Architecture::Shaped => {
-            let rows = numbers(SHAPES * BLOCK_UNITS, reach.saturating_mul(16));
-            Parameters::Shaped(
-                layers,
-                patterns,
-                ShapeLayers { rows, heads: numbers(shape.heads * 2 * BLOCK_UNITS, reach) },
-            )
-        }
+        Architecture::Shaped => Parameters::Shaped(layers, patterns, shapes()),
+        Architecture::PlainShaped => Parameters::PlainShaped(layers, shapes()),
     };
     Evaluation::new(
         G::CATALOGUE.default_evaluation().weights().clone(),

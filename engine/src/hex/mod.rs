@@ -4,7 +4,6 @@ pub mod cell;
 pub mod geometry;
 pub mod lanes;
 pub mod outline;
-pub mod surroundings;
 
 /// The side that has lost so many marbles has lost the game.
 pub const LOSING_COUNT: u32 = 6;

@@ -1,5 +1,6 @@
 //! Four boards at once. Unsafe because these instructions exist only on some processors.
 
+use super::pools::{Pool, Pools, Row, SECOND_UNITS, SecondWeights, pair_of};
 use super::{
     BITS_BY_NIBBLE, Block, FULL_ACTIVATION, Lanes, MOST_LANES, Units, Words, vector_code_path, vector_operations,
 };
@@ -24,6 +25,7 @@ fn by_nibble(bytes: __m256i, table: &[u8; 16]) -> __m256i {
 impl Lanes for Avx2 {
     const WIDTH: usize = 4;
     type Units = Avx2Units;
+    type Pools = Avx2Pools;
 
     vector_operations! {
         and(a, b: Self) => _mm256_and_si256(a, b.0);
@@ -131,6 +133,56 @@ impl Units for Avx2Units {
             let four = _mm_add_epi32(_mm256_castsi256_si128(totals), _mm256_extracti128_si256::<1>(totals));
             let two = _mm_add_epi32(four, _mm_unpackhi_epi64(four, four));
             _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_srli_epi64::<32>(two)))
+        }
+    }
+}
+
+/// AVX-512 uses these too, as a row fills only half of its vectors.
+#[derive(Clone, Copy)]
+pub(super) struct Avx2Pools(__m256i);
+
+impl Pools for Avx2Pools {
+    vector_operations! {
+        plus(a, b: Self) => _mm256_add_epi16(a, b.0);
+        minus(a, b: Self) => _mm256_sub_epi16(a, b.0);
+    }
+
+    #[inline(always)]
+    fn read(pool: &Pool) -> Self {
+        // SAFETY: both are 32 bytes long, and any bits are a vector.
+        Self(unsafe { std::mem::transmute::<Pool, __m256i>(*pool) })
+    }
+
+    #[inline(always)]
+    fn pool(self) -> Pool {
+        // SAFETY: both are 32 bytes long, and any bits are a pool.
+        unsafe { std::mem::transmute(self.0) }
+    }
+
+    #[inline(always)]
+    fn activation(rows: [&Row; 4], shift: u32) -> Self {
+        // SAFETY: see `vector_code_path`. A row is 32 bytes long.
+        unsafe {
+            let at = |index: usize| rows[index].as_ptr().cast();
+            let first = _mm256_adds_epi8(_mm256_loadu_si256(at(0)), _mm256_loadu_si256(at(1)));
+            let second = _mm256_adds_epi8(_mm256_loadu_si256(at(2)), _mm256_loadu_si256(at(3)));
+            let active = _mm256_max_epi8(_mm256_adds_epi8(first, second), _mm256_setzero_si256());
+            Self(_mm256_srl_epi16(_mm256_maddubs_epi16(active, active), _mm_cvtsi32_si128(shift as i32)))
+        }
+    }
+
+    #[inline(always)]
+    fn second_sums(pools: &[Pool; 2], weights: &SecondWeights) -> [i32; SECOND_UNITS] {
+        // SAFETY: see `vector_code_path`. Two vectors are as long as the sums, and any bits are a number.
+        unsafe {
+            let mut sums = [_mm256_setzero_si256(); 2];
+            for (pair, weights) in weights.iter().enumerate() {
+                let inputs = _mm256_set1_epi32(pair_of(pools, pair));
+                for (sums, weights) in sums.iter_mut().zip(Avx2Units::read(weights).0) {
+                    *sums = _mm256_add_epi32(*sums, _mm256_madd_epi16(inputs, weights));
+                }
+            }
+            std::mem::transmute(sums)
         }
     }
 }

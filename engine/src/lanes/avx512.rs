@@ -60,6 +60,7 @@ fn by_nibble(bytes: __m512i, table: &[u8; 16]) -> __m512i {
 impl<const FULL: bool> Lanes for Avx512<FULL> {
     const WIDTH: usize = 8;
     type Units = Avx512Units;
+    type Pools = super::avx2::Avx2Pools;
 
     vector_operations! {
         and(a, b: Self) => _mm512_and_si512(a, b.0);

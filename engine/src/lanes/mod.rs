@@ -7,11 +7,13 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod avx512;
+mod pools;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 #[allow(unsafe_code)]
 mod simd128;
 mod units;
 
+pub use pools::{POOL_UNITS, Pool, Pools, ROW_UNITS, Row, SECOND_UNITS, SecondWeights};
 pub use units::{BLOCK_UNITS, Block, FULL_ACTIVATION, Units};
 
 use crate::moves::{Move, SLACK};
@@ -68,6 +70,7 @@ pub trait Lanes: Copy {
     const IS_GOOD_AT_NUMBERS: bool = true;
     /// The same instruction set, for a network's sums.
     type Units: Units;
+    type Pools: Pools;
 
     fn splat(word: u64) -> Self;
     /// The movers' and the waiting sides' words of `WIDTH` boards.
@@ -166,6 +169,7 @@ macro_rules! scalar_operations {
 impl Lanes for u64 {
     const WIDTH: usize = 1;
     type Units = Block;
+    type Pools = Pool;
 
     scalar_operations! {
         and(a, b: u64) => a & b;

@@ -1,5 +1,6 @@
 //! Two boards at once, in WebAssembly's 128-bit vectors. Unsafe only to see memory as vectors.
 
+use super::pools::{Pool, Pools, Row, SECOND_UNITS, SecondWeights, pair_of};
 use super::{Block, FULL_ACTIVATION, Lanes, MOST_LANES, Units, Words};
 use std::arch::wasm32::*;
 use std::hint::black_box;
@@ -47,6 +48,7 @@ impl Lanes for Simd128 {
     const WIDTH: usize = 2;
     const IS_GOOD_AT_NUMBERS: bool = false;
     type Units = Simd128Units;
+    type Pools = Simd128Pools;
 
     operations! {
         and(a, b: Self) => v128_and(a, b.0);
@@ -184,4 +186,60 @@ fn weighted_squares(sums: v128, weights: v128) -> v128 {
 fn total_of(four: v128) -> i32 {
     let two = i32x4_add(four, i32x4_shuffle::<2, 3, 2, 3>(four, four));
     i32x4_extract_lane::<0>(two).wrapping_add(i32x4_extract_lane::<1>(two))
+}
+
+#[derive(Clone, Copy)]
+pub struct Simd128Pools([v128; 2]);
+
+impl Pools for Simd128Pools {
+    #[inline(always)]
+    fn read(pool: &Pool) -> Self {
+        // SAFETY: both are 32 bytes long, and any bits are a vector.
+        Self(unsafe { std::mem::transmute::<Pool, [v128; 2]>(*pool) })
+    }
+
+    #[inline(always)]
+    fn pool(self) -> Pool {
+        // SAFETY: both are 32 bytes long, and any bits are a pool.
+        unsafe { std::mem::transmute(self.0) }
+    }
+
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        Self([i16x8_add(self.0[0], other.0[0]), i16x8_add(self.0[1], other.0[1])])
+    }
+
+    #[inline(always)]
+    fn minus(self, other: Self) -> Self {
+        Self([i16x8_sub(self.0[0], other.0[0]), i16x8_sub(self.0[1], other.0[1])])
+    }
+
+    #[inline(always)]
+    fn activation(rows: [&Row; 4], shift: u32) -> Self {
+        let mut squares = [i16x8_splat(0); 2];
+        for (half, squares) in squares.iter_mut().enumerate() {
+            // SAFETY: a row is as long as two vectors, and the load needs no alignment.
+            let at = |index: usize| unsafe { v128_load(rows[index].as_ptr().cast::<v128>().add(half)) };
+            let sums = i8x16_add_sat(i8x16_add_sat(at(0), at(1)), i8x16_add_sat(at(2), at(3)));
+            let active = i8x16_max(sums, i8x16_splat(0));
+            let odd = u16x8_shr(active, 8);
+            let even = v128_and(active, i16x8_splat(0xff));
+            *squares = u16x8_shr(i16x8_add(i16x8_mul(even, even), i16x8_mul(odd, odd)), shift);
+        }
+        Self(squares)
+    }
+
+    #[inline(always)]
+    fn second_sums(pools: &[Pool; 2], weights: &SecondWeights) -> [i32; SECOND_UNITS] {
+        let mut sums = [i32x4_splat(0); 4];
+        // A loop, for the reason in `shifted_output`.
+        for (pair, weights) in weights.iter().enumerate().take(black_box(weights.len())) {
+            let inputs = i32x4_splat(pair_of(pools, pair));
+            for (sums, weights) in sums.iter_mut().zip(Simd128Units::read(weights).0) {
+                *sums = i32x4_add(*sums, i32x4_dot_i16x8(inputs, weights));
+            }
+        }
+        // SAFETY: four vectors are as long as the sums, and any bits are a number.
+        unsafe { std::mem::transmute(sums) }
+    }
 }

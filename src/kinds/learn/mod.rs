@@ -10,7 +10,7 @@ use crate::config::{Method, Scope, Settings, Setup};
 use crate::error::{bad, require};
 use crate::lab::{checked_player, start_player, with_opponents};
 use crate::learn::MOST_WEIGHTS;
-use crate::learn::schedule::{SHAPED_UNITS, first_units};
+use crate::learn::schedule::first_units;
 use crate::report::campaign_answer;
 use crate::report::outlook::Trend;
 use crate::run::{LocalWork, Training};
@@ -98,7 +98,7 @@ fn add_players(setup: &mut Setup) -> Result<()> {
     setup.styles = settings.learn.styles.iter().map(style).collect::<Result<_>>()?;
     setup.players = with_opponents(setup, start)?;
     setup.settings.learn.units = units;
-    setup.adds_shapes = units >= SHAPED_UNITS;
+    setup.adds_shapes = true;
     Ok(())
 }
 

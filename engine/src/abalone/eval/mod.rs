@@ -179,7 +179,7 @@ impl Searchable for Abalone {
         Evaluator {
             factors: Factors::of(weights.in_order(&TERMS)),
             criteria: Machine::new(&weights.criteria).map(Box::new),
-            network: Accumulator::of(evaluation),
+            network: Accumulator::of::<Self, _>(evaluation),
         }
     }
 

@@ -4,9 +4,8 @@
 //! base's sums are brought up to date once, from the last batch's, and each node adds only the rows
 //! of the inputs in which it differs.
 
-use super::architecture::Parts;
 use super::oriented::{OrientedBases, OrientedPass};
-use super::shaped::{ShapeBase, ShapePass};
+use super::pooling::{ShapeBase, ShapePass};
 use super::sums::{Base, majority};
 use super::{Inputs, Network};
 use crate::eval::{Evaluation, Leaf};
@@ -16,10 +15,15 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 #[derive(Clone)]
-enum Bases {
+enum LayerBases {
     Plain(Base),
     Oriented(Box<OrientedBases>),
-    Shaped(Box<OrientedBases>, Box<ShapeBase>),
+}
+
+#[derive(Clone)]
+struct Bases {
+    layer: LayerBases,
+    shapes: Option<Box<ShapeBase>>,
 }
 
 pub struct Accumulator {
@@ -29,14 +33,15 @@ pub struct Accumulator {
 }
 
 impl Accumulator {
-    pub fn of(evaluation: &Evaluation) -> Option<Box<Accumulator>> {
+    pub fn of<G: Inputs<Node>, Node>(evaluation: &Evaluation) -> Option<Box<Accumulator>> {
         let network = Arc::clone(evaluation.network()?);
         let base = Base::empty(network.biases.clone());
-        let empty = match network.parts {
-            Parts::Plain => Bases::Plain(base),
-            Parts::Oriented(_) => Bases::Oriented(Box::new(OrientedBases::new(&base))),
-            Parts::Shaped(..) => Bases::Shaped(Box::new(OrientedBases::new(&base)), Box::new(ShapeBase::empty())),
+        let layer = match network.parts.lines() {
+            None => LayerBases::Plain(base),
+            Some(_) => LayerBases::Oriented(Box::new(OrientedBases::new(&base))),
         };
+        let sight = network.parts.shapes().and_then(|_| G::sight());
+        let empty = Bases { layer, shapes: sight.map(|sight| Box::new(ShapeBase::empty(sight))) };
         Some(Box::new(Accumulator { network, bases: [empty.clone(), empty].into() }))
     }
 
@@ -52,12 +57,15 @@ impl Accumulator {
         if nodes.is_empty() {
             return;
         }
-        let bases = &mut self.bases.borrow_mut()[usize::from(searcher_moves)];
+        let Bases { layer, shapes } = &mut self.bases.borrow_mut()[usize::from(searcher_moves)];
         match self.network.biases.len() {
-            2 => self.add_sized::<G, _, 2>(path, bases, nodes, leaves),
-            4 => self.add_sized::<G, _, 4>(path, bases, nodes, leaves),
-            8 => self.add_sized::<G, _, 8>(path, bases, nodes, leaves),
-            _ => self.add_sized::<G, _, 16>(path, bases, nodes, leaves),
+            2 => self.add_sized::<G, _, 2>(path, layer, nodes, leaves),
+            4 => self.add_sized::<G, _, 4>(path, layer, nodes, leaves),
+            8 => self.add_sized::<G, _, 8>(path, layer, nodes, leaves),
+            _ => self.add_sized::<G, _, 16>(path, layer, nodes, leaves),
+        }
+        if let (Some(base), Some(tables)) = (shapes, self.network.parts.shapes()) {
+            path.run(ShapePass::<G> { tables, base, game: PhantomData }, nodes, leaves);
         }
     }
 
@@ -65,19 +73,17 @@ impl Accumulator {
     fn add_sized<G: Inputs<Node>, Node, const BLOCKS: usize>(
         &self,
         path: CodePath,
-        bases: &mut Bases,
+        bases: &mut LayerBases,
         nodes: &[Node],
         leaves: &mut [Leaf],
     ) {
         let network = &*self.network;
-        match (bases, &network.parts) {
-            (Bases::Plain(base), _) => path.run(Pass::<G, BLOCKS> { network, base, game: PhantomData }, nodes, leaves),
-            (Bases::Oriented(bases), Parts::Oriented(lines)) if G::IS_HEX => {
-                path.run(OrientedPass::<G, BLOCKS> { network, lines, bases, game: PhantomData }, nodes, leaves);
+        match (bases, network.parts.lines()) {
+            (LayerBases::Plain(base), _) => {
+                path.run(Pass::<G, BLOCKS> { network, base, game: PhantomData }, nodes, leaves)
             }
-            (Bases::Shaped(bases, base), Parts::Shaped(lines, tables)) if G::IS_HEX => {
-                path.run(OrientedPass::<G, BLOCKS> { network, lines, bases, game: PhantomData }, nodes, &mut *leaves);
-                path.run(ShapePass::<G> { tables, base, game: PhantomData }, nodes, leaves);
+            (LayerBases::Oriented(bases), Some(lines)) if G::IS_HEX => {
+                path.run(OrientedPass::<G, BLOCKS> { network, lines, bases, game: PhantomData }, nodes, leaves);
             }
             _ => unreachable!("a network is checked against its game as it is read"),
         }

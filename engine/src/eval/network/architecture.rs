@@ -6,7 +6,6 @@ use super::InputWords;
 use super::oriented::{LineScores, orient};
 use super::shaped::{ShapeLayers, ShapeTables};
 use crate::hex::outline::{LINES, PATTERNS};
-use crate::hex::surroundings::{SHAPES_A_MARBLE, shapes_of};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Architecture {
@@ -16,28 +15,26 @@ pub enum Architecture {
     Oriented,
     /// The same, and beside it a layer over each marble's surroundings. See `shaped`.
     Shaped,
+    /// For other boards: the plain layer, and beside it one over each piece's surroundings.
+    PlainShaped,
 }
 
 impl Architecture {
-    /// Itself, if it is for a board whose shapes are not defined.
     pub fn with_shapes(self) -> Architecture {
         match self {
-            Architecture::Plain => Architecture::Plain,
+            Architecture::Plain | Architecture::PlainShaped => Architecture::PlainShaped,
             Architecture::Oriented | Architecture::Shaped => Architecture::Shaped,
         }
     }
 
-    /// Those of each marble of the mover and of the waiting side, if it sees shapes.
-    pub fn shapes(self, inputs: &InputWords) -> [Vec<[u16; SHAPES_A_MARBLE]>; 2] {
-        match self {
-            Architecture::Plain | Architecture::Oriented => Default::default(),
-            Architecture::Shaped => shapes_of([inputs[0], inputs[1]]),
-        }
+    pub fn has_shapes(self) -> bool {
+        self == self.with_shapes()
     }
+
     /// How many patterns of a line it scores.
     pub fn patterns(self) -> usize {
         match self {
-            Architecture::Plain => 0,
+            Architecture::Plain | Architecture::PlainShaped => 0,
             Architecture::Oriented | Architecture::Shaped => PATTERNS,
         }
     }
@@ -45,7 +42,7 @@ impl Architecture {
     /// Changes a game's inputs into what the hidden layer sees. Returns each line's pattern, if it scores them.
     pub fn prepare(self, inputs: &mut InputWords) -> Option<[u16; LINES]> {
         match self {
-            Architecture::Plain => None,
+            Architecture::Plain | Architecture::PlainShaped => None,
             Architecture::Oriented | Architecture::Shaped => Some(orient(inputs)),
         }
     }
@@ -61,6 +58,7 @@ impl Architecture {
             Architecture::Plain => layer,
             Architecture::Oriented => layer + LINES_TIME,
             Architecture::Shaped => layer + LINES_TIME + SHAPES_TIME,
+            Architecture::PlainShaped => layer + SHAPES_TIME,
         }
     }
 }
@@ -82,12 +80,16 @@ pub enum Parameters {
     /// With the points of each pattern of a line.
     Oriented(Layers, Vec<i16>),
     Shaped(Layers, Vec<i16>, ShapeLayers),
+    PlainShaped(Layers, ShapeLayers),
 }
 
 impl Parameters {
     pub fn layers(&self) -> &Layers {
         match self {
-            Parameters::Plain(layers) | Parameters::Oriented(layers, _) | Parameters::Shaped(layers, ..) => layers,
+            Parameters::Plain(layers)
+            | Parameters::Oriented(layers, _)
+            | Parameters::Shaped(layers, ..)
+            | Parameters::PlainShaped(layers, _) => layers,
         }
     }
 }
@@ -96,18 +98,19 @@ impl Parameters {
 pub(super) enum Parts {
     Plain,
     Oriented(LineScores),
-    Shaped(LineScores, ShapeTables),
+    Shaped(LineScores, Box<ShapeTables>),
+    PlainShaped(Box<ShapeTables>),
 }
 
 impl Parts {
     /// None if some have the wrong size.
     pub fn of(parameters: &Parameters) -> Option<Parts> {
+        let tables = |shapes| ShapeTables::new(shapes, parameters.layers().head_biases.len()).map(Box::new);
         match parameters {
             Parameters::Plain(_) => Some(Parts::Plain),
             Parameters::Oriented(_, patterns) => LineScores::new(patterns).map(Parts::Oriented),
-            Parameters::Shaped(layers, patterns, shapes) => {
-                Some(Parts::Shaped(LineScores::new(patterns)?, ShapeTables::new(shapes, layers.head_biases.len())?))
-            }
+            Parameters::Shaped(_, patterns, shapes) => Some(Parts::Shaped(LineScores::new(patterns)?, tables(shapes)?)),
+            Parameters::PlainShaped(_, shapes) => tables(shapes).map(Parts::PlainShaped),
         }
     }
 
@@ -116,6 +119,21 @@ impl Parts {
             Parts::Plain => Architecture::Plain,
             Parts::Oriented(_) => Architecture::Oriented,
             Parts::Shaped(..) => Architecture::Shaped,
+            Parts::PlainShaped(_) => Architecture::PlainShaped,
+        }
+    }
+
+    pub fn lines(&self) -> Option<&LineScores> {
+        match self {
+            Parts::Plain | Parts::PlainShaped(_) => None,
+            Parts::Oriented(lines) | Parts::Shaped(lines, _) => Some(lines),
+        }
+    }
+
+    pub fn shapes(&self) -> Option<&ShapeTables> {
+        match self {
+            Parts::Plain | Parts::Oriented(_) => None,
+            Parts::Shaped(_, shapes) | Parts::PlainShaped(shapes) => Some(shapes),
         }
     }
 
@@ -123,7 +141,8 @@ impl Parts {
         match self {
             Parts::Plain => Parameters::Plain(layers),
             Parts::Oriented(lines) => Parameters::Oriented(layers, lines.by_pattern.clone()),
-            Parts::Shaped(lines, shapes) => Parameters::Shaped(layers, lines.by_pattern.clone(), shapes.layers()),
+            Parts::Shaped(lines, shapes) => Parameters::Shaped(layers, lines.by_pattern.clone(), shapes.layers.clone()),
+            Parts::PlainShaped(shapes) => Parameters::PlainShaped(layers, shapes.layers.clone()),
         }
     }
 }

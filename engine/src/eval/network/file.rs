@@ -1,6 +1,6 @@
 //! The network file, which `docs/learning.md` describes. It is a released format.
 
-use super::{Layers, Network, Parameters, ShapeLayers};
+use super::{Layers, Network, Parameters};
 use sha2::{Digest, Sha256};
 use std::sync::Arc;
 
@@ -9,7 +9,8 @@ const MAGIC: &[u8] = b"pentalab network\0";
 const PLAIN_VERSION: u8 = 1;
 const ORIENTED_VERSION: u8 = 2;
 const SHAPED_VERSION: u8 = 3;
-const LATEST_VERSION: u8 = SHAPED_VERSION;
+const PLAIN_SHAPED_VERSION: u8 = 4;
+const LATEST_VERSION: u8 = PLAIN_SHAPED_VERSION;
 const CHECKSUM_BYTES: usize = 32;
 
 /// Well above the largest network.
@@ -30,8 +31,11 @@ pub(super) fn body(game: &str, weights: &[(String, f64)], parameters: &Parameter
     let bytes = match parameters {
         Parameters::Plain(_) => postcard::to_extend(&(PLAIN_VERSION, record), MAGIC.to_vec()),
         Parameters::Oriented(_, patterns) => postcard::to_extend(&(ORIENTED_VERSION, record, patterns), MAGIC.to_vec()),
-        Parameters::Shaped(_, patterns, ShapeLayers { rows, heads }) => {
-            postcard::to_extend(&(SHAPED_VERSION, record, patterns, rows, heads), MAGIC.to_vec())
+        Parameters::Shaped(_, patterns, shapes) => {
+            postcard::to_extend(&(SHAPED_VERSION, record, patterns, shapes), MAGIC.to_vec())
+        }
+        Parameters::PlainShaped(_, shapes) => {
+            postcard::to_extend(&(PLAIN_SHAPED_VERSION, record, shapes), MAGIC.to_vec())
         }
     };
     bytes.expect("a vector has room for any record")
@@ -75,9 +79,10 @@ pub fn read_file(bytes: &[u8]) -> Result<Contents, String> {
         PLAIN_VERSION => Parameters::Plain(layers),
         ORIENTED_VERSION => Parameters::Oriented(layers, postcard::from_bytes(rest).map_err(damaged)?),
         SHAPED_VERSION => {
-            let (patterns, rows, heads) = postcard::from_bytes(rest).map_err(damaged)?;
-            Parameters::Shaped(layers, patterns, ShapeLayers { rows, heads })
+            let (patterns, shapes) = postcard::from_bytes(rest).map_err(damaged)?;
+            Parameters::Shaped(layers, patterns, shapes)
         }
+        PLAIN_SHAPED_VERSION => Parameters::PlainShaped(layers, postcard::from_bytes(rest).map_err(damaged)?),
         _ => return Err(format!("the network is damaged: there is no version {version}")),
     };
     Ok((Network::new(&game, &parameters)?, weights))

@@ -12,7 +12,9 @@ mod architecture;
 mod file;
 mod id;
 mod oriented;
+mod pooling;
 mod shaped;
+mod sight;
 mod sums;
 #[cfg(test)]
 mod tests;
@@ -21,7 +23,8 @@ pub use accumulator::Accumulator;
 pub use architecture::{Architecture, Layers, Parameters};
 pub use file::{FILE_LIMIT, is_network_file, read_file};
 pub use id::{NetworkId, by_id};
-pub use shaped::{FULL_SHAPE, POOL_SHARE, ShapeLayers};
+pub use shaped::{HEAD_NUMBERS, POOL_SCALE, ROW_SCALE, SECOND_SHARE, SECOND_WEIGHTS, ShapeLayers};
+pub use sight::{Pieces, Shapes, Sight, VIEWS, View};
 
 use super::{POINT, Score};
 use crate::lanes::{BLOCK_UNITS, Block};
@@ -59,9 +62,21 @@ pub trait Inputs<Node> {
     const WORDS: Option<usize>;
     /// The two words are the mover's and the waiting side's marbles on the hexagonal board.
     const IS_HEX: bool = false;
+    /// A piece's squares are shifted right by this, so that a side's pool fits in 16 bits. With 4 it holds 16 pieces.
+    const SQUARE_SHIFT: u32 = 4;
 
     fn inputs(node: &Node) -> InputWords;
     fn head(node: &Node) -> usize;
+
+    /// What a piece sees, if the game has shapes.
+    fn sight() -> Option<&'static Sight> {
+        None
+    }
+
+    /// The cells are those of `sight`.
+    fn pieces(_node: &Node) -> Pieces {
+        Pieces::default()
+    }
 }
 
 /// Rows for a word's 64 bits, and then one of zeros, which a word with no bit left selects.
@@ -116,6 +131,11 @@ impl Network {
 
     pub fn architecture(&self) -> Architecture {
         self.parts.architecture()
+    }
+
+    /// How many shapes it has rows for, if it sees any.
+    pub fn shapes(&self) -> Option<usize> {
+        self.parts.shapes().map(|tables| tables.shapes())
     }
 
     pub fn fits(&self, shape: Shape) -> bool {

@@ -1,166 +1,133 @@
 //! The part of a network that sees shapes. A sum over single cells must learn a shape once for each place where it can
-//! stand. Here each marble adds up a row of 32 numbers for each of its shapes, and clips and squares that sum. Only
-//! then are the marbles of each side *pooled*, and a head weighs the two pools.
+//! stand. Here each piece adds up a row for each of its shapes, and clips and squares that sum (SCReLU). Only then are
+//! the pieces of each side *pooled*. A head weighs the two pools, and a second layer over them.
 //!
-//! A move changes what few marbles see, so only those are worked out again. The loops are over whole blocks, which the
-//! compiler puts in the vectors of each code path.
+//! `pooling` works out the pools, and `sight` says what the shapes are.
 
-use super::Inputs;
-use super::sums::majority;
-use crate::eval::{Leaf, Score};
-use crate::hex::cell::{CELLS, CellSet};
-use crate::hex::surroundings::{Lines, NUMBERING, Numbering, SEEN_FROM, SHAPES, SHAPES_A_MARBLE};
-use crate::lanes::{BLOCK_UNITS, Block, Kernel, Lanes};
-use std::marker::PhantomData;
+use super::sight::{KEYS_A_ROW, Sight};
+use crate::eval::Score;
+use crate::lanes::{BLOCK_UNITS, POOL_UNITS, Pool, Pools, ROW_UNITS, Row, SECOND_UNITS, SecondWeights};
+use serde::{Deserialize, Serialize};
+use std::sync::OnceLock;
 
-/// The sum at which a marble's unit is fully on. Four rows within that cannot wrap.
-pub const FULL_SHAPE: i16 = 8192;
-/// A pool counts for this share, so that its weights are about as large as those of the hidden layer.
-pub const POOL_SHARE: f32 = 0.25;
-/// A unit that is fully on gives 2¹⁰, a weight of 1 is 2¹⁴, that share is 2⁻², and a logit is 2²¹.
+/// A row's 1, as an integer. A sum saturates just below that, which clips it.
+pub const ROW_SCALE: f32 = 128.0;
+/// The 1 of a pool, and that of a weight of the second layer.
+pub const POOL_SCALE: f32 = 4096.0;
+/// A second unit's square counts this much, so that its weights are about as large as those of the pools.
+pub const SECOND_SHARE: f32 = 2.0;
+/// The weights of both pools, and then the second units' biases and their weights.
+pub const HEAD_NUMBERS: usize = 2 * POOL_UNITS + 2 * SECOND_UNITS;
+pub const SECOND_WEIGHTS: usize = 2 * POOL_UNITS * SECOND_UNITS;
+
+/// A second unit's sum has 2²⁴ for 1, and its bias 2¹⁴.
+const BIAS_SHIFT: u32 = 10;
+/// Its activation has 2¹³.
+const SECOND_BITS: u32 = 13;
+/// The total has 2²⁶ for a logit, and a score 2²¹.
 const OUTPUT_SHIFT: u32 = 5;
-/// A power of two, so that a lookup needs no check.
-const ROOM_FOR_SHAPES: usize = SHAPES.next_power_of_two();
 
 /// As files and training give them.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct ShapeLayers {
     /// A row for each shape.
-    pub rows: Vec<i16>,
-    /// For each head, the weights of the mover's pool and then those of the waiting side's.
+    pub rows: Vec<i8>,
+    /// For each number of the two pools, its weight in each second unit.
+    pub second: Vec<i16>,
+    /// `HEAD_NUMBERS` for each head.
     pub heads: Vec<i16>,
 }
 
+const BYTES_A_KEY: usize = ROW_UNITS / KEYS_A_ROW;
+/// Room for any 16-bit key, so that a lookup needs no check.
+const TABLE_BYTES: usize = (1 << 16) * BYTES_A_KEY + ROW_UNITS;
+
+/// The row of each key.
+#[derive(Clone, Copy)]
+pub struct RowsByKey<'a>(&'a [i8; TABLE_BYTES]);
+
+impl<'a> RowsByKey<'a> {
+    #[inline(always)]
+    pub fn row(self, key: usize) -> &'a Row {
+        self.0[key * BYTES_A_KEY..].first_chunk().expect("a key has 16 bits")
+    }
+}
+
+/// Where a table begins in its bytes, so that no row lies across two lines of the cache.
+#[inline(always)]
+fn aligned_start(bytes: &[i8]) -> usize {
+    bytes.as_ptr().addr().wrapping_neg() % ROW_UNITS
+}
+
+#[repr(C, align(64))]
+struct Head {
+    pools: [i16; 2 * POOL_UNITS],
+    biases: [i32; SECOND_UNITS],
+    second: [i32; SECOND_UNITS],
+}
+
 pub struct ShapeTables {
-    rows: Box<[Block; ROOM_FOR_SHAPES]>,
-    heads: Vec<[Block; 2]>,
+    pub layers: ShapeLayers,
+    /// Only the game knows its keys, so this waits for the first position.
+    rows: OnceLock<Box<[i8]>>,
+    second: SecondWeights,
+    heads: Vec<Head>,
 }
 
 impl ShapeTables {
     /// None if the layers have the wrong size.
     pub fn new(layers: &ShapeLayers, heads: usize) -> Option<ShapeTables> {
-        if layers.rows.len() != SHAPES * BLOCK_UNITS || layers.heads.len() != heads * 2 * BLOCK_UNITS {
+        let has_rows = !layers.rows.is_empty() && layers.rows.len().is_multiple_of(ROW_UNITS);
+        if !has_rows || layers.second.len() != SECOND_WEIGHTS || layers.heads.len() != heads * HEAD_NUMBERS {
             return None;
         }
-        let mut rows = super::blocks(&layers.rows);
-        rows.resize(ROOM_FOR_SHAPES, Block::default());
-        Some(ShapeTables { rows: rows.try_into().ok()?, heads: super::blocks(&layers.heads).as_chunks().0.into() })
-    }
-
-    pub fn layers(&self) -> ShapeLayers {
-        ShapeLayers { rows: super::numbers(&self.rows[..SHAPES]), heads: super::numbers(self.heads.as_flattened()) }
-    }
-
-    /// A marble's units, clipped and squared (SCReLU).
-    #[inline(always)]
-    fn activation(&self, shapes: [u16; SHAPES_A_MARBLE]) -> Block {
-        let row = |index: usize| &self.rows[usize::from(shapes[index]) % ROOM_FOR_SHAPES].0;
-        let (first, second, third, flower) = (row(0), row(1), row(2), row(3));
-        let mut squares = Block::default();
-        for unit in 0..BLOCK_UNITS {
-            let sum = first[unit].wrapping_add(second[unit]).wrapping_add(third[unit]).wrapping_add(flower[unit]);
-            let active = i32::from(sum.clamp(0, FULL_SHAPE));
-            squares.0[unit] = ((active * active) >> 16) as i16;
+        let mut second = SecondWeights::default();
+        for (input, weights) in layers.second.chunks(SECOND_UNITS).enumerate() {
+            for (unit, &weight) in weights.iter().enumerate() {
+                second[input / 2].0[2 * unit + input % 2] = weight;
+            }
         }
-        squares
+        let head = |numbers: &[i16]| Head {
+            pools: std::array::from_fn(|input| numbers[input]),
+            biases: std::array::from_fn(|unit| i32::from(numbers[BLOCK_UNITS + unit]) << BIAS_SHIFT),
+            second: std::array::from_fn(|unit| i32::from(numbers[BLOCK_UNITS + SECOND_UNITS + unit])),
+        };
+        let heads = layers.heads.chunks(HEAD_NUMBERS).map(head).collect();
+        Some(ShapeTables { layers: layers.clone(), rows: OnceLock::new(), second, heads })
+    }
+
+    pub fn shapes(&self) -> usize {
+        self.layers.rows.len() / ROW_UNITS
     }
 
     #[inline(always)]
-    fn score(&self, pools: &[Block; 2], head: usize) -> Score {
-        let weights = &self.heads[head];
+    pub fn rows(&self, sight: &Sight) -> RowsByKey<'_> {
+        let bytes = self.rows.get_or_init(|| {
+            let by_shape: &[Row] = self.layers.rows.as_chunks().0;
+            let mut bytes = vec![0; TABLE_BYTES + ROW_UNITS].into_boxed_slice();
+            let start = aligned_start(&bytes);
+            for (row, &shape) in bytes[start..].as_chunks_mut().0.iter_mut().zip(&sight.shape_of_row) {
+                *row = by_shape[usize::from(shape)];
+            }
+            bytes
+        });
+        RowsByKey(bytes[aligned_start(bytes)..].first_chunk().expect("it has that length"))
+    }
+
+    #[inline(always)]
+    pub fn score<P: Pools>(&self, pools: &[Pool; 2], head: usize) -> Score {
+        let head = &self.heads[head];
+        let sums = P::second_sums(pools, &self.second);
         let mut total = 0i32;
-        for side in 0..2 {
-            for unit in 0..BLOCK_UNITS {
-                total = total.wrapping_add(i32::from(pools[side].0[unit]) * i32::from(weights[side].0[unit]));
+        for (unit, sum) in sums.into_iter().enumerate() {
+            let active = (sum.wrapping_add(head.biases[unit]) >> (24 - SECOND_BITS)).clamp(0, 1 << SECOND_BITS);
+            total = total.wrapping_add(((active * active) >> SECOND_BITS).wrapping_mul(head.second[unit]));
+        }
+        for (pool, weights) in pools.iter().zip(head.pools.as_chunks::<POOL_UNITS>().0) {
+            for (&number, &weight) in pool.0.iter().zip(weights) {
+                total = total.wrapping_add(i32::from(number) * i32::from(weight));
             }
         }
         Score::from(total >> OUTPUT_SHIFT)
-    }
-}
-
-/// A position with each marble's activation, kept from one batch to the next.
-#[derive(Clone)]
-pub struct ShapeBase {
-    marbles: [u64; 2],
-    lines: Lines,
-    /// By side and cell. They are zero where that side has no marble.
-    activations: [[Block; CELLS.next_power_of_two()]; 2],
-    pools: [Block; 2],
-}
-
-#[inline(always)]
-fn replace(pool: &mut Block, old: &Block, new: &Block) {
-    for unit in 0..BLOCK_UNITS {
-        pool.0[unit] = pool.0[unit].wrapping_add(new.0[unit]).wrapping_sub(old.0[unit]);
-    }
-}
-
-impl ShapeBase {
-    pub fn empty() -> ShapeBase {
-        let nothing = Block::default();
-        ShapeBase { marbles: [0; 2], lines: Lines::EMPTY, activations: [[nothing; _]; 2], pools: [nothing; 2] }
-    }
-
-    /// The pools of another position. With `MOVES`, that one becomes the base.
-    #[inline(always)]
-    fn pools_of<const MOVES: bool>(
-        &mut self,
-        tables: &ShapeTables,
-        numbering: &Numbering,
-        marbles: [u64; 2],
-    ) -> [Block; 2] {
-        let mut lines = self.lines;
-        let mut pools = self.pools;
-        let mut touched = 0;
-        for side in 0..2 {
-            let mut pool = pools[side];
-            for cell in CellSet::from_word(self.marbles[side] ^ marbles[side]).cells() {
-                lines.toggle(side, cell);
-                touched |= SEEN_FROM[cell.index()];
-                let kept = &mut self.activations[side][cell.index()];
-                replace(&mut pool, kept, &Block::default());
-                if MOVES {
-                    *kept = Block::default();
-                }
-            }
-            pools[side] = pool;
-        }
-        for side in 0..2 {
-            let mut pool = pools[side];
-            for cell in CellSet::from_word(touched & marbles[side]).cells() {
-                let activation = tables.activation(lines.shapes(numbering, cell));
-                let kept = &mut self.activations[side][cell.index()];
-                replace(&mut pool, kept, &activation);
-                if MOVES {
-                    *kept = activation;
-                }
-            }
-            pools[side] = pool;
-        }
-        if MOVES {
-            (self.marbles, self.lines, self.pools) = (marbles, lines, pools);
-        }
-        pools
-    }
-}
-
-pub struct ShapePass<'a, G> {
-    pub tables: &'a ShapeTables,
-    pub base: &'a mut ShapeBase,
-    pub game: PhantomData<G>,
-}
-
-impl<G: Inputs<Node>, Node> Kernel<&[Node], &mut [Leaf]> for ShapePass<'_, G> {
-    #[inline(always)]
-    fn run<L: Lanes>(self, nodes: &[Node], leaves: &mut [Leaf]) {
-        let ShapePass { tables, base, .. } = self;
-        let numbering: &Numbering = &NUMBERING;
-        let shared = majority::<G, _>(nodes);
-        base.pools_of::<true>(tables, numbering, [shared[0], shared[1]]);
-        for (node, leaf) in nodes.iter().zip(leaves) {
-            let inputs = G::inputs(node);
-            let pools = base.pools_of::<false>(tables, numbering, [inputs[0], inputs[1]]);
-            *leaf = leaf.plus(tables.score(&pools, G::head(node)));
-        }
     }
 }

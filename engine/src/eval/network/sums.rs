@@ -101,6 +101,11 @@ pub fn majority<G: Inputs<Node>, Node>(nodes: &[Node]) -> InputWords {
     let first = G::inputs(&nodes[0]);
     let middle = G::inputs(&nodes[nodes.len() / 2]);
     let last = G::inputs(&nodes[nodes.len() - 1]);
+    majority_of(first, middle, last)
+}
+
+#[inline(always)]
+pub fn majority_of<const WORDS: usize>(first: [u64; WORDS], middle: [u64; WORDS], last: [u64; WORDS]) -> [u64; WORDS] {
     std::array::from_fn(|word| (first[word] & middle[word]) | (last[word] & (first[word] | middle[word])))
 }
 

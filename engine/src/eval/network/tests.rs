@@ -2,22 +2,35 @@ use super::*;
 use crate::abalone::Abalone;
 use crate::eval::{Evaluation, Leaf};
 use crate::game::testing::{BuiltIn, positions, random_network, random_network_of};
-use crate::game::{AnyGame, Game, any_game, erase};
+use crate::game::{AnyGame, Game, Played, any_game, erase};
 use crate::lanes::available;
 use crate::tablut::Tablut;
 use sha2::{Digest, Sha256};
 
-fn shapes_oracle(layers: &ShapeLayers, inputs: &InputWords, head: usize) -> Score {
-    let mut total = 0i32;
-    for (side, marbles) in Architecture::Shaped.shapes(inputs).iter().enumerate() {
-        for (shapes, unit) in marbles.iter().flat_map(|shapes| (0..32).map(move |unit| (shapes, unit))) {
-            let sum =
-                shapes.iter().fold(0i16, |sum, &shape| sum.wrapping_add(layers.rows[32 * usize::from(shape) + unit]));
-            let square = i32::from(sum).clamp(0, 8192).pow(2) >> 16;
-            total = total.wrapping_add(square * i32::from(layers.heads[64 * head + 32 * side + unit]));
+fn shapes_oracle<G: BuiltIn>(layers: &ShapeLayers, node: &G::Node) -> Score {
+    let mut pools = [0i16; 32];
+    for (side, pieces) in G::sight().unwrap().shapes_of(&<G as Inputs<_>>::pieces(node)).iter().enumerate() {
+        for shapes in pieces {
+            let square = |unit: usize| {
+                let [a, b, c, d] = shapes.map(|shape| layers.rows[32 * usize::from(shape) + unit]);
+                (i16::from(a.saturating_add(b)) + i16::from(c.saturating_add(d))).clamp(0, 127).pow(2)
+            };
+            for pair in 0..16 {
+                pools[16 * side + pair] += (square(2 * pair) + square(2 * pair + 1)) >> G::SQUARE_SHIFT;
+            }
         }
     }
-    (total >> 5).into()
+    let head = &layers.heads[64 * G::head(node)..];
+    let weighed = |weight: &dyn Fn(usize) -> i16| {
+        (0..32).map(|input| i64::from(pools[input]) * i64::from(weight(input))).sum::<i64>()
+    };
+    let mut total = weighed(&|input| head[input]);
+    for unit in 0..16 {
+        let sum = weighed(&|input| layers.second[16 * input + unit]) + 1024 * i64::from(head[32 + unit]);
+        let active = i64::from(sum as i32 >> 11).clamp(0, 8192);
+        total += ((active * active) >> 13) * i64::from(head[48 + unit]);
+    }
+    (total as i32 >> 5).into()
 }
 
 /// The formula of the manual, one unit at a time.
@@ -26,11 +39,11 @@ fn oracle<G: BuiltIn>(parameters: &Parameters, node: &G::Node) -> Score {
     let units = layers.biases.len();
     let mut inputs = <G as Inputs<_>>::inputs(node);
     let by_shapes = match parameters {
-        Parameters::Shaped(.., shapes) => shapes_oracle(shapes, &inputs, G::head(node)),
+        Parameters::Shaped(.., shapes) | Parameters::PlainShaped(_, shapes) => shapes_oracle::<G>(shapes, node),
         _ => 0,
     };
     let lines: i64 = match parameters {
-        Parameters::Plain(_) => 0,
+        Parameters::Plain(_) | Parameters::PlainShaped(..) => 0,
         Parameters::Oriented(_, points) | Parameters::Shaped(_, points, _) => {
             oriented::orient(&mut inputs).iter().map(|&pattern| i64::from(points[usize::from(pattern)])).sum()
         }
@@ -55,11 +68,14 @@ fn check_against_oracle<G: BuiltIn>() {
             random_network_of::<G>(architecture, units, reach, units as u64).network().unwrap().parameters();
         let evaluation = Evaluation::new(Default::default(), Network::new(G::INFO.name, &parameters).ok());
         let accumulators: Vec<_> =
-            available().into_iter().map(|path| (path, Accumulator::of(&evaluation).unwrap())).collect();
-        // Families of all sizes, so that the base is carried between like and unlike batches.
+            available().into_iter().map(|path| (path, Accumulator::of::<G, _>(&evaluation).unwrap())).collect();
+        // Families of all sizes, so that the base is carried between like and unlike batches. Some have a stranger.
         for (index, position) in positions::<G>(24, 5).iter().enumerate() {
             let children = G::legal_moves(position).into_iter().map(|next| G::node(&G::play(position, next)));
-            let nodes: Vec<G::Node> = children.take(index * index / 4).collect();
+            let mut nodes: Vec<G::Node> = children.take(index * index / 4).collect();
+            if index % 4 == 3 {
+                nodes.insert(1, G::node(&G::start()));
+            }
             let expected: Vec<Leaf> =
                 nodes.iter().map(|node| Leaf::new(7 + oracle::<G>(&parameters, node), true)).collect();
             for (path, accumulator) in &accumulators {
@@ -94,6 +110,26 @@ fn a_turned_or_mirrored_board_scores_alike_unless_its_centre_is_on_a_mirror_line
     assert!(sample.len() > 100 && sample.iter().filter(is_alike).count() == sample.len());
 }
 
+/// Training shows each position in any symmetry, but a shape that differed there would have to be learnt twice.
+#[test]
+fn abalones_shapes_are_the_same_in_every_symmetry() {
+    let sight = Abalone::sight().unwrap();
+    let shapes = |position: &<Abalone as Game>::Position| {
+        sight.shapes_of(&<Abalone as Inputs<_>>::pieces(&Abalone::node(position))).map(|mut marbles| {
+            for shapes in &mut marbles {
+                shapes.sort();
+            }
+            marbles.sort();
+            marbles
+        })
+    };
+    for position in positions::<Abalone>(200, 6) {
+        for symmetry in 1..12 {
+            assert_eq!(shapes(&Abalone::mirror(&position, symmetry)), shapes(&position));
+        }
+    }
+}
+
 #[test]
 fn tablut_gives_each_piece_on_each_square_an_input_of_its_own() {
     for position in positions::<Tablut>(300, 2) {
@@ -120,7 +156,7 @@ fn a_file_reads_back_and_any_damage_is_named() {
         assert!(read(&flipped).unwrap_err().contains("checksum"), "{place}");
     }
     assert!(read(b"PK\x03\x04").unwrap_err().contains("not a pentalab network"));
-    assert!(read(&[&file[..17], &[4]].concat()).unwrap_err().contains("version 4"));
+    assert!(read(&[&file[..17], &[5]].concat()).unwrap_err().contains("version 5"));
     assert!(any_game::<Tablut>().read_network(&file).unwrap_err().contains("for abalone, not for tablut"));
 }
 
@@ -138,7 +174,11 @@ fn a_sound_checksum_does_not_pass_wrong_contents() {
     let Parameters::Oriented(layers, patterns) = sound.clone() else { panic!("Abalone's networks are oriented") };
     let short = Layers { heads: layers.heads[1..].into(), ..layers.clone() };
     let tabluts = random_network::<Tablut>(64, 300, 1).network().unwrap().parameters().layers().clone();
+    let tabluts_shaped = random_network_of::<Tablut>(Architecture::PlainShaped, 64, 300, 1);
+    let Parameters::PlainShaped(_, tabluts_shapes) = tabluts_shaped.network().unwrap().parameters() else { panic!() };
+    let with_abalones_heads = ShapeLayers { heads: vec![0; 36 * HEAD_NUMBERS], ..tabluts_shapes };
     for (game, parameters) in [
+        (any_game::<Abalone>(), Parameters::Shaped(layers.clone(), patterns.clone(), with_abalones_heads)),
         (any_game::<Abalone>(), Parameters::Oriented(short, patterns.clone())),
         (any_game::<Abalone>(), Parameters::Shaped(layers.clone(), patterns.clone(), ShapeLayers::default())),
         (any_game::<Abalone>(), Parameters::Oriented(layers, patterns[1..].into())),
