@@ -10,9 +10,9 @@ check() {
   tsc --noEmit --allowJs --checkJs --strict --skipLibCheck --target es2022 --module commonjs --lib es2022,dom,dom.iterable "$@"
 }
 with_node=(--typeRoots .ci/web/node_modules/@types)
-check src/report/templates/{board,replay,findings}.js
+check src/report/templates/{board,replay-graph,replay,findings,live}.js
 check src/report/templates/{board,book}.js
-check src/report/templates/{board,taps,play}.js src/browser/engine.d.ts
+check src/report/templates/{board,play/*}.js src/browser/engine.d.ts
 check "${with_node[@]}" src/browser/{exported.d.ts,module.js,evaluate.js}
 check "${with_node[@]}" examples/{adapter,small-engine}.js
 check src/browser/{abalassembly.d.ts,abalassembly.js,abalassembly-weights.js,engine.d.ts}

@@ -1,6 +1,6 @@
 //! Ending a game early, once both players agree on its result.
 
-use super::forecast::{Forecast, Watch};
+use super::forecast::{Forecast, Forecasts, Watch};
 use super::{EndingRules, Job};
 use crate::eval::Score;
 use crate::games::{Ending, Outcome, Side};
@@ -47,6 +47,7 @@ pub(super) struct Adjudicator<'a> {
     plies: u32,
     /// Those of `GameRecord`, once a learned rule has ruled.
     pub thresholds: Option<[i32; 2]>,
+    pub forecasts: Option<Forecasts>,
 }
 
 impl<'a> Adjudicator<'a> {
@@ -55,7 +56,7 @@ impl<'a> Adjudicator<'a> {
             Some(Consensus::Learned { forecasts, .. }) => Some(Watch::new(*forecasts, rules.plies)),
             _ => None,
         };
-        Adjudicator { consensus, rules, game, watch, opinions: [None; 2], plies: 0, thresholds: None }
+        Adjudicator { consensus, rules, game, watch, opinions: [None; 2], plies: 0, thresholds: None, forecasts: None }
     }
 
     /// Takes the score, for the first side, of a move by `mover`. `scores` are the game's kept ones.
@@ -76,6 +77,7 @@ impl<'a> Adjudicator<'a> {
                     (for_a * Side::BOTH[self.game].sign() as f64) as i32
                 };
                 self.thresholds = Some(Side::BOTH.map(threshold));
+                self.forecasts = Some(watch.forecasts(winning_seat, if winner.is_some() { odds } else { -odds }));
                 winner.map_or((Outcome::Draw, Ending::AgreedDraw), |side| (Outcome::win_for(side), Ending::Consensus))
             }
             Consensus::Customary { resigns, draws } => {

@@ -78,6 +78,34 @@ impl Agreement {
     }
 }
 
+/// What the last moves before a verdict gave for it, the earliest first, and what they had to give. All are log-odds
+/// in `ODDS_STEPS`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Forecasts {
+    pub needed: i16,
+    pub given: [i16; 2 * AGREED_MOVES],
+}
+
+const ODDS_STEPS: f64 = 1024.0;
+
+fn in_steps(odds: f64) -> i16 {
+    (odds * ODDS_STEPS).floor() as i16
+}
+
+fn chance(steps: i16) -> f64 {
+    1.0 / (1.0 + libm::exp(-f64::from(steps) / ODDS_STEPS))
+}
+
+impl Forecasts {
+    pub fn level(self) -> f64 {
+        chance(self.needed)
+    }
+
+    pub fn chances(self) -> [f64; 2 * AGREED_MOVES] {
+        self.given.map(chance)
+    }
+}
+
 /// Follows both players through a game.
 pub struct Watch {
     forecasts: [Forecast; 2],
@@ -112,6 +140,15 @@ impl Watch {
         // A win also needs a score that favours the winner.
         let towards_winner = [1.0, -1.0][winner];
         unit * towards_winner * (units * towards_winner).clamp(0.0, MOST_UNITS)
+    }
+
+    /// For a verdict that `winner` wins, or without one that nobody does.
+    pub fn forecasts(&self, winner: Option<usize>, needed: f64) -> Forecasts {
+        let given = std::array::from_fn(|index| {
+            let agreement = self.latest[(self.plies + index) % self.latest.len()];
+            in_steps(winner.map_or(agreement.dead, |seat| agreement.wins[seat]))
+        });
+        Forecasts { needed: in_steps(needed), given }
     }
 
     /// Takes the next move's score, for player A. A player that gives none agrees to nothing.

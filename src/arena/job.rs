@@ -1,5 +1,6 @@
 //! A job, and what came of it: plain data that can be worked on or checked anywhere.
 
+use super::forecast::Forecasts;
 use super::{Analysis, Effort, EndingRules, MoveNote, Opening, Oversight, Query, Ruling};
 use crate::eval::{POINT, Score};
 use crate::games::{Ending, GameKind, Move, Outcome, Side};
@@ -186,6 +187,9 @@ pub struct GameRecord {
     /// the second side's player had to pass for that verdict.
     #[serde(default)]
     pub thresholds: Option<[i32; 2]>,
+    /// The chances that those scores stood for. Runs before format 5 have none.
+    #[serde(default)]
+    pub forecasts: Option<Forecasts>,
     /// In an audited game, what the audit learns from. It is not stored.
     #[serde(default)]
     pub trace: Option<Trace>,
@@ -220,6 +224,7 @@ impl GameRecord {
             note,
             ruling: None,
             thresholds: None,
+            forecasts: None,
             trace: None,
         }
     }

@@ -27,6 +27,7 @@ pub use effort::{Effort, Means, MoveNote};
 #[cfg(test)]
 pub use families::Sibling;
 pub use families::{FAMILIES_A_GAME, FAMILY_SIZE, Family};
+pub use forecast::Forecasts;
 pub use job::{
     Exploration, FaultPolicy, GameRecord, Job, JobResult, Matchup, PairResult, Stream, Trace, limits_text, stream,
 };

@@ -2,6 +2,7 @@
 
 use super::consensus::Adjudicator;
 use super::explorer::Explorer;
+use super::forecast::Forecasts;
 use super::referee::Call;
 use super::{
     Effort, EndingRules, FaultPolicy, GameRecord, Job, JobResult, Matchup, MoveNote, PairResult, Ruling, Trace,
@@ -104,6 +105,7 @@ struct Scoresheet {
     move_notes: Vec<MoveNote>,
     ruling: Option<Ruling>,
     thresholds: Option<[i32; 2]>,
+    forecasts: Option<Forecasts>,
     trace: Option<Trace>,
 }
 
@@ -148,11 +150,11 @@ impl Pairing<'_> {
             }
             Err((_, fault)) => return Err(fault),
         };
-        let Scoresheet { scores, move_notes, ruling, thresholds, trace } = sheet;
+        let Scoresheet { scores, move_notes, ruling, thresholds, forecasts, trace } = sheet;
         let moves = history.moves[given..].to_vec();
         if !is_audited && let Some(Ruling { outcome, ending, opinions, .. }) = ruling {
             let record = GameRecord::new(moves, outcome, ending);
-            return Ok(GameRecord { opinions, scores, move_notes, thresholds, ..record });
+            return Ok(GameRecord { opinions, scores, move_notes, thresholds, forecasts, ..record });
         }
         let is_adjudicated = !matches!(call, Call::Decided(_, ending) if !ending.is_adjudication());
         let opinions = Side::BOTH.map(|side| {
@@ -175,6 +177,7 @@ impl Pairing<'_> {
             note,
             ruling,
             thresholds: ruling.and(thresholds),
+            forecasts: ruling.and(forecasts),
             trace,
         })
     }
@@ -208,6 +211,7 @@ impl Pairing<'_> {
             if let Some(ruling) = pending {
                 sheet.ruling = Some(ruling);
                 sheet.thresholds = adjudicator.thresholds;
+                sheet.forecasts = adjudicator.forecasts;
                 if !self.job.oversight.is_audited {
                     return Ok(Call::Decided(ruling.outcome, ruling.ending));
                 }

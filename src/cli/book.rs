@@ -128,7 +128,7 @@ impl Probe {
         };
         if let Some(path) = &self.html {
             let probe = format!("{} book probe {}", program(), shell_path(&std::path::absolute(&self.book)?));
-            let page = book_page(&book, &position, notation, &format!("The book {name}"), &probe)?;
+            let page = book_page(&book, &position, notation, &format!("The book {name}"), &probe, None)?;
             replace_page(path, &page, is_book_page)?;
             text += &format!("\npage: {}", path.display());
         }

@@ -76,11 +76,12 @@ impl ReplayGame {
         };
         let Some(path) = &self.html else {
             let replay = replay_of(&transcript)?;
-            let text = replay.to_text(game.info(), &game.squares());
+            let as_text = if self.play_on { Replay::sequel_text } else { Replay::to_text };
+            let text = as_text(&replay, game.info(), &game.squares());
             return printer.print(text + &other_game_line("replay", &self.source, &replay), replay);
         };
         let replays: Vec<_> = std::iter::once(&transcript).chain(&other).map(replay_of).collect::<Result<_>>()?;
-        write_replay_page(path, &replay_page(game, &replays)?)?;
+        write_replay_page(path, &replay_page(game, &replays, None)?)?;
         printer.print(path.display(), WrittenPage { page: &path.to_string_lossy() })
     }
 
@@ -129,6 +130,9 @@ fn play_on_in(choice: &GameChoice, transcript: &mut Transcript) -> Result<()> {
         lab.verdict,
         sequel.record.moves.len()
     );
+    if let Some(ruling) = &mut lab.ruling {
+        ruling.follow(transcript.game.info().sides, sequel.outcome, sequel.record.moves.len());
+    }
     lab.scores.extend(sequel.record.scores);
     transcript.moves.extend(sequel.record.moves);
     transcript.outcome = sequel.outcome;

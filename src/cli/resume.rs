@@ -62,7 +62,8 @@ impl Measure {
         let (snapshot, measured) = lab::measure(&folder, &request, self.place.session()?)?;
         let mut summary = snapshot.header.setup.kind.summary(&folder, &snapshot)?.json;
         summary["measured"] = serde_json::to_value(measured.iter().map(ListedMatch::of).collect::<Vec<_>>())?;
-        let lines: String = measured.iter().map(|phase| one_line(&describe(phase)) + "\n").collect();
+        let lines: String =
+            measured.iter().map(|phase| one_line(&describe(&snapshot.header.setup, phase)) + "\n").collect();
         printer.print(lines, summary)
     }
 }

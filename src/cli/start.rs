@@ -83,7 +83,7 @@ pub fn start(printer: Printer, kind: RunKind, command: &RunCommand, matches: &Ar
     printer.print(summary.text, summary.json)
 }
 
-fn begin(kind: RunKind, mut request: Request, flags: &RunFlags, origin: Origin) -> Result<Ended> {
+fn begin(kind: RunKind, mut request: Request, flags: &RunFlags, mut origin: Origin) -> Result<Ended> {
     if let Some(out) = &flags.out {
         RunFolder::require_vacant(out)?;
     }
@@ -91,8 +91,11 @@ fn begin(kind: RunKind, mut request: Request, flags: &RunFlags, origin: Origin) 
     request.layers.optional("threads", flags.place.threads.map(|threads| threads as i64));
     let settings = request.layers.resolve(kind)?;
     let flagged = flags.place.with_flagged(request.layers.flagged(), settings.limit);
-    let setup = lab::prepare(kind, settings, &request.players)?;
-    flagged.check(&setup)?;
+    let setup = lab::with_waiting_page(kind, &mut origin.out, || {
+        let setup = lab::prepare(kind, settings, &request.players)?;
+        flagged.check(&setup)?;
+        Ok(setup)
+    })?;
     lab::start(setup, origin, flags.place.session()?)
 }
 

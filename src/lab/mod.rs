@@ -18,6 +18,7 @@ pub mod testing;
 mod tests;
 mod trial;
 mod verify;
+mod waiting;
 
 pub use fit::{GameSample, fit};
 pub use measure::{MeasureRequest, measure};
@@ -31,3 +32,4 @@ pub use session::{Ended, Session};
 pub use start::{Origin, repeat, start};
 pub use trial::Need;
 pub use verify::{verify_file, verify_run};
+pub use waiting::with_waiting_page;

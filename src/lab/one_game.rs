@@ -23,7 +23,7 @@ impl GameChoice<'_> {
         }
         let (store, snapshot) = self.run()?;
         let (pair, game) = store.game(&snapshot, self.number)?;
-        let [own, other] = [game, 1 - game].map(|game| Transcript::of(&pair, game, &snapshot.header.created));
+        let [own, other] = [game, 1 - game].map(|game| Transcript::explained(&pair, game, &snapshot.header.created));
         Ok((own, Some(other)))
     }
 

@@ -5,6 +5,7 @@ use super::session::{Ended, Session};
 use super::trial;
 use crate::config::Setup;
 use crate::event::EventKind;
+use crate::kinds::RunKind;
 use crate::plan::{Decision, Plan};
 use crate::run::{Record, full_signature, is_same_signature};
 use crate::store::{Header, RunFolder, RunState};
@@ -53,8 +54,8 @@ fn launch(
     }
     session.check_access()?;
     let signature = full_signature(&setup)?;
-    let created = humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string();
-    let path = origin.out.map_or_else(|| new_folder(&variant_name(&setup.kind), &created), Ok)?;
+    let created = time_stamp();
+    let path = origin.out.map_or_else(|| new_folder(setup.kind), Ok)?;
     let plan = Plan::new(&setup);
     let state = RunState { signature, ..state };
     let version = env!("CARGO_PKG_VERSION").into();
@@ -68,9 +69,13 @@ fn launch(
     })
 }
 
+fn time_stamp() -> String {
+    humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string()
+}
+
 /// Creating the folder claims its name, so runs that start together get one each.
-fn new_folder(kind: &str, created: &str) -> Result<PathBuf> {
-    let stem = format!("{kind}-{}", created.replace(['-', ':', 'Z'], "").replace('T', "-"));
+pub(super) fn new_folder(kind: RunKind) -> Result<PathBuf> {
+    let stem = format!("{}-{}", variant_name(&kind), time_stamp().replace(['-', ':', 'Z'], "").replace('T', "-"));
     std::fs::create_dir_all("results").context("cannot create the folder results; name another place with --out")?;
     for attempt in 1.. {
         let path = Path::new("results").join(if attempt == 1 { stem.clone() } else { format!("{stem}-{attempt}") });

@@ -60,10 +60,18 @@ impl TrainingLog {
         self.points.last().map_or(0.0, |last| self.positions() as f64 / last.run_seconds.max(1e-3))
     }
 
-    /// Each point, with the positions a second since the one before it.
+    /// Each point, with the positions a second since the moment before it. While training overlaps the games, two rounds
+    /// may be recorded at one moment, and they share their rate.
     pub fn with_rates(&self) -> impl Iterator<Item = (&Point, f64)> {
-        let starts = std::iter::once(0.0).chain(self.points.iter().map(|point| point.run_seconds));
-        let rate = |point: &Point, start: f64| point.positions as f64 / (point.run_seconds - start).max(1e-3);
-        self.points.iter().zip(starts).map(move |(point, start)| (point, rate(point, start)))
+        let mut rated = Vec::new();
+        let mut start = 0.0;
+        for together in self.points.chunk_by(|one, next| one.run_seconds == next.run_seconds) {
+            let end = together[0].run_seconds;
+            let positions: u64 = together.iter().map(|point| point.positions).sum();
+            let rate = positions as f64 / (end - start).max(1e-3);
+            rated.extend(together.iter().map(|point| (point, rate)));
+            start = end;
+        }
+        rated.into_iter()
     }
 }

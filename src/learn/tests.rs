@@ -315,3 +315,10 @@ fn a_history_stays_short_and_keeps_its_totals() {
     assert!(history.points.len() <= 200 && history.positions() == 500_000);
     assert!(history.with_rates().all(|(point, rate)| (point.loss, point.draw_share(), rate) == (0.25, 0.25, 100.0)));
 }
+
+#[test]
+fn rounds_that_are_recorded_at_one_moment_share_their_rate() {
+    let points = [1.0, 3.0, 3.0, 4.0].map(|run_seconds| Point { run_seconds, positions: 100, ..Point::default() });
+    let history = TrainingLog { points: points.into() };
+    assert_eq!(history.with_rates().map(|(_, rate)| rate).collect::<Vec<_>>(), [100.0; 4]);
+}

@@ -30,8 +30,8 @@ const OTHER_SENTENCES: [(&str, &str); 17] = [
 
 #[derive(Serialize)]
 pub struct Meaning<'a> {
-    name: &'a str,
-    sentence: &'a str,
+    pub name: &'a str,
+    pub sentence: &'a str,
     source: Option<&'a str>,
 }
 

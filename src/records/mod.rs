@@ -10,6 +10,8 @@ mod notation;
 mod pgn_write;
 mod positions;
 mod replay;
+mod replay_text;
+mod ruling;
 #[cfg(test)]
 mod tests;
 mod variations;
@@ -23,7 +25,9 @@ pub use meaning::{Describer, Difference, meanings};
 pub use notation::NotationName;
 pub use pgn_write::{PgnStyle, to_pgn};
 pub use positions::position_table;
-pub use replay::{FrameReview, GameReview, Replay, draw_board};
+pub use replay::{FrameReview, GameReview, Replay};
+pub use replay_text::draw_board;
+pub use ruling::RulingAccount;
 
 use crate::arena::{EndingRules, GameRecord, Job, MoveNote, limits_text};
 use crate::eval::Evaluation;
@@ -66,6 +70,9 @@ pub struct LabNotes {
     pub ruling_ply: Option<usize>,
     /// The scores for the first side that the rule looked for, each with the side whose player had to pass it, or none for both.
     pub thresholds: Vec<(f64, Option<usize>)>,
+    /// Only `Transcript::explained` gives it.
+    #[serde(skip)]
+    pub ruling: Option<RulingAccount>,
     pub limit: String,
     /// By side, for built-in players. A review shows its own scores, and does not store these.
     #[serde(skip)]
@@ -106,6 +113,7 @@ impl Transcript {
                 verdict,
                 ruling_ply: record.ruling.map(|ruling| job.opening.moves.len() + ruling.ply as usize),
                 thresholds: thresholds(&matchup.ending, record),
+                ruling: None,
                 limit: limits_text(seats.map(|seat| job.limit_of(seat))),
                 evaluations: seats.map(|seat| players[seat].as_built_in().map(|own| own.evaluation.clone())),
                 probes: seats.map(|seat| probe_text(job, seat)),
@@ -116,6 +124,15 @@ impl Transcript {
                     .map(|seat| players[seat].as_external().map(|own| own.own_name.clone()).unwrap_or_default()),
             }),
         }
+    }
+
+    /// The same, with the account of its adjudication, for a person to read.
+    pub fn explained(pair: &StoredPair, game: usize, created: &str) -> Transcript {
+        let mut transcript = Transcript::of(pair, game, created);
+        if let Some(lab) = &mut transcript.lab {
+            lab.ruling = RulingAccount::of(&pair.job, &pair.result.games[game]);
+        }
+        transcript
     }
 
     /// A run played it to learn from, with random moves all through. An export keeps the event that says so.

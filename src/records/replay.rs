@@ -1,11 +1,9 @@
 //! A game ply by ply, for the terminal and for the page. The page holds no rules of its own.
 
-use super::{Explainer, Transcript, largest_changes, points_text};
+use super::{Explainer, RulingAccount, Transcript, largest_changes};
 use crate::eval::Evaluation;
-use crate::games::{GameInfo, History, Notation, Shade, Side, Square};
-use crate::text::one_line;
+use crate::games::{History, Notation, Side};
 use serde::Serialize;
-use std::fmt::Write;
 
 /// A ply without the lead outweighs so many with it.
 const DIP_WEIGHT: i64 = 3;
@@ -24,6 +22,7 @@ pub struct Replay {
     pub judges: [String; 2],
     pub result: String,
     pub verdict: String,
+    pub ruling: Option<RulingAccount>,
     pub opening_plies: usize,
     /// In an audited game, where the rule would have ended it.
     pub ruling_ply: Option<usize>,
@@ -101,6 +100,7 @@ impl Replay {
             judges,
             fired_ply: lab.and_then(|lab| lab.ruling_ply).or(last_ply),
             thresholds: lab.map(|lab| lab.thresholds.clone()).unwrap_or_default(),
+            ruling: lab.and_then(|lab| lab.ruling.clone()),
             review: None,
             title: lab.map_or(format!("{}, {}", transcript.event, transcript.date), |lab| {
                 format!("Game {}, {}, {}", lab.id, transcript.event, lab.limit)
@@ -114,45 +114,6 @@ impl Replay {
             turning_point: turning_point(transcript, &frames),
             frames,
         })
-    }
-
-    /// Its title and its players, each on a line.
-    pub fn heading(&self, info: &GameInfo) -> String {
-        let mut text = format!("{}\n", one_line(&self.title));
-        for (side, player) in info.sides.iter().zip(&self.players) {
-            let _ = writeln!(text, "{side}: {}", one_line(player));
-        }
-        text
-    }
-
-    pub fn to_text(&self, info: &GameInfo, squares: &[Square]) -> String {
-        let mut text = self.heading(info);
-        for (ply, frame) in self.frames.iter().enumerate() {
-            let opening = if ply <= self.opening_plies { " (opening)" } else { "" };
-            let heading = if ply == 0 {
-                "Start".into()
-            } else {
-                format!("Ply {ply}: {} plays {}{opening}", info.sides[frame.mover], frame.played)
-            };
-            let _ = write!(text, "\n{heading}\n{}", draw_board(squares, &frame.pieces, &frame.landed));
-            let _ = writeln!(
-                text,
-                "{}\nLost: {} {}, {} {}",
-                frame.position, info.sides[0], frame.losses[0], info.sides[1], frame.losses[1]
-            );
-            if frame.evaluations != [None; 2] {
-                let [first, second] = frame.evaluations.map(points_text);
-                let [one, other] = self.judges.each_ref().map(|judge| one_line(judge));
-                let _ = writeln!(text, "On the board, for {}: {first} by {one}, {second} by {other}", info.sides[0]);
-            }
-            if self.ruling_ply == Some(ply) {
-                text += "The rule fired here. The game is audited, so it goes on.\n";
-            }
-            if !frame.changes.is_empty() {
-                let _ = writeln!(text, "Changed most, for {}: {}", info.sides[frame.mover], frame.changes.join(", "));
-            }
-        }
-        format!("{text}\nResult: {}. {}\n", self.result, one_line(&self.verdict))
     }
 }
 
@@ -213,26 +174,4 @@ fn frames(transcript: &Transcript, judge: Option<&Evaluation>, notation: Notatio
         last_parts = parts;
     }
     Ok(frames)
-}
-
-/// The board in text, with the pieces that just moved in brackets and each row's ends named.
-pub fn draw_board(squares: &[Square], pieces: &str, marked: &[usize]) -> String {
-    let width = 2 * squares.iter().map(|square| square.x).max().unwrap_or_default() + 3;
-    let mut cells = pieces.chars().enumerate();
-    let mut text = String::new();
-    for row in squares.chunk_by(|a, b| a.y == b.y) {
-        let mut line = String::new();
-        for (square, (index, piece)) in row.iter().zip(&mut cells) {
-            let symbol = match (piece, square.shade) {
-                ('.', Shade::Dark) => ':',
-                ('.', Shade::Special) => '+',
-                _ => piece,
-            };
-            let [open, close] = if marked.contains(&index) { ['(', ')'] } else { [' ', ' '] };
-            line = format!("{line:0$}{open}{symbol}{close}", 2 * square.x);
-        }
-        let [first, last] = [&row[0], &row[row.len() - 1]];
-        let _ = writeln!(text, "{} {line:width$} {}", first.name, last.name);
-    }
-    text
 }

@@ -1,5 +1,6 @@
 //! A book's moves as a table, and as a page on which to walk its tree.
 
+use super::live::Live;
 use super::page::{Geometry, script_data};
 use super::render;
 use crate::book::{Book, BookMove};
@@ -179,14 +180,21 @@ fn likeliest_positions(book: &Book, start: &Position, notation: Notation) -> Res
 }
 
 /// `probe` is the command that looks a position up once its text follows.
-pub fn book_page(book: &Book, start: &Position, notation: Notation, title: &str, probe: &str) -> Result<String> {
+pub fn book_page(
+    book: &Book,
+    start: &Position,
+    notation: Notation,
+    title: &str,
+    probe: &str,
+    live: Option<Live>,
+) -> Result<String> {
     let positions = likeliest_positions(book, start, notation)?;
     let moves = positions.iter().flat_map(|position| position.moves.iter().flatten());
     let columns = Columns::of(book, moves.map(|each| &each.listed));
     let positions: Value = positions.iter().map(|position| position.to_json(columns)).collect();
     let tree = json!({"geometry": Geometry::of(book.game), "probe": probe, "stops": positions});
     let about = json!({"headings": columns.headings(), "remarks": columns.remarks(), "tree": script_data(&tree)?});
-    render("page.html", &json!({"title": title, "book": about}))
+    render("page.html", &json!({"title": title, "book": about, "live": live}))
 }
 
 /// Whether `book_page` wrote this text.

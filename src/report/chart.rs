@@ -46,7 +46,7 @@ impl<'a> Chart<'a> {
         let series = vec![Series { name: String::new(), points, readings: Vec::new() }];
         Chart {
             title,
-            x_label: "pairs played",
+            x_label: "pairs of the run",
             size: SMALL,
             series,
             has_marks: false,
@@ -158,5 +158,5 @@ pub fn llr_path(phase: &Phase) -> Option<Value> {
     let trace = phase.tally.trace.iter().map(|&(pairs, llr)| (pairs, f64::from(llr)));
     let points = [(0, 0.0)].into_iter().chain(trace).chain([(phase.pairs(), phase.tally.llr)]);
     let points = points.map(|(pairs, llr)| [pairs as f64, llr, lower, upper]).collect();
-    Some(Chart { x_label: "pairs", ..Chart::small("LLR between its bounds", points) }.drawn())
+    Some(Chart { x_label: "pairs of this test", ..Chart::small("LLR between its bounds", points) }.drawn())
 }

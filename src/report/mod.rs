@@ -10,11 +10,13 @@ pub mod engines;
 pub mod forest;
 pub mod json;
 mod listing;
+pub mod live;
 pub mod measurements;
 pub mod outlook;
 pub mod page;
 pub mod phases;
 mod play;
+pub mod progress;
 mod selection;
 mod summary;
 pub mod tables;
@@ -31,7 +33,7 @@ pub use summary::{Summary, Table, campaign_answer, with_caveat};
 pub use tables::{DerivedFile, write_tables};
 pub use training::training_line;
 
-use crate::store::{RunFolder, Snapshot, Store};
+use crate::store::{PAGE_FILE, RunFolder, Snapshot, Store};
 use crate::text::note;
 use anyhow::Result;
 use minijinja::Environment;
@@ -47,9 +49,8 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
         ("page_css", include_str!("templates/page.css")),
         ("board_js", include_str!("templates/board.js")),
         ("book_js", include_str!("templates/book.js")),
-        ("taps_js", include_str!("templates/taps.js")),
-        ("play_js", include_str!("templates/play.js")),
-        ("replay_js", include_str!("templates/replay.js")),
+        ("live_js", include_str!("templates/live.js")),
+        ("replay_js", concat!(include_str!("templates/replay-graph.js"), include_str!("templates/replay.js"))),
         ("findings_js", include_str!("templates/findings.js")),
     ] {
         environment.add_global(name, minijinja::Value::from_safe_string(text.into()));
@@ -58,9 +59,12 @@ static TEMPLATES: LazyLock<Environment> = LazyLock::new(|| {
         let source = match name {
             "page.html" => include_str!("templates/page.html"),
             "findings.html" => include_str!("templates/findings.html"),
+            "now.html" => include_str!("templates/now.html"),
+            "terms.html" => include_str!("templates/terms.html"),
+            "parts.html" => include_str!("templates/parts.html"),
             "replay.html" => include_str!("templates/replay.html"),
             "book.html" => include_str!("templates/book.html"),
-            "play.html" => include_str!("templates/play.html"),
+            "play.html" => include_str!("templates/play/play.html"),
             "discovered.html" => include_str!("templates/discovered.html"),
             "chart.svg" => include_str!("templates/chart.svg"),
             "forest.html" => include_str!("templates/forest.html"),
@@ -76,7 +80,8 @@ pub fn write_all(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Resu
     for failure in write_tables(folder, store, snapshot) {
         note!("warning: {failure:#}");
     }
-    write_page(folder, store, snapshot)
+    write_page(folder, store, snapshot)?;
+    Ok(folder.path().join(PAGE_FILE))
 }
 
 fn render(template: &str, context: &serde_json::Value) -> Result<String> {

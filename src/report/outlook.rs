@@ -159,7 +159,7 @@ impl Outlook {
             pairs: penta.pairs(),
             elo: Elo::of(&penta),
             reason,
-            candidate: unsettled_check(snapshot).map(describe),
+            candidate: unsettled_check(snapshot).map(|check| describe(&snapshot.header.setup, check)),
             command,
             is_done,
         })

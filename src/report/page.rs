@@ -1,12 +1,13 @@
 //! The self-contained HTML page: a run's report, or one game's replay.
 
 use super::adjudication::adjudication_line;
+use super::live::Live;
 use super::outlook::Outlook;
-use super::phases::outcomes;
+use super::phases::{elo_of, outcomes};
 use super::selection::{self, endings, overturned};
 use super::summary::{add_keys, champion_rows, sides_line, state_line, transfer_rows};
 use super::warnings::warnings;
-use super::{chart, describe, render, training};
+use super::{chart, describe, progress, render, training};
 use crate::config::Setup;
 use crate::criteria::{Criterion, file_text};
 use crate::event::EventKind;
@@ -15,19 +16,20 @@ use crate::plan::Phase;
 use crate::player::criteria::find;
 use crate::player::{Player, abalassembly};
 use crate::records::Replay;
-use crate::store::{RunFolder, Snapshot, Store, write_new};
-use crate::text::{excerpt, row, shell_path, variant_name};
+use crate::store::{PAGE_FILE, RunFolder, Snapshot, Store, write_new};
+use crate::text::{excerpt_of, row, shell_path, variant_name};
 use anyhow::Result;
 use serde::Serialize;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 // These keep the page under 5 MB however long the run.
 const MOST_TESTS: usize = 60;
 const MOST_MATCHES: usize = 200;
 const MOST_PATHS: usize = 100;
+const MOST_EVENT_LETTERS: usize = 1000;
 
 /// JSON that is safe inside a script element. It is far too large to pass through the templates' own values.
 pub(super) fn script_data(data: &impl Serialize) -> Result<String> {
@@ -66,9 +68,9 @@ struct Board<'a> {
 }
 
 /// The page opens on the first game.
-pub fn replay_page(game: GameKind, replays: &[Replay]) -> Result<String> {
+pub fn replay_page(game: GameKind, replays: &[Replay], live: Option<Live>) -> Result<String> {
     let title = replays.first().map(|replay| &replay.title);
-    render("page.html", &json!({"title": title, "board": board(game, replays, None)?}))
+    render("page.html", &json!({"title": title, "board": board(game, replays, None)?, "live": live}))
 }
 
 /// Whether `replay_page` wrote this text. A run's report has a board too.
@@ -125,9 +127,11 @@ fn last<T>(mut items: Vec<T>, most: usize) -> Vec<T> {
     items.split_off(items.len().saturating_sub(most))
 }
 
-pub fn write_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Result<PathBuf> {
+/// Returns the page.
+pub fn write_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Result<String> {
     let page = snapshot.header.setup.kind.page(&folder.absolute()?, store, snapshot)?;
-    folder.publish("report.html", |file| Ok(file.write_all(page.as_bytes())?))
+    folder.publish(PAGE_FILE, |file| Ok(file.write_all(page.as_bytes())?))?;
+    Ok(page)
 }
 
 pub fn report_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Result<String> {
@@ -138,9 +142,15 @@ pub fn report_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Re
     let left_out = snapshot.folded.contests as usize
         + tests.len().saturating_sub(MOST_TESTS)
         + matches.len().saturating_sub(MOST_MATCHES);
-    let test = |phase: &Phase| json!({"line": describe(phase), "penta": phase.tally.penta.to_string(), "chart": chart::llr_path(phase)});
+    let test = |phase: &Phase| json!({"line": describe(setup, phase), "penta": phase.tally.penta.to_string(), "chart": chart::llr_path(phase)});
     let match_row = |phase: &Phase| {
-        row![crate::text::variant_name(&phase.role), phase.label, phase.elo(), phase.pairs(), phase.tally.penta]
+        row![
+            crate::text::variant_name(&phase.role),
+            phase.label,
+            elo_of(setup, phase),
+            phase.pairs(),
+            phase.tally.penta
+        ]
     };
     let ending_row = |(ending, (count, _)): (Ending, (u64, u64))| {
         row![variant_name(&ending), ending.meaning(), count, format!("{:.1}%", 100.0 * count as f64 / games as f64)]
@@ -160,6 +170,9 @@ pub fn report_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Re
         "outlook": outlook.as_ref().map(Outlook::sentences),
         "next_step": outlook.as_ref().and_then(Outlook::next_step),
         "state": state_line(snapshot),
+        "now": progress::for_page(snapshot),
+        "kept_games": games,
+        "played_games": 2 * snapshot.plan.all_pairs,
         "sides": sides_line(snapshot),
         "adjudication": prose(folder, &adjudication_line(folder, snapshot)),
         "overturned": overturned(snapshot).next().map(|_| folder.command("games") + " --overturned"),
@@ -178,7 +191,7 @@ pub fn report_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Re
         "threads": snapshot.state.pool.threads,
         "workers": snapshot.state.pool.workers.iter().map(|(name, rate)| row![name, format!("{rate:.1}")]).collect::<Vec<_>>(),
         "replaced": snapshot.event_counts.get(&EventKind::Watchdog).unwrap_or(&0),
-        "events": snapshot.events.iter().map(|event| row![event.pairs, event.kind, excerpt(&event.text)]).collect::<Vec<_>>(),
+        "events": snapshot.events.iter().map(|event| row![event.pairs, event.kind, excerpt_of(&event.text, MOST_EVENT_LETTERS)]).collect::<Vec<_>>(),
         "champion": champion_rows(snapshot),
         "exports": champion.map(|champion| exports(champion, setup.settings.game)),
         "unchanged": (snapshot.adoptions() == 0).then(|| &setup.players[0].name),
@@ -195,6 +208,9 @@ pub fn report_page(folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Re
     let title = format!("pentalab:  {}", folder.path().file_name().unwrap_or_default().to_string_lossy());
     let replays = selection::replays(store, snapshot)?;
     let command = Some(folder.command("replay"));
-    let board = (!replays.is_empty()).then(|| board(setup.settings.game, &replays, command)).transpose()?;
-    render("page.html", &json!({"title": title, "run": run, "board": board}))
+    let board = board(setup.settings.game, &replays, command)?;
+    render(
+        "page.html",
+        &json!({"title": title, "run": run, "board": board, "has_games": !replays.is_empty(), "live": Live::of(snapshot)}),
+    )
 }

@@ -1,14 +1,26 @@
 //! What the other reports say of a run's phases, and of their games together.
 
-use crate::config::Scope;
+use crate::config::{Scope, Setup};
 use crate::games::Outcome;
-use crate::plan::{Phase, Stop};
+use crate::plan::{Phase, Question, Stop};
+use crate::stats::{Elo, z_for};
 use crate::store::Snapshot;
 use crate::text::{count_of, variant_name};
 
+/// A match about one of a study's criteria has the wider margin of its finding, so that it has one margin everywhere.
+pub fn elo_of(setup: &Setup, phase: &Phase) -> Elo {
+    use Question::{Confirm, Control, Screen, Time};
+    match phase.question {
+        Some(Screen(_) | Confirm(_) | Control(_) | Time(_)) => {
+            Elo::with_z(&phase.tally.penta, z_for(setup.studied.len().max(1)))
+        }
+        _ => phase.elo(),
+    }
+}
+
 /// One line on a match or test.
-pub fn describe(phase: &Phase) -> String {
-    let elo = phase.elo();
+pub fn describe(setup: &Setup, phase: &Phase) -> String {
+    let elo = elo_of(setup, phase);
     let figure = match elo.too_few_games {
         _ if phase.tally.is_spoilt => "too many forfeits".into(),
         true => elo.to_string(),

@@ -3,19 +3,31 @@
 use super::render;
 use crate::browser::{engine_file, script_literal};
 use crate::games::GameKind;
-use crate::player::{Limit, Player};
+use crate::player::Player;
 use crate::records::meanings;
 use crate::store::{RunFolder, Snapshot};
 use anyhow::Result;
 use serde_json::json;
 
+/// They share one scope.
+const SCRIPT: &str = concat!(
+    include_str!("templates/play/taps.js"),
+    include_str!("templates/play/gestures.js"),
+    include_str!("templates/play/view.js"),
+    include_str!("templates/play/levels.js"),
+    include_str!("templates/play/kept.js"),
+    include_str!("templates/play/advice.js"),
+    include_str!("templates/play/review.js"),
+    include_str!("templates/play/play.js"),
+);
+
 pub fn play_page(player: &Player, game: GameKind) -> Result<String> {
     let engine = engine_file(player, game)?;
     let terms = meanings(game, player.criteria());
-    let about = json!({"id": player.id(Limit::default()), "terms": terms});
+    let about = json!({"terms": terms, "pointsPerLogit": game.info().points_per_logit});
     render(
         "page.html",
-        &json!({"title": format!("Play {}", player.name), "engine": engine, "player": script_literal(&about)}),
+        &json!({"title": format!("Play {}", player.name), "engine": engine, "player": script_literal(&about), "script": SCRIPT}),
     )
 }
 

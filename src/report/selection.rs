@@ -93,7 +93,8 @@ pub fn replays(store: &Store, snapshot: &Snapshot) -> Result<Vec<Replay>> {
             continue;
         }
         let (pair, game) = store.game(snapshot, id)?;
-        let replay = Replay::of(&Transcript::of(&pair, game, &snapshot.header.created), None, Notation::Standard);
+        let replay =
+            Replay::of(&Transcript::explained(&pair, game, &snapshot.header.created), None, Notation::Standard);
         replays.push(Replay { group: reason, ..replay.map_err(|fault| anyhow!("game {id} is damaged: {fault}"))? });
         wanted.push_back(("The other games of those pairs".into(), pair.game_id(1 - game)));
     }

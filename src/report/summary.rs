@@ -5,11 +5,12 @@ use super::json::GamesJson;
 use super::measurements::standing;
 use super::outlook::Outlook;
 use super::phases::{describe, games_per_second, only_phase, outcomes};
+use super::progress::counts_line;
 use super::warnings::warnings;
 use super::{engines, training_line};
 use crate::config::Scope;
 use crate::plan::Role;
-use crate::store::{RunFolder, Snapshot, Status};
+use crate::store::{PAGE_FILE, RunFolder, Snapshot, Status};
 use crate::text::{columns, count_of, one_line, row, short_number, variant_name};
 use anyhow::Result;
 use serde_json::{Value, json};
@@ -196,12 +197,12 @@ fn summary_text(folder: &RunFolder, snapshot: &Snapshot) -> String {
     }
     let is_running = snapshot.state.status == Status::Running;
     if let Some(phase) = only_phase(snapshot).or(snapshot.plan.phase()) {
-        let line = if !phase.role.is_contest() {
-            format!("{}: {} pairs", phase.label, phase.pairs())
+        let line = if phase.role.is_contest() {
+            format!("{}; {}", describe(&snapshot.header.setup, phase), counts_line(phase))
         } else {
-            describe(phase)
+            format!("{}: {} pairs; pairs scoring 0 to 2: {}", phase.label, phase.pairs(), phase.tally.penta)
         };
-        let _ = writeln!(text, "{}; pairs scoring 0 to 2: {}", one_line(&line), phase.tally.penta);
+        let _ = writeln!(text, "{}", one_line(&line));
     }
     if let Some(line) = training_line(&snapshot.training) {
         let _ = writeln!(text, "a network of {} units has learnt from {line}", super::training::units(snapshot));
@@ -222,5 +223,5 @@ fn summary_text(folder: &RunFolder, snapshot: &Snapshot) -> String {
     if !is_running && let Some([play, engine]) = super::play::ways_home(folder, snapshot) {
         let _ = writeln!(text, "play the champion: {}\ntake it to your page: {}", one_line(&play), one_line(&engine));
     }
-    text + &format!("report: {}\n", folder.path().join("report.html").display())
+    text + &format!("report: {}\n", folder.path().join(PAGE_FILE).display())
 }

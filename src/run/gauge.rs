@@ -15,8 +15,8 @@ pub struct Gauge {
 
 impl Gauge {
     pub fn new() -> Gauge {
-        let style = ProgressStyle::with_template("{wide_bar} {prefix}\n{wide_msg}")
-            .unwrap_or_else(|_| ProgressStyle::default_bar());
+        let style =
+            ProgressStyle::with_template("{wide_bar} {prefix}\n{msg}").unwrap_or_else(|_| ProgressStyle::default_bar());
         Gauge { bar: ProgressBar::new(STEPS).with_style(style), began: Instant::now(), logged_at: Instant::now() }
     }
 
@@ -24,16 +24,17 @@ impl Gauge {
         self.began.elapsed()
     }
 
-    /// A log gets news at once.
-    pub fn show(&mut self, share: f64, summary: String, detail: &str, is_news: bool) {
+    /// A terminal gives each of the `details` a line. A log gets news at once.
+    pub fn show(&mut self, share: f64, summary: String, details: &[String], is_news: bool) {
+        let details: Vec<String> = details.iter().map(|detail| one_line(detail)).collect();
         let interval = LOG_INTERVAL.max(self.elapsed() / 10).min(30 * LOG_INTERVAL);
         if !self.bar.is_hidden() {
             self.bar.set_position((STEPS as f64 * share) as u64);
             self.bar.set_prefix(summary);
-            self.bar.set_message(one_line(detail));
+            self.bar.set_message(details.join("\n"));
         } else if is_news || self.logged_at.elapsed() >= interval {
             self.logged_at = Instant::now();
-            note!("{summary} | {}", one_line(detail));
+            note!("{summary} | {}", details.join(" | "));
         }
     }
 

@@ -313,7 +313,7 @@ impl Runner {
         self.record.with(|record| record.store.commit(&self.changes, &self.plan, &self.state))?;
         let changes = std::mem::take(&mut self.changes);
         self.check_lag();
-        progress.show(&changes, &self.plan, &self.state, self.local.iter().find_map(|work| work.status()));
+        progress.show(&self.setup, &changes, &self.plan, &self.state, self.local.iter().find_map(|work| work.status()));
         let mut warnings = self.record.with(OpenRecord::update_derived)?;
         if self.state.status == Status::Running && !self.plan.has_requests() {
             warnings.extend(self.room.warning(&self.plan.meter, self.state.seconds));

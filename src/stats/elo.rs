@@ -200,6 +200,7 @@ pub struct NormalEstimate {
     /// The likelihood of superiority.
     pub los: f64,
     pub nelo: f64,
+    pub nelo_margin: f64,
 }
 
 impl NormalEstimate {
@@ -212,6 +213,7 @@ impl NormalEstimate {
             normal_high: elo_of(mean + Z_95 * error),
             los: Normal::standard().cdf((mean - 0.5) / error),
             nelo: 800.0 / std::f64::consts::LN_10 * (mean - 0.5) / (2.0 * variance).sqrt(),
+            nelo_margin: 800.0 / std::f64::consts::LN_10 * Z_95 / (2.0 * counts.iter().sum::<f64>()).sqrt(),
         }
     }
 }

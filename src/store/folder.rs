@@ -18,14 +18,18 @@ const STORES: [&str; 2] = [STORE, old_growth::FILE];
 pub(super) const LOCK: &str = "run.lock";
 pub(super) const UNFINISHED: &str = ".unfinished";
 const DERIVED_DRAFT: &str = ".derived";
+pub const PAGE_FILE: &str = "report.html";
+/// An open page takes its news from this.
+pub const LIVE_FILE: &str = "report-live.js";
 /// What a run may write beside its store, apart from the files of its kind.
-const DERIVED_FILES: [&str; 10] = [
+const DERIVED_FILES: [&str; 11] = [
     "champion.network",
     "champion.toml",
     "config.toml",
     "elo.csv",
     "elo.svg",
-    "report.html",
+    PAGE_FILE,
+    LIVE_FILE,
     CRITERIA_FILE,
     "tests.csv",
     "training.csv",
@@ -108,8 +112,10 @@ impl RunFolder {
             program(),
             shell_path(path)
         );
-        let is_leftover =
-            |entry: fs::DirEntry| entry.file_name() == LOCK || is_draft(&entry.file_name().to_string_lossy());
+        let is_leftover = |entry: fs::DirEntry| match entry.file_name().to_string_lossy().as_ref() {
+            PAGE_FILE => fs::read_to_string(entry.path()).is_ok_and(|text| crate::report::live::is_waiting_page(&text)),
+            name => name == LOCK || is_draft(name),
+        };
         let is_free = !path.exists() || fs::read_dir(path).is_ok_and(|entries| entries.flatten().all(is_leftover));
         require!(
             is_free && !path.as_os_str().is_empty(),

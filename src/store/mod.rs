@@ -16,7 +16,7 @@ mod scores;
 mod training;
 mod write;
 
-pub use folder::{PLAYERS_FOLDER, RunFolder, write_new};
+pub use folder::{LIVE_FILE, PAGE_FILE, PLAYERS_FOLDER, RunFolder, write_new};
 pub use games::{GameFilter, StoredPair};
 pub use old_books::upgrade_book;
 pub use phases::Folded;

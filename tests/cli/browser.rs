@@ -4,7 +4,7 @@ use crate::lab::{Lab, PROGRAM, assert_has, project_file};
 use serde_json::Value;
 use std::process::Command;
 
-fn run_driver(lab: &Lab, script: &str, pages: &[&str]) -> Value {
+pub fn run_driver(lab: &Lab, script: &str, pages: &[&str]) -> Value {
     let output = Command::new("node")
         .env("NODE_PATH", project_file(".ci/web/node_modules"))
         .arg(project_file(&format!("tests/cli/{script}")))
@@ -46,8 +46,10 @@ fn each_kind_of_report_fits_and_works() {
     ["Overturned", "Losses of the champion", "Longest"]
         .iter()
         .for_each(|group| assert_has(&tune["groups"].to_string(), group));
-    assert!(tune["adoptions"] == 16 && tune["thresholds"].as_u64() > Some(0), "{tune}");
+    assert!(tune["adoptions"] == 16 && tune["rulings"].as_u64() > Some(0), "{tune}");
     assert!(study["bars"] == 2 && discover["diagrams"].as_u64() >= Some(2) && rate["bars"] == 5);
+    assert!(tune["overturned"].as_u64() > Some(0), "{tune}");
+    assert_eq!(study["digest"].as_array().unwrap().len(), 2);
     assert_has(&rate["sections"].to_string(), "Cross table");
     assert_has(rate["text"].as_str().unwrap(), "clearly stronger: ");
     assert_has(tune["copy_warning"].as_str().unwrap(), "Abalassembly would change this player");
@@ -77,6 +79,7 @@ fn a_learning_run_and_one_that_adopted_nothing_say_so_at_a_glance() {
     let [learn] = drive(&lab, ["learn/report.html"]);
     assert_has(learn["outlook"].as_str().unwrap(), lab.status("learn")["outlook"]["reason"].as_str().unwrap());
     assert_has(learn["text"].as_str().unwrap(), "learned, unchanged");
+    assert_has(learn["text"].as_str().unwrap(), "games that the run keeps, of the");
     let reading = learn["curve_reading"].as_str().unwrap();
     assert!(reading.starts_with("at least +") && reading.contains("against nothing"), "{reading}");
 }
@@ -158,6 +161,19 @@ fn a_person_plays_whole_games_and_a_worker_gives_the_labs_move() {
     for found in held["searches"].as_array().unwrap() {
         assert_has(&native, &format!("nodes {} pv {}\n", found["nodes"], found["best"].as_str().unwrap()));
     }
+}
+
+#[test]
+#[ignore = "needs chromium and npm ci --prefix .ci/web"]
+fn every_legal_move_can_be_played_in_each_way_and_no_other_is_played_in_its_place() {
+    let lab = Lab::new();
+    lab.run("play best16 --out abalone.html");
+    lab.run("play origin --game tablut --out tablut.html");
+    let held = run_driver(&lab, "play-moves.js", &["abalone.html", "tablut.html"]);
+    assert_eq!(held[0]["positions"], 50);
+    assert!(held[0]["played"].as_u64() > Some(5000), "{held}");
+    assert!(held[0]["pushes"].as_u64() > Some(50), "{held}");
+    assert!(held[1]["played"].as_u64() > Some(100), "{held}");
 }
 
 #[test]

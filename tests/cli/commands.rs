@@ -45,7 +45,10 @@ fn adjudicated_games_are_found_replayed_played_on_and_audited() {
     ]
     .into_iter()
     .for_each(|part| assert_has(&replay, part));
-    assert_has(&lab.run(&format!("replay run {} --play-on", by_consensus[0]["id"])), "Ply 50:");
+    assert_has(
+        &lab.run(&format!("replay run {} --play-on", by_consensus[0]["id"])),
+        "The moves that mattered after the verdict",
+    );
     let audit = lab.json("audit run --games 8");
     assert_eq!(audit, lab.json("audit run --games 8 --threads 1"));
     let lead = &audit["rules"][0];

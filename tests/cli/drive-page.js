@@ -11,6 +11,7 @@ const { VIEWS, text, count, launch, watchedPage } = require("./chromium.js");
 
 const shownPly = async (page) => Number((await text(page, "#ply")).match(/^Ply (\d+)/)?.[1] ?? 0);
 const shownGame = (page) => page.$eval("#game", (list) => Number(list.value));
+const openingPlyOf = (game) => Math.max(game.first_ply, (game.review ? game.review.turning_point : game.fired_ply) ?? 0);
 
 async function awaitPlace(page, game, ply) {
   await page.waitForFunction((hash) => location.hash === hash, {}, `#game=${game}&ply=${ply}`);
@@ -56,6 +57,7 @@ async function checkKeys(page, game) {
   assert.equal(await text(page, "#position"), frame.position);
   assert.equal(await page.$$eval("[data-piece]", (all) => all.map((each) => each.dataset.piece).join("")), frame.pieces.replaceAll(".", ""));
   assert.deepEqual([await count(page, ".landed"), await count(page, ".removed")], [frame.landed.length, frame.removed.length]);
+  assert.ok((await count(page, "#board .coordinate")) >= 16);
   for (const judge of game.review ? [game.review.reviewer] : game.judges) assert.ok((await text(page, "#ply")).includes(`by ${judge}`));
 }
 
@@ -66,7 +68,7 @@ async function checkAddress(page, games) {
   await page.click("#next");
   await awaitPlace(page, game.id, game.first_ply + 1);
   await page.click("#other");
-  await awaitPlace(page, game.other_game, other.first_ply);
+  await awaitPlace(page, game.other_game, openingPlyOf(other));
   await page.goBack();
   await awaitPlace(page, game.id, game.first_ply + 1);
   await page.reload();
@@ -75,7 +77,7 @@ async function checkAddress(page, games) {
   // In the list, keys choose a game.
   await page.focus("#game");
   await page.keyboard.press("End");
-  await awaitPlace(page, games.at(-1).id, games.at(-1).first_ply);
+  await awaitPlace(page, games.at(-1).id, openingPlyOf(games.at(-1)));
   await page.evaluate(() => location.assign("#game=987654321&ply=3"));
   await page.waitForSelector("#missing", { visible: true });
   assert.equal(await shownGame(page), games.at(-1).id);
@@ -88,7 +90,7 @@ async function checkTurningPoints(page, games) {
   const turned = games.filter((game) => !game.review && game.turning_point !== null && game.turning_point >= game.first_ply);
   for (const game of turned) {
     if (games.length > 1) await page.select("#game", String(game.id));
-    await page.click("#turn");
+    await page.click("#to-turn");
     assert.deepEqual([await shownPly(page), await count(page, "#graph .turn")], [game.turning_point, 1]);
     assert.match(await text(page, "#ply"), /The turning point/);
   }
@@ -145,20 +147,30 @@ async function gatherWords(page, view) {
     curve_reading: (await textIfAny(page, "#curve-reading"))?.replace(/[\d.]+/g, "N"),
     copy_warning: await textIfAny(page, "#export-warning"),
     criterion: await textIfAny(page, "details pre:not(.export)"),
-    text: await page.$$eval("main > p:not(.cue, .reading), main > .scroll", (all) => all.map((each) => each.textContent).join("\n")),
+    text: await page.$$eval("main > section > p:not(.cue, .reading), main > section > .scroll", (all) => all.map((each) => each.textContent).join("\n")),
   };
 }
 
-/** Gives how many games show a threshold. */
+/** Gives how many games show the forecasts behind a verdict, and how many show one that was overturned. */
 async function checkRulings(page, games) {
-  const ruled = games.filter((game) => game.fired_ply !== null && !game.review);
+  const ruled = games.filter((game) => game.ruling !== null && game.fired_ply >= game.first_ply && !game.review);
+  const overturned = ruled.filter((game) => game.ruling.fate?.has_held === false);
   for (const game of ruled) {
     await page.select("#game", String(game.id));
-    assert.deepEqual([await count(page, "#graph .ruling"), await count(page, "#graph .threshold")], [1, game.thresholds.length]);
-    assert.ok((await text(page, "#legend")).includes(`the rule fired, ply ${game.fired_ply}`));
+    assert.equal(await shownPly(page), game.fired_ply);
+    assert.deepEqual([await text(page, "#ruling-sentence"), await count(page, "#evidence tbody tr")], [game.ruling.sentence, game.ruling.evidence.length]);
+    assert.deepEqual([await count(page, "#graph .ruling"), await count(page, "#graph .overturn")], [1, Number(overturned.includes(game))]);
+    await page.click(overturned.includes(game) ? "#to-overturn" : "#first");
+    assert.notEqual(await shownPly(page), game.fired_ply);
+    await page.click("#to-ruling");
+    assert.match(await text(page, "#ply"), /◆ The verdict came here/);
   }
-  return ruled.filter((game) => game.thresholds.length > 0).length;
+  return { rulings: ruled.filter((game) => game.ruling.evidence.length === 4).length, overturned: overturned.length };
 }
+
+/** The criteria that a study's first screen names. */
+const digestOf = (page) =>
+  page.$$eval("#digest summary", (all) => all.filter((name) => name.getBoundingClientRect().bottom + scrollY < innerHeight).map((name) => name.textContent));
 
 async function checkFindings(page, view) {
   const links = await page.$$eval("nav a", (all) => all.map((link) => document.querySelector(link.hash)?.textContent));
@@ -194,7 +206,8 @@ async function drive(browser, path, view) {
     ...(await checkFindings(page, view)),
     ...(await gatherWords(page, view)),
     turning_points: await checkTurningPoints(page, games),
-    thresholds: await checkRulings(page, games),
+    ...(await checkRulings(page, games)),
+    digest: await digestOf(page),
     opening_ply: openingPly,
     groups: await page.$$eval("optgroup", (all) => all.map((group) => group.label)),
     bars: await count(page, ".forest .bar"),

@@ -152,11 +152,22 @@ fn a_run_stores_the_network_of_a_preset() {
     assert!(lab.store("run").query_row(sql, [], |row| row.get::<_, i64>(0)).unwrap() > 50_000);
 }
 
+/// The scores are those that the release with this network as its preset gives.
+#[test]
+fn the_last_preset_without_shapes_scores_as_it_did() {
+    let lab = Lab::new();
+    let file = crate::lab::project_file("results/reference/oriented.network");
+    for (layout, score) in [("belgian", 846.1474609375), ("german_daisy", 681.7177734375), ("standard", 319.3740234375)]
+    {
+        assert_eq!(lab.json(&format!("eval {layout} --weights {file}"))["score"], score);
+    }
+}
+
 #[test]
 fn bad_networks_and_settings_are_named() {
     let lab = Lab::new();
     let file = std::fs::read(crate::lab::project_file("engine/src/abalone/eval/learned.network")).unwrap();
-    assert!(file.len() < 300_000);
+    assert!(file.len() < 500_000);
     lab.write("whole.bin", &file);
     lab.write("cut.bin", &file[..file.len() / 2]);
     lab.write("empty.network", "");

@@ -47,3 +47,4 @@ mod runs;
 mod stockfish;
 mod teaching;
 mod verdicts;
+mod watching;

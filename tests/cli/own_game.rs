@@ -90,6 +90,12 @@ fn a_network_learns_it() {
     lab.run("learn --max-pairs 6000 --depth 1 --seed 1 --set learn.units=64 --out run");
     let found = lab.json("match run/champion.network origin --pairs 100 --depth 1 --seed 2");
     assert!(found["elo"].as_f64().unwrap() > 100.0, "{found}");
+
+    // A large one also sees the shapes on its grid.
+    lab.run("learn --max-pairs 3000 --depth 1 --seed 1 --set learn.units=256 --out large");
+    assert_eq!(std::fs::read(lab.path("large/champion.network")).unwrap()[17], 4);
+    let found = lab.json("match large/champion.network origin --pairs 100 --depth 1 --seed 2");
+    assert!(found["elo"].as_f64().unwrap() > 100.0, "{found}");
 }
 
 /// A win counts for more the sooner it comes. Also gives whether a pass or a drawn end lies ahead.

@@ -12,12 +12,14 @@ const { pathToFileURL } = require("node:url");
 const { VIEWS, text, count, launch, watchedPage } = require("./chromium.js");
 
 const plies = async (page) => (await count(page, "#moves button")) - 1;
+const shownPly = (page) => page.$$eval("#moves button", (all) => all.findIndex((button) => button.matches(".current")));
+const keptLengths = (page) => page.$$eval("#kept-games li > :first-child", (all) => all.map((button) => Number(/(\d+) plies/.exec(button.textContent)[1])));
 const awaitStatus = (page, pattern) => page.waitForFunction((source) => new RegExp(source).test(document.querySelector("#status").textContent), { polling: "mutation" }, pattern.source);
 const boardOf = (page) => page.evaluate(async () => (await (window.checker ??= window.pentalabEngine())).board({ position: document.querySelector("#position").textContent }));
 
 /** Selects the pieces of a move, and presses its arrow. */
 async function playMove(page, press, { move, from, to }) {
-  const before = await plies(page);
+  const before = await shownPly(page);
   // The two ends of a line select its middle too. Names sort along any line.
   const line = from.toSorted();
   const ends = [...new Set([line[0], line.at(-1)])];
@@ -25,8 +27,7 @@ async function playMove(page, press, { move, from, to }) {
   assert.equal(await count(page, ".selected"), from.length, move);
   const targets = await page.$$eval(".offer", (all) => all.map((arrow) => arrow.dataset.to));
   assert.equal(new Set(targets).size, targets.length);
-  const entered = to.filter((cell) => !from.includes(cell));
-  await press(`[data-tap="${entered.length === 1 ? entered[0] : to[from.indexOf(ends.at(-1))]}"]`);
+  await press(`[data-tap="${targets.find((cell) => to.includes(cell))}"]`);
   assert.equal(await text(page, `#moves button:nth-child(${before + 2})`), `${before + 1} ${move}`);
 }
 
@@ -45,9 +46,10 @@ async function checkControls(page, press, screenshot) {
   // The page answers while the engine thinks, and a search that is given up plays nothing.
   await awaitStatus(page, /thinking/);
   await press("#take-back");
-  assert.equal(await plies(page), 0);
+  assert.deepEqual([await shownPly(page), await plies(page)], [0, 1]);
 
-  await page.select("#strength", "Casual (2 plies)");
+  await press("#new");
+  await page.select("#strength", "Level 7");
   await page.select("#side", (await boardOf(page)).turn === "black" ? "white" : "black");
   await awaitStatus(page, /Your move/);
   await playMove(page, press, (await boardOf(page)).moves.at(-1));
@@ -63,13 +65,59 @@ async function checkControls(page, press, screenshot) {
   const hinted = (await boardOf(page)).moves.find(({ move }) => move === line[0]);
   assert.ok(line.length > 1 && (await count(page, "#reasons tr")) > 0);
   assert.equal(await count(page, ".hinted"), hinted.from.length);
+  assert.match(await text(page, "#status"), /shown in orange\. It \w+/);
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+  assert.ok(await page.$eval("#status", (status) => status.getBoundingClientRect().bottom <= innerHeight + 1));
   await page.screenshot({ path: screenshot, fullPage: true });
   await press("#take-back");
-  assert.equal(await plies(page), 1);
+  assert.deepEqual([await shownPly(page), await plies(page)], [1, 3]);
 }
 
-async function checkPasting(page, press, saved) {
+/** A real drag, by mouse or finger, and then real keys. Each is a variation, and the line that it leaves is kept. */
+async function checkOtherWays(page, press, view) {
+  const singles = (await boardOf(page)).moves.filter(({ from }) => from.length === 1);
+  const next = await text(page, "#moves button:nth-child(3)");
+  const [dragged, keyed] = singles.filter(({ move }) => next !== `2 ${move}`);
+  await page.$eval("#board", (board) => board.scrollIntoView());
+  const [start, end] = await Promise.all([dragged.from[0], dragged.to[0]].map(async (cell) => (await page.$(`[data-tap="${cell}"]`)).clickablePoint()));
+  if (view.viewport.hasTouch) {
+    await page.touchscreen.touchStart(start.x, start.y);
+    await page.touchscreen.touchMove(end.x, end.y);
+    await page.touchscreen.touchEnd();
+  } else {
+    await page.mouse.move(start.x, start.y);
+    await page.mouse.down();
+    await page.mouse.move(end.x, end.y, { steps: 5 });
+    await page.mouse.up();
+  }
+  await awaitStatus(page, /Your move/);
+  assert.equal(await text(page, "#moves button:nth-child(3)"), `2 ${dragged.move}`);
+  await press("#take-back");
+  for (const [cell, key] of [[keyed.from[0], "Enter"], [keyed.to[0], "Space"]]) {
+    await (await page.$(`[data-tap="${cell}"]`)).evaluate((own) => own.focus());
+    await page.keyboard.press(key);
+  }
+  assert.ok(await page.evaluate(() => document.getAnimations().length > 0));
+  await awaitStatus(page, /Your move/);
+  assert.equal(await text(page, "#moves button:nth-child(3)"), `2 ${keyed.move}`);
+  assert.deepEqual(await keptLengths(page), [3, 3, 3, 1]);
+}
+
+/** Both tabs play on from one game, and both sequels are kept. */
+async function checkSecondTab(browser, page, press, view) {
+  const before = (await keptLengths(page)).length;
+  const { page: second } = await watchedPage(browser, view);
+  await second.goto(page.url());
+  await awaitStatus(second, /Your move/);
+  await playMove(second, (selector) => second.click(selector), (await boardOf(second)).moves[0]);
+  await awaitStatus(second, /Your move|wins/);
+  await second.close();
+  await playMove(page, press, (await boardOf(page)).moves[1]);
+  await awaitStatus(page, /Your move|wins/);
+  assert.equal((await keptLengths(page)).length, before + 1);
+}
+
+async function checkPasting(page, press, saved, screenshot) {
   const [length, end] = [await plies(page), await text(page, "#position")];
   const paste = async (pasted) => {
     await page.$eval("#pasted", (field, value) => (field.value = value), pasted);
@@ -82,6 +130,14 @@ async function checkPasting(page, press, saved) {
   assert.deepEqual([await plies(page), await text(page, "#position")], [0, end]);
   await paste(`\ufeff${saved.replaceAll("\n", "\r\n")}`);
   assert.deepEqual([await plies(page), await text(page, "#position")], [length, end]);
+  await page.waitForSelector("#worst button", { timeout: 120000 });
+  assert.match(await text(page, "#lost-at"), /worst move was \w+, at ply \d+\. \w+ was better/);
+  assert.equal(await page.$eval("#graph polyline", (line) => line.points.length), length + 1);
+  const [, ply, better] = /^Ply (\d+).* (\w+)$/.exec(await text(page, "#worst button"));
+  await press("#worst button");
+  assert.deepEqual([await shownPly(page), (await text(page, "#line")).split(" ")[0]], [ply - 1, better]);
+  await page.screenshot({ path: screenshot, fullPage: true });
+  await page.$eval("#moves button:last-child", (button) => button.click());
   await press("#previous");
   await page.waitForSelector("#advice", { visible: true });
   assert.match(await text(page, "#best"), /is best/);
@@ -93,7 +149,8 @@ async function checkPasting(page, press, saved) {
   const side = (await boardOf(page)).turn === "black" ? "white" : "black";
   await page.select("#side", side);
   await awaitStatus(page, /Your move/);
-  assert.equal(await plies(page), 3);
+  assert.equal(await shownPly(page), 3);
+  assert.ok((await keptLengths(page)).filter((kept) => kept === length).length >= 2, "the game and its pasted copy are kept");
   await paste(end);
   await press("#new");
   assert.equal(await page.$eval("#side", (list) => list.value), side);
@@ -117,10 +174,12 @@ async function drive(browser, file, view) {
   await page.select("#layout", await page.$eval("#layout", (list) => list.options[Math.min(2, list.length - 1)].value));
   await page.select("#strength", "Strongest (3 seconds)");
   await checkControls(page, press, `${file}.${view.name}.png`);
+  await checkOtherWays(page, press, view);
+  await checkSecondTab(browser, page, press, view);
   await playWholeGame(page, press);
   const status = await text(page, "#status");
   const saved = await save(browser, page, press, `${file}.${view.name}`);
-  await checkPasting(page, press, fs.readFileSync(saved, "utf8"));
+  await checkPasting(page, press, fs.readFileSync(saved, "utf8"), `${file}.${view.name}.review.png`);
   assert.equal(await count(page, "img"), 0);
   assert.deepEqual(complaints, []);
   await page.evaluate(() => localStorage.clear());

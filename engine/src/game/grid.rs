@@ -40,7 +40,7 @@ pub fn sight<G: Game>() -> Option<&'static Sight> {
     let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
     *known.entry(TypeId::of::<G>()).or_insert_with(|| {
         let squares = G::squares();
-        let views: Vec<_> = squares.iter().map(|square| Some(views(&squares, square, G::INFO.hexagonal))).collect();
+        let views: Vec<_> = squares.iter().map(|square| views(&squares, square, G::INFO.hexagonal)).collect();
         Some(Box::leak(Box::new(Sight::new(&views)?)))
     })
 }

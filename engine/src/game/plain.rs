@@ -101,7 +101,7 @@ impl<G: Game> Inputs<G::Position> for Plain<G> {
         grid::sight::<G>()
     }
 
-    fn pieces(position: &G::Position) -> Pieces {
+    fn piece_cells(position: &G::Position) -> Pieces {
         grid::pieces::<G>(position)
     }
 }

@@ -247,7 +247,7 @@ impl<P: Played> PositionList for Packed<P> {
             let mut terms = P::node_terms(&node);
             terms.extend(criteria.iter().zip(counts).map(|(criterion, counts)| criterion.sides.term(counts)));
             let mut inputs = P::inputs(&node);
-            let shapes = sight.map(|sight| sight.shapes_of(&P::pieces(&node))).unwrap_or_default();
+            let shapes = sight.map(|sight| sight.shapes_of(&P::piece_cells(&node))).unwrap_or_default();
             let patterns = architecture.prepare(&mut inputs);
             let material = P::material(&node);
             features.push(Features { inputs, head: P::head(&node), patterns, shapes, terms, material });

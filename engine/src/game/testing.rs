@@ -66,14 +66,7 @@ pub fn random_network_of<G: BuiltIn>(architecture: Architecture, units: usize, r
         head_biases: numbers(shape.heads, i16::MAX).into_iter().map(i32::from).collect(),
     };
     let patterns = numbers(architecture.patterns(), reach);
-    let mut shapes = || {
-        let rows = numbers(G::sight().unwrap().shapes() * ROW_UNITS, (reach / 10).min(i8::MAX.into()));
-        ShapeLayers {
-            rows: rows.into_iter().map(|number| number as i8).collect(),
-            second: numbers(SECOND_WEIGHTS, reach.saturating_mul(4)),
-            heads: numbers(shape.heads * HEAD_NUMBERS, reach.saturating_mul(16)),
-        }
-    };
+    let shapes = || random_shapes(G::sight().unwrap().shapes(), shape.heads, reach, seed);
     let parameters = match architecture {
         Architecture::Plain => Parameters::Plain(layers),
         Architecture::Oriented => Parameters::Oriented(layers, patterns),
@@ -84,4 +77,17 @@ pub fn random_network_of<G: BuiltIn>(architecture: Architecture, units: usize, r
         G::CATALOGUE.default_evaluation().weights().clone(),
         Some(Network::new(G::INFO.name, &parameters).unwrap()),
     )
+}
+
+/// At a `reach` of 32,767 their sums saturate and wrap.
+pub fn random_shapes(shapes: usize, heads: usize, reach: i16, seed: u64) -> ShapeLayers {
+    let mut rng = ChaCha8Rng::seed_from_u64(!seed);
+    let mut numbers =
+        |count: usize, reach: i16| (0..count).map(|_| rng.random_range(!reach..=reach)).collect::<Vec<i16>>();
+    let rows = numbers(shapes * ROW_UNITS, (reach / 5).min(i8::MAX.into()));
+    ShapeLayers {
+        rows: rows.into_iter().map(|number| number as i8).collect(),
+        second: numbers(SECOND_WEIGHTS, reach.saturating_mul(4)),
+        heads: numbers(heads * HEAD_NUMBERS, reach.saturating_mul(16)),
+    }
 }

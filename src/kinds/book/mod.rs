@@ -15,6 +15,7 @@ use crate::lab::start_player;
 use crate::plan::{Context, Phase, Program};
 use crate::player::{Engine, Limit, Player, RunPlayer};
 use crate::report::book::book_page;
+use crate::report::live::Live;
 use crate::report::{DerivedFile, Summary};
 use crate::run::LocalWork;
 use crate::store::{RunFolder, Snapshot, Store};
@@ -188,7 +189,14 @@ impl Kind for Growing {
     fn page(&self, folder: &RunFolder, store: &Store, snapshot: &Snapshot) -> Result<String> {
         let book = present_book(folder, store, snapshot)?;
         let start = book.game.parse_position(&snapshot.header.setup.settings.book.start).map_err(anyhow::Error::msg)?;
-        book_page(&book, &start, Notation::Standard, &self.answer(snapshot), &folder.command("book probe"))
+        book_page(
+            &book,
+            &start,
+            Notation::Standard,
+            &self.answer(snapshot),
+            &folder.command("book probe"),
+            Live::of(snapshot),
+        )
     }
 
     /// The player that grew the book, following it.

@@ -16,6 +16,7 @@ use crate::error::{bad, require};
 use crate::lab::{game_of_run, roster, start_player};
 use crate::player::criteria::read_criteria;
 use crate::records::{GameFile, NotationName};
+use crate::report::live::Live;
 use crate::report::{Summary, replay_page, write_replay_page};
 use crate::run::LocalWork;
 use crate::store::{RunFolder, Snapshot, Store};
@@ -183,6 +184,6 @@ impl Kind for Reviewing {
             let review = if snapshot.plan.open.is_none() { Some(reviewer.review(game)?) } else { None };
             replays.push(one_game::replay(&reviewer, game, review.as_ref())?);
         }
-        replay_page(setup.settings.game, &replays)
+        replay_page(setup.settings.game, &replays, Live::of(snapshot))
     }
 }

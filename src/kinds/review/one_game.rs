@@ -42,6 +42,8 @@ pub fn replay(reviewer: &Reviewer, game: usize, review: Option<&Review>) -> Resu
         Replay::of(transcript, None, reviewer.notation).map_err(|fault| anyhow!("the game is damaged: {fault}"))?;
     let Some(review) = review else { return Ok(replay) };
     for (frame, reviewed) in replay.frames[1..].iter_mut().zip(&review.moves) {
+        // Those go by the player's own weights, one ply deep, and would speak against the review's reasons.
+        frame.changes.clear();
         frame.review = Some(FrameReview {
             score: (reviewed.score * reviewed.mover.sign() as f64).round() + 0.0,
             mark: reviewed.mark.map(|mark| variant_name(&mark)),

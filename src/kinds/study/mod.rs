@@ -1,5 +1,6 @@
 //! `study` and `kaah`: whether criteria help a tuned player, and what they cost.
 
+mod digest;
 mod files;
 pub mod plan;
 mod subjects;
@@ -172,7 +173,13 @@ impl Kind for Studying {
         for finding in &findings {
             bars.extend(Bar::of(&finding.name, finding.equal_depth.elo, finding.effect));
         }
+        let answer = self.answer(snapshot);
+        let (headline, rest) = answer.split_at(answer.find(". ").map_or(answer.len(), |stop| stop + 1));
         json!({
+            "answer": headline,
+            "rest_of_answer": rest.trim(),
+            "digest": digest::groups(&snapshot.header.setup, &findings),
+            "more_games": folder.command("resume") + " --for TIME",
             "curves": null,
             "forest": forest(&bars),
             "studied": findings.iter().map(Finding::cells).collect::<Vec<_>>(),

@@ -17,8 +17,17 @@ use serde::Serialize;
 /// A term is named as repeated if it alone explains more than this share of a criterion.
 const MOSTLY: f64 = 0.5;
 
-pub const HEADINGS: [&str; 8] =
-    ["criterion", "finding", "Elo", "pairs", "at equal time", "cost in speed", "break-even cost", "mostly repeats"];
+pub const HEADINGS: [&str; 9] = [
+    "criterion",
+    "finding",
+    "Elo",
+    "pairs",
+    "against its twin",
+    "at equal time",
+    "cost in speed",
+    "break-even cost",
+    "mostly repeats",
+];
 
 /// One match. The interval allows for the number of criteria studied.
 #[derive(Clone, Copy, Serialize)]
@@ -198,17 +207,19 @@ impl Finding {
 
     pub fn cells(&self) -> Vec<String> {
         let Measured { pairs, elo } = self.equal_depth;
-        let remark = match (self.finalist, self.is_unconfirmed) {
-            (_, true) => " (unconfirmed)",
-            (false, _) if pairs > 0 && self.effect != Effect::TooFewGames => " (screened)",
-            _ => "",
-        };
+        let mut finding = variant_name(&self.effect);
+        if self.is_unconfirmed && self.effect == Effect::Unclear {
+            finding = if elo.elo > 0.0 { "unconfirmed gain" } else { "unconfirmed loss" }.into();
+        } else if !self.finalist && pairs > 0 && self.effect != Effect::TooFewGames {
+            finding += " (screened)";
+        }
         let played = |text: String| if pairs > 0 { text } else { String::new() };
         row![
             self.name,
-            variant_name(&self.effect) + remark,
+            finding,
             played(elo.to_string()),
             played(pairs.to_string()),
+            self.control.map(|control| control.elo.to_string()).unwrap_or_default(),
             self.equal_time.map_or(self.no_equal_time.unwrap_or_default().into(), |timed| timed.elo.to_string()),
             self.cost().map_or("not timed".into(), |cost| cost.to_string()),
             self.break_even_cost.map(percent).unwrap_or_default(),

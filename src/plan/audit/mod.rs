@@ -114,12 +114,12 @@ impl Auditor {
             if held < audited && (is_off || !self.has_noted[kind as usize]) {
                 self.has_noted[kind as usize] = true;
                 let text = format!(
-                    "{}: games that were played on to their end overturned {} of {audited} {}, so that rule is {} from pair {} on",
+                    "{}: games that were played on to their end overturned {} of {audited} {}, so that rule is {} after the first {} of those players' pairs",
                     phase.label,
                     audited - held,
                     kind.plural(),
                     if is_off { "switched off" } else { "tightened" },
-                    self.horizon + 1
+                    self.horizon
                 );
                 outbox.push(Output::Note { kind: EventKind::Adjudication, text });
             }

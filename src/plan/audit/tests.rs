@@ -136,7 +136,7 @@ fn a_rule_that_was_switched_off_stays_off() {
     let (oversights, notes) = play(6000, [1.0, 1.0], |number| if (500..900).contains(&number) { 0.5 } else { 0.0 });
     let off = (500..6000).find(|&number| win_level(&oversights[number]).is_none()).unwrap();
     assert!(oversights[off..].iter().all(|oversight| win_level(oversight).is_none()));
-    assert!(notes.iter().any(|note| note.contains(&format!("switched off from pair {} on", off + 1))), "{notes:?}");
+    assert!(notes.iter().any(|note| note.contains(&format!("switched off after the first {off} of"))), "{notes:?}");
 }
 
 #[test]

@@ -125,7 +125,7 @@ fn a_slower_candidate_must_gain_what_its_time_costs() {
     };
     let slower = setup.matchup(named("learned"), named("best16"));
     let (elo0, elo1) = bounds(slower.clone());
-    assert!((100.0..150.0).contains(&elo0) && elo1 == elo0 + 15.0, "{elo0}");
+    assert!((180.0..230.0).contains(&elo0) && elo1 == elo0 + 15.0, "{elo0}");
     let at_nodes = |nodes| bounds(slower.clone().at(crate::player::Limit { nodes, ..Default::default() })).0;
     let charges = [100, 2000, 6325, 20_000, 900_000].map(at_nodes);
     for (charge, worth) in charges.into_iter().zip([176.0, 176.0, 138.0, 100.0, 100.0]) {

@@ -2,7 +2,7 @@
 "use strict";
 
 function listContents() {
-  const links = [...document.querySelectorAll("h2")].map((heading) => {
+  const links = [...document.querySelectorAll("section:not([hidden]) h2")].map((heading) => {
     const title = heading.textContent ?? "";
     heading.id = `section-${title.toLowerCase().replaceAll(/\W+/g, "-")}`;
     const link = document.createElement("a");
@@ -10,7 +10,8 @@ function listContents() {
     link.textContent = title;
     return link;
   });
-  document.querySelector("nav")?.append(...links);
+  const nav = /** @type {HTMLElement} */ (document.querySelector("nav"));
+  if (nav.textContent !== links.map((link) => link.textContent).join("")) nav.replaceChildren(...links);
 }
 
 /** @param {HTMLElement} button */
@@ -66,13 +67,20 @@ function cueScrolling(frame) {
   update();
 }
 
-listContents();
-document.querySelectorAll(".scroll").forEach(cueScrolling);
-for (const button of document.querySelectorAll("button")) {
-  if (button.dataset.copies) button.addEventListener("click", () => copy(button));
+/** @param {Element} part */
+function enliven(part) {
+  listContents();
+  part.querySelectorAll(".scroll").forEach(cueScrolling);
+  for (const button of part.querySelectorAll("button")) {
+    if (button.dataset.copies) button.addEventListener("click", () => copy(button));
+  }
+  for (const chart of part.querySelectorAll("svg")) {
+    if (!chart.classList.contains("chart")) continue;
+    chart.addEventListener("pointermove", (event) => read(chart, event));
+    chart.addEventListener("pointerdown", (event) => read(chart, event));
+  }
 }
-for (const chart of document.querySelectorAll("svg")) {
-  if (!chart.classList.contains("chart")) continue;
-  chart.addEventListener("pointermove", (event) => read(chart, event));
-  chart.addEventListener("pointerdown", (event) => read(chart, event));
-}
+
+enliven(document.body);
+addEventListener("renewed", ({ target }) => enliven(/** @type {Element} */ (target)));
+addEventListener("games", listContents);

@@ -1,7 +1,7 @@
 //! The codes and blobs of the games table, and the list of openings. They are alike in all formats.
 
 use super::Misread;
-use crate::arena::{GameRecord, MoveNote, Opening, Ruling};
+use crate::arena::{Forecasts, GameRecord, MoveNote, Opening, Ruling};
 use crate::games::{Ending, Move, Outcome};
 
 pub fn ending_code(ending: Ending) -> u8 {
@@ -57,6 +57,8 @@ type RulingRecord = (u32, u8, u8, [Option<i64>; 2]);
 /// A zero, with which no ruling begins; both thresholds of a learned consensus; and each move's depth, milliseconds
 /// and mate. It stands between the two, unless it would be empty.
 type ExtrasRecord = (u8, Option<[i32; 2]>, Vec<(u32, u32, Option<i16>)>);
+/// Another zero, and the forecasts of a learned consensus. It follows the extras.
+type ForecastsRecord = (u8, i16, [i16; 4]);
 /// A start, and the moves from it.
 type OpeningRecord = (String, Vec<u16>);
 
@@ -73,6 +75,10 @@ pub fn details_blob(game: &GameRecord) -> postcard::Result<Vec<u8>> {
         let notes = game.move_notes.iter().map(|note| (note.depth, note.milliseconds, note.mate));
         let record: ExtrasRecord = (0, game.thresholds, notes.collect());
         blob.extend(postcard::to_stdvec(&record)?);
+        if let Some(Forecasts { needed, given }) = game.forecasts {
+            let record: ForecastsRecord = (0, needed, given);
+            blob.extend(postcard::to_stdvec(&record)?);
+        }
     }
     if let Some(Ruling { ply, outcome, ending, opinions }) = game.ruling {
         let ruling: RulingRecord = (ply, outcome_code(outcome), ending_code(ending), opinions);
@@ -90,6 +96,11 @@ pub fn read_game(outcome: u8, ending: u8, moves: Vec<Move>, blob: &[u8]) -> Resu
         game.thresholds = thresholds;
         game.move_notes =
             notes.into_iter().map(|(depth, milliseconds, mate)| MoveNote { depth, milliseconds, mate }).collect();
+        rest = after;
+    }
+    if rest.first() == Some(&0) {
+        let ((_, needed, given), after): (ForecastsRecord, _) = postcard::take_from_bytes(rest)?;
+        game.forecasts = Some(Forecasts { needed, given });
         rest = after;
     }
     if !rest.is_empty() {

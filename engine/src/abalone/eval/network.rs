@@ -22,7 +22,7 @@ fn views(cell: Cell) -> [View; 4] {
 }
 
 static SIGHT: LazyLock<Sight> = LazyLock::new(|| {
-    let views: Vec<_> = (0..CELLS).map(|index| Some(views(Cell::from_index(index)))).collect();
+    let views: Vec<_> = (0..CELLS).map(|index| views(Cell::from_index(index))).collect();
     Sight::new(&views).expect("the board is small enough")
 });
 
@@ -46,7 +46,7 @@ impl Inputs<Node> for Abalone {
     }
 
     #[inline(always)]
-    fn pieces(node: &Node) -> Pieces {
+    fn piece_cells(node: &Node) -> Pieces {
         [[node.board.own().bits(), 0], [node.board.enemy().bits(), 0]]
     }
 }

@@ -74,7 +74,7 @@ pub trait Inputs<Node> {
     }
 
     /// The cells are those of `sight`.
-    fn pieces(_node: &Node) -> Pieces {
+    fn piece_cells(_node: &Node) -> Pieces {
         Pieces::default()
     }
 }

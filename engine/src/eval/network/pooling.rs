@@ -212,7 +212,7 @@ impl<G> ShapePass<'_, G> {
     {
         let ShapePass { tables: network, base, .. } = self;
         let tables = Tables::<CELLS>::new(base.sight, network.rows(base.sight), G::SQUARE_SHIFT);
-        let [first, middle, last] = [0, nodes.len() / 2, nodes.len() - 1].map(|index| G::pieces(&nodes[index]));
+        let [first, middle, last] = [0, nodes.len() / 2, nodes.len() - 1].map(|index| G::piece_cells(&nodes[index]));
         base.move_to::<P, _>(tables, &[0, 1].map(|side| majority_of(first[side], middle[side], last[side])));
         if let ([node], [leaf, ..]) = (nodes, &mut *leaves) {
             *leaf = leaf.plus(network.score::<P>(&base.pools, G::head(node)));
@@ -220,7 +220,7 @@ impl<G> ShapePass<'_, G> {
         }
         for (nodes, leaves) in nodes.chunks(GROUP).zip(leaves.chunks_mut(GROUP)) {
             for (index, node) in nodes.iter().enumerate() {
-                let pieces = G::pieces(node);
+                let pieces = G::piece_cells(node);
                 base.group[index] = match base.pools_of::<P, _>(tables, &pieces) {
                     Some(pools) => pools,
                     None => {

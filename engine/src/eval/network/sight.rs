@@ -132,8 +132,8 @@ impl Numbering {
 }
 
 impl Sight {
-    /// `views` has those of each cell, or None where a bit is no cell. None if the board or its views are too large.
-    pub fn new(views: &[Option<[View; VIEWS]>]) -> Option<Sight> {
+    /// `views` has those of each cell. None if the board or its views are too large.
+    pub fn new(views: &[[View; VIEWS]]) -> Option<Sight> {
         let words = views.len().div_ceil(64);
         if !(1..=MOST_CELL_WORDS).contains(&words) {
             return None;
@@ -145,7 +145,7 @@ impl Sight {
         let mut seen_from = vec![[0; MOST_CELL_WORDS]; 65 * words];
         let entry = |cell: usize| padded(cell / 64, cell as u32 % 64);
         for (cell, views) in views.iter().enumerate() {
-            for (index, view) in views.iter().flatten().enumerate() {
+            for (index, view) in views.iter().enumerate() {
                 let key = |rows: usize| ((rows * KEYS_A_ROW) as Keys) << (16 * index);
                 let cells = view.upright();
                 for (side, empty) in empty.iter_mut().enumerate() {
@@ -250,7 +250,7 @@ mod tests {
 
     #[test]
     fn two_shapes_have_one_number_exactly_if_they_look_alike() {
-        let sight = Sight::new(&(0..100).map(|cell| Some(views(cell))).collect::<Vec<_>>()).unwrap();
+        let sight = Sight::new(&(0..100).map(views).collect::<Vec<_>>()).unwrap();
         let mut rng = ChaCha8Rng::seed_from_u64(1);
         let mut by_text = HashMap::new();
         let mut by_number = HashMap::new();
@@ -277,7 +277,7 @@ mod tests {
     fn a_board_that_is_too_large_has_no_shapes() {
         let board = |cells: usize, seen: usize| {
             let views = |cell: usize| std::array::from_fn(|_| View::fixed(cell as u8, (0..seen).map(Some).collect()));
-            Sight::new(&(0..cells).map(|cell| Some(views(cell))).collect::<Vec<_>>())
+            Sight::new(&(0..cells).map(views).collect::<Vec<_>>())
         };
         assert!(board(128, 2).is_some());
         assert!(board(0, 2).is_none());

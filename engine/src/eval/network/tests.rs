@@ -1,15 +1,15 @@
 use super::*;
 use crate::abalone::Abalone;
 use crate::eval::{Evaluation, Leaf};
-use crate::game::testing::{BuiltIn, positions, random_network, random_network_of};
-use crate::game::{AnyGame, Game, Played, any_game, erase};
+use crate::game::testing::{BuiltIn, positions, random_network, random_network_of, random_shapes};
+use crate::game::{AnyGame, Game, Plain, Played, any_game, erase};
 use crate::lanes::available;
 use crate::tablut::Tablut;
 use sha2::{Digest, Sha256};
 
-fn shapes_oracle<G: BuiltIn>(layers: &ShapeLayers, node: &G::Node) -> Score {
+fn shapes_oracle<G: Inputs<Node>, Node>(layers: &ShapeLayers, node: &Node) -> Score {
     let mut pools = [0i16; 32];
-    for (side, pieces) in G::sight().unwrap().shapes_of(&<G as Inputs<_>>::pieces(node)).iter().enumerate() {
+    for (side, pieces) in G::sight().unwrap().shapes_of(&G::piece_cells(node)).iter().enumerate() {
         for shapes in pieces {
             let square = |unit: usize| {
                 let [a, b, c, d] = shapes.map(|shape| layers.rows[32 * usize::from(shape) + unit]);
@@ -39,7 +39,7 @@ fn oracle<G: BuiltIn>(parameters: &Parameters, node: &G::Node) -> Score {
     let units = layers.biases.len();
     let mut inputs = <G as Inputs<_>>::inputs(node);
     let by_shapes = match parameters {
-        Parameters::Shaped(.., shapes) | Parameters::PlainShaped(_, shapes) => shapes_oracle::<G>(shapes, node),
+        Parameters::Shaped(.., shapes) | Parameters::PlainShaped(_, shapes) => shapes_oracle::<G, _>(shapes, node),
         _ => 0,
     };
     let lines: i64 = match parameters {
@@ -61,7 +61,7 @@ fn oracle<G: BuiltIn>(parameters: &Parameters, node: &G::Node) -> Score {
 
 fn check_against_oracle<G: BuiltIn>() {
     let usual = G::network_shape().unwrap().architecture;
-    let shaped = usual.with_shapes();
+    let shaped = if G::sight().is_some() { usual.with_shapes() } else { usual };
     let kinds = [(300, usual), (i16::MAX, usual), (i16::MAX, Architecture::Plain), (300, shaped), (i16::MAX, shaped)];
     for (units, (reach, architecture)) in SIZES.into_iter().flat_map(|units| kinds.map(|kind| (units, kind))) {
         let parameters =
@@ -93,6 +93,29 @@ fn every_code_path_scores_as_the_formula_does_whatever_came_before() {
     check_against_oracle::<Tablut>();
 }
 
+/// Tablut's 81 squares take two words.
+#[test]
+fn any_game_that_draws_its_board_has_shapes_on_every_code_path() {
+    type Own = Plain<Tablut>;
+    let shapes = random_shapes(Own::sight().unwrap().shapes(), 2, 300, 1);
+    let layers = Layers { biases: vec![0; 64], inputs: vec![0; 64 * 64], heads: vec![0; 128], head_biases: vec![0; 2] };
+    let network = Network::new("own", &Parameters::PlainShaped(layers, shapes.clone())).unwrap();
+    let evaluation = Evaluation::new(Default::default(), Network::from_file(&network.to_file(&[])).ok());
+    for path in available() {
+        let accumulator = Accumulator::of::<Own, _>(&evaluation).unwrap();
+        for position in positions::<Tablut>(20, 3) {
+            let nodes: Vec<_> =
+                Tablut::legal_moves(&position).into_iter().map(|next| Tablut::play(&position, next)).collect();
+            let mut leaves = vec![Leaf::new(0, false); nodes.len()];
+            accumulator.add::<Own, _>(path, true, &nodes, &mut leaves);
+            for (node, leaf) in nodes.iter().zip(leaves) {
+                assert_eq!(leaf.score(), shapes_oracle::<Own, _>(&shapes, node), "{}", path.name());
+                assert_ne!(leaf.score(), 0);
+            }
+        }
+    }
+}
+
 #[test]
 fn a_turned_or_mirrored_board_scores_alike_unless_its_centre_is_on_a_mirror_line() {
     let judge = Abalone::players().unwrap().judge(&random_network_of::<Abalone>(Architecture::Shaped, 64, 300, 3));
@@ -115,7 +138,7 @@ fn a_turned_or_mirrored_board_scores_alike_unless_its_centre_is_on_a_mirror_line
 fn abalones_shapes_are_the_same_in_every_symmetry() {
     let sight = Abalone::sight().unwrap();
     let shapes = |position: &<Abalone as Game>::Position| {
-        sight.shapes_of(&<Abalone as Inputs<_>>::pieces(&Abalone::node(position))).map(|mut marbles| {
+        sight.shapes_of(&Abalone::piece_cells(&Abalone::node(position))).map(|mut marbles| {
             for shapes in &mut marbles {
                 shapes.sort();
             }
@@ -174,11 +197,9 @@ fn a_sound_checksum_does_not_pass_wrong_contents() {
     let Parameters::Oriented(layers, patterns) = sound.clone() else { panic!("Abalone's networks are oriented") };
     let short = Layers { heads: layers.heads[1..].into(), ..layers.clone() };
     let tabluts = random_network::<Tablut>(64, 300, 1).network().unwrap().parameters().layers().clone();
-    let tabluts_shaped = random_network_of::<Tablut>(Architecture::PlainShaped, 64, 300, 1);
-    let Parameters::PlainShaped(_, tabluts_shapes) = tabluts_shaped.network().unwrap().parameters() else { panic!() };
-    let with_abalones_heads = ShapeLayers { heads: vec![0; 36 * HEAD_NUMBERS], ..tabluts_shapes };
+    let with_too_few_rows = random_shapes(100, 36, 300, 1);
     for (game, parameters) in [
-        (any_game::<Abalone>(), Parameters::Shaped(layers.clone(), patterns.clone(), with_abalones_heads)),
+        (any_game::<Abalone>(), Parameters::Shaped(layers.clone(), patterns.clone(), with_too_few_rows)),
         (any_game::<Abalone>(), Parameters::Oriented(short, patterns.clone())),
         (any_game::<Abalone>(), Parameters::Shaped(layers.clone(), patterns.clone(), ShapeLayers::default())),
         (any_game::<Abalone>(), Parameters::Oriented(layers, patterns[1..].into())),

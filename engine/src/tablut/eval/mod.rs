@@ -1,6 +1,5 @@
 //! Tablut's evaluation.
 
-mod network;
 #[cfg(test)]
 mod oracle;
 mod terms;
@@ -11,12 +10,14 @@ use super::Tablut;
 use super::movegen::{AllMoves, Captures};
 use super::position::{Position, decode};
 use super::squares::{COLUMN, ROW, SQUARES, STRIDE, Squares, beside, by_square};
-use crate::eval::network::{Accumulator, Shape};
+use crate::eval::network::{Accumulator, Architecture, InputWords, Inputs, Shape};
 use crate::eval::{Catalogue, Evaluation, Leaf, Score, to_fixed};
 use crate::game::{Game, Played, any_game, mix};
 use crate::lanes::{CHOSEN, Kernel, Lanes};
 use crate::moves::{Move, MoveList};
 use crate::search::Searchable;
+
+const SHAPE: Shape = Shape { words: 5, heads: 2, architecture: Architecture::Plain };
 
 /// A square's neighbours, and its row and column.
 static SURROUNDINGS: [[Squares; 2]; SQUARES] = by_square!([0; 2], |square| {
@@ -50,6 +51,26 @@ pub struct Evaluator {
     network: Option<Box<Accumulator>>,
 }
 
+/// Each kind of piece on each square, and whose move it is. That also chooses the head.
+impl Inputs<Position> for Tablut {
+    const WORDS: Option<usize> = Some(SHAPE.words);
+
+    #[inline(always)]
+    fn inputs(position: &Position) -> InputWords {
+        let Position { black, black_moves, .. } = *position;
+        let white = position.white_pawns();
+        let king = position.king_square();
+        let high = |squares: u128| (squares >> 64) as u64;
+        let far_pawns = high(black) | high(white) << 32;
+        [black as u64, white as u64, king as u64, far_pawns, high(king) | 1 << (32 + u32::from(black_moves))]
+    }
+
+    #[inline(always)]
+    fn head(position: &Position) -> usize {
+        position.black_moves.into()
+    }
+}
+
 /// `docs/learning.md` gives the command that made it.
 fn learned() -> Evaluation {
     any_game::<Tablut>().read_network(include_bytes!("learned.network")).expect("the preset is sound")
@@ -70,7 +91,7 @@ impl Played for Tablut {
     }
 
     fn network_shape() -> Option<Shape> {
-        Some(network::SHAPE)
+        Some(SHAPE)
     }
 
     fn node_terms(position: &Position) -> Vec<f64> {
