@@ -57,7 +57,7 @@ function playMatch(engine, title, one, other) {
     }
     counts[playGame(engine, opening, [one, other]) + 2 - playGame(engine, opening, [other, one])]++;
   }
-  console.log(`${title}: ${/Elo [^;]*/.exec(run("sprt", ...counts))?.[0]}, pairs scoring 0 to 2: ${counts.join(", ")}`);
+  console.log(`${title}: ${/Elo [^;]*/.exec(run("sprt", ...counts))?.[0] ?? "too few games"}, pairs scoring 0 to 2: ${counts.join(", ")}`);
 }
 
 async function main() {

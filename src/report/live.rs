@@ -43,8 +43,9 @@ pub fn is_waiting_page(text: &str) -> bool {
     text.contains("<p id=\"waiting\">")
 }
 
-/// `interval` is how long the next one will take to come. A run that no page has seen live gets none.
-pub fn write_news(folder: &RunFolder, snapshot: &Snapshot, page: &str, interval: Duration) -> Result<()> {
+/// `interval` is how long the next one will take to come. Without a `page` it tells only the state.
+/// A run that no page has seen live gets none.
+pub fn write_news(folder: &RunFolder, snapshot: &Snapshot, page: Option<&str>, interval: Duration) -> Result<()> {
     let status = snapshot.state.status;
     if status != Status::Running && !folder.path().join(LIVE_FILE).exists() {
         return Ok(());

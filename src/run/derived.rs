@@ -1,7 +1,7 @@
 //! Keeps the files beside the store up to date. None of them is worth stopping a run for.
 
 use crate::report;
-use crate::store::{RunFolder, Snapshot, Store};
+use crate::store::{RunFolder, Snapshot, Status, Store};
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
@@ -53,7 +53,7 @@ impl DerivedFiles {
         let by_age = Duration::from_secs_f64(snapshot.state.seconds / 100.0).clamp(PAGE_INTERVAL, NIGHT_PAGE_INTERVAL);
         self.page_due = began + by_age;
         let page = report::write_page(&self.folder, store, snapshot)?;
-        report::live::write_news(&self.folder, snapshot, &page, by_age.max(WAIT_FOR_COST * began.elapsed()))?;
+        report::live::write_news(&self.folder, snapshot, Some(&page), by_age.max(WAIT_FOR_COST * began.elapsed()))?;
         self.cost = began.elapsed();
         self.page_due = began + by_age.max(WAIT_FOR_COST * self.cost);
         Ok(())
@@ -70,6 +70,8 @@ impl DerivedFiles {
         self.tables_due = began + TABLES_INTERVAL.max(WAIT_FOR_COST * began.elapsed());
         if began >= self.page_due {
             failures.extend(self.write_page(store, &snapshot, began).err());
+        } else if snapshot.state.status != Status::Running {
+            failures.extend(report::live::write_news(&self.folder, &snapshot, None, PAGE_INTERVAL).err());
         }
         let again = self.folder.command("report");
         let new = failures.into_iter().filter(|failure| self.known.insert(failure.to_string()));

@@ -34,8 +34,12 @@ function playEach({ position, turn, moves }, hasAllWays) {
   find("#side").value = turn;
   find("#side").dispatchEvent(new Event("change"));
 
+  scrollTo(0, 0);
   const boxes = [...document.querySelectorAll("[data-tap]")].map((cell) => [cell.dataset.tap, cell.getBoundingClientRect()]);
   const places = new Map(boxes.map(([name, box]) => [name, { clientX: box.x + box.width / 2, clientY: box.y + box.height / 2 }]));
+  // Laying the pieces out thousands of times would take minutes.
+  const hiding = Object.assign(document.createElement("style"), { textContent: "#board *, #play > :last-child > * { display: none }" });
+  document.head.append(hiding);
   const point = (kind, cell) => find("#board").dispatchEvent(new PointerEvent(kind, { ...places.get(cell), pointerId: 1, isPrimary: true }));
   const ways = {
     tap: (cells) => cells.forEach((cell) => ["pointerdown", "pointerup"].forEach((kind) => point(kind, cell))),
@@ -71,6 +75,7 @@ function playEach({ position, turn, moves }, hasAllWays) {
       if (!from.includes(end)) attempt(move, "drag", [...path, end]);
     }
   }
+  hiding.remove();
   return held;
 }
 
@@ -79,6 +84,8 @@ async function playAll(browser, file, count) {
   await page.emulateMediaFeatures([{ name: "prefers-reduced-motion", value: "reduce" }]);
   await page.goto(pathToFileURL(file).href);
   await page.waitForSelector("[data-tap]");
+  // Nothing here reloads, and a browser takes long over each change of its address.
+  await page.evaluate(() => (history.replaceState = () => {}));
   const total = { positions: 0, played: 0, pushes: 0 };
   for (const board of await page.evaluate(seededPositions, count)) {
     const { faults, played, pushes } = await page.evaluate(playEach, board, total.positions % 10 === 0);

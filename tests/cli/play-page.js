@@ -49,7 +49,7 @@ async function checkControls(page, press, screenshot) {
   assert.deepEqual([await shownPly(page), await plies(page)], [0, 1]);
 
   await press("#new");
-  await page.select("#strength", "Level 7");
+  await page.select("#strength", "Level 13");
   await page.select("#side", (await boardOf(page)).turn === "black" ? "white" : "black");
   await awaitStatus(page, /Your move/);
   await playMove(page, press, (await boardOf(page)).moves.at(-1));
@@ -92,7 +92,7 @@ async function checkOtherWays(page, press, view) {
   }
   await awaitStatus(page, /Your move/);
   assert.equal(await text(page, "#moves button:nth-child(3)"), `2 ${dragged.move}`);
-  await press("#take-back");
+  await page.$eval("#take-back", (button) => button.click());
   for (const [cell, key] of [[keyed.from[0], "Enter"], [keyed.to[0], "Space"]]) {
     await (await page.$(`[data-tap="${cell}"]`)).evaluate((own) => own.focus());
     await page.keyboard.press(key);
@@ -169,6 +169,11 @@ async function drive(browser, file, view) {
   const { page, complaints } = await watchedPage(browser, view);
   const press = (selector) => (view.viewport.hasTouch ? page.tap(selector) : page.click(selector));
   await page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: view.scheme }]);
+  // The levels vary their play, and a test should not.
+  await page.evaluateOnNewDocument(() => {
+    let seed = 12345;
+    Math.random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+  });
   await page.goto(pathToFileURL(file).href);
   await awaitStatus(page, /Your move/);
   await page.select("#layout", await page.$eval("#layout", (list) => list.options[Math.min(2, list.length - 1)].value));

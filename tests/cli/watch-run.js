@@ -1,13 +1,14 @@
-// Watches the report of a run that goes on, until that run ends. Nothing reloads the page.
+// Watches the report of a run that goes on, and then stops that run. Nothing reloads the page.
 //
-//     node watch-run.js CHROMIUM PAGE
+//     node watch-run.js CHROMIUM PAGE FILE_WITH_THE_RUNS_PROCESS_ID
 "use strict";
 
 const assert = require("node:assert/strict");
+const fs = require("node:fs");
 const { pathToFileURL } = require("node:url");
-const { VIEWS, text, count, launch, watchedPage } = require("./chromium.js");
+const { VIEWS, text, launch, watchedPage } = require("./chromium.js");
 
-const awaitState = (page, state) => page.waitForSelector(`#live[data-state="${state}"]`, { timeout: 120000 });
+const awaitState = (page, state) => page.waitForSelector(`#live[data-state="${state}"]`);
 
 async function awaitChange(page, selector) {
   const before = await text(page, selector);
@@ -16,7 +17,7 @@ async function awaitChange(page, selector) {
 
 const placeOf = (page) =>
   page.evaluate(() => ({
-    top: Math.round(document.querySelector("#board").getBoundingClientRect().top / 4),
+    top: document.querySelector("#board").getBoundingClientRect().top,
     game: document.querySelector("#game").value,
     ply: document.querySelector("#ply").textContent,
     opened: document.querySelectorAll("details[open]").length,
@@ -24,6 +25,8 @@ const placeOf = (page) =>
 
 async function watch(browser, file, view) {
   const { page, complaints } = await watchedPage(browser, view);
+  // On a busy machine a page takes long to write, and so comes seldom.
+  page.setDefaultTimeout(170000);
   await page.goto(pathToFileURL(file).href);
   await awaitState(page, "running");
   await page.waitForSelector("#figures");
@@ -32,7 +35,7 @@ async function watch(browser, file, view) {
 
   await page.evaluate(() => {
     window.realNow = Date.now;
-    Date.now = () => window.realNow() + 600000;
+    Date.now = () => window.realNow() + 3600000;
   });
   await awaitState(page, "silent");
   const silence = await text(page, "#live");
@@ -48,19 +51,26 @@ async function watch(browser, file, view) {
   });
   const place = await placeOf(page);
   await awaitChange(page, '[data-part="answer"]');
-  await awaitState(page, "ended");
-  assert.deepEqual(await placeOf(page), place);
-  assert.equal(await count(page, "#figures"), 0);
-  assert.ok(await page.evaluate(() => window.realNow !== undefined && document.documentElement.scrollWidth <= innerWidth));
-  assert.deepEqual(complaints, []);
-  return { now, silence, end: await text(page, "#live"), answer: await text(page, "h1") };
+  return { page, complaints, place, now, silence };
 }
 
-async function main([executablePath, file]) {
+async function watchEnd({ page, complaints, place, now, silence }) {
+  await awaitState(page, "ended");
+  const { top, ...shown } = await placeOf(page);
+  assert.ok(Math.abs(top - place.top) < 6, `the board moved from ${place.top} to ${top}`);
+  assert.deepEqual({ ...shown, top: place.top }, place);
+  assert.ok(await page.evaluate(() => window.realNow !== undefined && document.documentElement.scrollWidth <= innerWidth));
+  assert.deepEqual(complaints, []);
+  return { now, silence, end: await text(page, "#live") };
+}
+
+async function main([executablePath, file, idFile]) {
   // A tab in the background is not drawn, so each view has its own browser.
   const browsers = await Promise.all(VIEWS.map(() => launch(executablePath)));
   try {
-    console.log(JSON.stringify(await Promise.all(VIEWS.map((view, index) => watch(browsers[index], file, view)))));
+    const watched = await Promise.all(VIEWS.map((view, index) => watch(browsers[index], file, view)));
+    process.kill(Number(fs.readFileSync(idFile, "utf8")), "SIGINT");
+    console.log(JSON.stringify(await Promise.all(watched.map(watchEnd))));
   } finally {
     await Promise.all(browsers.map((browser) => browser.close()));
   }

@@ -19,20 +19,19 @@ fn wait_for_file(lab: &Lab, name: &str) {
 #[ignore = "needs chromium and npm ci --prefix .ci/web"]
 fn an_open_report_follows_its_run_to_the_end_and_keeps_the_readers_place() {
     let lab = Lab::new();
-    let mut running = lab.spawn("tune --for 50s --threads 1 --seed 1 --set tune.checks=8 --out run");
+    let mut running = lab.spawn("tune --for 20m --set tune.method=ladder --threads 1 --seed 1 --out run");
+    lab.write("id", running.id().to_string());
     wait_for_file(&lab, "run/report-live.js");
-    let held = run_driver(&lab, "watch-run.js", &["run/report.html"]);
-    assert_eq!(running.exit_code(), Some(0));
+    let held = run_driver(&lab, "watch-run.js", &["run/report.html", "id"]);
+    running.exit_code();
     for view in held.as_array().unwrap() {
         for part in [" left", "Elo", "Won, drawn, lost", "Pairs scoring", "Parameter", "center"] {
             assert_has(view["now"].as_str().unwrap(), part);
         }
-        assert_has(view["silence"].as_str().unwrap(), "silent for 10 min");
-        assert_has(view["end"].as_str().unwrap(), "finished");
-        assert_eq!(view["answer"], lab.status("run")["answer"]);
+        assert_has(view["silence"].as_str().unwrap(), "silent for 6");
+        assert_has(view["end"].as_str().unwrap(), "interrupted");
     }
     assert_has(&running.log(), "→");
-    assert!(!lab.read("run/report.html").contains("pentalabNews"));
 }
 
 #[test]

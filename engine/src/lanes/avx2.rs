@@ -1,6 +1,6 @@
 //! Four boards at once. Unsafe because these instructions exist only on some processors.
 
-use super::pools::{Pool, Pools, Row, SECOND_UNITS, SecondWeights, pair_of};
+use super::pools::{Pool, PoolHead, Pools, Row, SECOND_BITS, SECOND_SHIFT, SECOND_UNITS, SecondWeights, pair_of};
 use super::{
     BITS_BY_NIBBLE, Block, FULL_ACTIVATION, Lanes, MOST_LANES, Units, Words, vector_code_path, vector_operations,
 };
@@ -130,11 +130,17 @@ impl Units for Avx2Units {
                     totals = _mm256_add_epi32(totals, _mm256_madd_epi16(weighted, active));
                 }
             }
-            let four = _mm_add_epi32(_mm256_castsi256_si128(totals), _mm256_extracti128_si256::<1>(totals));
-            let two = _mm_add_epi32(four, _mm_unpackhi_epi64(four, four));
-            _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_srli_epi64::<32>(two)))
+            total_of(totals)
         }
     }
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn total_of(eight: __m256i) -> i32 {
+    let four = _mm_add_epi32(_mm256_castsi256_si128(eight), _mm256_extracti128_si256::<1>(eight));
+    let two = _mm_add_epi32(four, _mm_unpackhi_epi64(four, four));
+    _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_srli_epi64::<32>(two)))
 }
 
 /// AVX-512 uses these too, as a row fills only half of its vectors.
@@ -172,17 +178,29 @@ impl Pools for Avx2Pools {
     }
 
     #[inline(always)]
-    fn second_sums(pools: &[Pool; 2], weights: &SecondWeights) -> [i32; SECOND_UNITS] {
-        // SAFETY: see `vector_code_path`. Two vectors are as long as the sums, and any bits are a number.
+    fn output(pools: &[Pool; 2], weights: &SecondWeights, head: &PoolHead) -> i32 {
+        // SAFETY: see `vector_code_path`. Two vectors are as long as the sums, and any bits are a vector.
         unsafe {
-            let mut sums = [_mm256_setzero_si256(); 2];
+            let vectors = |numbers| std::mem::transmute::<[i32; SECOND_UNITS], [__m256i; 2]>(numbers);
+            let mut sums = vectors(head.biases);
             for (pair, weights) in weights.iter().enumerate() {
                 let inputs = _mm256_set1_epi32(pair_of(pools, pair));
                 for (sums, weights) in sums.iter_mut().zip(Avx2Units::read(weights).0) {
                     *sums = _mm256_add_epi32(*sums, _mm256_madd_epi16(inputs, weights));
                 }
             }
-            std::mem::transmute(sums)
+            let mut totals = _mm256_setzero_si256();
+            for half in 0..2 {
+                let positive =
+                    _mm256_max_epi32(_mm256_srai_epi32::<{ SECOND_SHIFT as i32 }>(sums[half]), _mm256_setzero_si256());
+                let active = _mm256_min_epi32(positive, _mm256_set1_epi32(1 << SECOND_BITS));
+                // The high halves are zero, so 16-bit products will do.
+                let squares = _mm256_srli_epi32::<{ SECOND_BITS as i32 }>(_mm256_madd_epi16(active, active));
+                let by_second = _mm256_madd_epi16(squares, vectors(head.second)[half]);
+                let by_pool = _mm256_madd_epi16(Self::read(&pools[half]).0, Self::read(&head.pools[half]).0);
+                totals = _mm256_add_epi32(totals, _mm256_add_epi32(by_second, by_pool));
+            }
+            total_of(totals)
         }
     }
 }

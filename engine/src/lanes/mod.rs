@@ -13,7 +13,7 @@ mod pools;
 mod simd128;
 mod units;
 
-pub use pools::{POOL_UNITS, Pool, Pools, ROW_UNITS, Row, SECOND_UNITS, SecondWeights};
+pub use pools::{POOL_UNITS, Pool, PoolHead, Pools, ROW_UNITS, Row, SECOND_UNITS, SecondWeights};
 pub use units::{BLOCK_UNITS, Block, FULL_ACTIVATION, Units};
 
 use crate::moves::{Move, SLACK};

@@ -18,6 +18,19 @@ pub struct Pool(pub [i16; POOL_UNITS]);
 /// A block for each two numbers of the pools. It has the two weights of each second unit side by side.
 pub type SecondWeights = [Block; POOL_UNITS];
 
+/// A second unit's sum is shifted right by this, and clipped to 0 to 2 to the power of `SECOND_BITS`.
+pub(super) const SECOND_SHIFT: u32 = 11;
+pub(super) const SECOND_BITS: u32 = 13;
+
+/// One set of output weights.
+#[repr(C, align(64))]
+pub struct PoolHead {
+    pub pools: [Pool; 2],
+    pub biases: [i32; SECOND_UNITS],
+    /// Each fits in 16 bits.
+    pub second: [i32; SECOND_UNITS],
+}
+
 pub trait Pools: Copy {
     fn read(pool: &Pool) -> Self;
     fn pool(self) -> Pool;
@@ -27,8 +40,8 @@ pub trait Pools: Copy {
     /// Adds the rows two by two, with saturation, and raises a negative sum to 0. Gives the sum of each two
     /// neighbours' squares, shifted to the right.
     fn activation(rows: [&Row; 4], shift: u32) -> Self;
-    /// For each second unit, the wrapping sum of the pools times its weights.
-    fn second_sums(pools: &[Pool; 2], weights: &SecondWeights) -> [i32; SECOND_UNITS];
+    /// The wrapping total of the pools and of the second units' clipped squares, each times its weight in the head.
+    fn output(pools: &[Pool; 2], weights: &SecondWeights, head: &PoolHead) -> i32;
 }
 
 /// Two neighbouring numbers of the pools as one, which vector code copies to all lanes.
@@ -73,8 +86,8 @@ impl Pools for Pool {
     }
 
     #[inline(always)]
-    fn second_sums(pools: &[Pool; 2], weights: &SecondWeights) -> [i32; SECOND_UNITS] {
-        let mut sums = [0i32; SECOND_UNITS];
+    fn output(pools: &[Pool; 2], weights: &SecondWeights, head: &PoolHead) -> i32 {
+        let mut sums = head.biases;
         for (pair, weights) in weights.iter().enumerate() {
             let inputs: [i16; 2] = pools[2 * pair / POOL_UNITS].0.as_chunks().0[pair % (POOL_UNITS / 2)];
             for (sum, weights) in sums.iter_mut().zip(weights.0.as_chunks::<2>().0) {
@@ -82,6 +95,16 @@ impl Pools for Pool {
                 *sum = sum.wrapping_add(i32::from(inputs[1]) * i32::from(weights[1]));
             }
         }
-        sums
+        let mut total = 0i32;
+        for (sum, weight) in sums.into_iter().zip(head.second) {
+            let active = (sum >> SECOND_SHIFT).clamp(0, 1 << SECOND_BITS);
+            total = total.wrapping_add(((active * active) >> SECOND_BITS) * weight);
+        }
+        for (pool, weights) in pools.iter().zip(&head.pools) {
+            for (&number, &weight) in pool.0.iter().zip(&weights.0) {
+                total = total.wrapping_add(i32::from(number) * i32::from(weight));
+            }
+        }
+        total
     }
 }

@@ -1,6 +1,6 @@
 //! Two boards at once, in WebAssembly's 128-bit vectors. Unsafe only to see memory as vectors.
 
-use super::pools::{Pool, Pools, Row, SECOND_UNITS, SecondWeights, pair_of};
+use super::pools::{Pool, PoolHead, Pools, Row, SECOND_BITS, SECOND_SHIFT, SECOND_UNITS, SecondWeights, pair_of};
 use super::{Block, FULL_ACTIVATION, Lanes, MOST_LANES, Units, Words};
 use std::arch::wasm32::*;
 use std::hint::black_box;
@@ -230,8 +230,10 @@ impl Pools for Simd128Pools {
     }
 
     #[inline(always)]
-    fn second_sums(pools: &[Pool; 2], weights: &SecondWeights) -> [i32; SECOND_UNITS] {
-        let mut sums = [i32x4_splat(0); 4];
+    fn output(pools: &[Pool; 2], weights: &SecondWeights, head: &PoolHead) -> i32 {
+        // SAFETY: four vectors are as long as the numbers, and any bits are a vector.
+        let vectors = |numbers| unsafe { std::mem::transmute::<[i32; SECOND_UNITS], [v128; 4]>(numbers) };
+        let mut sums = vectors(head.biases);
         // A loop, for the reason in `shifted_output`.
         for (pair, weights) in weights.iter().enumerate().take(black_box(weights.len())) {
             let inputs = i32x4_splat(pair_of(pools, pair));
@@ -239,7 +241,15 @@ impl Pools for Simd128Pools {
                 *sums = i32x4_add(*sums, i32x4_dot_i16x8(inputs, weights));
             }
         }
-        // SAFETY: four vectors are as long as the sums, and any bits are a number.
-        unsafe { std::mem::transmute(sums) }
+        let mut totals = i32x4_splat(0);
+        for (part, (sums, weights)) in sums.into_iter().zip(vectors(head.second)).enumerate() {
+            let active =
+                i32x4_min(i32x4_max(i32x4_shr(sums, SECOND_SHIFT), i32x4_splat(0)), i32x4_splat(1 << SECOND_BITS));
+            // The high halves are zero, so 16-bit products will do.
+            let by_second = i32x4_dot_i16x8(u32x4_shr(i32x4_dot_i16x8(active, active), SECOND_BITS), weights);
+            let of = |both: &[Pool; 2]| Self::read(&both[part / 2]).0[part % 2];
+            totals = i32x4_add(totals, i32x4_add(by_second, i32x4_dot_i16x8(of(pools), of(&head.pools))));
+        }
+        total_of(totals)
     }
 }

@@ -115,9 +115,10 @@ function drawBoard(geometry, frame) {
   geometry.squares.forEach(({ name }, cell) => {
     const [x, y] = centres[cell];
     const piece = frame.pieces[cell];
+    if (piece === ".") return;
     const glyph = geometry.glyphs[piece];
     const group = draw(board, "g", "", { "data-at": name });
-    if (piece !== ".") draw(group, "circle", piece === "b" && !glyph ? "black" : "white", { cx: x, cy: y, r: 19, "data-cell": name, "data-piece": piece });
+    draw(group, "circle", piece === "b" && !glyph ? "black" : "white", { cx: x, cy: y, r: 19, "data-cell": name, "data-piece": piece });
     if (glyph) draw(group, "text", "glyph", { x, y }, `${glyph}\ufe0e`);
     if (frame.landed.includes(cell)) draw(group, "circle", "landed", { cx: x, cy: y, r: 19 });
   });

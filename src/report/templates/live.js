@@ -6,7 +6,7 @@
  * @property {number} written In milliseconds since 1970.
  * @property {number} interval Until the next.
  * @property {string} state
- * @property {string} page
+ * @property {string | null} page Null if the run was stopped in a hurry.
  */
 
 (() => {
@@ -40,7 +40,7 @@
       banner.textContent = `The run has been silent for ${timeText(age)}. It may have been killed, or its computer may be asleep.`;
     } else {
       banner.dataset.state = "running";
-      banner.textContent = `Running. This page keeps itself fresh, and is ${timeText(age)} old.`;
+      banner.textContent = `Running. Refreshed ${timeText(age)} ago.`;
     }
   }
 
@@ -68,13 +68,19 @@
 
   /** @param {Document} page */
   function takeParts(page) {
-    const sections = [...document.querySelectorAll("main > section")];
-    const anchor = scrollY > 0 ? sections.find((section) => section.getBoundingClientRect().bottom > innerHeight / 4) : undefined;
-    const place = anchor?.getBoundingClientRect().top ?? 0;
     const own = partsOf(document);
     partsOf(page).forEach((part, index) => renew(own[index], part.innerHTML));
     dispatchEvent(new CustomEvent("games", { detail: page.getElementById("games")?.textContent }));
-    if (anchor !== undefined) scrollBy(0, anchor.getBoundingClientRect().top - place);
+  }
+
+  /** @param {() => void} change After it, the section that is being read stands where it stood. */
+  function keepingPlace(change) {
+    const sections = [...document.querySelectorAll("main > section")];
+    const anchor = scrollY > 0 ? sections.find((section) => section.getBoundingClientRect().bottom > innerHeight / 4) : undefined;
+    const place = anchor?.getBoundingClientRect().top ?? 0;
+    change();
+    const shift = (anchor?.getBoundingClientRect().top ?? 0) - place;
+    if (shift !== 0) scrollBy(0, shift);
   }
 
   /** @param {News} news */
@@ -82,9 +88,9 @@
     if (news.written <= latest.written) return;
     latest = news;
     // A book's page and a review's have no parts, and keep the reader's place in their address.
-    if (written.size === 0) location.reload();
-    else takeParts(new DOMParser().parseFromString(page, "text/html"));
-    showState();
+    if (page !== null && written.size === 0) location.reload();
+    else if (page !== null) keepingPlace(() => takeParts(new DOMParser().parseFromString(page, "text/html")));
+    keepingPlace(showState);
   }
 
   function ask() {
@@ -104,6 +110,6 @@
 
   Object.assign(window, { pentalabNews });
   showState();
-  setInterval(showState, 1000);
+  setInterval(() => keepingPlace(showState), 1000);
   askLater();
 })();

@@ -6,7 +6,7 @@
 
 use super::sight::{KEYS_A_ROW, Sight};
 use crate::eval::Score;
-use crate::lanes::{BLOCK_UNITS, POOL_UNITS, Pool, Pools, ROW_UNITS, Row, SECOND_UNITS, SecondWeights};
+use crate::lanes::{BLOCK_UNITS, POOL_UNITS, Pool, PoolHead, Pools, ROW_UNITS, Row, SECOND_UNITS, SecondWeights};
 use serde::{Deserialize, Serialize};
 use std::sync::OnceLock;
 
@@ -22,8 +22,6 @@ pub const SECOND_WEIGHTS: usize = 2 * POOL_UNITS * SECOND_UNITS;
 
 /// A second unit's sum has 2²⁴ for 1, and its bias 2¹⁴.
 const BIAS_SHIFT: u32 = 10;
-/// Its activation has 2¹³.
-const SECOND_BITS: u32 = 13;
 /// The total has 2²⁶ for a logit, and a score 2²¹.
 const OUTPUT_SHIFT: u32 = 5;
 
@@ -59,19 +57,12 @@ fn aligned_start(bytes: &[i8]) -> usize {
     bytes.as_ptr().addr().wrapping_neg() % ROW_UNITS
 }
 
-#[repr(C, align(64))]
-struct Head {
-    pools: [i16; 2 * POOL_UNITS],
-    biases: [i32; SECOND_UNITS],
-    second: [i32; SECOND_UNITS],
-}
-
 pub struct ShapeTables {
     pub layers: ShapeLayers,
     /// Only the game knows its keys, so this waits for the first position.
     rows: OnceLock<Box<[i8]>>,
     second: SecondWeights,
-    heads: Vec<Head>,
+    heads: Vec<PoolHead>,
 }
 
 impl ShapeTables {
@@ -87,8 +78,8 @@ impl ShapeTables {
                 second[input / 2].0[2 * unit + input % 2] = weight;
             }
         }
-        let head = |numbers: &[i16]| Head {
-            pools: std::array::from_fn(|input| numbers[input]),
+        let head = |numbers: &[i16]| PoolHead {
+            pools: [0, 1].map(|side| Pool(numbers.as_chunks().0[side])),
             biases: std::array::from_fn(|unit| i32::from(numbers[BLOCK_UNITS + unit]) << BIAS_SHIFT),
             second: std::array::from_fn(|unit| i32::from(numbers[BLOCK_UNITS + SECOND_UNITS + unit])),
         };
@@ -116,18 +107,6 @@ impl ShapeTables {
 
     #[inline(always)]
     pub fn score<P: Pools>(&self, pools: &[Pool; 2], head: usize) -> Score {
-        let head = &self.heads[head];
-        let sums = P::second_sums(pools, &self.second);
-        let mut total = 0i32;
-        for (unit, sum) in sums.into_iter().enumerate() {
-            let active = (sum.wrapping_add(head.biases[unit]) >> (24 - SECOND_BITS)).clamp(0, 1 << SECOND_BITS);
-            total = total.wrapping_add(((active * active) >> SECOND_BITS).wrapping_mul(head.second[unit]));
-        }
-        for (pool, weights) in pools.iter().zip(head.pools.as_chunks::<POOL_UNITS>().0) {
-            for (&number, &weight) in pool.0.iter().zip(weights) {
-                total = total.wrapping_add(i32::from(number) * i32::from(weight));
-            }
-        }
-        Score::from(total >> OUTPUT_SHIFT)
+        Score::from(P::output(pools, &self.second, &self.heads[head]) >> OUTPUT_SHIFT)
     }
 }

@@ -74,7 +74,7 @@ function listenToBoard(geometry, hand) {
   svg.addEventListener("pointerdown", (event) => {
     if (!event.isPrimary || event.button !== 0) return;
     press = { start: cellUnder(event), isDrag: false };
-    // The cell that was pressed is drawn anew on the way.
+    // So that a drag that leaves the board still ends here.
     svg.setPointerCapture(event.pointerId);
   });
   svg.addEventListener("pointermove", (event) => {

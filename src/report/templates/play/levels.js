@@ -10,17 +10,21 @@
 
 /** @type {Level[]} */
 const LEVELS = [
-  { noise: 1.2 },
-  { noise: 0.7 },
-  { noise: 0.5 },
-  { noise: 0.35 },
-  { noise: 0.22 },
-  { noise: 0.1 },
-  { nodes: 400 },
-  { nodes: 1200 },
-  { nodes: 3000 },
-  { nodes: 9000 },
-  { nodes: 32000 },
+  { noise: 0.73 },
+  { noise: 0.63 },
+  { noise: 0.54 },
+  { noise: 0.46 },
+  { noise: 0.39 },
+  { noise: 0.33 },
+  { noise: 0.26 },
+  { noise: 0.2 },
+  { noise: 0.08 },
+  { nodes: 350 },
+  { nodes: 550 },
+  { nodes: 900 },
+  { nodes: 1800 },
+  { nodes: 4200 },
+  { nodes: 12000 },
 ];
 
 /** A level that searches blurs its first move, so that no two games begin alike. */

@@ -1,12 +1,13 @@
 // The page on which a person plays. The engine has all the rules.
 "use strict";
-/* global pentalabEngine, addElement, byId, chooseMove, drawPosition, GameReview, KeptGames, LEVELS, listenToBoard, reasonFor, showTerms, signed, slide */
+/* global pentalabEngine, addElement, byId, chooseMove, drawMarks, drawPosition, GameReview, KeptGames, LEVELS, listenToBoard, reasonFor, showTerms, signed, slide */
 
 const BOTH = "both";
 const HINT_LIMIT = { movetime: 500 };
 const FIRST_LEVEL = "Level 3";
 /** Long enough to see one's own move arrive before the answer. */
 const PAUSE_MILLISECONDS = 300;
+const TIME_FORMAT = new Intl.DateTimeFormat([], { dateStyle: "short", timeStyle: "short" });
 
 /** @type {{terms: {name: string, sentence: string, source: string | null}[], pointsPerLogit: number}} */
 const player = JSON.parse(byId("player").textContent ?? "");
@@ -27,7 +28,7 @@ let choices;
 let game;
 /** @type {Board} */
 let board;
-/** @type {{last?: SpeltMove, hint?: SpeltMove, moves: SpeltMove[], taps: string[]}} */
+/** @type {Marks} */
 let marks = { moves: [], taps: [] };
 let pendingMove = 0;
 
@@ -38,10 +39,10 @@ const choicesKey = () => `pentalab ${engine.game} choices`;
 /** @param {string} word */
 const capitalised = (word) => word[0].toUpperCase() + word.slice(1).replaceAll("_", " ");
 
-/** @param {Partial<typeof marks>} changes */
+/** @param {Partial<Marks>} changes */
 function mark(changes) {
   marks = { ...marks, ...changes };
-  drawPosition(engine, board, marks);
+  drawMarks(engine, marks);
 }
 
 /** @param {boolean} isThinking */
@@ -74,7 +75,7 @@ function listGames() {
   for (const { id, changed, position, moves } of all) {
     const item = addElement(byId("kept-games"), "li");
     const start = engine.layouts.includes(position) ? capitalised(position) : "Pasted";
-    const time = new Date(changed).toLocaleString([], { dateStyle: "short", timeStyle: "short" });
+    const time = TIME_FORMAT.format(changed);
     const button = addElement(item, "button", `${time}: ${start}, ${moves.length} plies${moves.length > 0 ? `, to ${moves.at(-1)}` : ""}`);
     button.addEventListener("click", () => change(keptGames.open(id) ?? {}));
     if (id === game.id) {
@@ -92,6 +93,7 @@ function showControls() {
   byId("lost").textContent = `Lost: ${Object.entries(board.lost).map(([side, count]) => `${capitalised(side)} ${count}`).join(", ")}`;
   byId("position").textContent = board.position;
   byId("advice").hidden = true;
+  if (byId("note").dataset.game !== game.id) byId("note").textContent = "";
   byId("refusal").textContent = keptGames.unstored.size > 0 ? "This browser stores nothing more for the page, so save a game that you want to keep." : "";
   byId("take-back").disabled = ownLastPly() < 0;
   byId("previous").disabled = game.ply === 0;
@@ -111,14 +113,15 @@ function change(changes, answers = false) {
   clearTimeout(pendingMove);
   game = keptGames.keep({ ...game, ...changes });
   // The address, so that each tab finds its own game after a reload.
-  history.replaceState(null, "", `#${game.id}`);
+  if (location.hash !== `#${game.id}`) history.replaceState(null, "", `#${game.id}`);
   board = engine.board(gameAt());
   const isOwnTurn = [BOTH, board.turn].includes(game.side);
   const isThinking = board.result === null && !isOwnTurn && (answers || game.ply === game.moves.length);
   const before = engine.board(gameAt(Math.max(0, game.ply - 1)));
   const last = before.moves.find(({ move }) => move === game.moves[game.ply - 1]);
   const isOneOn = byId("position").textContent === before.position;
-  mark({ last, hint: undefined, moves: isOwnTurn ? board.moves : [], taps: [] });
+  drawPosition(engine, board, last);
+  mark({ hint: undefined, moves: isOwnTurn ? board.moves : [], taps: [] });
   if (last !== undefined && isOneOn) slide(engine, before, last);
 
   listMoves();
@@ -148,7 +151,13 @@ function play(move) {
   const isVariation = game.ply < game.moves.length && game.moves[game.ply] !== move;
   const isFollowed = game.moves[game.ply] === move;
   change({ moves: isFollowed ? game.moves : [...gameAt().moves, move], ply: game.ply + 1 }, true);
-  if (isVariation) byId("note").textContent = "This is a new line. The one that you left is under Your games.";
+  if (isVariation) remark("This is a new line. The one that you left is under Your games.");
+}
+
+/** @param {string} text It stays for as long as this game is shown. */
+function remark(text) {
+  byId("note").textContent = text;
+  byId("note").dataset.game = game.id;
 }
 
 function askForHint() {
@@ -202,8 +211,9 @@ function save() {
 }
 
 function newGame() {
-  byId("note").textContent = game?.moves.length > 0 ? "The last game is under Your games." : "";
+  const leavesMoves = game?.moves.length > 0;
   change({ id: "", position: choices.layout, moves: [], ply: 0, side: choices.side });
+  if (leavesMoves) remark("The last game is under Your games.");
 }
 
 /** @param {"side" | "strength" | "layout"} name */

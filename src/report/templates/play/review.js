@@ -6,7 +6,7 @@
 const REVIEW_LIMIT = { nodes: 30000 };
 const MOST_WORST = 5;
 /** Of the expected score. Below this, two searches differ anyway. */
-const LEAST_LOSS = 0.05;
+const LEAST_LOSS = 0.02;
 
 /** @typedef {{ply: number, side: string, played: string, better: Found, loss: number}} Mistake */
 

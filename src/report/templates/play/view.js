@@ -1,13 +1,14 @@
 // Draws the position with its selection, its arrows and its last move.
 "use strict";
 /* global byId, draw, drawBoard, layOut, offers, selectionOf */
-/* exported drawPosition, slide, centresOf */
+/* exported drawPosition, drawMarks, slide, centresOf */
 
 /**
  * @typedef {import("../../../browser/engine").Engine} Engine
  * @typedef {import("../../../browser/engine").Board} Board
  * @typedef {import("../../../browser/engine").Found} Found
  * @typedef {{position: string, moves: string[]}} Line
+ * @typedef {{hint?: SpeltMove, moves: SpeltMove[], taps: string[]}} Marks Its `moves` are those that the person may make.
  */
 
 const SLIDE_MILLISECONDS = 220;
@@ -24,9 +25,9 @@ function centresOf(engine) {
 /**
  * @param {Engine} engine
  * @param {Board} board
- * @param {{last?: SpeltMove, hint?: SpeltMove, moves: SpeltMove[], taps: string[]}} marks `moves` are those that the person may make.
+ * @param {SpeltMove} [last]
  */
-function drawPosition(engine, board, { last, hint, moves, taps }) {
+function drawPosition(engine, board, last) {
   const svg = byId("board");
   const focused = document.activeElement?.getAttribute("data-tap");
   const names = engine.squares.map(({ name }) => name);
@@ -34,18 +35,33 @@ function drawPosition(engine, board, { last, hint, moves, taps }) {
   const indices = (cells = []) => cells.map((cell) => names.indexOf(cell));
   const pieces = names.map((name) => board.cells[name] ?? ".").join("");
   drawBoard(engine, { pieces, landed: indices(last?.to), removed: indices(last?.takes) });
+  draw(svg, "g", "", { id: "marks" });
+  const { centres } = layOut(engine);
+  names.forEach((name, index) => {
+    const [cx, cy] = centres[index];
+    const cell = draw(svg, "circle", "tap", { cx, cy, r: 22, "data-tap": name, role: "button", "aria-label": name, "aria-pressed": "false", tabindex: -1 });
+    if (name === focused) /** @type {SVGElement} */ (cell).focus({ preventScroll: true });
+  });
+}
 
+/**
+ * @param {Engine} engine
+ * @param {Marks} marks
+ */
+function drawMarks(engine, { hint, moves, taps }) {
+  const layer = byId("marks");
   const centre = centresOf(engine);
   /** @type {(kind: string, source: string, target: string) => void} */
   const arrow = (kind, source, target) => {
     const [[fromX, fromY], [x, y]] = [centre(source), centre(target)];
     const turn = (Math.atan2(y - fromY, x - fromX) * 180) / Math.PI;
-    draw(svg, "path", kind, { d: "M-14 -3.5H1V-10L14 0L1 10V3.5H-14Z", transform: `translate(${x} ${y}) rotate(${turn})`, "data-to": target });
+    draw(layer, "path", kind, { d: "M-14 -3.5H1V-10L14 0L1 10V3.5H-14Z", transform: `translate(${x} ${y}) rotate(${turn})`, "data-to": target });
   };
   /** @type {(kind: string, cell: string) => Element} */
-  const ring = (kind, cell) => draw(svg, "circle", kind, { cx: centre(cell)[0], cy: centre(cell)[1], r: 19 });
+  const ring = (kind, cell) => draw(layer, "circle", kind, { cx: centre(cell)[0], cy: centre(cell)[1], r: 19 });
   const selected = selectionOf(moves, taps);
   const offered = offers(moves, taps);
+  layer.replaceChildren();
   for (const cell of selected) ring("selected", cell);
   for (const { source, target } of offered) arrow("offer", source, target);
   if (hint !== undefined && taps.length === 0) {
@@ -54,12 +70,13 @@ function drawPosition(engine, board, { last, hint, moves, taps }) {
   }
 
   // Tab stops only where a tap would do something. The arrow keys go anywhere.
-  const useful = [...moves.flatMap(({ from }) => from), ...offered.map(({ target }) => target)];
-  for (const name of names) {
-    const [cx, cy] = centre(name);
-    const keys = { tabindex: useful.includes(name) ? 0 : -1, role: "button", "aria-label": name, "aria-pressed": String(selected.includes(name)) };
-    const cell = draw(svg, "circle", "tap", { cx, cy, r: 22, "data-tap": name, ...keys });
-    if (name === focused) /** @type {SVGElement} */ (cell).focus({ preventScroll: true });
+  const useful = new Set([...moves.flatMap(({ from }) => from), ...offered.map(({ target }) => target)]);
+  for (const cell of byId("board").querySelectorAll("[data-tap]")) {
+    const name = cell.getAttribute("data-tap") ?? "";
+    const attributes = { tabindex: useful.has(name) ? "0" : "-1", "aria-pressed": String(selected.includes(name)) };
+    for (const [attribute, value] of Object.entries(attributes)) {
+      if (cell.getAttribute(attribute) !== value) cell.setAttribute(attribute, value);
+    }
   }
 }
 
