@@ -88,8 +88,9 @@
     if (news.written <= latest.written) return;
     latest = news;
     // A book's page and a review's have no parts, and keep the reader's place in their address.
-    if (page !== null && written.size === 0) location.reload();
-    else if (page !== null) keepingPlace(() => takeParts(new DOMParser().parseFromString(page, "text/html")));
+    const isNew = page !== null && !page.includes(`data-written="${banner.dataset.written}"`);
+    if (isNew && written.size === 0) location.reload();
+    else if (isNew) keepingPlace(() => takeParts(new DOMParser().parseFromString(page, "text/html")));
     keepingPlace(showState);
   }
 

@@ -6,7 +6,7 @@ use crate::eval::network::{Architecture, InputWords, Inputs, Pieces, Shape, Sigh
 use crate::hex::cell::{CELLS, Cell};
 use std::sync::LazyLock;
 
-/// How many cells a marble sees each way. With three, the error is 2% larger, and with two 10%.
+/// How many cells a marble sees each way. With three, the error is 2% larger, and with two 8% larger again.
 const REACH: i32 = 4;
 
 pub const SHAPE: Shape = Shape { words: 2, heads: 36, architecture: Architecture::Oriented };
