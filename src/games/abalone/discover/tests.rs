@@ -244,8 +244,10 @@ fn fitted(search: &Search) -> Fitted {
     search.run(&positions).unwrap()
 }
 
+/// One without shapes, as discovery's own teachers are. A few hundred positions are too few to imitate one with them.
 fn from_the_network(most_criteria: usize) -> Search {
-    search(&best16_with(&[]), &Abalone::CATALOGUE.further_preset("learned").unwrap(), most_criteria)
+    let file = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/results/reference/oriented.network")).unwrap();
+    search(&best16_with(&[]), &GameKind::ABALONE.read_network(&file).unwrap(), most_criteria)
 }
 
 #[test]
