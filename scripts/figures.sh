@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Measures the figures of docs/figures.md, and prints each under its command. Every Elo is from full games.
-# All parts take about two hours on two cores. Run nothing else meanwhile.
+# All parts take about four hours on two cores. Run nothing else meanwhile.
 #
 #     [PENTALAB=PROGRAM] [KEEP=FOLDER] scripts/figures.sh [PART...]
 #
@@ -10,6 +10,7 @@ set -euo pipefail
 export LC_ALL=C
 project=$(cd "$(dirname "$0")/.." && pwd)
 lab=$(realpath "${PENTALAB:-$("$project/scripts/build-commit.sh")}")
+oriented=$project/results/reference/oriented.network
 work=${KEEP:-$(mktemp -d)}
 [[ -n ${KEEP:-} ]] || trap 'rm -rf "$work"' EXIT
 mkdir -p "$work"
@@ -46,10 +47,8 @@ weigh() {
 
 players() {
   match discovered best16 --movetime 5 --pairs 300
-  match learned best16 --movetime 5 --pairs 50
-  match learned discovered --movetime 5 --pairs 50
+  match learned discovered --movetime 5 --pairs 25
   match discovered best16 --layout standard --nodes 20000 --pairs 100
-  match learned best16 --layout standard --nodes 20000 --pairs 50
   match "$project/results/reference/library/champion.toml" best16 --movetime 5 --pairs 50
   match learned origin --game tablut --movetime 5 --pairs 50
 }
@@ -62,7 +61,7 @@ criteria() {
 }
 
 book() {
-  run book grow belgian --for 10m --out daisy
+  run book grow belgian --weights "$oriented" --for 10m --out daisy
   run match learned,book=daisy learned --movetime 5 --pairs 400 --adjudicate none --seed 1
 }
 
@@ -80,7 +79,14 @@ tuning() {
 
 learn() {
   weigh network learn --for 10m --threads 1 --seed 1
-  match network learned --movetime 5 --pairs 80
+  match network "$oriented" --movetime 5 --pairs 70
+  run resume network --for 30m
+  match network "$oriented" --movetime 20 --pairs 40
+  run resume network --for 75m
+  match learned "$oriented" --movetime 20 --pairs 140
+  for layout in german_daisy standard dutch_daisy swiss_daisy; do
+    match learned "$oriented" --movetime 2 --pairs 40 --layout $layout
+  done
 }
 
 discover() {
@@ -101,7 +107,7 @@ teacher() {
   toga_start reversed 300 380 0 0 20
   toga_start defaults 100 100 100 100 100
   for seed in 41 42 43; do
-    run tune "${night[@]}" --seed $((seed + 10)) --out night$seed
+    run tune "${night[@]}" --teacher "$oriented" --seed $((seed + 10)) --out night$seed
     match "uci:$lab engine,weights=night$seed" best16 --pairs 1000
     run tune "${night[@]}" --teacher none --seed $seed --out untaught$seed
     match "uci:$lab engine,weights=untaught$seed@candidate" best16 --pairs 300
@@ -134,7 +140,9 @@ speed() {
   done
   node "$project/scripts/bench-engine.js" "$lab" 5
   "$lab" weights learned --format engine >engine.js 2>/dev/null
-  match 'uci:node engine.js' best16 --movetime 5 --pairs 40
+  "$lab" weights "$oriented" --format engine >oriented.js 2>/dev/null
+  match 'uci:node engine.js' 'uci:node oriented.js' --movetime 10 --pairs 30
+  node "$project/scripts/measure-levels.js" "$lab" 30
 }
 
 (($#)) || set -- players criteria book tuning teacher learn discover verdicts speed
