@@ -88,6 +88,7 @@ mod report;
 mod run;
 mod stats;
 mod store;
+mod system;
 mod teaching;
 mod text;
 

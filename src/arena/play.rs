@@ -12,7 +12,8 @@ use crate::games::{Ending, History, Move, Outcome, Position, Side};
 use crate::player::Heartbeat;
 use crate::player::uci::{EngineSlot, MATE_POINTS, UciMover};
 use crate::player::{Clocks, Engine, Fault, Limit, Mover, Player, SearchMover, SearchSlot};
-use std::time::{Duration, Instant};
+use crate::system::Moment;
+use std::time::Duration;
 
 /// One worker's place to play.
 #[derive(Default)]
@@ -222,11 +223,11 @@ impl Pairing<'_> {
                 continue;
             }
             let side = history.turn();
-            let began = counts_effort.then(Instant::now);
+            let began = counts_effort.then(Moment::now);
             let seat = Job::seat(game, side);
             let reply = self.movers[seat].think(history, &clocks, self.heartbeat).map_err(|fault| (side, fault))?;
             if let Some(began) = began {
-                let spent = began.elapsed().saturating_sub(reply.frozen);
+                let spent = began.elapsed().saturating_sub(reply.off_the_clock);
                 let left = clocks.of(side).base;
                 // The built-in search never overruns its clock unless the machine stalls.
                 if !clocks.charge(side, spent) && matchup.players[seat].as_external().is_some() {

@@ -9,6 +9,10 @@ use flate2::read::GzDecoder;
 use serde_json::{Value, json};
 use std::io::Read;
 
+/// Begins the second line of a script that holds a player.
+const EXPORT_MARK: &str = "// Written by pentalab";
+/// Far more than a module, a network and a book take.
+pub const MOST_SCRIPT_BYTES: u64 = 256 << 20;
 const PACKED_MODULE: &[u8] = include_bytes!("engine.wasm.gz");
 const MODULE_SCRIPT: &str = include_str!("module.js");
 const ENGINE_SCRIPT: &str = include_str!("engine.js");
@@ -40,7 +44,7 @@ fn file(name: &str, purpose: &str, player: &Player, game: GameKind, scripts: &[&
     let mut module = Vec::new();
     GzDecoder::new(PACKED_MODULE).read_to_end(&mut module)?;
     Ok(format!(
-        "// {purpose}\n// Written by pentalab {}, under the MIT licence. It needs WebAssembly, and fetches nothing.\n\
+        "// {purpose}\n{EXPORT_MARK} {}, under the MIT licence. It needs WebAssembly, and fetches nothing.\n\
          var {name} = (function () {{\n\"use strict\";\n\n\
          const PLAYER = {};\nconst NETWORK = {};\nconst MODULE = \"{}\";\n\n{MODULE_SCRIPT}\n{}\nreturn {name};\n}})();\n",
         env!("CARGO_PKG_VERSION"),
@@ -49,6 +53,11 @@ fn file(name: &str, purpose: &str, player: &Player, game: GameKind, scripts: &[&
         BASE64_STANDARD.encode(module),
         scripts.join("\n")
     ))
+}
+
+/// Whether the text is one of the scripts that hold a player.
+pub fn is_exported(text: &str) -> bool {
+    text.lines().nth(1).is_some_and(|line| line.starts_with(EXPORT_MARK))
 }
 
 pub fn require_playable(game: GameKind) -> Result<()> {

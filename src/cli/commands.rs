@@ -2,25 +2,28 @@
 
 use super::flags::ClusterFlags;
 use super::{
-    Printer, analyze, bench, book, criteria, engine, export, fit, games, position, replay, resume, start, statistics,
-    verify, weights,
+    Printer, analyze, bench, book, completions, criteria, engine, export, fit, games, position, replay, resume, start,
+    statistics, verify, weights,
 };
 use crate::config::{PRESETS, preset_text};
 use crate::error::bad;
 use crate::report;
-use crate::store::RunFolder;
+use crate::store::{Existing, RunFolder, write_text};
 use crate::text::{columns, program, unknown};
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 use serde::Serialize;
 use std::path::PathBuf;
 
-/// A self-play tuning lab for board-game engines.
-///
-/// A PLAYER is a preset (origin, kaah, texel, best16, kaah-full, discovered, learned), a weights or network file, a run folder
-/// or uci:PATH, with optional changes: origin,sumito=20. A POSITION is a layout's name or the game's position text.
+const WORDS: &str = "\
+A PLAYER is a preset (origin, kaah, texel, best16, kaah-full, discovered, learned), a weights or network file, a run's \
+folder or uci:PATH. Changes may follow, as in origin,sumito=20. A POSITION is a layout's name or the game's position text.
+
+Each command has its own --help, with examples.";
+
+/// A self-play lab that makes a board-game engine stronger overnight.
 #[derive(Parser)]
-#[command(name = "pentalab", version)]
+#[command(name = "pentalab", version, after_help = WORDS)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -55,14 +58,14 @@ pub enum Command {
         #[arg(default_value = "results")]
         folder: PathBuf,
     },
-    /// List a run's games
+    /// List a run's games, such as those that were adjudicated
     #[command(after_help = examples!("games results/night --ending consensus --limit 10", "games results/night --overturned", "games results/night --phase check --result draw"))]
     Games(games::Games),
-    /// Show a game of a run or a file, ply by ply
+    /// Show a game ply by ply, or play it on from its verdict
     #[command(after_help = examples!("replay results/night 17", "replay results/night 17 --play-on", "replay games.apgn 3 --html game.html"))]
     Replay(replay::ReplayGame),
-    /// Write a run's games to standard output as APGN or PGN, or its positions as CSV
-    #[command(after_help = examples!("export results/night --phase measure > games.apgn", "export results/night --format positions --terms > positions.csv"))]
+    /// Write a run's games as APGN or PGN, or its positions as CSV
+    #[command(after_help = examples!("export results/night --phase measure --out games.apgn", "export results/night --format positions --terms --out positions.csv"))]
     Export(export::Export),
     /// Fit a player's weights to the results of a game file or run
     #[command(after_help = examples!("fit games.apgn --out fitted.toml", "fit results/night --weights best16 --only compac,sumito32"))]
@@ -76,8 +79,8 @@ pub enum Command {
     /// Play adjudicated games on, to see how often the verdicts hold
     #[command(after_help = examples!("audit results/night --games 500"))]
     Audit(crate::classic::Audit),
-    /// Print a player, ready for another program
-    #[command(after_help = examples!("weights results/night --format json", "weights texel,compac=90 > mine.toml", "weights learned --format engine > engine.js"))]
+    /// Write a player in the form that your own program loads
+    #[command(after_help = examples!("weights results/night --format json", "weights texel,compac=90 --out mine.toml", "weights learned --format engine --out engine.js"))]
     Weights(weights::Weights),
     /// Write a page on which a person plays against a player
     #[command(after_help = examples!("play results/night --out play.html", "play origin --game tablut"))]
@@ -128,9 +131,9 @@ pub enum Command {
         #[arg(long, default_value = "quick")]
         preset: String,
     },
-    /// Print shell completions
-    #[command(after_help = examples!("completions bash > ~/.local/share/bash-completion/completions/pentalab"))]
-    Completions { shell: clap_complete::Shell },
+    /// Print shell completions, or write them with the manual pages
+    #[command(after_help = examples!("completions bash > ~/.local/share/bash-completion/completions/pentalab", "completions --into share"))]
+    Completions(completions::Completions),
     /// Ends an engine's process group when the lab is gone. Only the lab starts it
     #[command(hide = true)]
     Guard,
@@ -172,14 +175,9 @@ impl Command {
                 cluster.lend(config.as_deref(), name)
             }
             Command::Init { file, preset } => init(printer, &file, &preset),
-            Command::Completions { shell } => {
-                printer.refuse_json("completions")?;
-                let mut script = Vec::new();
-                clap_complete::generate(shell, &mut super::help::command(), program(), &mut script);
-                printer.print(String::from_utf8_lossy(&script), ())
-            }
+            Command::Completions(command) => command.run(printer),
             Command::Guard => {
-                crate::player::uci::stand_guard();
+                crate::system::stand_guard();
                 Ok(())
             }
         }
@@ -222,7 +220,7 @@ fn init(printer: Printer, file: &std::path::Path, preset: &str) -> Result<()> {
     if file.as_os_str() == "-" {
         return printer.print(text, NewConfig { config: text });
     }
-    super::write_new(file, text)?;
+    write_text(file, Existing::Keep, text)?;
     let command = match preset.to_lowercase().as_str() {
         "kaah" => "kaah --config",
         "study" => "study --config",

@@ -2,16 +2,18 @@
 
 use super::Printer;
 use super::games::{GameSelection, NotationFlag};
+use super::out::OutFlags;
 use crate::error::require;
 use crate::eval::Evaluation;
 use crate::games::GameKind;
 use crate::player::Player;
 use crate::player::criteria::find;
 use crate::records::{PgnStyle, Transcript, position_table, to_pgn};
-use crate::store::Snapshot;
+use crate::store::{Snapshot, Store};
 use anyhow::{Result, anyhow};
 use clap::{Args, ValueEnum};
 use std::collections::{HashMap, HashSet};
+use std::io::Write;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum ExportFormat {
@@ -38,6 +40,8 @@ pub struct Export {
     comments: bool,
     #[command(flatten)]
     notation: NotationFlag,
+    #[command(flatten)]
+    out: OutFlags,
 }
 
 impl Export {
@@ -49,6 +53,10 @@ impl Export {
             "--comments goes with games, not with positions"
         );
         let run = self.selection.open()?;
+        self.out.write(|output| self.write(&run, output))
+    }
+
+    fn write(&self, run: &(Store, Snapshot), output: &mut dyn Write) -> Result<()> {
         let header = &run.1.header;
         let game = header.setup.settings.game;
         let notation = self.notation.for_game(game)?;
@@ -59,7 +67,7 @@ impl Export {
                 shared_names: shared_names(&run.1),
                 ..PgnStyle::plain(notation)
             };
-            return self.selection.write(&run, ["", ""], |pair, game, _| {
+            return self.selection.write(run, output, ["", ""], |pair, game, _| {
                 to_pgn(&Transcript::of(pair, game, &header.created), &style)
                     .map_err(|fault| anyhow!("game {} is damaged: {fault}", pair.game_id(game)))
             });
@@ -68,7 +76,7 @@ impl Export {
         let counted = self.terms.then(|| every_term(&run.1));
         let (columns, rows_of) = position_table(game, counted.as_ref(), notation)?;
         self.selection
-            .write(&run, [&columns, ""], |pair, game, _| rows_of(&Transcript::of(pair, game, &header.created)))
+            .write(run, output, [&columns, ""], |pair, game, _| rows_of(&Transcript::of(pair, game, &header.created)))
     }
 }
 

@@ -8,6 +8,7 @@ use crate::games::GameKind;
 use crate::lab::{GameSample, fit};
 use crate::player::Player;
 use crate::player::criteria::{find, offered};
+use crate::store::{Existing, write_text};
 use crate::text::{ByName, columns, row, shell_path, shell_word, short_number, unknown};
 use anyhow::Result;
 use clap::Args;
@@ -61,7 +62,7 @@ impl Fit {
         let given_name = self.weights.as_deref().unwrap_or(&start.name);
         let candidate = match &self.out {
             Some(path) => {
-                super::write_new(path, &fitted.player.to_toml(game)?)?;
+                write_text(path, Existing::Keep, &fitted.player.to_toml(game)?)?;
                 shell_path(&Path::new(".").join(path))
             }
             None => {

@@ -117,7 +117,7 @@ impl ClusterFlags {
     /// From here on, Ctrl-C stops the run in good order.
     pub fn session(&self) -> Result<Session> {
         self.start_log()?;
-        Ok(Session { threads: self.threads, cluster: self.access()?, stop: crate::run::stop_flag()? })
+        Ok(Session { threads: self.threads, cluster: self.access()?, stop: crate::system::stop_flag()? })
     }
 
     pub fn lend(&self, config: Option<&str>, name: Option<String>) -> Result<()> {
@@ -132,6 +132,7 @@ impl ClusterFlags {
         let name =
             name.unwrap_or_else(|| format!("{}-{}", gethostname::gethostname().to_string_lossy(), std::process::id()));
         require!((1..=64).contains(&name.len()), "a worker's name has 1 to 64 characters");
-        cluster::lend(access, name, self.threads.unwrap_or_else(all_cores), engines, crate::run::stop_flag()?)
+        let _awake = crate::system::stay_awake();
+        cluster::lend(access, name, self.threads.unwrap_or_else(all_cores), engines, crate::system::stop_flag()?)
     }
 }

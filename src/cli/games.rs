@@ -118,12 +118,13 @@ impl GameSelection {
     pub(super) fn write(
         &self,
         (store, snapshot): &(Store, Snapshot),
+        output: &mut dyn Write,
         frame: [&str; 2],
         mut text_of: impl FnMut(&StoredPair, usize, u64) -> Result<String>,
     ) -> Result<()> {
         let filter = self.filter(snapshot)?;
         let limit = self.limit.unwrap_or(u64::MAX);
-        let mut output = BufWriter::with_capacity(1 << 16, std::io::stdout().lock());
+        let mut output = BufWriter::with_capacity(1 << 16, output);
         let mut written = 0;
         output.write_all(frame[0].as_bytes())?;
         store.each_pair(snapshot, 1, &filter, |pair| {
@@ -215,7 +216,7 @@ impl Games {
         } else {
             ["    game  phase        result   ending         plies  players, first side first\n", ""]
         };
-        self.selection.write(&self.selection.open()?, frame, |pair, game, written| {
+        self.selection.write(&self.selection.open()?, &mut std::io::stdout().lock(), frame, |pair, game, written| {
             let listed = ListedGame::of(pair, game);
             if !printer.json {
                 return Ok(listed.line());

@@ -10,6 +10,18 @@ use clap::{Args, Command};
 const BUILT_IN_COMMANDS: [&str; 4] = ["discover", "kaah", "criteria", "play"];
 const BUILT_IN_FLAGS: [&str; 4] = ["criteria", "game", "notation", "target"];
 
+/// The three things that people come for, and then the rest. A command that is not named goes into the last group.
+const GROUPS: [(&str, &[&str]); 8] = [
+    ("Tune an engine overnight", &["tune", "status", "resume", "weights"]),
+    ("Find out whether criteria help", &["kaah", "study", "criteria"]),
+    ("Replay adjudicated games", &["games", "replay", "audit"]),
+    ("Compare players", &["match", "test", "rate", "measure"]),
+    ("Make a player stronger in other ways", &["learn", "discover", "fit", "book"]),
+    ("Play and analyse", &["play", "analyze", "review", "eval"]),
+    ("Look after runs", &["runs", "report", "export", "verify", "init", "worker"]),
+    ("Tools", &[]),
+];
+
 pub fn command() -> Command {
     let mut command = Command::new("pentalab");
     let mut nested = Vec::new();
@@ -23,20 +35,40 @@ pub fn command() -> Command {
     for (parent, child) in nested {
         command = command.mut_subcommand(parent, |parent| parent.subcommand(child));
     }
-    match GameKind::all() {
-        [own] => for_own_game(command, *own),
-        _ => command,
+    if let [own] = GameKind::all() {
+        command = for_own_game(command, *own);
     }
+    let groups = grouped_commands(&command);
+    command.help_template(format!(
+        "{{about-with-newline}}\n{{usage-heading}} {{usage}}\n{groups}\nOptions:\n{{options}}{{after-help}}"
+    ))
+}
+
+fn grouped_commands(command: &Command) -> String {
+    let mut shown: Vec<&Command> = command.get_subcommands().filter(|each| !each.is_hide_set()).collect();
+    let mut text = String::new();
+    for (heading, names) in GROUPS {
+        let place = |each: &Command| names.iter().position(|name| *name == each.get_name());
+        let mut members: Vec<&Command> =
+            shown.extract_if(.., |each| names.is_empty() || place(each).is_some()).collect();
+        members.sort_by_key(|each| place(each));
+        text += &format!("\n{heading}:\n");
+        for each in members {
+            text += &format!("  {:<13}{}\n", each.get_name(), each.get_about().cloned().unwrap_or_default());
+        }
+    }
+    text
 }
 
 fn for_own_game(command: Command, game: GameKind) -> Command {
-    let about = format!(
-        "A self-play tuning lab for {game}.\n\nA PLAYER is origin, a weights or network file, a run folder or uci:PATH, with optional \
+    let about = format!("A self-play tuning lab for {game}.");
+    let words = format!(
+        "A PLAYER is origin, a weights or network file, a run folder or uci:PATH, with optional \
          changes: origin,{}=20. A POSITION is {} or the game's position text.",
         game.catalogue().terms[0].name,
         game.info().layouts[0]
     );
-    command.bin_name(program()).about(about).long_about(None).mut_subcommands(without_built_in_games)
+    command.bin_name(program()).about(about).after_help(words).mut_subcommands(without_built_in_games)
 }
 
 /// The examples are all about those games too.

@@ -4,6 +4,7 @@ mod analyze;
 mod bench;
 mod book;
 mod commands;
+mod completions;
 mod criteria;
 mod engine;
 mod export;
@@ -11,6 +12,7 @@ mod fit;
 mod flags;
 mod games;
 mod help;
+mod out;
 mod position;
 mod replay;
 mod resume;
@@ -24,7 +26,6 @@ pub use flags::{all_cores, parse_threads};
 
 use crate::error::BadInput;
 use crate::games::{GameKind, check_laws};
-use crate::store::write_new;
 use crate::text::note;
 use anyhow::{Context, Result};
 use clap::FromArgMatches;
@@ -33,9 +34,16 @@ use std::process::ExitCode;
 
 /// Names a slower code path to use, for comparisons.
 const CODE_PATH_VARIABLE: &str = "PENTALAB_CODE_PATH";
+/// What the main thread has on Linux and macOS. On Windows it has an eighth of that.
+const STACK_BYTES: usize = 8 << 20;
 
 /// Runs the command that the process was started with. A program with a game of its own plays no other.
 pub fn main(own_game: Option<GameKind>) -> ExitCode {
+    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || run_and_report(own_game));
+    thread.expect("a process can start one thread").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+fn run_and_report(own_game: Option<GameKind>) -> ExitCode {
     if let Ok(path) = std::env::var(CODE_PATH_VARIABLE) {
         crate::lanes::prefer(path);
     }

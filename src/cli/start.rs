@@ -8,7 +8,6 @@ use crate::error::require;
 use crate::kinds::{self, CONFIG, Request, RunCommand, RunKind};
 use crate::lab::{self, Ended, Origin};
 use crate::store::{RunFolder, Snapshot};
-use crate::text::shell_word;
 use anyhow::Result;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 use std::path::PathBuf;
@@ -64,7 +63,7 @@ pub fn start(printer: Printer, kind: RunKind, command: &RunCommand, matches: &Ar
         request.layers.assignment(assignment)?;
     }
     (command.read)(&mut request)?;
-    let origin = Origin { out: flags.out.clone(), command: command_line() };
+    let origin = Origin { out: flags.out.clone(), command: command_words() };
     let ended = match &request.repeats {
         Some(original) => {
             require!(
@@ -99,12 +98,12 @@ fn begin(kind: RunKind, mut request: Request, flags: &RunFlags, mut origin: Orig
     lab::start(setup, origin, flags.place.session()?)
 }
 
-fn command_line() -> String {
-    let mut line = crate::text::program().to_owned();
+fn command_words() -> Vec<String> {
+    let mut words = vec![crate::text::program().to_owned()];
     for word in std::env::args_os().skip(1) {
-        line += &format!(" {}", shell_word(&word.to_string_lossy()));
+        words.push(word.to_string_lossy().into());
     }
-    line
+    words
 }
 
 pub(super) fn print_summary(printer: Printer, folder: &RunFolder, snapshot: &Snapshot) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use super::Printer;
 use super::flags::CriteriaFlag;
+use super::out::OutFlags;
 use crate::browser;
 use crate::games::GameKind;
 use crate::lab::{game_of_run, roster};
@@ -62,6 +63,8 @@ pub struct Weights {
     format: WeightsFormat,
     #[command(flatten)]
     named: NamedPlayer,
+    #[command(flatten)]
+    out: OutFlags,
 }
 
 impl Weights {
@@ -90,7 +93,7 @@ impl Weights {
             WeightsFormat::Toml if !printer.json => player.to_toml(game)?,
             WeightsFormat::Toml | WeightsFormat::Json => player.to_json(game)?,
         };
-        Printer { json: false }.print(text, ())
+        self.out.write(|output| Ok(writeln!(output, "{}", text.trim_end_matches('\n'))?))
     }
 }
 

@@ -44,7 +44,7 @@ impl Layers {
             self.folder = path.parent().map(|folder| (name.into(), folder.into()));
         } else if preset_text(name).is_some() {
             return self.preset(name);
-        } else if !path.exists() && !name.contains(['.', '/']) {
+        } else if !path.exists() && !name.contains(['.', '/', std::path::MAIN_SEPARATOR]) {
             return Err(bad!("{} (or give a TOML file)", unknown("preset", name, PRESETS.map(|preset| preset.0))));
         }
         let text = read_text(path, SETTINGS_LIMIT)?;

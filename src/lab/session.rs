@@ -59,6 +59,7 @@ impl Session {
         folder: RunFolder,
         prepare: impl FnOnce(&mut Runner) + Send + 'static,
     ) -> Result<Ended> {
+        let _awake = crate::system::stay_awake();
         let stop = Arc::clone(&self.stop);
         let shared = record.clone();
         let path = folder.path();

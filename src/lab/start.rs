@@ -17,7 +17,8 @@ use std::path::{Path, PathBuf};
 pub struct Origin {
     /// None picks a new folder under `results`.
     pub out: Option<PathBuf>,
-    pub command: String,
+    /// Its words.
+    pub command: Vec<String>,
 }
 
 pub fn start(setup: Setup, origin: Origin, session: Session) -> Result<Ended> {
@@ -59,7 +60,8 @@ fn launch(
     let plan = Plan::new(&setup);
     let state = RunState { signature, ..state };
     let version = env!("CARGO_PKG_VERSION").into();
-    let header = Header { id: Header::new_id(), created, version, command: origin.command, setup };
+    let header =
+        Header { id: Header::new_id(), created, version, command: crate::text::shell_line(&origin.command), setup };
     let (folder, store, _lock) = RunFolder::create(&path, &header, &plan, &state)?;
     note!("run {}, seed {}", folder.path().display(), header.setup.settings.seed);
     session.play(Record::new(store, Some(folder.clone())), folder, |runner| {

@@ -9,7 +9,7 @@ fn session() -> Session {
 }
 
 fn origin(folder: &tempfile::TempDir) -> Origin {
-    Origin { out: Some(folder.path().into()), command: "test".into() }
+    Origin { out: Some(folder.path().into()), command: vec!["test".into()] }
 }
 
 #[test]

@@ -3,10 +3,11 @@
 use super::start::new_folder;
 use crate::kinds::RunKind;
 use crate::report::live::waiting_page;
-use crate::store::{PAGE_FILE, write_new};
+use crate::store::PAGE_FILE;
 use crate::text::note;
 use anyhow::Result;
-use std::fs;
+use std::fs::{self, File};
+use std::io::Write;
 use std::path::PathBuf;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
@@ -23,7 +24,7 @@ impl WaitingPage {
         let has_made_folder = out.as_ref().is_none_or(|out| !out.exists());
         let folder = out.map_or_else(|| new_folder(kind), Ok)?;
         fs::create_dir_all(&folder)?;
-        write_new(&folder.join(PAGE_FILE), &waiting_page()?)?;
+        File::create_new(folder.join(PAGE_FILE))?.write_all(waiting_page()?.as_bytes())?;
         note!("to watch the run, open {}", folder.join(PAGE_FILE).display());
         Ok(WaitingPage { folder, has_made_folder })
     }

@@ -54,7 +54,7 @@ impl Mover for SearchMover<'_> {
             nodes: choice.nodes,
             depth: choice.depth,
             mate: None,
-            frozen: Default::default(),
+            off_the_clock: Default::default(),
         };
         if heartbeat.beat() { Ok(reply) } else { Err(Fault::Cancelled) }
     }

@@ -174,8 +174,8 @@ pub struct Reply {
     pub depth: u32,
     /// The moves to a mate that an engine announced, negative if it is the one mated.
     pub mate: Option<i16>,
-    /// Time that passed while the machine was not running.
-    pub frozen: std::time::Duration,
+    /// Time in which an engine was only getting ready.
+    pub off_the_clock: std::time::Duration,
 }
 
 pub trait Mover {

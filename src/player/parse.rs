@@ -30,8 +30,10 @@ pub enum RunPlayer {
 /// Where the changes begin in a player's text. A path may hold commas of its own.
 fn source_length(text: &str) -> usize {
     let mut ends = text.match_indices(',').map(|(index, _)| index).chain([text.len()]);
-    let is_path =
-        |&end: &usize| Path::new(text[..end].trim_start_matches("uci:")).exists() || run_in(&text[..end]).is_some();
+    let is_path = |&end: &usize| {
+        let path = Path::new(text[..end].trim_start_matches("uci:"));
+        path.exists() || crate::system::program_file(path).is_some() || run_in(&text[..end]).is_some()
+    };
     ends.clone().rfind(is_path).or(ends.next()).unwrap_or(text.len())
 }
 

@@ -16,7 +16,7 @@ use crate::plan::Phase;
 use crate::player::criteria::find;
 use crate::player::{Player, abalassembly};
 use crate::records::Replay;
-use crate::store::{PAGE_FILE, RunFolder, Snapshot, Store, write_new};
+use crate::store::{Existing, PAGE_FILE, RunFolder, Snapshot, Store, write_text};
 use crate::text::{excerpt_of, row, shell_path, variant_name};
 use anyhow::Result;
 use serde::Serialize;
@@ -84,11 +84,8 @@ pub fn write_replay_page(path: &Path, page: &str) -> Result<()> {
 
 /// It replaces only a page of the same kind. Any other file is the user's, or a run's.
 pub fn replace_page(path: &Path, page: &str, is_same_kind: fn(&str) -> bool) -> Result<()> {
-    RunFolder::refuse_own_file(path)?;
-    if std::fs::read_to_string(path).is_ok_and(|old| is_same_kind(&old)) {
-        std::fs::remove_file(path)?;
-    }
-    write_new(path, page)
+    let is_earlier_page = std::fs::read_to_string(path).is_ok_and(|old| is_same_kind(&old));
+    write_text(path, if is_earlier_page { Existing::Replace } else { Existing::Keep }, page)
 }
 
 #[derive(Serialize)]

@@ -43,5 +43,5 @@ pub fn ways_home(folder: &RunFolder, snapshot: &Snapshot) -> Option<[String; 2]>
     if champion.as_built_in().is_none() || has_clock || !snapshot.header.setup.settings.game.runs_in_browsers() {
         return None;
     }
-    Some([folder.command("play") + " --out play.html", folder.command("weights") + " --format engine > engine.js"])
+    Some([folder.command("play") + " --out play.html", folder.command("weights") + " --format engine --out engine.js"])
 }

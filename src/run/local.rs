@@ -5,7 +5,6 @@ use crate::arena::{Job, Opening, PairResult, Query};
 use crate::config::Setup;
 use crate::plan::{Phase, Plan, Role};
 use crate::store::{ScoredBatch, TrainingRecord};
-use std::time::Duration;
 
 /// It holds nothing that cannot be worked out again from the store.
 pub trait LocalWork: Send {
@@ -18,8 +17,8 @@ pub trait LocalWork: Send {
         None
     }
 
-    /// The phases that wait for `work`, and the longest that it can take unless the machine sleeps.
-    fn follows(&self) -> Option<(Role, Duration)> {
+    /// The phases that wait for `work`.
+    fn follows(&self) -> Option<Role> {
         None
     }
 

@@ -27,19 +27,3 @@ pub use runner::Runner;
 pub use signature::{full_signature, is_same_signature};
 pub use supervisor::supervise;
 pub use training::Training;
-
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-
-/// A flag that Ctrl-C and SIGTERM raise.
-pub fn stop_flag() -> std::io::Result<Arc<AtomicBool>> {
-    use signal_hook::{consts, flag};
-    let stop = Arc::new(AtomicBool::new(false));
-    for signal in [consts::SIGINT, consts::SIGTERM] {
-        flag::register(signal, Arc::clone(&stop))?;
-    }
-    // With this caught, a limit on file size fails the write as a full disk would.
-    #[cfg(unix)]
-    flag::register(consts::SIGXFSZ, Arc::default())?;
-    Ok(stop)
-}

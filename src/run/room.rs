@@ -5,7 +5,6 @@ use crate::config::Setup;
 use crate::plan::Meter;
 use crate::store::RunFolder;
 use indicatif::DecimalBytes;
-use std::path::Path;
 
 /// A pair's rows, apart from its moves, scores and probes.
 const ROW_BYTES: usize = 80;
@@ -23,16 +22,6 @@ pub struct Room {
     bytes: usize,
     seconds_before: f64,
     most_kept_pairs: f64,
-}
-
-#[cfg(unix)]
-fn free_bytes(folder: &Path) -> Option<f64> {
-    rustix::fs::statvfs(folder).ok().map(|disk| disk.f_bavail as f64 * disk.f_frsize as f64)
-}
-
-#[cfg(not(unix))]
-fn free_bytes(_folder: &Path) -> Option<f64> {
-    None
 }
 
 impl Room {
@@ -67,7 +56,10 @@ impl Room {
     /// Given at most once.
     pub fn warning(&mut self, meter: &Meter, seconds: f64) -> Option<String> {
         let needed = self.needed(meter, seconds)?;
-        let free = free_bytes(&self.folder.as_ref()?.path()).filter(|&free| free < needed)?;
+        let free = fs4::available_space(self.folder.as_ref()?.path()).ok()? as f64;
+        if free >= needed {
+            return None;
+        }
         self.folder = None;
         let [needed, free] = [needed, free].map(|bytes| DecimalBytes(bytes as u64));
         Some(format!(

@@ -13,6 +13,7 @@ use crate::event::EventKind;
 use crate::plan::{Decision, Output, Phase, Plan, Role};
 use crate::pool::{Pool, PoolStatus};
 use crate::store::{Changes, PoolRecord, RunState, ScoredBatch, Snapshot, Status};
+use crate::system::Moment;
 use anyhow::{Context, Result};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -24,10 +25,6 @@ const POLL_PATIENCE: Duration = Duration::from_millis(50);
 /// The plan hears the clock at most this many times in a run. Some kinds of run have very short phases.
 const CLOCK_TICKS: f64 = 1000.0;
 const FINE_CLOCK_TICKS: f64 = 10_000.0;
-/// A turn of the loop that takes longer means that the machine slept, which uses no budget.
-const LONGEST_TURN: Duration = Duration::from_secs(5);
-/// A plan may work for a while on a new champion, as when it makes the cards of its criteria.
-const LONGEST_ADOPTION: Duration = Duration::from_secs(300);
 
 /// A run as it is stored when its runner has stopped.
 pub struct Ending {
@@ -47,7 +44,7 @@ pub struct Runner {
     local: Vec<Box<dyn LocalWork>>,
     helpers: Helpers,
     /// Up to when the run's seconds are counted.
-    turned_at: Instant,
+    turned_at: Moment,
     warned_threads: u64,
 }
 
@@ -72,7 +69,7 @@ impl Runner {
             changes: Changes::default(),
             local,
             helpers: Helpers::default(),
-            turned_at: Instant::now(),
+            turned_at: Moment::now(),
             warned_threads: 0,
         })
     }
@@ -90,32 +87,25 @@ impl Runner {
 
     /// Follows whatever can end a phase, so no stored plan waits for training or for a search.
     fn work_if_due(&mut self) {
-        while let Some((index, longest)) = self.due_work() {
-            self.count_time(LONGEST_TURN);
+        while let Some(index) = self.due_work() {
+            self.count_time();
             self.local[index].work(&self.setup, &mut self.plan, &self.helpers);
-            self.count_time(longest);
+            self.count_time();
             if let Some(record) = self.local[index].record(self.plan.own_pairs, self.state.seconds) {
                 self.changes.training = Some(record);
             }
         }
     }
 
-    /// Which of the local work the plan waits for, and the longest that it can take.
-    fn due_work(&self) -> Option<(usize, Duration)> {
-        for (index, work) in self.local.iter().enumerate() {
-            if let Some((role, longest)) = work.follows()
-                && self.plan.waiting(role).is_some()
-            {
-                return Some((index, longest));
-            }
-        }
-        None
+    /// Which of the local work the plan waits for.
+    fn due_work(&self) -> Option<usize> {
+        self.local.iter().position(|work| work.follows().is_some_and(|role| self.plan.waiting(role).is_some()))
     }
 
-    /// Counts the time since the last call, unless it is longer than work can take.
-    fn count_time(&mut self, longest: Duration) {
-        let turn = std::mem::replace(&mut self.turned_at, Instant::now()).elapsed();
-        if turn < longest && !self.plan.has_requests() {
+    /// Counts the time since the last call.
+    fn count_time(&mut self) {
+        let turn = self.turned_at.lap();
+        if !self.plan.has_requests() {
             self.state.seconds += turn.as_secs_f64();
         }
     }
@@ -132,19 +122,19 @@ impl Runner {
         let paused_on = self.state.failed_job.take();
         let mut scheduler = Scheduler::new(pool);
         let mut progress = Progress::new(&self.setup, &self.plan);
-        self.turned_at = Instant::now();
+        self.turned_at = Moment::now();
         let mut committed_at = Instant::now();
         self.commit(&scheduler, &mut progress)?;
         let pause = loop {
             if scheduler.pool.is_waiting() {
-                self.state.waited += std::mem::replace(&mut self.turned_at, Instant::now()).elapsed().as_secs_f64();
+                self.state.waited += self.turned_at.lap().as_secs_f64();
             }
-            self.count_time(LONGEST_TURN);
+            self.count_time();
             self.steer();
             if self.plan.phase().is_none() || stop.load(Relaxed) || (requests_only && !self.plan.has_requests()) {
                 break None;
             }
-            let pause = self.exchange(&mut scheduler).unwrap_or_else(|error| Some((None, format!("{error:#}"))));
+            let pause = self.exchange(&mut scheduler, stop).unwrap_or_else(|error| Some((None, format!("{error:#}"))));
             if pause.is_some() {
                 break pause;
             }
@@ -216,11 +206,15 @@ impl Runner {
     }
 
     /// One round trip to the pool. Returns the job and the cause that pause the run, if any.
-    fn exchange(&mut self, scheduler: &mut Scheduler) -> Result<Option<(Option<Job>, String)>> {
+    fn exchange(&mut self, scheduler: &mut Scheduler, stop: &AtomicBool) -> Result<Option<(Option<Job>, String)>> {
         let dealer_for = |phase: &Phase| self.record.with(|record| dealer(&self.setup, &record.store, phase));
         scheduler.feed(&mut self.plan, &self.setup, &mut self.local, dealer_for)?;
         self.work_if_due();
         let pause = scheduler.collect(POLL_PATIENCE, &mut self.plan.outbox)?;
+        // What stops the lab may have killed its engines too, as a shutdown does. That is no forfeit.
+        if stop.load(Relaxed) {
+            return Ok(None);
+        }
         while let Some((job, key, result)) = scheduler.next_result(&mut self.plan) {
             let mut too_many = None;
             match result {
@@ -246,8 +240,9 @@ impl Runner {
             work.take_pair(role, &job, &result);
         }
         self.plan.accept(&self.setup, &job, &result);
+        // A plan may work for a while on a new champion, as when it makes the cards of its criteria.
         if role == Role::Check && self.plan.phase().is_none_or(|phase| phase.epoch != job.epoch) {
-            self.count_time(LONGEST_ADOPTION);
+            self.count_time();
         }
         let too_many = self.note_forfeits(&job, &result);
         self.changes.pairs.push((job, key, result));

@@ -6,6 +6,8 @@ use crate::plan::Plan;
 use crate::player::Heartbeat;
 use crate::pool::{ThreadPool, arenas};
 use crate::store::{Header, RunState, Snapshot, Status, Store};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::thread::sleep;
 use std::time::Duration;

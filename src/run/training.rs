@@ -16,9 +16,6 @@ use crate::report::training_line;
 use crate::store::{Snapshot, Store, TrainingRecord};
 use anyhow::{Context, Result};
 use std::thread::JoinHandle;
-use std::time::Duration;
-
-const LONGEST_ROUND: Duration = Duration::from_secs(300);
 
 pub struct Training {
     players: &'static dyn Players,
@@ -134,8 +131,8 @@ impl LocalWork for Training {
         }
     }
 
-    fn follows(&self) -> Option<(Role, Duration)> {
-        Some((Role::Training, LONGEST_ROUND))
+    fn follows(&self) -> Option<Role> {
+        Some(Role::Training)
     }
 
     fn work(&mut self, setup: &Setup, plan: &mut Plan, helpers: &Helpers) {

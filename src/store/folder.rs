@@ -6,10 +6,10 @@ use super::{Header, RunState, Snapshot, Status, Store, old_growth};
 use crate::config::{CRITERIA_FILE, Scope};
 use crate::error::{bad, require};
 use crate::plan::Plan;
+use crate::system;
 use crate::text::{program, shell_path};
 use anyhow::{Context, Result};
 use std::fs::{self, File, TryLockError};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -54,14 +54,6 @@ fn is_draft(name: &str) -> bool {
 
 fn is_derived(name: &str) -> bool {
     DERIVED_FILES.contains(&name) || crate::kinds::ALL.iter().any(|kind| kind.file_names().contains(&name))
-}
-
-/// Writes a file that must not exist yet.
-pub fn write_new(path: &Path, contents: &str) -> Result<()> {
-    RunFolder::refuse_own_file(path)?;
-    let mut file = File::create_new(path)
-        .map_err(|cause| bad!("cannot create {}: {cause}; choose another name", path.display()))?;
-    Ok(file.write_all(contents.as_bytes())?)
 }
 
 #[derive(Clone)]
@@ -173,7 +165,7 @@ impl RunFolder {
         let draft = self.0.file(&format!("{STORE}{UNFINISHED}"))?;
         drop(write(&draft)?);
         File::options().write(true).open(&draft)?.sync_all()?;
-        Ok(fs::rename(draft, self.0.file(STORE)?)?)
+        Ok(system::rename(draft, self.0.file(STORE)?)?)
     }
 
     pub fn write(&self) -> Result<(Store, WriterLock)> {
@@ -235,7 +227,11 @@ impl RunFolder {
     fn lock(&self) -> Result<WriterLock> {
         let path = self.0.locate()?;
         let name = path.display();
-        let file = File::create(path.join(LOCK))
+        let file = File::options()
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(path.join(LOCK))
             .with_context(|| format!("cannot write in {name} (is the disk full, or the folder read-only?)"))?;
         // A reader holds the lock for an instant when it looks whether the run is live.
         for _ in 0..20 {
@@ -267,7 +263,7 @@ impl RunFolder {
             if is_player {
                 fs::create_dir_all(folder.join(PLAYERS_FOLDER))?;
             }
-            fs::rename(folder.join(&draft), folder.join(name))?;
+            system::rename(folder.join(&draft), folder.join(name))?;
             anyhow::Ok(folder.join(name))
         };
         replace()

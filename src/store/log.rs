@@ -5,9 +5,9 @@
 //! moved connects again before it does anything else.
 
 use super::folder::{LOCK, STORE, UNFINISHED};
-use super::place::{FileId, file_id};
 use super::{BUSY_PATIENCE, Store, connect};
-use anyhow::{Result, bail};
+use crate::system::{FileId, REPLACES_OPEN_FILES, file_id};
+use anyhow::{Result, bail, ensure};
 use rusqlite::{Connection, ErrorCode, MAIN_DB};
 use std::fs;
 use std::path::PathBuf;
@@ -94,7 +94,11 @@ impl Store {
     pub fn finish_writing(mut self) -> Result<()> {
         self.follow_folder()?;
         let is_plain = self.attempt(|connection| set_journal(connection, "DELETE"))?;
-        if is_plain { Ok(()) } else { self.leave_readers_behind() }
+        if is_plain {
+            return Ok(());
+        }
+        // Where a reader cannot be left behind, the log stays beside the store until the next writer takes it in.
+        if REPLACES_OPEN_FILES { self.leave_readers_behind() } else { self.copy_log() }
     }
 
     /// Copies the log into the main file, as far as no reader is in the way.
@@ -133,6 +137,7 @@ impl Store {
     /// Goes on in a plain copy that takes the file's name, while its readers keep the old one. The copy
     /// is page for page, so if a kill leaves the old log beside it, playing that log changes nothing.
     fn leave_readers_behind(&mut self) -> Result<()> {
+        ensure!(REPLACES_OPEN_FILES, "another program is reading {}; close it there", self.name);
         let draft_name = format!("{STORE}.{}{UNFINISHED}", std::process::id());
         let draft = self.file(&draft_name)?;
         let copied = self.attempt(|connection| {

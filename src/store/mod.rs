@@ -9,6 +9,7 @@ mod migrate;
 mod networks;
 mod old_books;
 mod old_growth;
+mod output;
 mod phases;
 mod place;
 mod read;
@@ -16,9 +17,10 @@ mod scores;
 mod training;
 mod write;
 
-pub use folder::{LIVE_FILE, PAGE_FILE, PLAYERS_FOLDER, RunFolder, write_new};
+pub use folder::{LIVE_FILE, PAGE_FILE, PLAYERS_FOLDER, RunFolder};
 pub use games::{GameFilter, StoredPair};
 pub use old_books::upgrade_book;
+pub use output::{Existing, write_text, write_whole};
 pub use phases::Folded;
 pub use read::{Event, Snapshot};
 pub use scores::ScoredBatch;
@@ -116,7 +118,10 @@ pub struct Store {
 fn connect(path: &Path, writes: bool) -> rusqlite::Result<Connection> {
     let access = if writes { OpenFlags::SQLITE_OPEN_READ_WRITE } else { OpenFlags::SQLITE_OPEN_READ_ONLY };
     let connection = Connection::open_with_flags(path, access | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
-    connection.busy_timeout(BUSY_PATIENCE).map(|()| connection)
+    connection.busy_timeout(BUSY_PATIENCE)?;
+    // On macOS a plain `fsync` stops at the drive's cache. Other systems ignore this.
+    connection.pragma_update(None, "fullfsync", true)?;
+    Ok(connection)
 }
 
 impl Store {

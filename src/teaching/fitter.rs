@@ -10,14 +10,12 @@ use crate::run::{Helpers, LocalWork};
 use crate::store::{ScoredBatch, Snapshot, Store};
 use anyhow::Result;
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 /// In probes, as a root mean square. A round that was scored so far from the present values counts half.
 const HALF_WEIGHT_DISTANCE: f64 = 0.7;
 const LEAST_WEIGHT: f64 = 0.05;
 /// In probes. Terms say little about values that are further away.
 const LONGEST_STEP: f64 = 4.0;
-const LONGEST_FIT: Duration = Duration::from_secs(600);
 
 #[derive(Default)]
 struct Round {
@@ -150,8 +148,8 @@ impl LocalWork for Fitter {
         }
     }
 
-    fn follows(&self) -> Option<(Role, Duration)> {
-        Some((Role::Teaching, LONGEST_FIT))
+    fn follows(&self) -> Option<Role> {
+        Some(Role::Teaching)
     }
 
     fn work(&mut self, setup: &Setup, plan: &mut Plan, _helpers: &Helpers) {

@@ -8,7 +8,7 @@ pub fn parse_document(text: &str) -> Result<Table, String> {
     if text.trim_start().starts_with('{') {
         return parse_json(text).map_err(|cause| format!("not valid JSON: {cause}"));
     }
-    let text = mend_lines(text, quote_thousands);
+    let text = mend_lines(&mend_lines(text, keep_backslashes), quote_thousands);
     let first_error = match text.parse::<Table>() {
         Ok(table) => return Ok(table),
         Err(error) => error,
@@ -61,6 +61,24 @@ fn as_toml(line: &str) -> String {
         _ if is_number && !value.ends_with(',') => format!("{key}= \"{value}\""),
         _ => line,
     }
+}
+
+/// Within double quotes, TOML takes a backslash for an escape. In a path of Windows it is meant as it stands.
+fn keep_backslashes(line: &str) -> String {
+    let mut parts: Vec<String> = line.split('"').map(String::from).collect();
+    // Single quotes keep backslashes, and double quotes within them are text.
+    if parts[0].contains('\'') || parts.len().is_multiple_of(2) {
+        return line.into();
+    }
+    for text in parts.iter_mut().skip(1).step_by(2) {
+        let is_path = text.get(1..3) == Some(":\\") || text.starts_with(".\\") || text.starts_with("..\\");
+        let is_no_string = text.contains('\\') && format!("key = \"{text}\"").parse::<Table>().is_err();
+        let is_escaped = text.contains(r"\\") || (text.ends_with('\\') && !is_path);
+        if (is_path || is_no_string) && !is_escaped {
+            *text = text.replace('\\', r"\\");
+        }
+    }
+    parts.join("\"")
 }
 
 /// How a document's numbers mark their decimals.

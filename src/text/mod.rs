@@ -47,13 +47,18 @@ pub fn inert_cell(text: &str) -> String {
 
 /// One word of a shell command.
 pub fn shell_word(text: &str) -> String {
-    shlex::Quoter::new().allow_nul(true).quote(text).unwrap_or_default().into()
+    crate::system::Shell::of_user().quote(text)
+}
+
+pub fn shell_line(words: &[String]) -> String {
+    let quoted: Vec<String> = words.iter().map(|word| shell_word(word)).collect();
+    quoted.join(" ")
 }
 
 /// A path as a word that cannot be taken for a flag, a preset or an engine.
 pub fn shell_path(path: &std::path::Path) -> String {
     let text = path.to_string_lossy();
-    let first_part = text.split([',', '/']).next().unwrap_or_default();
+    let first_part = text.split([',', '/', std::path::MAIN_SEPARATOR]).next().unwrap_or_default();
     let is_preset = crate::games::GameKind::all().iter().any(|game| game.catalogue().preset(text.trim()).is_some());
     let is_ambiguous = is_preset || first_part.starts_with(['-', ' ']) || first_part.contains(':');
     let prefix = if is_ambiguous && path.is_relative() { "./" } else { "" };

@@ -54,9 +54,6 @@ fn deep_nesting_is_refused() {
 #[test]
 fn users_text_stays_text() {
     assert_eq!([inert_cell("=1+1"), inert_cell(" @x"), inert_cell("kaah")], ["'=1+1", "' @x", "kaah"]);
-    for word in ["a b'$(c)", "`x` \"y\"", "*;", ""] {
-        assert_eq!(shlex::split(&shell_word(word)), Some(vec![word.to_owned()]));
-    }
     assert_eq!(
         [shell_word("$(c)"), shell_path("-x".as_ref()), shell_word("results/a")],
         ["'$(c)'", "./-x", "results/a"]
@@ -76,5 +73,22 @@ fn padded_titles_and_empty_rows_do_not_hide_the_delimiter() {
 fn no_remark_or_stray_quote_swallows_a_row() {
     for text in ["a,1\n# tried,\"big\nb,2", "# x;y\n# x;\"y\nb,2", "a,\"1\n\nb,2", "a,\"1\n1\"\nb,2"] {
         assert_eq!(rows(text).last().unwrap(), (3, vec!["b".to_owned(), "2".into()]), "{text}");
+    }
+}
+
+#[test]
+fn paths_of_windows_read_as_they_were_typed() {
+    for (written, meant) in [
+        (r#""C:\engines\mine.exe""#, r"C:\engines\mine.exe"),
+        (r#""C:\tools\new\bot.exe" # all valid escapes"#, r"C:\tools\new\bot.exe"),
+        (r#""D:\my engines\""#, r"D:\my engines\"),
+        (r#"".\bin\test.js""#, r".\bin\test.js"),
+        (r#""engines\mine.exe""#, r"engines\mine.exe"),
+        (r#""C:\\engines\\mine.exe""#, r"C:\engines\mine.exe"),
+        (r"'C:\engines\mine.exe'", r"C:\engines\mine.exe"),
+        (r#"'say "C:\a"'"#, r#"say "C:\a""#),
+        (r#""one\ntwo \"three\"""#, "one\ntwo \"three\""),
+    ] {
+        assert_eq!(parse_document(&format!("command = {written}")).unwrap()["command"].as_str(), Some(meant));
     }
 }

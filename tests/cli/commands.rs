@@ -103,13 +103,8 @@ fn init_writes_a_config_that_tunes_and_every_command_has_examples() {
     lab.run("init");
     assert_has(&lab.stderr("init", 2), "pentalab.toml");
     assert_eq!(lab.json("tune pentalab.toml --max-pairs 20")["state"], "finished");
-    let help = lab.run("--help");
-    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let commands: Vec<&str> = listed
-        .filter(|line| !line.starts_with("   "))
-        .filter_map(|line| line.split_whitespace().next())
-        .filter(|&name| name != "help")
-        .collect();
+    let commands = lab.commands();
+    assert_eq!(commands[..7], ["tune", "status", "resume", "weights", "kaah", "study", "criteria"]);
     assert_eq!(commands.len(), 34);
     commands
         .iter()

@@ -101,7 +101,13 @@ async function checkTurningPoints(page, games) {
 async function checkReach(page, view) {
   const faults = await page.evaluate((isPhone) => {
     const box = (selector) => document.querySelector(selector).getBoundingClientRect();
-    const found = box("#ply").bottom - box("#board").top > innerHeight ? ["the board and its move do not fit together"] : [];
+    const found = [];
+    const remark = document.querySelector("#ply");
+    const shown = remark.textContent;
+    for (const repeats of [20, 1]) {
+      remark.textContent = shown.repeat(repeats);
+      if (box("#ply").bottom - box("#board").top > innerHeight) found.push("the board and its move do not fit together");
+    }
     for (const button of document.querySelectorAll("button:not([hidden])")) {
       const { width, height } = button.getBoundingClientRect();
       if (isPhone && Math.min(width, height) < 44) found.push(`${button.textContent} is too small`);

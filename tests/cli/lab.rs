@@ -67,6 +67,8 @@ impl Lab {
             line.split_whitespace().map(|word| word.replace('~', " ").replace("$LAB", self.program.to_str().unwrap())),
         );
         command.current_dir(self.folder.path()).env_remove("PENTALAB_NATS_TOKEN").stdin(Stdio::null());
+        // A test has no business with the machine's own services.
+        command.env("DBUS_SYSTEM_BUS_ADDRESS", format!("unix:path={}", self.path("no-bus").display()));
         command
     }
 
@@ -98,6 +100,14 @@ impl Lab {
     pub fn stderr(&self, line: &str, status: i32) -> String {
         let [_, stderr] = self.finished(line, status);
         stderr
+    }
+
+    /// Those that `--help` lists.
+    pub fn commands(&self) -> Vec<String> {
+        let help = self.run("--help");
+        let (groups, _) = help.split_once("\nOptions:").unwrap();
+        let rows = groups.lines().filter(|line| line.starts_with("  ") && !line.starts_with("   "));
+        rows.filter_map(|row| row.split_whitespace().next()).map(String::from).collect()
     }
 
     /// A run's games, without the day on which they were played.

@@ -32,6 +32,9 @@ mod growing;
 mod lab;
 mod last_test;
 mod learning;
+#[cfg(unix)]
+mod manual;
+mod out_files;
 mod outlook;
 mod own_game;
 mod pipeline;
@@ -45,6 +48,7 @@ mod reviewing;
 mod runs;
 #[cfg(unix)]
 mod stockfish;
+mod systems;
 mod teaching;
 mod verdicts;
 mod watching;

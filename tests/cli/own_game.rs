@@ -50,14 +50,9 @@ fn the_lab_plays_tunes_rates_and_replays_it() {
     assert_has(&Lab::new().stderr(&format!("status {}", lab.path("tune").display()), 2), "othello");
     assert_has(&lab.stderr("match origin origin --game abalone", 2), "othello");
     assert_has(&lab.stderr("eval bw..~b", 2), "expected 64 squares");
-    let listing = lab.run("--help");
-    let commands = listing
-        .lines()
-        .skip_while(|line| *line != "Commands:")
-        .skip(1)
-        .map_while(|line| line.split_whitespace().next());
+    let commands = lab.commands();
     let mut faults = Vec::new();
-    for command in commands.chain(["", "book grow", "book build", "book probe"]).filter(|&command| command != "help") {
+    for command in commands.iter().map(String::as_str).chain(["", "book grow", "book build", "book probe"]) {
         let help = lab.run(&format!("{command} --help")).to_lowercase();
         let is_foreign = |line: &&str| {
             ["abal", "kaa", "marble", "belgian", "aba-pro", "best16", "nacre", "tablut"]

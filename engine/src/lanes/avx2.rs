@@ -4,6 +4,7 @@ use super::pools::{Pool, PoolHead, Pools, Row, SECOND_BITS, SECOND_SHIFT, SECOND
 use super::{
     BITS_BY_NIBBLE, Block, FULL_ACTIVATION, Lanes, MOST_LANES, Units, Words, vector_code_path, vector_operations,
 };
+use std::arch::is_x86_feature_detected as has_feature;
 use std::arch::x86_64::*;
 
 vector_code_path!(Avx2Path, Avx2, "avx2", "bmi1", "bmi2", "popcnt");

@@ -4,6 +4,7 @@ use super::{
     BITS_BY_NIBBLE, Block, FULL_ACTIVATION, Lanes, MOST_LANES, Move, Units, Words, append_anchors, vector_code_path,
     vector_operations,
 };
+use std::arch::is_x86_feature_detected as has_feature;
 use std::arch::x86_64::*;
 
 vector_code_path!(

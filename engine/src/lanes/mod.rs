@@ -7,6 +7,9 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod avx512;
+#[cfg(target_arch = "aarch64")]
+#[allow(unsafe_code)]
+mod neon;
 mod pools;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 #[allow(unsafe_code)]
@@ -245,6 +248,8 @@ pub enum CodePath {
     EarlyAvx512(avx512::EarlyAvx512Path),
     #[cfg(target_arch = "x86_64")]
     Avx512(avx512::Avx512Path),
+    #[cfg(target_arch = "aarch64")]
+    Neon(neon::NeonPath),
 }
 
 impl CodePath {
@@ -257,6 +262,8 @@ impl CodePath {
             CodePath::EarlyAvx512(_) => "avx512bw",
             #[cfg(target_arch = "x86_64")]
             CodePath::Avx512(_) => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            CodePath::Neon(_) => "neon",
         }
     }
 
@@ -287,13 +294,15 @@ impl CodePath {
             CodePath::EarlyAvx512(path) => path.run(kernel, input, output),
             #[cfg(target_arch = "x86_64")]
             CodePath::Avx512(path) => path.run(kernel, input, output),
+            #[cfg(target_arch = "aarch64")]
+            CodePath::Neon(path) => path.run(kernel, input, output),
         }
     }
 }
 
 /// Defines `$path`, a value that exists only if the processor has every feature. `$lanes` is
-/// private to its module, so its instructions can be reached no other way.
-#[cfg(target_arch = "x86_64")]
+/// private to its module, so its instructions can be reached no other way. That module names `has_feature`.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! vector_code_path {
     ($path:ident, $lanes:ty, $($feature:tt),*) => {
         #[derive(Clone, Copy)]
@@ -301,7 +310,7 @@ macro_rules! vector_code_path {
 
         impl $path {
             pub fn detect() -> Option<$path> {
-                ($(is_x86_feature_detected!($feature))&&*).then_some($path(()))
+                ($(has_feature!($feature))&&*).then_some($path(()))
             }
 
             #[inline(always)]
@@ -321,7 +330,7 @@ macro_rules! vector_code_path {
 const BITS_BY_NIBBLE: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
 
 /// Defines methods of `Lanes` by their instructions.
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! vector_operations {
     ($($name:ident($a:ident $(, $b:ident: $kind:ty)*) => $value:expr;)*) => {
         $(#[inline(always)]
@@ -332,7 +341,7 @@ macro_rules! vector_operations {
         })*
     };
 }
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 use {vector_code_path, vector_operations};
 
 /// What this processor can run, fastest first.
@@ -343,7 +352,9 @@ pub fn available() -> Vec<CodePath> {
         avx512::EarlyAvx512Path::detect().map(CodePath::EarlyAvx512),
         avx2::Avx2Path::detect().map(CodePath::Avx2),
     ];
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(target_arch = "aarch64")]
+    let fast = [neon::NeonPath::detect().map(CodePath::Neon)];
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let fast: [Option<CodePath>; 0] = [];
     fast.into_iter().flatten().chain([CodePath::Portable]).collect()
 }

@@ -166,7 +166,7 @@ impl Kind for Growing {
             [BOOK_FILE, "report.html"].map(|name| folder.path().join(name).to_string_lossy().into_owned());
         let mut steps = vec![format!("list its moves: {}", folder.command("book probe"))];
         if setup.settings.game.runs_in_browsers() {
-            steps.push(format!("take it to your page: {} --format engine > engine.js", folder.command("weights")));
+            steps.push(format!("take it to your page: {} --format engine --out engine.js", folder.command("weights")));
         }
         steps.push(format!("walk it on a board: {report}"));
 

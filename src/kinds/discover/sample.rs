@@ -11,12 +11,9 @@ use crate::store::{Snapshot, Store};
 use crate::text::note;
 use anyhow::Result;
 use rand::seq::IndexedRandom;
-use std::time::Duration;
 
 /// A long game counts no more than a short one.
 const POSITIONS_A_GAME: usize = 20;
-
-const LONGEST_SEARCH: Duration = Duration::from_secs(7200);
 
 #[derive(Default)]
 pub struct Sample {
@@ -60,8 +57,8 @@ impl LocalWork for Sample {
         }
     }
 
-    fn follows(&self) -> Option<(Role, Duration)> {
-        Some((Role::Sample, LONGEST_SEARCH))
+    fn follows(&self) -> Option<Role> {
+        Some(Role::Sample)
     }
 
     fn work(&mut self, setup: &Setup, plan: &mut Plan, helpers: &Helpers) {

@@ -2,7 +2,7 @@
 
 use crate::config::{Pace, Scope, Setup};
 use crate::stats::LEAST_PAIRS;
-use crate::text::{count_of, shell_word};
+use crate::text::{count_of, shell_line};
 use std::time::Duration;
 
 /// A GSPRT at the usual error rates passes a gain of this many Elo, over the root of the pairs that it takes.
@@ -100,9 +100,9 @@ pub fn what_it_buys(setup: &Setup, pace: &Pace) -> String {
 }
 
 /// The command without these flags and their values, and then with `added`.
-fn changed(command: &str, removed: &[&str], added: &[String]) -> String {
+fn changed(command: &[String], removed: &[&str], added: &[String]) -> String {
     let mut kept = Vec::new();
-    let mut words = shlex::split(command).unwrap_or_default().into_iter();
+    let mut words = command.iter().cloned();
     while let Some(word) = words.next() {
         if removed.contains(&word.as_str()) {
             words.next();
@@ -110,10 +110,11 @@ fn changed(command: &str, removed: &[&str], added: &[String]) -> String {
             kept.push(word);
         }
     }
-    kept.iter().chain(added).map(|word| shell_word(word)).collect::<Vec<_>>().join(" ")
+    kept.extend_from_slice(added);
+    shell_line(&kept)
 }
 
-pub fn why_hopeless(setup: &Setup, pace: &Pace, command: &str) -> Option<String> {
+pub fn why_hopeless(setup: &Setup, pace: &Pace, command: &[String]) -> Option<String> {
     let bought = pairs_bought(setup, pace)? as u64;
     let need = setup.kind.need(setup);
     if bought >= need.pairs {

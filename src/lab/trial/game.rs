@@ -5,10 +5,11 @@ use crate::config::{Pace, SURVEY_EPOCH, Setup};
 use crate::eval::Score;
 use crate::games::{Ending, FULL_GAME_REPETITION, History};
 use crate::player::{Clocks, Fault, Heartbeat, Limit, Mover, Player};
+use crate::system::Moment;
 use anyhow::{Context, Result};
 use crossbeam_channel::RecvTimeoutError;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 const MOST_PLIES: u64 = 40;
 /// Under a clock or a move time the pace is known, so a few moves are enough.
@@ -122,12 +123,12 @@ impl TrialGame {
     ) -> Result<(), Fault> {
         let clocks = Clocks::new([limit.tc; 2], Duration::ZERO);
         let most_plies = if is_only_timed(limit) { MOST_TIMED_PLIES } else { MOST_PLIES };
-        let began = Instant::now();
+        let began = Moment::now();
         while self.effort.moves < most_plies && began.elapsed() < USUAL_TIME {
             if game.result().is_some() || game.occurrences() >= FULL_GAME_REPETITION {
                 break;
             }
-            let asked_at = Instant::now();
+            let asked_at = Moment::now();
             let reply = mover.think(&game, &clocks, heartbeat)?;
             self.effort.add(&Effort::of(&reply, asked_at.elapsed()));
             self.scores.push(reply.score);

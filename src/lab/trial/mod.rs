@@ -82,7 +82,7 @@ fn lower_test_limit(setup: &Setup, trial: &mut Trial) -> Result<()> {
 }
 
 /// What a new run says before its first game.
-pub fn notes(setup: &Setup, command: &str, has_cluster: bool) -> Vec<(EventKind, String)> {
+pub fn notes(setup: &Setup, command: &[String], has_cluster: bool) -> Vec<(EventKind, String)> {
     let Some(trial) = &setup.trial else { return Vec::new() };
     let mut notes = Vec::new();
     for doubt in &trial.doubts {

@@ -26,7 +26,7 @@ impl External {
     pub fn input_digests(&self) -> Vec<String> {
         let is_log = |text: &str| text.to_lowercase().contains("log");
         let values = self.options.iter().filter(|(name, _)| !is_log(name)).map(|(_, value)| value);
-        let is_input = |word: &&String| !is_log(word.rsplit('/').next().unwrap_or_default());
+        let is_input = |word: &&String| !is_log(word.rsplit(std::path::is_separator).next().unwrap_or_default());
         let digest = |word: &String| Some(self.portable(word)).filter(|portable| portable != word);
         self.args.iter().chain(values).filter(is_input).filter_map(digest).collect()
     }

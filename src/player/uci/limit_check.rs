@@ -4,7 +4,8 @@ use super::output::Info;
 use super::{EngineSlot, UciMover};
 use crate::games::{Ending, GameKind, History};
 use crate::player::{External, Fault, Heartbeat, Limit, Mover};
-use std::time::{Duration, Instant};
+use crate::system::Moment;
+use std::time::Duration;
 
 /// The trial search is so small that any engine which keeps to it answers at once.
 const TRIAL_NODES: u64 = 1000;
@@ -33,7 +34,7 @@ impl External {
         if !matches!(mover.search_for(start, TRIAL_TIME), Err(Fault::Forfeit(Ending::Hang, _))) {
             return Ok(());
         }
-        let stopped_at = Instant::now();
+        let stopped_at = Moment::now();
         let sign = match mover.stop_search() {
             Ok(Info { nodes, .. }) if trial.nodes > 0 && nodes > SPARE_NODES => format!("had searched {nodes} nodes"),
             Ok(Info { depth, .. }) if trial.depth > 0 && depth > SPARE_PLIES => format!("had reached depth {depth}"),

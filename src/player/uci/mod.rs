@@ -2,7 +2,6 @@
 
 mod content;
 mod exchange;
-mod guard;
 mod history;
 mod limit_check;
 mod mover;
@@ -12,7 +11,6 @@ mod process;
 
 pub use content::file_digest;
 pub use exchange::start_log;
-pub use guard::stand_guard;
 pub use mover::{EngineSlot, UciMover};
 pub use options::{OptionKind, Profile};
 pub use process::QUIT_GRACE;
@@ -20,6 +18,7 @@ pub use process::QUIT_GRACE;
 use super::External;
 use crate::error::{bad, require};
 use crate::eval::{POINT, Score};
+use crate::system::{ENGINE_FOLDERS, program_file};
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 
@@ -41,14 +40,25 @@ pub fn messages_in(text: &str) -> usize {
     receiver.len()
 }
 
+/// The longest run of words at the start that names a file, or else the first word; and the rest.
+fn split_off_file(line: &str) -> (&str, &str) {
+    let mut ends = line.match_indices(char::is_whitespace).map(|(index, _)| index).chain([line.len()]);
+    let end = ends.clone().rfind(|&end| program_file(Path::new(&line[..end])).is_some()).or(ends.next());
+    let (first, rest) = line.split_at(end.unwrap_or(0));
+    (first.trim_end(), rest.trim_start())
+}
+
 impl External {
-    /// A program and then its arguments, split at spaces. The program is the longest run of
-    /// words that names a file. No shell reads any of it.
+    /// A program and then its arguments, split at spaces that are not within a file's name. No shell reads any of it.
     pub fn from_command_line(line: &str) -> External {
-        let ends = line.match_indices(' ').map(|(index, _)| index).chain([line.len()]);
-        let end = ends.clone().rfind(|&end| Path::new(&line[..end]).is_file()).or(ends.clone().next()).unwrap_or(0);
-        let args = line[end..].split_whitespace().map(String::from).collect();
-        External { command: line[..end].into(), args, ..External::default() }
+        let (command, mut rest) = split_off_file(line);
+        let mut args = Vec::new();
+        while !rest.is_empty() {
+            let argument;
+            (argument, rest) = split_off_file(rest);
+            args.push(argument.into());
+        }
+        External { command: command.into(), args, ..External::default() }
     }
 
     /// Makes the command and its folder absolute paths, so that a run can be resumed from anywhere.
@@ -59,11 +69,10 @@ impl External {
         }
         let command = Path::new(&self.command);
         let path = std::env::var_os("PATH").unwrap_or_default();
-        // Debian installs engines outside the usual PATH.
-        let folders = std::env::split_paths(&path).chain([PathBuf::from("/usr/games")]);
+        let folders = std::env::split_paths(&path).chain(ENGINE_FOLDERS.map(PathBuf::from));
         let in_folders = || which::which_in_global(command, std::env::join_paths(folders).ok()).ok()?.next();
         // The engine's own folder comes first. A file wins even if it cannot be run, so that the error says why.
-        let found = [Path::new(&self.dir).join(command), command.to_owned()].into_iter().find(|path| path.is_file());
+        let found = program_file(&Path::new(&self.dir).join(command)).or_else(|| program_file(command));
         let found = found.or_else(in_folders);
         let found =
             found.ok_or_else(|| bad!("no program \"{}\" was found; expected an engine's path", self.command))?;

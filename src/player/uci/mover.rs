@@ -9,9 +9,10 @@ use crate::eval::Score;
 use crate::games::{Board, Ending, GameKind, History, Move, Notation, Position, Side};
 use crate::player::Heartbeat;
 use crate::player::{Clocks, External, Fault, Limit, Mover, Options, Reply};
+use crate::system::Moment;
 use crate::text::excerpt;
 use std::fmt::Write;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// An engine slower than this under a node limit must show life with `info` lines.
 const SLOWEST_NODES_A_SECOND: u64 = 10_000;
@@ -142,11 +143,6 @@ impl<'a> UciMover<'a> {
         Ok(process.ask("stop\n", Patience::of(self.timeout), &Heartbeat::default(), best_move)?.1)
     }
 
-    /// The time that was lost to freezes since this was last asked.
-    fn take_frozen(&mut self) -> Duration {
-        self.seat.running.as_mut().map(|(process, _)| std::mem::take(&mut process.frozen)).unwrap_or_default()
-    }
-
     fn dismiss(&mut self, fault: Fault) -> Fault {
         let last_words = self.last_words();
         self.seat.running = None;
@@ -269,9 +265,8 @@ impl Mover for UciMover<'_> {
 
     fn think(&mut self, game: &History, clocks: &Clocks, heartbeat: &Heartbeat) -> Result<Reply, Fault> {
         // A second `bestmove` for the last search would otherwise answer this one.
-        let began = Instant::now();
+        let began = Moment::now();
         self.wait_until_ready("", self.timeout, heartbeat)?;
-        self.take_frozen();
         let off_the_clock = began.elapsed();
         let lines = self.search_lines(game, clocks)?;
         let patience = if self.limit.tc.is_set() {
@@ -291,9 +286,8 @@ impl Mover for UciMover<'_> {
             }
             other => other,
         })?;
-        let frozen = off_the_clock + self.take_frozen();
         let Some(best) = read_move(&game.position, &text, self.notation) else {
-            let spent = began.elapsed().saturating_sub(frozen);
+            let spent = began.elapsed().saturating_sub(off_the_clock);
             let fault = if clocks.allows(game.turn(), spent) {
                 Fault::Forfeit(Ending::Illegal, format!("played the illegal move \"{}\"", excerpt(&text)))
             } else {
@@ -302,7 +296,7 @@ impl Mover for UciMover<'_> {
             return Err(self.dismiss(fault));
         };
         heartbeat.beat();
-        Ok(Reply { best, score, nodes, depth, mate, frozen })
+        Ok(Reply { best, score, nodes, depth, mate, off_the_clock })
     }
 
     fn appraise(&mut self, game: &History, side: Side, heartbeat: &Heartbeat) -> Option<Score> {

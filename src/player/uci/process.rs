@@ -2,22 +2,20 @@
 
 use super::Profile;
 use super::exchange::Exchange;
-use super::guard::Guard;
 use super::output::{Message, read_errors, read_output};
 use crate::games::Ending;
 use crate::player::Heartbeat;
 use crate::player::{External, Fault};
+use crate::system::{Guard, Moment, start_guarded};
 use crossbeam_channel::{Receiver, RecvTimeoutError};
 use std::io::Write;
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 const SLICE: Duration = Duration::from_millis(50);
-/// A slice of waiting that lasts this long means that the machine or the lab stood still.
-const FROZEN: Duration = Duration::from_secs(1);
 /// An engine may load a large network or book before it answers. It gets so many times the usual patience
 /// for `uciok`, and for the `readyok` that follows its start or new options.
 pub const LOADING_PATIENCE: u32 = 12;
@@ -38,9 +36,7 @@ pub struct Process {
     lines: Arc<AtomicU64>,
     pub game: &'static str,
     pub profile: Profile,
-    /// Time lost to freezes since it was last taken.
-    pub frozen: Duration,
-    _guard: Option<Guard>,
+    _guard: Guard,
 }
 
 /// How long to wait: without a line of output, and in all.
@@ -71,8 +67,7 @@ impl Process {
         if !engine.dir.is_empty() {
             command.current_dir(&engine.dir);
         }
-        let guard = Guard::over(&mut command).map_err(|cause| broken(cause.to_string()))?;
-        let mut child = command.spawn().map_err(|cause| broken(cause.to_string()))?;
+        let (mut child, guard) = start_guarded(&mut command).map_err(|cause| broken(cause.to_string()))?;
         let input = child.stdin.take();
         let (output, errors) = child.stdout.take().zip(child.stderr.take()).expect("both were piped");
         let exchange = Arc::new(Exchange::new(&engine.command, child.id()));
@@ -91,7 +86,6 @@ impl Process {
             lines,
             game,
             profile: Profile::default(),
-            frozen: Duration::ZERO,
             _guard: guard,
         };
         let mut greeted = process.greet("uci\n", timeout, heartbeat);
@@ -141,7 +135,7 @@ impl Process {
     }
 
     fn wait_until(&mut self, patience: Duration, is_done: fn(&mut Process) -> bool) {
-        let began = Instant::now();
+        let began = Moment::now();
         while !is_done(self) && began.elapsed() < patience {
             std::thread::sleep(Duration::from_millis(1));
         }
@@ -157,13 +151,11 @@ impl Process {
     ) -> Result<T, Fault> {
         self.send(lines);
         self.is_busy = true;
-        let mut waited = Duration::ZERO;
+        let began = Moment::now();
         let mut heard_at = Duration::ZERO;
         let mut heard = self.lines.load(Relaxed);
         loop {
-            let began = Instant::now();
             let received = self.messages.recv_timeout(SLICE);
-            *(if began.elapsed() < FROZEN { &mut waited } else { &mut self.frozen }) += began.elapsed();
             match received {
                 Ok(Message::Flood) => return Err(Fault::Forfeit(Ending::Flood, "flooded its output".into())),
                 Ok(message) => {
@@ -180,6 +172,7 @@ impl Process {
             if !heartbeat.beat() {
                 return Err(Fault::Cancelled);
             }
+            let waited = began.elapsed();
             if std::mem::replace(&mut heard, self.lines.load(Relaxed)) != heard {
                 heard_at = waited;
             }
