@@ -36,7 +36,9 @@ set_up_arm() {
 
 set_up_windows() {
   target=x86_64-pc-windows-gnu
-  export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine WINEPREFIX=$built/wine WINEDEBUG=-all
+  # With random addresses, a process of Debian's Wine now and then fails to start.
+  launcher="setarch --addr-no-randomize wine"
+  export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=$launcher WINEPREFIX=$built/wine WINEDEBUG=-all
   [[ -d $WINEPREFIX ]] || wineboot --init
   # Rust asks this library for random bytes, and Wine 8 lacks it.
   local library=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
@@ -46,7 +48,6 @@ BOOLEAN NTAPI SystemFunction036(PVOID, ULONG);
 __declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE bytes, SIZE_T size) { return SystemFunction036(bytes, size); }
 END
   program=$built/$target/${profile/dev/debug}/pentalab.exe
-  launcher=wine
 }
 
 same() {
@@ -117,7 +118,7 @@ case $system in
 arm | windows) "set_up_$system" ;;
 *) echo "expected windows or arm, found $system" >&2 && exit 2 ;;
 esac
-cargo build --profile "$profile" --target "$target"
+cargo test --no-run --profile "$profile" --target "$target"
 cd "$work"
 foreign=$work/foreign
 printf '#!/bin/sh\nexec %s "%s" "$@"\n' "$launcher" "$program" >"$foreign"

@@ -230,7 +230,8 @@ fn an_arena_plays_a_job_alike_whatever_it_played_before() {
 
 #[test]
 fn a_sparring_partner_loses_from_a_quiet_start_where_equals_draw() {
-    let setup = setup("learn", "learn", &["weights=learned", "opening.layouts=standard"]);
+    // The games are few, so this takes a network that does not change with the preset.
+    let setup = setup("learn", "learn", &["weights=results/reference/oriented.network", "opening.layouts=standard"]);
     let mut matchup = setup.matchup(setup.players[0].clone(), setup.players[0].clone());
     matchup.ending = matchup.ending.for_measuring();
     matchup.exploration = Some(Exploration { seed: 1, share: 0.0, sparring: 0.5 });

@@ -117,7 +117,12 @@ impl ClusterFlags {
     /// From here on, Ctrl-C stops the run in good order.
     pub fn session(&self) -> Result<Session> {
         self.start_log()?;
-        Ok(Session { threads: self.threads, cluster: self.access()?, stop: crate::system::stop_flag()? })
+        Ok(Session {
+            threads: self.threads,
+            cluster: self.access()?,
+            stop: crate::system::stop_flag()?,
+            stays_awake: true,
+        })
     }
 
     pub fn lend(&self, config: Option<&str>, name: Option<String>) -> Result<()> {

@@ -19,7 +19,7 @@ const GROUPS: [(&str, &[&str]); 8] = [
     ("Make a player stronger in other ways", &["learn", "discover", "fit", "book"]),
     ("Play and analyse", &["play", "analyze", "review", "eval"]),
     ("Look after runs", &["runs", "report", "export", "verify", "init", "worker"]),
-    ("Tools", &[]),
+    ("Use the other tools", &[]),
 ];
 
 pub fn command() -> Command {
@@ -38,26 +38,29 @@ pub fn command() -> Command {
     if let [own] = GameKind::all() {
         command = for_own_game(command, *own);
     }
-    let groups = grouped_commands(&command);
+    let mut groups = String::new();
+    for (heading, members) in command_groups(&command) {
+        groups += &format!("\n{heading}:\n");
+        for each in members {
+            groups += &format!("  {:<13}{}\n", each.get_name(), each.get_about().cloned().unwrap_or_default());
+        }
+    }
     command.help_template(format!(
         "{{about-with-newline}}\n{{usage-heading}} {{usage}}\n{groups}\nOptions:\n{{options}}{{after-help}}"
     ))
 }
 
-fn grouped_commands(command: &Command) -> String {
+pub fn command_groups(command: &Command) -> Vec<(&'static str, Vec<&Command>)> {
     let mut shown: Vec<&Command> = command.get_subcommands().filter(|each| !each.is_hide_set()).collect();
-    let mut text = String::new();
+    let mut groups = Vec::new();
     for (heading, names) in GROUPS {
         let place = |each: &Command| names.iter().position(|name| *name == each.get_name());
         let mut members: Vec<&Command> =
             shown.extract_if(.., |each| names.is_empty() || place(each).is_some()).collect();
         members.sort_by_key(|each| place(each));
-        text += &format!("\n{heading}:\n");
-        for each in members {
-            text += &format!("  {:<13}{}\n", each.get_name(), each.get_about().cloned().unwrap_or_default());
-        }
+        groups.push((heading, members));
     }
-    text
+    groups
 }
 
 fn for_own_game(command: Command, game: GameKind) -> Command {

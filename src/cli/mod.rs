@@ -23,6 +23,8 @@ mod verify;
 mod weights;
 
 pub use flags::{all_cores, parse_threads};
+#[cfg(test)]
+pub use help::{command, command_groups};
 
 use crate::error::BadInput;
 use crate::games::{GameKind, check_laws};

@@ -1,4 +1,4 @@
-//! Writes the tables of `docs/settings.md` from the declarations.
+//! Writes the tables of `docs/settings.md` and `docs/commands.md` from the declarations.
 
 use super::resolve::game_defaults;
 use super::{SETTINGS, Setting};
@@ -6,7 +6,6 @@ use crate::games::GameKind;
 use crate::kinds;
 use toml::Value;
 
-const MANUAL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/settings.md");
 const MARK: &str = "<!-- The rest is written from the declarations, by: UPDATE_DOCS=1 cargo test manual -->\n";
 /// Their defaults are no constants, and their help says so.
 const UNLISTED_DEFAULTS: [&str; 3] = ["game", "seed", "threads"];
@@ -65,12 +64,29 @@ fn tables() -> String {
 
 #[test]
 fn the_manual_has_every_setting_as_it_is_declared() {
-    let manual = std::fs::read_to_string(MANUAL).unwrap();
-    let (opening, _) = manual.split_once(MARK).unwrap();
-    let wanted = format!("{opening}{MARK}{}", tables());
+    check_page("settings.md", &tables());
+}
+
+#[test]
+fn the_manual_has_every_command_as_it_is_declared() {
+    let mut text = String::from("\n| To | Command | Does |\n|---|---|---|\n");
+    for (mut heading, members) in crate::cli::command_groups(&crate::cli::command()) {
+        for command in members {
+            let about = command.get_about().unwrap();
+            text += &format!("| {} | `{}` | {about} |\n", std::mem::take(&mut heading), command.get_name());
+        }
+    }
+    check_page("commands.md", &text);
+}
+
+fn check_page(name: &str, written: &str) {
+    let path = format!("{}/docs/{name}", env!("CARGO_MANIFEST_DIR"));
+    let page = std::fs::read_to_string(&path).unwrap();
+    let (opening, _) = page.split_once(MARK).unwrap();
+    let wanted = format!("{opening}{MARK}{written}");
     if std::env::var_os("UPDATE_DOCS").is_some() {
-        std::fs::write(MANUAL, &wanted).unwrap();
+        std::fs::write(path, &wanted).unwrap();
     } else {
-        assert!(manual == wanted, "docs/settings.md is out of date; run UPDATE_DOCS=1 cargo test manual");
+        assert!(page == wanted, "docs/{name} is out of date; run UPDATE_DOCS=1 cargo test manual");
     }
 }

@@ -20,6 +20,8 @@ pub struct Session {
     pub cluster: Option<Access>,
     /// Raising it ends the session, with what was played stored.
     pub stop: Arc<AtomicBool>,
+    /// Whether the machine is kept from sleeping while it plays.
+    pub stays_awake: bool,
 }
 
 /// A run as a session left it.
@@ -59,7 +61,7 @@ impl Session {
         folder: RunFolder,
         prepare: impl FnOnce(&mut Runner) + Send + 'static,
     ) -> Result<Ended> {
-        let _awake = crate::system::stay_awake();
+        let _awake = self.stays_awake.then(crate::system::stay_awake);
         let stop = Arc::clone(&self.stop);
         let shared = record.clone();
         let path = folder.path();

@@ -2,12 +2,12 @@
 
 /// Each size, by the thread-seconds from which a run begins with it. A larger one needs more positions.
 const FIRST_SIZES: [(f64, usize); 3] = [(0.0, 64), (30.0, 128), (200.0, 256)];
-/// Each size, with the positions after which it is doubled. Doubling 256 after 120 million was too soon to pay for the time.
+/// Each size, with the positions after which it is doubled. The last figure is an estimate.
 const FULL_AFTER: [(usize, u64); 3] = [(64, 2_000_000), (128, 15_000_000), (256, 500_000_000)];
 /// New units need about as long as the old ones had, so a network grows only up to this share of the budget.
 /// It leaves room for one round after a resume that doubles the budget.
 const LATEST_GROWTH: f64 = 0.55;
-/// Games at depth 1 soon have no more to teach, and those at depth 2 are then worth their fivefold cost. Deeper ones gained nothing.
+/// Games at depth 1 soon have no more to teach, and those at depth 2 are then worth their fivefold cost.
 const SHALLOW_POSITIONS: u64 = 15_000_000;
 /// A start of this size has had those games, and they have no sparring.
 const TRAINED_UNITS: usize = 256;

@@ -1,4 +1,7 @@
 //! The check that candidates go to: what proposers know of it, and what it charges for time.
+//!
+//! Unless its games are timed, both bounds of the test rise for each doubling of the candidate's modelled time, by what a
+//! doubling of nodes is worth. The model reads no clock, so a seed still gives one run.
 
 use crate::arena::Matchup;
 use crate::config::Setup;

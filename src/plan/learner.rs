@@ -1,5 +1,8 @@
 //! Self-play training as a proposer. Each round plays games with the latest network and trains on
 //! them. Now and then that network is screened against other styles, and goes on to a check.
+//!
+//! In sparring pairs one side looks only one ply ahead, and its scores are passed over. Equals draw from a quiet
+//! start, and so would never learn which quiet positions can be won. Training goes on from the latest network, adopted or not.
 
 use super::gate::{CLOSING_SHARE, Gate, closing_pairs};
 use super::meter::{Allowance, Meter};

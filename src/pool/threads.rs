@@ -1,4 +1,6 @@
 //! Worker threads fed over channels, and the watchdog that replaces those that fail.
+//!
+//! A hung thread cannot be killed. It is left behind, and the run pauses once there are too many.
 
 use super::{Pool, PoolEvent, PoolStatus};
 use crate::arena::{Arena, Job, JobResult};

@@ -3,10 +3,12 @@
 use super::axis::Axis;
 use super::measurements::pooled;
 use crate::plan::{PathPoint, Phase, Role};
+use crate::stats::Elo;
 use crate::stats::KnownElo;
 use crate::stats::Verdict;
 use crate::store::Snapshot;
 use crate::text::short_number;
+use indexmap::IndexMap;
 use serde_json::{Value, json};
 
 /// Widths and heights. A small chart is legible on a phone as it is, and a wide one is not.
@@ -104,27 +106,47 @@ impl<'a> Chart<'a> {
     }
 }
 
+struct CurvePoint {
+    generation: u64,
+    began_at: u64,
+    opponent: String,
+    elo: Elo,
+}
+
+/// A line for each opponent, but for those that two later champions have not played.
+fn elo_series(points: &[CurvePoint], present_pairs: u64) -> Vec<Series> {
+    let mut by_opponent: IndexMap<&str, Vec<&CurvePoint>> = IndexMap::new();
+    for point in points {
+        by_opponent.entry(&point.opponent).or_default().push(point);
+    }
+    let mut series = Vec::new();
+    for (opponent, own) in by_opponent {
+        let last = own[own.len() - 1];
+        if points.iter().any(|point| point.generation >= last.generation + 2) {
+            continue;
+        }
+        // A champion stands until the next, and its band runs on for so long.
+        let next = points.iter().find(|point| point.generation > last.generation);
+        let end = next.map_or(present_pairs, |next| next.began_at);
+        let mut line = Series { name: format!("against {opponent}"), points: Vec::new(), readings: Vec::new() };
+        for (point, pairs) in own.iter().map(|&point| (point, point.began_at)).chain([(last, end)]) {
+            let CurvePoint { elo, began_at, .. } = *point;
+            line.points.push([pairs as f64, KnownElo::from(elo).elo.unwrap_or(elo.elo), elo.elo_low, elo.elo_high]);
+            line.readings.push(format!("{} {}, for the champion after {began_at} pairs", elo.phrase(), line.name));
+        }
+        series.push(line);
+    }
+    series
+}
+
 /// Each point pools one champion's measurements against one opponent.
 pub fn elo_curve(snapshot: &Snapshot, size: (f64, f64)) -> Value {
-    let mut series: Vec<Series> = Vec::new();
+    let mut points = Vec::new();
     for measured in pooled(snapshot).iter().filter(|measured| !measured.elo().too_few_games) {
-        let name = format!("against {}", measured.opponent(snapshot));
-        let elo = measured.elo();
-        let index = series.iter().position(|known| known.name == name).unwrap_or(series.len());
-        if index == series.len() {
-            series.push(Series { name, points: Vec::new(), readings: Vec::new() });
-        }
-        let Series { name, points, readings } = &mut series[index];
-        let pairs = measured.phase.began_at;
-        points.push([pairs as f64, KnownElo::from(elo).elo.unwrap_or(elo.elo), elo.elo_low, elo.elo_high]);
-        readings.push(format!("{} {name}, for the champion after {pairs} pairs", elo.phrase()));
+        let Phase { generation, began_at, .. } = *measured.phase;
+        points.push(CurvePoint { generation, began_at, opponent: measured.opponent(snapshot), elo: measured.elo() });
     }
-    // A champion stands until the next, so its band runs on to the present.
-    for Series { points, readings, .. } in &mut series {
-        let [_, elo, low, high] = points[points.len() - 1];
-        points.push([snapshot.plan.own_pairs as f64, elo, low, high]);
-        readings.extend_from_within(readings.len() - 1..);
-    }
+    let series = elo_series(&points, snapshot.plan.own_pairs);
     let title =
         if series.is_empty() { "No champion has been measured yet" } else { "Elo of the champion, with its 95% band" };
     Chart { size, series, has_marks: true, ..Chart::small(title, Vec::new()) }.drawn()
@@ -159,4 +181,25 @@ pub fn llr_path(phase: &Phase) -> Option<Value> {
     let points = [(0, 0.0)].into_iter().chain(trace).chain([(phase.pairs(), phase.tally.llr)]);
     let points = points.map(|(pairs, llr)| [pairs as f64, llr, lower, upper]).collect();
     Some(Chart { x_label: "pairs of this test", ..Chart::small("LLR between its bounds", points) }.drawn())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stats::Penta;
+
+    #[test]
+    fn a_line_speaks_only_of_the_champions_that_were_measured() {
+        let elo = Elo::of(&Penta([1, 5, 10, 8, 3]));
+        let point = |(generation, opponent): (u64, &str)| CurvePoint {
+            generation,
+            began_at: 100 * generation,
+            opponent: opponent.into(),
+            elo,
+        };
+        let points = [(1, "weak"), (1, "fair"), (2, "fair"), (2, "strong"), (3, "strong")].map(point);
+        let series = elo_series(&points, 900);
+        let ends: Vec<_> = series.iter().map(|line| (line.name.as_str(), line.points.last().unwrap()[0])).collect();
+        assert_eq!(ends, [("against fair", 300.0), ("against strong", 900.0)]);
+    }
 }

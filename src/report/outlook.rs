@@ -1,4 +1,7 @@
 //! Whether a run was still gaining, and what to do next.
+//!
+//! A champion that is adopted after half of the budget plays the one that reigned then. The run is `gaining` if that match
+//! shows 10 Elo or more, and `flat` if it, or a late check that adopted nothing, rules out 20.
 
 use super::phases::describe;
 use crate::config::Span;

@@ -1,4 +1,10 @@
-//! A run's one record: a SQLite file. `docs/run-folder.md` describes the format.
+//! A run's one record: a SQLite file, whose `user_version` is the format. `schema.sql` has its tables, and `format` the
+//! binary codes and the steps from earlier formats. The JSON is that of the lab's own types, and other blobs are postcard's.
+//!
+//! Beside what the schema names, `meta` holds each network's file under `network ID`, the sum of a long run's older phases
+//! under `folded`, and for a run that trains its `checkpoint`, `training` and `dropped pairs`. `scores` has a row for each
+//! batch of positions. In `games`, `outcome` is the first side's half points, and the earlier game of a pair has player A on
+//! the first side. Moves are packed lowest bits first. A `probe` is both players' tuned values, as little-endian 32-bit floats.
 
 mod codec;
 mod folder;

@@ -1,5 +1,15 @@
 //! Fitting an external engine's options to a teacher's scores: who teaches, and the regression that ends each round.
 //! `plan::teaching` sizes the rounds, and `arena::families` scores the positions.
+//!
+//! A pair of games tells about one bit, and a score far more.
+//!
+//! 1. The teacher plays games with some random moves, half of them against the engine, and takes families from them.
+//! 2. The engine scores each position, by `eval` if it has that, and otherwise by `go depth 1`. It does so again with each
+//!    option moved by a step. The differences are that option's term.
+//! 3. The teacher's score is regressed on the engine's and on those terms. The engine's own factor gives the scale.
+//! 4. The next round starts from the new values.
+//!
+//! The test that follows looks for a large gain, so that it ends in few pairs. That leaves its rate of false passes as it was.
 
 mod fitter;
 mod regression;

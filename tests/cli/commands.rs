@@ -81,6 +81,8 @@ fn exports_verify_and_a_spoilt_game_is_named() {
     }
 }
 
+/// Windows allows no such name for a file.
+#[cfg(unix)]
 #[test]
 fn names_stay_text_in_pages_tables_and_game_files() {
     let lab = Lab::new();

@@ -10,6 +10,7 @@ fn number(value: &Value) -> f64 {
 }
 
 /// The moves of each game of a run.
+#[cfg(unix)]
 fn move_lists(lab: &Lab, run: &str) -> Vec<String> {
     let export = lab.run(&format!("export {run}"));
     export.split("\n\n").filter(|part| part.starts_with("1.")).map(String::from).collect()

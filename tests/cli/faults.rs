@@ -1,6 +1,6 @@
 use crate::lab::{Lab, PROGRAM, assert_has};
 use rustix::process::Signal;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
 
 const TUNE: &str = "tune --max-pairs 4000 --seed 9 --depth 1";
@@ -53,7 +53,7 @@ fn a_full_disk_stops_the_run_and_it_resumes_once_there_is_room() {
     let lab = Lab::new();
     let line = "match kaah origin --depth 1 --pairs 4000 --plies 80 --seed 1";
     let script = format!("ulimit -f 1200; exec \"$0\" {line} --out tight");
-    let output = Command::new("sh").args(["-c", &script, PROGRAM]).current_dir(lab.path("")).output().unwrap();
+    let output = lab.other_command("sh").args(["-c", &script, PROGRAM]).output().unwrap();
     assert_eq!(output.status.code(), Some(1));
     ["disk full", "pentalab resume tight"]
         .into_iter()

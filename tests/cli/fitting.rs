@@ -12,7 +12,7 @@ fn a_fit_to_a_run_or_its_file_lowers_the_held_out_loss_and_says_how_to_test_it()
         let fit = lab.json(&format!("fit {source} --criteria ideas.criteria"));
         assert!(fit["loss"].as_f64() < fit["start_loss"].as_f64() && fit["champion"]["myIdea"] != 0.0, "{fit}");
         assert_eq!((fit["games"].as_u64(), fit["held_out_games"].as_u64()), (Some(400), Some(80)));
-        let command = fit["test_command"].as_str().unwrap().replace("pentalab ", "").replace('\'', "");
+        let command = fit["test_command"].as_str().unwrap().replace("pentalab ", "").replace(['\'', '"'], "");
         lab.run(&format!("{command} --max-pairs 2 --depth 1"));
     }
     assert_has(&lab.run("fit run --only compac,SUMITO32 --out fitted.toml"), "not an Elo gain");

@@ -62,10 +62,16 @@ impl Lab {
 
     /// The line is split at spaces; `~` stands for a space within a word, and `$LAB` for the program.
     pub fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(&self.program);
+        let mut command = self.other_command(&self.program);
         command.args(
             line.split_whitespace().map(|word| word.replace('~', " ").replace("$LAB", self.program.to_str().unwrap())),
         );
+        command
+    }
+
+    /// Any program, in the lab's folder.
+    pub fn other_command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
         command.current_dir(self.folder.path()).env_remove("PENTALAB_NATS_TOKEN").stdin(Stdio::null());
         // A test has no business with the machine's own services.
         command.env("DBUS_SYSTEM_BUS_ADDRESS", format!("unix:path={}", self.path("no-bus").display()));
@@ -159,6 +165,7 @@ pub struct Running {
 }
 
 impl Running {
+    #[cfg(unix)]
     pub fn id(&self) -> u32 {
         self.child.id()
     }

@@ -1,8 +1,8 @@
 //! What every kind of work gets from the one pipeline: threads, kills, moved folders and the clock.
 
 use crate::lab::{Lab, assert_has, wait_until};
+#[cfg(unix)]
 use rustix::process::Signal;
-use serde_json::Value;
 
 /// A command, and the key of its status that counts its jobs.
 const WORK: [(&str, &str); 3] = [
@@ -55,6 +55,7 @@ fn long_scoring() -> [(String, &'static str); 2] {
     ]
 }
 
+#[cfg(unix)]
 #[test]
 fn a_book_or_a_review_follows_its_folder_bears_a_reader_and_stops_when_it_is_deleted() {
     let lab = lab_with_games();
@@ -95,6 +96,7 @@ fn a_killed_book_has_all_its_searches_and_takes_no_smaller_budget() {
     assert_has(&resumed["warnings"].to_string(), "plays differently");
 }
 
+#[cfg(unix)]
 #[test]
 #[ignore = "slow"]
 fn time_under_sigstop_is_not_charged() {
@@ -103,7 +105,7 @@ fn time_under_sigstop_is_not_charged() {
         let mut running = lab.spawn(&format!("{line} --threads 1 --out {key}"));
         wait_for_jobs(&lab, key, key, 0);
         running.signal(Signal::STOP);
-        let seconds = |status: Value| status["seconds"].as_f64().unwrap();
+        let seconds = |status: serde_json::Value| status["seconds"].as_f64().unwrap();
         let before = seconds(lab.status(key));
         std::thread::sleep(std::time::Duration::from_secs(7));
         running.signal(Signal::CONT);

@@ -2,7 +2,6 @@
 
 use crate::lab::{Lab, PROGRAM};
 use std::path::Path;
-use std::process::Command;
 
 const CRITERIA: &str = "version 1\ncriterion cramped \"Cramped\" { return count(own & neighbours(enemy) >= 2) }";
 
@@ -24,8 +23,8 @@ fn follow(lab: &Lab, line: &str) -> Vec<String> {
     for command in &commands {
         // These two would play thousands of games.
         let budget = if command.contains(" test ") || command.contains(" match ") { " --max-pairs 2" } else { "" };
-        let mut shell = Command::new("sh");
-        shell.arg("-c").arg(format!("{command}{budget}")).env("PATH", &path).current_dir(lab.path(""));
+        let mut shell = lab.other_command("sh");
+        shell.arg("-c").arg(format!("{command}{budget}")).env("PATH", &path);
         let output = shell.output().unwrap();
         assert!(output.status.success(), "{line} printed `{command}`: {}", String::from_utf8_lossy(&output.stderr));
     }

@@ -84,7 +84,8 @@ fn runs_lists_each_run_and_a_damaged_one_too() {
     lab.write("results/notes.txt", "");
     let runs = lab.json("runs")["runs"].clone();
     let of = |name: &str| {
-        runs.as_array().unwrap().iter().find(|run| run["run"] == format!("results/{name}")).unwrap().clone()
+        let path = format!("results/{name}").replace('/', std::path::MAIN_SEPARATOR_STR);
+        runs.as_array().unwrap().iter().find(|run| run["run"] == path).unwrap().clone()
     };
     assert_eq!(
         [of("cut")["state"].clone(), of("empty")["state"].clone(), of("two")["state"].clone()],

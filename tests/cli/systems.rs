@@ -11,7 +11,7 @@ fn a_players_text_takes_the_systems_own_paths() {
     std::fs::copy(PROGRAM, lab.path(&format!("my engines, new/bot{EXE_SUFFIX}"))).unwrap();
     lab.write("my engines, new/old bot.toml", lab.run("weights texel"));
     lab.write("my weights.toml", lab.run("weights kaah"));
-    let full = lab.path("my engines, new").display().to_string() + &MAIN_SEPARATOR.to_string();
+    let full = lab.path("my engines, new").display().to_string() + std::path::MAIN_SEPARATOR_STR;
     let engine = format!("uci:.{MAIN_SEPARATOR}my engines, new{MAIN_SEPARATOR}bot");
     let players = [format!("{engine},dir={full}"), format!("{full}old bot.toml,center=24.3")];
     // Without its argument the program is no engine, so this shows only that it was found.
@@ -38,7 +38,8 @@ fn a_players_text_takes_the_systems_own_paths() {
 fn an_engine_ends_with_a_lab_that_is_killed() {
     let lab = Lab::new();
     // This engine reads no input, and its folder shows whether it lives.
-    let running = lab.spawn("match uci:$LAB~match~kaah~origin~--depth~30~--threads~1~--out~engine origin --pairs 1");
+    let running =
+        lab.spawn("match uci:$LAB~match~kaah~origin~--depth~30~--threads~1~--pairs~1~--out~engine origin --pairs 1");
     wait_until("the engine runs", || lab.status("engine")["state"] == "running");
     drop(running);
     wait_until("the engine has ended", || lab.status("engine")["state"] == "interrupted");

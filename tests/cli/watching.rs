@@ -1,5 +1,6 @@
 //! Following a run while it goes on, and checking its verdicts afterwards.
 
+#[cfg(unix)]
 use crate::browser::run_driver;
 use crate::lab::{Lab, assert_has};
 use serde_json::Value;
@@ -15,6 +16,7 @@ fn wait_for_file(lab: &Lab, name: &str) {
     panic!("{name} never came");
 }
 
+#[cfg(unix)]
 #[test]
 #[ignore = "needs chromium and npm ci --prefix .ci/web"]
 fn an_open_report_follows_its_run_to_the_end_and_keeps_the_readers_place() {

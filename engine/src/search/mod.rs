@@ -2,6 +2,9 @@
 //!
 //! Leaves are scored in batches, so that a game can use vector instructions. `two_ply` and
 //! `one_ply` arrange the last plies of the plain search for that, and both searches end in `horizon`.
+//!
+//! Both play out up to four captures past the last ply. In Tablut the king's escape counts as one. A repetition that
+//! the referee would call a draw is a draw in the tree, so a side that leads avoids it and one that trails seeks it.
 
 mod analysis;
 mod aspiration;

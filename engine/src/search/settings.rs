@@ -1,4 +1,8 @@
 //! The search's switches and numbers, by name.
+//!
+//! The defaults were tuned by SPSA, with Abalone's network at 1 ms a move. Each switch but `late_pruning`, which stayed
+//! undecided, has passed a test against the search without it. A *spread* is that of the root moves' static scores, so
+//! that margins suit weights of any size.
 
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -92,20 +96,26 @@ pub fn edition() -> String {
 knobs! {
     /// Points that a root move costs, times n², for reaching a position seen n times lately.
     repetition = 140 in 0..=2000;
+    /// Keeps values and best moves in a transposition table, for the whole game.
     table = 1 in 0..=1;
+    /// Asks of later moves only whether they beat the best so far. `futility` and `late_pruning` act only there.
     pvs = 1 in 0..=1;
+    /// First tries the move that was last best at the same ply.
     killers = 1 in 0..=1;
 
+    /// Begins each depth with a narrow window around the last value.
     aspiration = 1 in 0..=1;
     /// Hundredths of a spread on each side of the last depth's value.
     aspiration_window = 30 in 5..=200;
 
+    /// Learns what each quiet move adds to the score, and skips those that would fall short.
     learned_order = 1 in 0..=1;
     /// Hundredths of a spread by which a move's usual gain may fall short, at the last ply.
     gain_margin = 20 in 0..=150;
     /// Added to that for each further ply of depth.
     gain_growth = 14 in 0..=100;
 
+    /// Searches unlikely moves less deeply at first.
     reductions = 1 in 0..=1;
     /// A reduction is a sum of hundredths of a ply, rounded down. It starts at this.
     reduction_base = 30 in 0..=200;
@@ -120,12 +130,14 @@ knobs! {
     /// Taken off as well at the root.
     root_relief = 125 in 0..=300;
 
+    /// Drops a node whose side stands well enough without moving.
     futility = 1 in 0..=1;
     /// Hundredths of a spread by which a side must stand too well, at the last ply.
     futility_base = 7 in 0..=100;
     /// Added to that for each further ply of depth.
     futility_margin = 21 in 0..=200;
 
+    /// Leaves out the last moves in the order.
     late_pruning = 1 in 0..=1;
     /// Moves searched away from the principal line, besides `late_moves`.
     late_base = 4 in 0..=30;

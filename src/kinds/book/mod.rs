@@ -1,4 +1,8 @@
-//! `book grow`: an opening book that the engine searches out. `docs/openings.md` has the method.
+//! `book grow`: an opening book that the engine searches out.
+//!
+//! A position is searched deeper and deeper. Its best move scores the mean of the last two depths, which lean opposite ways.
+//! Its other moves are those that one of the last ten depths chose, as a quicker opponent would, and the next two best.
+//! Scores are backed up by minimax. The next positions are those that a player who follows the book is likeliest to meet.
 
 mod frontier;
 #[cfg(test)]

@@ -1,4 +1,13 @@
 //! The sizes of probes and steps.
+//!
+//! `fishtest` and `original` keep to fixed ranges, and Abalone's best weights lie far outside Abalassembly's. Without a
+//! parameter file, `fishtest` takes gains that suit short runs, and not those that Stockfish prints.
+//!
+//! `adaptive` has no constant for any one weight or game. A probe is a share of the evaluation's own spread, so it grows
+//! with the weights, and the share halves over a round. Early probes are at least on the scale of the fixed material,
+//! which lets weights that start far too small escape. Both sides of a probe are evened out, so that noise alone does not
+//! inflate the weights. At a hard bound the other weights make up for the one that is held. Search numbers and engine
+//! options have no terms, so their probes are a share of their range. The candidate is an average of recent iterates.
 
 use super::basis::{Basis, ProbeDirection};
 use crate::config::{Parameter, Schedule, Setup};

@@ -1,5 +1,9 @@
 //! A pool on a NATS JetStream work queue. Leases, redelivery and authentication are the
 //! server's; the run's store stays the only record.
+//!
+//! Each coordinator has its own stream in memory, `pentalab-ID`, and removes it when it ends. Whatever the server loses is
+//! sent again. Jobs travel in batches that are cut to the server's `max_payload`, and larger results in pieces. A worker
+//! renews its lease only while its search shows life.
 
 mod access;
 mod coordinator;

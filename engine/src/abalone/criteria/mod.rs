@@ -1,4 +1,4 @@
-//! The language of Abalone criteria, which `docs/criteria.md` teaches. Text is parsed (`syntax`)
+//! The language of Abalone criteria, which `docs/language.md` teaches. Text is parsed (`syntax`)
 //! and checked (`check`) into a `tree`, which Abalone's `eval` compiles.
 //!
 //! The `Weights` of any game can hold a `Criterion`, so only tests here may use the rest of Abalone.

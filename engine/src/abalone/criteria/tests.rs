@@ -136,7 +136,7 @@ fn a_file_reads_alike_as_editors_and_habits_change_it() {
 
 #[test]
 fn every_listed_name_has_a_meaning_and_the_manual_has_each() {
-    let manual = include_str!("../../../../docs/criteria.md");
+    let manual = include_str!("../../../../docs/language.md");
     for name in words::NAMES {
         assert!(words::meaning(&name.to_lowercase(), tree::Whose::Own, None).is_some(), "{name}");
         assert!(manual.contains(&format!("`{name}")) || name.starts_with("ring"), "{name}");

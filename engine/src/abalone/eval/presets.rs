@@ -42,7 +42,7 @@ pub fn learned() -> Evaluation {
     any_game::<Abalone>().read_network(include_bytes!("learned.network")).expect("the preset is sound")
 }
 
-/// `docs/discovery.md` gives the command that made it.
+/// `docs/learning.md` gives the command that made it.
 pub fn discovered() -> Evaluation {
     let mut evaluation = Abalone::CATALOGUE.evaluation(&[
         484.3, 247.9, 459.6, 306.5, 72.0, -109.8, 0.0, 670.3, 482.9, 482.9, -97.7, 4254.2, 214.1, 163.4, -111.4, 130.9,

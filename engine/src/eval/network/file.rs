@@ -1,4 +1,17 @@
-//! The network file, which `docs/learning.md` describes. It is a released format.
+//! The network file. It is a released format.
+//!
+//! | Part | Holds |
+//! |---|---|
+//! | 17 bytes | `pentalab network` and a zero |
+//! | 1 byte | The version, which names the architecture: 1 plain, 2 oriented, 3 oriented with shapes, 4 plain with shapes |
+//! | A postcard tuple | The game's name; a list of (term, `f64` weight); lists of `i16` for the units' biases, the inputs' weights and the heads' weights, a row of units after another; a list of `i32` for the heads' biases |
+//! | In versions 2 and 3, a list | The points of the 14,931 patterns of `hex::outline`, as `i16` |
+//! | In versions 3 and 4, three lists | The fields of `ShapeLayers` |
+//! | 32 bytes | The SHA-256 of all before it |
+//!
+//! Input 64 · k + b is bit b of word k of the game's `Inputs`. The portable forms in `lanes::units` and `lanes::pools`
+//! define the arithmetic, and `sight` the numbers of the shapes. A network's id is the first half of the checksum of its
+//! file without weights.
 
 use super::{Layers, Network, Parameters};
 use sha2::{Digest, Sha256};

@@ -3,6 +3,9 @@
 //! the pieces of each side *pooled*. A head weighs the two pools, and a second layer over them.
 //!
 //! `pooling` works out the pools, and `sight` says what the shapes are.
+//!
+//! The idea of tables of line patterns comes from the Gomoku engine Rapfi. The rows and the second layer are small
+//! because every node pays for them. Tablut has no shapes, as they do not pay for their time there.
 
 use super::sight::{KEYS_A_ROW, Sight};
 use crate::eval::Score;

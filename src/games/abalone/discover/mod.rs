@@ -1,4 +1,9 @@
-//! Finding criteria that imitate a teacher. `docs/discovery.md` has the method.
+//! Finding criteria that imitate a teacher.
+//!
+//! Each sampled position gives a group of leaves (`siblings`), and the teacher's scores of them are the target of a linear
+//! fit. The candidates are motifs, the library's criteria and the user's own. One is chosen if it takes more off the squared
+//! error than it is charged for its time and its length, and if it is good or bad alone as it is beside the others.
+//! The 16 built-in terms cost nothing more, and always stay. Games then decide which of the chosen ones are kept.
 
 mod candidates;
 mod choice;

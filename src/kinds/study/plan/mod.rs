@@ -1,4 +1,4 @@
-//! A study of criteria: does each help on top of a tuned player? `docs/criteria.md` has the method.
+//! A study of criteria: does each help on top of a tuned player?
 //!
 //! Two tunings of equal length differ by chance, and a long match would find that difference. So a
 //! criterion counts as helping only if its player also beats its own twin, which lacks it.

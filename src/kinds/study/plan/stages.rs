@@ -1,4 +1,11 @@
 //! The stages of a study: who goes on to each, what is played in it, and its part of the budget.
+//!
+//! 1. The warm-up tunes the base, and goes on from whichever of the two plays better.
+//! 2. Screening tunes each criterion's weight, while the others make up for the part of it that they repeat. Of more than
+//!    four, only the proven ones and the better half of the rest go on from each round.
+//! 3. Retuning tunes all weights of each finalist. The base gets as many pairs as any finalist had in all.
+//! 4. Confirming plays each finalist against that base, against its twin, and against the base at equal time.
+//! 5. Combining tunes the best finalist with each other that gains more than its time costs, and offers that to the check.
 
 use super::weights::{combined, holding, overlap_with};
 use super::{Candidate, Progress, Study};
