@@ -86,7 +86,7 @@ speed() {
 
 browser() {
   node "$project/scripts/bench-engine.js" "$lab" 3
-  node "$project/scripts/measure-levels.js" "$lab" 12
+  node "$project/scripts/measure-levels.js" "$lab" 30
 }
 
 (($#)) || set -- players tuning kaah verdicts learn speed browser

@@ -13,5 +13,5 @@ cd "$work"
 for run in tune learn; do
   "$lab" status $run --json | grep -E '^  "(champion_id|adoptions|games)"'
   "$lab" export $run | grep -v '^\[Date' | cksum
-  "$lab" weights $run@candidate | cksum
+  "$lab" weights $run@candidate 2>/dev/null | cksum
 done

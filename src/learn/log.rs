@@ -61,12 +61,12 @@ impl TrainingLog {
     }
 
     /// Each point, with the positions a second since the moment before it. While training overlaps the games, two rounds
-    /// may be recorded at one moment, and they share their rate.
+    /// may be recorded with no game between them, and they share their rate.
     pub fn with_rates(&self) -> impl Iterator<Item = (&Point, f64)> {
         let mut rated = Vec::new();
         let mut start = 0.0;
-        for together in self.points.chunk_by(|one, next| one.run_seconds == next.run_seconds) {
-            let end = together[0].run_seconds;
+        for together in self.points.chunk_by(|one, next| one.run_pairs == next.run_pairs) {
+            let end = together[together.len() - 1].run_seconds;
             let positions: u64 = together.iter().map(|point| point.positions).sum();
             let rate = positions as f64 / (end - start).max(1e-3);
             rated.extend(together.iter().map(|point| (point, rate)));

@@ -317,8 +317,10 @@ fn a_history_stays_short_and_keeps_its_totals() {
 }
 
 #[test]
-fn rounds_that_are_recorded_at_one_moment_share_their_rate() {
-    let points = [1.0, 3.0, 3.0, 4.0].map(|run_seconds| Point { run_seconds, positions: 100, ..Point::default() });
+fn rounds_that_are_recorded_with_no_game_between_them_share_their_rate() {
+    let ends = [(10, 1.0), (30, 2.999), (30, 3.0), (40, 4.0)];
+    let points =
+        ends.map(|(run_pairs, run_seconds)| Point { run_pairs, run_seconds, positions: 100, ..Point::default() });
     let history = TrainingLog { points: points.into() };
     assert_eq!(history.with_rates().map(|(_, rate)| rate).collect::<Vec<_>>(), [100.0; 4]);
 }

@@ -35,10 +35,11 @@ pub fn rename(from: impl AsRef<Path>, to: impl AsRef<Path>) -> io::Result<()> {
 }
 
 /// Windows lets nobody move or delete an open store or its folder. So a file that is there is the same file.
-pub type FileId = ();
+#[derive(Clone, Copy, PartialEq)]
+pub struct FileId;
 
 pub fn file_id(path: &Path) -> Option<FileId> {
-    path.exists().then_some(())
+    path.exists().then_some(FileId)
 }
 
 pub struct OpenFolder {
@@ -47,7 +48,7 @@ pub struct OpenFolder {
 
 impl OpenFolder {
     pub fn open(path: &Path) -> io::Result<OpenFolder> {
-        path.metadata().map(|_| OpenFolder { id: () })
+        path.metadata().map(|_| OpenFolder { id: FileId })
     }
 
     pub fn path(&self) -> Option<PathBuf> {

@@ -28,8 +28,13 @@ fn blocks_of(page: &str) -> Vec<Block> {
 /// A seeded run of a given number of pairs stays as it is, since the page may show its results.
 fn shrink_budget(words: &mut Vec<String>) {
     let place_of = |flag: &str| words.iter().position(|word| word == flag);
-    let seconds = if words[0] == "resume" { "8s" } else { "3s" };
+    let seconds = if words[0] == "resume" { "12s" } else { "3s" };
     match (place_of("--for"), place_of("--pairs").or(place_of("--max-pairs"))) {
+        // In so short a time, a busy machine might search nothing.
+        (Some(time), _) if words[0] == "book" => {
+            words[time] = "--max-positions".into();
+            words[time + 1] = "2".into();
+        }
         (Some(time), _) => words[time + 1] = seconds.into(),
         (None, Some(_)) if place_of("--seed").is_some() => {}
         (None, Some(pairs)) => words[pairs + 1] = "2".into(),
