@@ -11,8 +11,6 @@ use std::io::Read;
 
 /// Begins the second line of a script that holds a player.
 const EXPORT_MARK: &str = "// Written by pentalab";
-/// Far more than a module, a network and a book take.
-pub const MOST_SCRIPT_BYTES: u64 = 256 << 20;
 const PACKED_MODULE: &[u8] = include_bytes!("engine.wasm.gz");
 const MODULE_SCRIPT: &str = include_str!("module.js");
 const ENGINE_SCRIPT: &str = include_str!("engine.js");

@@ -12,6 +12,7 @@ use crate::kinds::discover::summary::Said;
 use crate::lab::profile::{SAMPLE_GAMES, TIMED_NODES, occurrence, speed_cost};
 use crate::player::Player;
 use crate::player::criteria::{offered, shipped};
+use crate::records::meanings;
 use crate::report::card::{Card, drawn, marbles, verdict};
 use crate::text::{columns, row, short_number, unknown, variant_name};
 use anyhow::Result;
@@ -104,9 +105,10 @@ impl Criteria {
         let (owner, _) = built_in_player(GAME, &given, Some(self.weights.as_deref().unwrap_or(USUAL_OWNER)))?;
         let Some(name) = self.name else { return list(printer, &given, &owner.trimmed()) };
         if name.eq_ignore_ascii_case("compac") {
-            return Err(bad!(
-                "compac is a built-in term, the mean distance between a side's marbles, and has no text in the language"
-            ));
+            let sentence = "Minus the mean distance between a side's marbles";
+            let text =
+                format!("compac: {sentence}.\nIt is a built-in term, which has no text in the language of criteria.");
+            return printer.print(text, serde_json::json!({"name": "compac", "sentence": sentence}));
         }
         let known = offered(GAME, &given).chain(library::TERMS.iter()).chain(owner.criteria()).chain(shipped(GAME));
         let criterion = known.clone().find(|criterion| criterion.is_named(&name));
@@ -115,13 +117,23 @@ impl Criteria {
     }
 }
 
+fn built_in_terms() -> String {
+    let meanings = meanings(GAME, std::iter::empty());
+    let mut rows = vec![row!["built-in term", "counts"]];
+    for name in GAME.catalogue().term_names() {
+        let meaning = meanings.iter().find(|meaning| meaning.name == name);
+        rows.extend(meaning.map(|meaning| row![name, meaning.sentence]));
+    }
+    columns(&rows)
+}
+
 fn list(printer: Printer, given: &[Criterion], owner: &Player) -> Result<()> {
     let criteria: Vec<Listed> = offered(GAME, given).map(|each| Listed::of(each, each.guess, None)).collect();
     let mut rows = vec![row!["name", "term", "weight", "counts"]];
     for Listed { name, term, weight, sentence, .. } in &criteria {
         rows.push(row![name, variant_name(term), weight.map(short_number).unwrap_or_default(), sentence]);
     }
-    let mut text = columns(&rows);
+    let mut text = format!("{}\n{}", built_in_terms(), columns(&rows));
     let mut discovered = Vec::new();
     let mut rows = vec![row![format!("in {}", owner.name), "weight", "is", "counts"]];
     let marble_points = marble_points(owner.evaluation()?);
@@ -152,10 +164,11 @@ fn show(printer: Printer, criterion: &Criterion, owner: &Player) -> Result<()> {
         (None, Showroom::new(&own.evaluation, SAMPLE_GAMES).boards(criterion))
     };
     let card = Card { criterion, weight: weight.unwrap_or_default(), lesson: &lesson };
+    let sharing = if is_term { " That player's other terms share its work, so alone it can cost more." } else { "" };
     let text = format!(
         "{}\n\n\
          In {} positions from {SAMPLE_GAMES} games of {SAMPLE_PLAYER}, the mover's count is not zero in {:.1}% and the term ({}) in {:.1}%.\n\
-         It costs {SAMPLE_PLAYER} {speed_cost} of its speed at {TIMED_NODES} nodes a move, on this machine.",
+         It costs {SAMPLE_PLAYER} {speed_cost} of its speed at {TIMED_NODES} nodes a move, on this machine.{sharing}",
         card.text(),
         seen.positions,
         100.0 * seen.counting,

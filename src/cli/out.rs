@@ -5,7 +5,8 @@ use crate::store::{Existing, RunFolder, write_whole};
 use crate::text::note;
 use anyhow::Result;
 use clap::Args;
-use std::io::Write;
+use std::fs::File;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 #[derive(Args)]
@@ -24,12 +25,13 @@ impl OutFlags {
             return write(&mut std::io::stdout().lock());
         };
         RunFolder::refuse_own_file(path)?;
+        let may_replace = self.replace || is_exported_script(path);
         require!(
-            self.replace || !path.is_file() || is_exported_script(path),
+            may_replace || !path.is_file(),
             "{} exists already; add --replace, or choose another name",
             path.display()
         );
-        write_whole(path, Existing::Replace, |file| write(file))?;
+        write_whole(path, if may_replace { Existing::Replace } else { Existing::Keep }, |file| write(file))?;
         note!("wrote {}", path.display());
         Ok(())
     }
@@ -37,6 +39,8 @@ impl OutFlags {
 
 /// Any other file may hold the user's own work.
 fn is_exported_script(path: &Path) -> bool {
-    let bytes = crate::text::read_bytes(path, crate::browser::MOST_SCRIPT_BYTES);
-    bytes.is_ok_and(|bytes| crate::browser::is_exported(&String::from_utf8_lossy(&bytes)))
+    let mut start = Vec::new();
+    // Opening a pipe could wait for ever.
+    let is_read = path.is_file() && File::open(path).and_then(|file| file.take(4096).read_to_end(&mut start)).is_ok();
+    is_read && crate::browser::is_exported(&String::from_utf8_lossy(&start))
 }

@@ -108,6 +108,10 @@ fn play_on_in(choice: &GameChoice, transcript: &mut Transcript) -> Result<()> {
     let (pair, game) = store.game(&snapshot, number)?;
     let record = &pair.result.games[game];
     let Some(lab) = &mut transcript.lab else { return Ok(()) };
+    if record.ruling.is_some() {
+        // The audit has played it on already.
+        return Ok(());
+    }
     require!(
         record.ending.is_adjudication(),
         "game {number} was not adjudicated ({}), so there is nothing to play on",

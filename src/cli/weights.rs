@@ -80,7 +80,10 @@ impl Weights {
         if gives_only_weights.contains(&self.format)
             && let Some(warning) = abalassembly::warning(&player, game)
         {
-            note!("warning: {warning}");
+            match self.format {
+                WeightsFormat::AbalassemblyWeights => note!("warning: {warning}"),
+                _ => note!("note: ignore this unless your program is Abalassembly. {warning}"),
+            }
         }
         let text = match self.format {
             WeightsFormat::Js => browser::evaluate_file(&player, game)?,

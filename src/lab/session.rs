@@ -130,7 +130,7 @@ pub(super) fn take_up(runner: &mut Runner, signature: String) {
         None => "the positions from here on are scored by the new one",
     };
     let text = format!(
-        "the program or an engine now plays differently (the engine signature changed from {old} to {signature}); all stored results are kept, and {outcome}"
+        "the lab or an engine has been changed, and plays differently; all stored results are kept, and {outcome} (the engine signature changed from {old} to {signature})"
     );
     runner.note(EventKind::Warning, text);
 }

@@ -3,11 +3,10 @@
 use super::start::new_folder;
 use crate::kinds::RunKind;
 use crate::report::live::waiting_page;
-use crate::store::PAGE_FILE;
+use crate::store::{PAGE_FILE, RunFolder};
 use crate::text::note;
 use anyhow::Result;
-use std::fs::{self, File};
-use std::io::Write;
+use std::fs;
 use std::path::PathBuf;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
@@ -23,8 +22,7 @@ impl WaitingPage {
     fn write(kind: RunKind, out: Option<PathBuf>) -> Result<WaitingPage> {
         let has_made_folder = out.as_ref().is_none_or(|out| !out.exists());
         let folder = out.map_or_else(|| new_folder(kind), Ok)?;
-        fs::create_dir_all(&folder)?;
-        File::create_new(folder.join(PAGE_FILE))?.write_all(waiting_page()?.as_bytes())?;
+        RunFolder::publish_waiting_page(&folder, &waiting_page()?)?;
         note!("to watch the run, open {}", folder.join(PAGE_FILE).display());
         Ok(WaitingPage { folder, has_made_folder })
     }

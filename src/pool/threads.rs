@@ -8,6 +8,7 @@ use crate::event::EventKind;
 use crate::player::Fault;
 use crate::player::Heartbeat;
 use crate::player::uci::QUIT_GRACE;
+use crate::system::Moment;
 use anyhow::{Context, Result, ensure};
 use crossbeam_channel::{Receiver, Sender};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -66,7 +67,7 @@ pub struct ThreadPool {
     workers: Vec<WorkerThread>,
     detached: Vec<JoinHandle<()>>,
     watchdog: Duration,
-    watched_at: Instant,
+    watched_at: Moment,
     job_time: Duration,
 }
 
@@ -85,7 +86,7 @@ impl ThreadPool {
             workers: Vec::new(),
             detached: Vec::new(),
             watchdog,
-            watched_at: Instant::now(),
+            watched_at: Moment::now(),
             job_time: Duration::ZERO,
         };
         pool.workers = (0..threads).map(|_| pool.spawn()).collect::<Result<_>>()?;
@@ -113,9 +114,7 @@ impl ThreadPool {
         if self.watched_at.elapsed() < WATCH_INTERVAL {
             return Ok(());
         }
-        // Time in which the watchdog did not run either, as when the machine slept, hardly counts.
-        let passed = self.watched_at.elapsed().min(WATCH_INTERVAL * 2);
-        self.watched_at = Instant::now();
+        let passed = self.watched_at.lap();
         for index in 0..self.workers.len() {
             let worker = &mut self.workers[index];
             let beats = worker.state.beats.load(Relaxed);

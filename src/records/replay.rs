@@ -103,7 +103,9 @@ impl Replay {
             ruling: lab.and_then(|lab| lab.ruling.clone()),
             review: None,
             title: lab.map_or(format!("{}, {}", transcript.event, transcript.date), |lab| {
-                format!("Game {}, {}, {}", lab.id, transcript.event, lab.limit)
+                // The event ends in the number of its phase, which only `export` needs.
+                let event = transcript.event.trim_end_matches(|sign: char| sign.is_ascii_digit()).trim_end();
+                format!("Game {}, {event}, {}", lab.id, lab.limit)
             }),
             players: transcript.players.clone(),
             result: format!("{} ({})", transcript.result_text(), winner.unwrap_or("unknown".into())),

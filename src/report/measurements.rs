@@ -46,18 +46,30 @@ pub fn latest_measurements(snapshot: &Snapshot) -> Vec<Pooled<'_>> {
     pooled(snapshot).into_iter().filter(|point| point.phase.generation == generation).collect()
 }
 
+/// A newcomer takes a bare `origin` for the player that the run began with.
+pub fn introduced(snapshot: &Snapshot, name: &str) -> String {
+    if name == "start" {
+        return "its start".into();
+    }
+    let is_preset = snapshot.header.setup.settings.game.catalogue().preset_names().any(|preset| preset == name);
+    if is_preset { format!("the built-in player {name}") } else { name.into() }
+}
+
 /// How the champion measures, as a clause.
 pub fn standing(snapshot: &Snapshot) -> String {
     let latest = latest_measurements(snapshot);
     if latest.is_empty() {
         return "it has not been measured yet".into();
     }
+    let has_figure = |point: &Pooled| !point.elo().too_few_games;
+    let is_any_telling = latest.iter().any(has_figure);
     let mut gains = Vec::new();
-    for point in &latest {
+    for point in latest.iter().filter(|point| has_figure(point) || !is_any_telling) {
         let pairs = count_of(point.penta.pairs(), "pair");
-        gains.push(format!("{} against {} over {pairs}", point.elo().phrase(), point.opponent(snapshot)));
+        let opponent = introduced(snapshot, &point.opponent(snapshot));
+        gains.push(format!("{} against {opponent} over {pairs}", point.elo().phrase()));
     }
-    let measured = format!("it measures {} (95%, fresh openings)", gains.join(" and "));
+    let measured = format!("it measures {} (95%, fresh openings)", gains.join(", and "));
     let is_unplayed = |name: &&String| latest.iter().all(|point| point.phase.matchup.players[1].name != **name);
     let outgrown = snapshot.plan.campaign().into_iter().flat_map(|campaign| &campaign.opponents.outgrown);
     match outgrown.filter(is_unplayed).cloned().collect::<Vec<_>>().join(" and ") {

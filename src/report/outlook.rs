@@ -63,7 +63,7 @@ fn weigh(snapshot: &Snapshot) -> Option<(Trend, String, Penta)> {
         return unplayed(Trend::Unknown, &format!("its games are {}", crate::classic::CAVEAT));
     }
     let Some(earlier) = campaign.lineage.at_halfway(meter) else {
-        return unplayed(Trend::Unknown, "it has no champion from half of its budget to compare with");
+        return unplayed(Trend::Unknown, "it has no champion from halfway through the run to compare with");
     };
     if earlier.generation == campaign.generation {
         if let Some((trend, reason)) = snapshot.header.setup.kind.outlook_when_unchanged(snapshot) {
@@ -71,7 +71,7 @@ fn weigh(snapshot: &Snapshot) -> Option<(Trend, String, Penta)> {
         }
         if campaign.lineage.has_failed_late(meter) {
             let reason = format!(
-                "nothing has been adopted since half of the budget, and the last candidate gains less than {SMALL_GAIN} Elo"
+                "no new champion came in the second half of the run, and the last candidate gains less than {SMALL_GAIN} Elo"
             );
             return unplayed(Trend::Flat, &reason);
         }
@@ -80,12 +80,12 @@ fn weigh(snapshot: &Snapshot) -> Option<(Trend, String, Penta)> {
     let question = Some(Question::Outlook(earlier.generation));
     let is_wanted = |phase: &&Phase| phase.generation == campaign.generation && phase.question == question;
     let Some(played) = snapshot.counted(Role::Match).rfind(is_wanted) else {
-        return unplayed(Trend::Unknown, "the champion has not played the one of half the budget");
+        return unplayed(Trend::Unknown, "the champion has not played the one from halfway through the run");
     };
     let elo = played.elo();
     let pairs = count_of(played.pairs(), "pair");
     let reason = format!(
-        "the champion measures {} over {pairs} against {}, the best at half of the budget",
+        "the champion measures {} over {pairs} against {}, the best halfway through the run",
         elo.phrase(),
         earlier.player.name
     );
@@ -115,7 +115,7 @@ fn why_unchanged(last_check: Option<&Phase>) -> String {
             format!("the last candidate measured {}, and its test asked for over {:.0}", elo.phrase(), sprt.elo0)
         }
         None => {
-            "the champion is that of half the budget, and the last test came too early or had too wide a margin".into()
+            "no new champion came in the second half of the run, but too few games were played to rule one out".into()
         }
     }
 }

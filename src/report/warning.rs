@@ -3,7 +3,7 @@
 use crate::event::EventKind;
 use crate::stats::Elo;
 use crate::store::RunFolder;
-use crate::text::count_of;
+use crate::text::{count_of, short_number};
 
 pub enum Warning {
     /// The store was copied without its write-ahead log.
@@ -37,6 +37,11 @@ pub enum Warning {
         percent: u64,
         are_short: bool,
     },
+    /// A fitted weight could go no further.
+    AtLimit {
+        name: String,
+        value: f64,
+    },
     BudgetEndedTest,
     TestUndecided,
     ShortMatch {
@@ -65,7 +70,10 @@ impl Warning {
                     EventKind::Engine => "engine faults",
                     EventKind::Watchdog => "threads that hung or crashed, whose games were played again",
                     EventKind::Cluster => "cluster faults",
-                    _ => "times that the rule for ending games early was made stricter",
+                    _ => {
+                        let times = count_of(*count, "time");
+                        return format!("The audit made the rule for adjudication stricter {times}. The last: {last}");
+                    }
                 };
                 format!("{what}: {count}. The last: {last}")
             }
@@ -93,6 +101,10 @@ impl Warning {
                 let longer = if *are_short { "more `--plies` or " } else { "" };
                 format!("{percent}% of the games were drawn, so each tells little. Try {longer}another `--layout`.")
             }
+            Warning::AtLimit { name, value } => format!(
+                "The champion has {name} at {}, which is the end of its range. Widen the range if you can, and tune again.",
+                short_number(*value)
+            ),
             Warning::BudgetEndedTest => {
                 format!("The budget ran out before a verdict. Go on with `{go_on}`.")
             }

@@ -10,6 +10,7 @@ use crate::system;
 use crate::text::{program, shell_path};
 use anyhow::{Context, Result};
 use std::fs::{self, File, TryLockError};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -113,6 +114,14 @@ impl RunFolder {
             is_free && !path.as_os_str().is_empty(),
             "\"{name}\" exists and is not an empty folder; choose another --out"
         );
+        Ok(())
+    }
+
+    /// For a folder that has no store yet. A kill at any moment leaves it vacant.
+    pub fn publish_waiting_page(path: &Path, page: &str) -> Result<()> {
+        RunFolder::require_vacant(path)?;
+        fs::create_dir_all(path)?;
+        RunFolder(Place::open(path)?).publish(PAGE_FILE, |file| Ok(file.write_all(page.as_bytes())?))?;
         Ok(())
     }
 

@@ -36,7 +36,12 @@ pub fn write_whole(path: &Path, existing: Existing, write: impl FnOnce(&mut File
         write(&mut file)?;
         file.sync_all()?;
         drop(file);
-        anyhow::Ok(system::rename(&draft, &target)?)
+        match existing {
+            // It fails if another program has taken the name meanwhile.
+            Existing::Keep => draft.persist_noclobber(&target).map_err(|failure| failure.error)?,
+            Existing::Replace => system::rename(&draft, &target)?,
+        }
+        anyhow::Ok(())
     };
     complete().with_context(|| format!("cannot write {name}"))
 }
@@ -60,6 +65,15 @@ mod tests {
         });
         assert!(failure.is_err());
         assert_eq!(std::fs::read_to_string(&path).unwrap(), "earlier");
+        assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_file_that_appears_during_the_write_is_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("engine.js");
+        assert!(write_whole(&path, Existing::Keep, |_| Ok(std::fs::write(&path, "the user's")?)).is_err());
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), "the user's");
         assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
     }
 }

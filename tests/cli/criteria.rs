@@ -54,6 +54,11 @@ fn criteria_are_listed_and_shown() {
     let lab = lab_with_ideas();
     assert_eq!(lab.json("criteria")["criteria"].as_array().unwrap().len(), 35);
     assert_eq!(lab.json("criteria --criteria ideas.criteria")["criteria"][0]["name"], "myIdea");
+    let listed = lab.run("criteria");
+    for name in ["scGain", "scPerte", "cases", "compac", "sumito", "menace", "fourch", "piege"] {
+        assert_has(&listed, &format!("\n{name} "));
+    }
+    assert_has(&lab.run("criteria compac"), "mean distance");
     let shown = lab.json("criteria anglesdetriangles");
     let example = &shown["example"];
     let counts = &lab.json(&format!("eval {}", example["position"].as_str().unwrap()))["counts"]["anglesDeTriangles"];

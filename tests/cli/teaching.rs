@@ -40,6 +40,18 @@ fn a_fit_passes_the_gate_goes_home_and_is_the_same_across_threads_and_a_kill() {
 }
 
 #[test]
+fn a_summary_tells_the_start_from_presets_and_names_a_fit_that_reached_its_limit() {
+    let lab = lab();
+    lab.write("lines.txt", LINES.replace("400,", "30,"));
+    let summary = lab.run(&format!("{TUNE} --max-pairs 30 --set measure.pairs=10"));
+    for part in
+        ["against its start", "against the built-in player origin", "center at 30, which is the end of its range"]
+    {
+        assert_has(&summary, part);
+    }
+}
+
+#[test]
 fn an_external_engine_takes_any_players_weights() {
     let lab = lab();
     let run = lab.json("match uci:$LAB~engine,weights=best16,compac=9 best16,compac=9 --depth 1 --pairs 5 --seed 1");

@@ -51,6 +51,7 @@ fn the_default_ending_follows_full_games_where_the_classic_one_has_the_wrong_sig
     ] {
         assert_has(&replay, part);
     }
+    assert_has(&lab.run(&format!("replay short {} --play-on", game["id"])), "so the verdict was overturned");
     let index = all.iter().position(|game| game["ending"] == "consensus").unwrap();
     let played_on = lab.json(&format!("replay short {} --play-on", index + 1));
     assert_eq!(ends[index]["plies"], played_on["frames"].as_array().unwrap().len() - 1);

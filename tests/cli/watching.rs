@@ -6,12 +6,13 @@ use crate::lab::{Lab, assert_has};
 use serde_json::Value;
 use std::time::Duration;
 
-fn wait_for_file(lab: &Lab, name: &str) {
-    for _ in 0..1200 {
-        if lab.path(name).exists() {
-            return;
+/// Returns what the file held as soon as it had its name.
+fn wait_for_file(lab: &Lab, name: &str) -> String {
+    for _ in 0..600_000 {
+        if let Ok(text) = std::fs::read_to_string(lab.path(name)) {
+            return text;
         }
-        std::thread::sleep(Duration::from_millis(50));
+        std::thread::sleep(Duration::from_micros(100));
     }
     panic!("{name} never came");
 }
@@ -23,7 +24,7 @@ fn an_open_report_follows_its_run_to_the_end_and_keeps_the_readers_place() {
     let lab = Lab::new();
     let mut running = lab.spawn("tune --for 20m --set tune.method=ladder --threads 1 --seed 1 --out run");
     lab.write("id", running.id().to_string());
-    wait_for_file(&lab, "run/report-live.js");
+    assert_has(&wait_for_file(&lab, "run/report-live.js"), "});");
     let held = run_driver(&lab, "watch-run.js", &["run/report.html", "id"]);
     running.exit_code();
     for view in held.as_array().unwrap() {
@@ -43,7 +44,7 @@ fn a_slow_start_has_a_page_which_neither_a_failure_nor_a_kill_leaves_in_the_way(
     lab.write("late.sh", "sleep 6\nexec \"$@\"\n");
     let line = "match uci:sh~late.sh~$LAB~engine origin --pairs 1 --depth 1 --out run";
     let running = lab.spawn(line);
-    wait_for_file(&lab, "run/report.html");
+    assert_has(&wait_for_file(&lab, "run/report.html"), "</html>");
     assert!(!lab.path("run/run.sqlite").exists());
     drop(running);
     assert_has(&lab.read("run/report.html"), "trying its players");

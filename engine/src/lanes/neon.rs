@@ -152,7 +152,7 @@ impl Units for NeonUnits {
         let mut totals = Totals::new();
         for block in 0..BLOCKS {
             let mut sums = Self::read(&base[block]);
-            for [added, removed] in changes {
+            for [added, removed] in &changes {
                 sums = sums.shifted(&added[block], &removed[block]);
             }
             totals.add(sums, &weights[block]);

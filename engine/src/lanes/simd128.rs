@@ -160,7 +160,7 @@ impl Units for Simd128Units {
             for part in 0..2 {
                 let at = |row: &[Block; BLOCKS]| vector_pairs(row)[step][part];
                 let mut sums = at(base);
-                for [added, removed] in changes {
+                for [added, removed] in &changes {
                     sums = i16x8_sub(i16x8_add(sums, at(added)), at(removed));
                 }
                 totals = i32x4_add(totals, weighted_squares(sums, at(weights)));

@@ -96,7 +96,8 @@ impl Kind for Discover {
 
     fn outlook_when_unchanged(&self, snapshot: &Snapshot) -> Option<(Trend, &'static str)> {
         let is_flat = snapshot.plan.discovery()?.has_stalled() && snapshot.plan.campaign()?.lineage.has_failed();
-        is_flat.then_some((Trend::Flat, "the last round found no better criteria than those at half of the budget"))
+        is_flat
+            .then_some((Trend::Flat, "the last round found no better criteria than those from halfway through the run"))
     }
 
     fn json(&self, snapshot: &Snapshot) -> Value {

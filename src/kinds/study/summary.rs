@@ -8,7 +8,7 @@ use crate::plan::doubling::Doubling;
 use crate::plan::{Phase, Question, Role};
 use crate::player::{Player, PlayerId};
 use crate::report::effect::Effect;
-use crate::report::measurements::latest_measurements;
+use crate::report::measurements::{introduced, latest_measurements};
 use crate::stats::{Elo, Penta, z_for};
 use crate::store::{PLAYERS_FOLDER, RunFolder, Snapshot, Status};
 use crate::text::{count_of, row, shell_path, variant_name};
@@ -319,7 +319,7 @@ impl Together {
         };
         let elo = self.measured.elo.phrase();
         let mut text =
-            format!("{opening}: {tuning}, all the weights score {elo} against the base weights alone (95%).");
+            format!("{opening}: {tuning}, a player with all of them scores {elo} against one with none (95%).");
         if let (Effect::Helps, Some(cost)) = (self.effect, self.break_even_cost) {
             text += &format!(" They pay in an engine that they slow by less than about {}.", percent(cost));
         }
@@ -339,7 +339,7 @@ pub fn players_line(folder: &RunFolder, game: GameKind, findings: &[Finding]) ->
     let [player, base] = [&best.player, &best.base].map(|name| shell_path(&folder.path().join(name)));
     Some(
         format!(
-            "All weights were tuned along with each criterion, so take its whole player, as in: {} match {player} {base} --pairs 500",
+            "Each row judges one criterion alone. Weights hold only as a set, so take all of the champion's, or all of a row's own player, as in: {} match {player} {base} --pairs 500",
             crate::text::program()
         ) + &flags,
     )
@@ -370,7 +370,7 @@ fn several_in_words(setup: &Setup, findings: &[Finding]) -> String {
     if !helping.is_empty() {
         let names = helping.join(", ");
         return format!(
-            "{lead}Of {criteria}, these help {base} at {limit}, with 95% confidence for all together: {names}."
+            "{lead}Of {criteria}, these each help {base} at {limit}: {names}. The margins allow for testing so many (95%)."
         );
     }
     match with(Effect::Unclear).count() {
@@ -415,7 +415,8 @@ pub fn answer(snapshot: &Snapshot) -> String {
         _ => format!(" The champion has {}", members.join(", ")),
     };
     if let Some(point) = latest_measurements(snapshot).first() {
-        answer += &format!("; against {} it measures {}", point.opponent(snapshot), point.elo().phrase());
+        let opponent = introduced(snapshot, &point.opponent(snapshot));
+        answer += &format!("; against {opponent} it measures {}", point.elo().phrase());
     }
     if let Some(timed) = timed_champion(snapshot).filter(|timed| !timed.elo().too_few_games) {
         answer += &format!(", and at equal time {}", timed.elo().phrase());

@@ -6,8 +6,9 @@ pub use settings::{LadderSettings, TuneSettings};
 
 use super::command::config_argument;
 use super::{CONFIG, Kind, Request, RunCommand};
-use crate::config::{Method, Scope, Settings, Setup, Target, preset_text};
+use crate::config::{Method, Parameter, Scope, Settings, Setup, Target, preset_text};
 use crate::error::{bad, require};
+use crate::event::EventKind;
 use crate::lab::{Need, add_parameters, named_start, with_opponents};
 use crate::plan::teaching::FIT_TEST_PAIRS;
 use crate::plan::{Phase, Role, Stop};
@@ -120,10 +121,11 @@ impl Kind for Tune {
     }
 
     fn warnings(&self, snapshot: &Snapshot) -> Vec<Warning> {
+        let mut warnings = fitted_to_limits(snapshot);
         if could_discover(&snapshot.header.setup) && has_plateau(snapshot) {
-            return vec![Warning::Plateau { checks: PLATEAU_CHECKS, elo: PLATEAU_ELO }];
+            warnings.push(Warning::Plateau { checks: PLATEAU_CHECKS, elo: PLATEAU_ELO });
         }
-        Vec::new()
+        warnings
     }
 
     fn file_names(&self) -> &'static [&'static str] {
@@ -141,6 +143,23 @@ impl Kind for Tune {
         }
         vec![DerivedFile::new(WEIGHTS_FILE, csv(columns, rows))]
     }
+}
+
+/// SPSA notes by itself that it has reached a limit, and a target's limits cannot be widened.
+fn fitted_to_limits(snapshot: &Snapshot) -> Vec<Warning> {
+    let setup = &snapshot.header.setup;
+    let is_noted = snapshot.event_counts.contains_key(&EventKind::Limit);
+    let mut warnings = Vec::new();
+    if setup.teacher.is_none() || is_noted || setup.settings.tune.target != Target::None {
+        return warnings;
+    }
+    for Parameter { name, limits: (least, most), .. } in &setup.parameters {
+        let Some(value) = snapshot.plan.champion().and_then(|champion| champion.value(name)) else { continue };
+        if [*least, *most].contains(&value) && setup.players[0].value(name) != Some(value) {
+            warnings.push(Warning::AtLimit { name: name.clone(), value });
+        }
+    }
+    warnings
 }
 
 /// The run tunes all of Abalone's weights for the lab's own engine, so more time would go further in `discover`.

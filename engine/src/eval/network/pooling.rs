@@ -103,6 +103,19 @@ impl ShapeBase {
         [to & !from, from & !to]
     }
 
+    /// It reads eight cells before it writes any, or the compiler would not dare to use vectors.
+    #[inline(always)]
+    fn step_keys<const CELLS: usize>(&mut self, raised: &[Keys; CELLS], lowered: &[Keys; CELLS]) {
+        for first in (0..CELLS).step_by(8) {
+            let steps: [Keys; 8] = std::array::from_fn(|cell| raised[first + cell].wrapping_sub(lowered[first + cell]));
+            for (side, keys) in self.keys.iter_mut().enumerate() {
+                for (keys, step) in keys[first..].iter_mut().zip(steps) {
+                    *keys = stepped(*keys, side, step);
+                }
+            }
+        }
+    }
+
     #[inline(always)]
     fn move_to<P: Pools, const CELLS: usize>(&mut self, tables: Tables<CELLS>, pieces: &Pieces) {
         let mut touched = [0; MOST_CELL_WORDS];
@@ -112,11 +125,7 @@ impl ShapeBase {
                 let mut changes = self.changes(pieces, side, word);
                 while changes[0] | changes[1] != 0 {
                     let ([raised, lowered], went) = tables.next_steps((side, word), &mut changes, &mut touched);
-                    for cell in 0..CELLS {
-                        let step = raised[cell].wrapping_sub(lowered[cell]);
-                        self.keys[0][cell] = stepped(self.keys[0][cell], 0, step);
-                        self.keys[1][cell] = stepped(self.keys[1][cell], 1, step);
-                    }
+                    self.step_keys(raised, lowered);
                     *pool = pool.minus(P::read(&std::mem::take(&mut self.activations[side][went])));
                 }
             }
@@ -185,7 +194,8 @@ impl ShapeBase {
                     rest &= rest - 1;
                     let cell = 64 * word + bit as usize;
                     let mut keys = self.keys[side][cell];
-                    for [raised, lowered] in steps {
+                    // By reference, as an array's own iterator would test each pointer for null.
+                    for [raised, lowered] in &steps {
                         keys = stepped(keys, side, raised[cell].wrapping_sub(lowered[cell]));
                     }
                     let activation: P = tables.activation(keys);
