@@ -119,10 +119,13 @@ impl Criteria {
 
 fn built_in_terms() -> String {
     let meanings = meanings(GAME, std::iter::empty());
-    let mut rows = vec![row!["built-in term", "counts"]];
-    for name in GAME.catalogue().term_names() {
-        let meaning = meanings.iter().find(|meaning| meaning.name == name);
-        rows.extend(meaning.map(|meaning| row![name, meaning.sentence]));
+    let mut rows = vec![row!["built-in term", "from", "term", "counts"]];
+    for term in GAME.catalogue().terms {
+        let from = if term.criterion.is_some() { "KAAH" } else { "" };
+        let written = library::TERMS.iter().find(|written| written.name == term.name);
+        let sides = written.map_or(Sides::Difference, |written| written.sides);
+        let meaning = meanings.iter().find(|meaning| meaning.name == term.name);
+        rows.extend(meaning.map(|meaning| row![term.name, from, variant_name(&sides), meaning.sentence]));
     }
     columns(&rows)
 }

@@ -146,7 +146,7 @@ pub fn elo_curve(snapshot: &Snapshot, size: (f64, f64)) -> Value {
         let Phase { generation, began_at, .. } = *measured.phase;
         points.push(CurvePoint { generation, began_at, opponent: measured.opponent(snapshot), elo: measured.elo() });
     }
-    let series = elo_series(&points, snapshot.plan.own_pairs);
+    let series = elo_series(&points, snapshot.plan.played_pairs());
     let title =
         if series.is_empty() { "No champion has been measured yet" } else { "Elo of the champion, with its 95% band" };
     Chart { size, series, has_marks: true, ..Chart::small(title, Vec::new()) }.drawn()

@@ -23,6 +23,7 @@ pub fn describe(setup: &Setup, phase: &Phase) -> String {
     let elo = elo_of(setup, phase);
     let figure = match elo.too_few_games {
         _ if phase.tally.is_spoilt => "too many forfeits".into(),
+        true if phase.sprt.is_some() => elo.phrase(),
         true => elo.to_string(),
         false => format!("Elo {elo}"),
     };

@@ -1,6 +1,6 @@
 //! Linux and macOS.
 
-use rustix::process::{Signal, getpgrp, getpid, kill_current_process_group};
+use rustix::process::{Pid, Signal, getpgrp, getpid, kill_current_process_group, setpgid};
 use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
 use std::fs::{File, Metadata};
 use std::io;
@@ -63,7 +63,10 @@ impl Companion {
     /// A process group of its own keeps Ctrl-C away from it.
     fn start(command: &mut Command) -> io::Result<Companion> {
         command.env_remove(crate::pool::TOKEN_VARIABLE).process_group(0);
-        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(Companion)
+        let child = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+        // Under an emulator, the child may not have made its group yet. This fails only if it has.
+        let _ = setpgid(Some(Pid::from_child(&child)), None);
+        Ok(Companion(child))
     }
 }
 
@@ -81,8 +84,11 @@ pub struct Guard {
 }
 
 pub fn start_guarded(engine: &mut Command) -> io::Result<(Child, Guard)> {
-    // This link holds even after the program's file has been replaced.
-    let own = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
+    let mut own = std::env::current_exe()?;
+    // This link holds even after the program's file has been replaced. Under an emulator it leads to the emulator.
+    if cfg!(target_os = "linux") && !own.exists() {
+        own = "/proc/self/exe".into();
+    }
     let companion = Companion::start(Command::new(own).arg0("engine-guard").arg("guard"))?;
     let child = engine.process_group(companion.0.id() as i32).spawn()?;
     Ok((child, Guard { _companion: companion }))

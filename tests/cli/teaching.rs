@@ -43,12 +43,16 @@ fn a_fit_passes_the_gate_goes_home_and_is_the_same_across_threads_and_a_kill() {
 fn a_summary_tells_the_start_from_presets_and_names_a_fit_that_reached_its_limit() {
     let lab = lab();
     lab.write("lines.txt", LINES.replace("400,", "30,"));
-    let summary = lab.run(&format!("{TUNE} --max-pairs 30 --set measure.pairs=10"));
+    let summary = lab.run(&format!("{TUNE} --max-pairs 30 --set measure.pairs=10 --out run"));
     for part in
         ["against its start", "against the built-in player origin", "center at 30, which is the end of its range"]
     {
         assert_has(&summary, part);
     }
+    // The curve counts pairs, and not the batches of positions that the fit took.
+    let curve = lab.read("run/elo.svg");
+    let last_tick: u64 = curve.rsplit(['<', '>']).find_map(|text| text.parse().ok()).unwrap();
+    assert!(last_tick <= lab.status("run")["pairs"].as_u64().unwrap(), "{last_tick}");
 }
 
 #[test]

@@ -370,7 +370,7 @@ fn several_in_words(setup: &Setup, findings: &[Finding]) -> String {
     if !helping.is_empty() {
         let names = helping.join(", ");
         return format!(
-            "{lead}Of {criteria}, these each help {base} at {limit}: {names}. The margins allow for testing so many (95%)."
+            "{lead}Of {criteria}, these each help {base} at {limit}: {names}. The 95% margins hold for all rows at once."
         );
     }
     match with(Effect::Unclear).count() {
