@@ -27,6 +27,8 @@ trap 'rm -rf "$work"' EXIT
 set_up_arm() {
   target=aarch64-unknown-linux-gnu
   export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc QEMU_LD_PREFIX=/usr/aarch64-linux-gnu
+  # An ordinary processor. The default one has every extension, and is slower to emulate.
+  export QEMU_CPU=cortex-a72
   mount -t binfmt_misc none /proc/sys/fs/binfmt_misc
   # At byte 18, an ELF file names its processor.
   printf '%s' ":arm:M:18:\xb7\x00::$(command -v qemu-aarch64):" >/proc/sys/fs/binfmt_misc/register

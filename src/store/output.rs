@@ -5,7 +5,7 @@ use crate::error::{bad, require};
 use crate::system;
 use anyhow::{Context, Result};
 use std::fs::File;
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 /// What becomes of a file that has the name already.
@@ -36,12 +36,15 @@ pub fn write_whole(path: &Path, existing: Existing, write: impl FnOnce(&mut File
         write(&mut file)?;
         file.sync_all()?;
         drop(file);
-        match existing {
-            // It fails if another program has taken the name meanwhile.
-            Existing::Keep => draft.persist_noclobber(&target).map_err(|failure| failure.error)?,
-            Existing::Replace => system::rename(&draft, &target)?,
+        if existing == Existing::Replace {
+            return anyhow::Ok(system::rename(&draft, &target)?);
         }
-        anyhow::Ok(())
+        // This keeps a file that has taken the name meanwhile. Some file systems, such as exFAT, cannot do it.
+        match draft.persist_noclobber(&target) {
+            Err(failure) if failure.error.kind() != ErrorKind::AlreadyExists => system::rename(&failure.path, &target)?,
+            done => done.map_err(|failure| failure.error)?,
+        }
+        Ok(())
     };
     complete().with_context(|| format!("cannot write {name}"))
 }
