@@ -144,7 +144,6 @@ fn total_of(eight: __m256i) -> i32 {
     _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_srli_epi64::<32>(two)))
 }
 
-/// AVX-512 uses these too, as a row fills only half of its vectors.
 #[derive(Clone, Copy)]
 pub(super) struct Avx2Pools(__m256i);
 

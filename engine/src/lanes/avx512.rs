@@ -1,5 +1,7 @@
 //! Eight boards at once. Unsafe because these instructions exist only on some processors.
 
+use super::avx2::Avx2Pools;
+use super::pools::{Pool, PoolHead, Pools, Row, SECOND_BITS, SECOND_SHIFT, SECOND_UNITS, SecondWeights, pair_of};
 use super::{
     BITS_BY_NIBBLE, Block, FULL_ACTIVATION, Lanes, MOST_LANES, Move, Units, Words, append_anchors, vector_code_path,
     vector_operations,
@@ -61,7 +63,7 @@ fn by_nibble(bytes: __m512i, table: &[u8; 16]) -> __m512i {
 impl<const FULL: bool> Lanes for Avx512<FULL> {
     const WIDTH: usize = 8;
     type Units = Avx512Units;
-    type Pools = super::avx2::Avx2Pools;
+    type Pools = Avx512Pools;
 
     vector_operations! {
         and(a, b: Self) => _mm512_and_si512(a, b.0);
@@ -180,6 +182,59 @@ impl Units for Avx512Units {
                 totals = _mm512_add_epi32(totals, _mm512_madd_epi16(weighted, active));
             }
             _mm512_reduce_add_epi32(totals)
+        }
+    }
+}
+
+/// A row fills only half of a vector, so all but the second layer is done as by AVX2.
+#[derive(Clone, Copy)]
+struct Avx512Pools(Avx2Pools);
+
+impl Pools for Avx512Pools {
+    #[inline(always)]
+    fn read(pool: &Pool) -> Self {
+        Self(Avx2Pools::read(pool))
+    }
+
+    #[inline(always)]
+    fn pool(self) -> Pool {
+        self.0.pool()
+    }
+
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        Self(self.0.plus(other.0))
+    }
+
+    #[inline(always)]
+    fn minus(self, other: Self) -> Self {
+        Self(self.0.minus(other.0))
+    }
+
+    #[inline(always)]
+    fn activation(rows: [&Row; 4], shift: u32) -> Self {
+        Self(Avx2Pools::activation(rows, shift))
+    }
+
+    #[inline(always)]
+    fn output(pools: &[Pool; 2], weights: &SecondWeights, head: &PoolHead) -> i32 {
+        // SAFETY: see `vector_code_path`. Each array is as long as a vector, and any bits are a vector.
+        unsafe {
+            let of_units = |numbers| std::mem::transmute::<[i32; SECOND_UNITS], __m512i>(numbers);
+            let of_pools = |pools| std::mem::transmute::<[Pool; 2], __m512i>(pools);
+            let mut sums = of_units(head.biases);
+            for (pair, weights) in weights.iter().enumerate() {
+                let inputs = _mm512_set1_epi32(pair_of(pools, pair));
+                sums = _mm512_add_epi32(sums, _mm512_madd_epi16(inputs, Avx512Units::read(weights).0));
+            }
+            let scaled = _mm512_srai_epi32::<SECOND_SHIFT>(sums);
+            let positive = _mm512_max_epi32(scaled, _mm512_setzero_si512());
+            let active = _mm512_min_epi32(positive, _mm512_set1_epi32(1 << SECOND_BITS));
+            // The high halves are zero, so 16-bit products will do.
+            let squares = _mm512_srli_epi32::<SECOND_BITS>(_mm512_madd_epi16(active, active));
+            let by_pools = _mm512_madd_epi16(of_pools(*pools), of_pools(head.pools));
+            let by_second = _mm512_madd_epi16(squares, of_units(head.second));
+            _mm512_reduce_add_epi32(_mm512_add_epi32(by_pools, by_second))
         }
     }
 }
