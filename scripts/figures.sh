@@ -28,7 +28,7 @@ run() {
 
 # No run here has the seed of these matches, so their openings are fresh.
 match() {
-  show '^Black won|^White won' match "$@" --adjudicate none --seed 2027
+  show '^by side' match "$@" --adjudicate none --seed 2027
 }
 
 players() {

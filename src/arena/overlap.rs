@@ -29,6 +29,16 @@ impl Survey {
         self.covariance[term][term] > 0.0
     }
 
+    /// From here on, the `leader` stands for the sum of both terms.
+    pub fn join(&mut self, leader: usize, follower: usize) {
+        for row in &mut self.covariance {
+            row[leader] += row[follower];
+        }
+        for column in 0..self.covariance.len() {
+            self.covariance[leader][column] += self.covariance[follower][column];
+        }
+    }
+
     fn deviation(&self, term: usize) -> f64 {
         self.covariance[term][term].sqrt()
     }

@@ -27,7 +27,7 @@ fn is_held_out(index: u32) -> bool {
 pub const CRITERIA_FILE: &str = "run.criteria";
 
 /// A criterion or term that a study is about.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Studied {
     pub name: String,
     /// The share of its nodes a second that the base loses to it, as timed before the run. It steers nothing.
@@ -36,6 +36,10 @@ pub struct Studied {
     pub speed_cost_margin: Option<f64>,
     /// An earlier subject, or else a criterion of the library, whose term is a multiple of this one's.
     pub copy_of: Option<String>,
+    /// Another subject, which counts for one side what this one counts for the other. Either alone would make the sides
+    /// disagree about a position, so the two get one weight and one finding.
+    #[serde(default)]
+    pub mirror: Option<String>,
 }
 
 /// What a pair of games takes one thread.
@@ -245,6 +249,13 @@ impl Setup {
     pub fn is_second_copy(&self, name: &str) -> bool {
         let original = self.studied.iter().find(|studied| studied.name == name).and_then(|own| own.copy_of.as_ref());
         original.is_some_and(|original| self.is_studied(original))
+    }
+
+    /// The subject and any mirror of it, in the study's order. The study's matches go by the first name.
+    pub fn with_mirror<'a>(&'a self, name: &'a str) -> Vec<&'a str> {
+        let is_member = |studied: &&Studied| studied.name == name || studied.mirror.as_deref() == Some(name);
+        let members: Vec<&str> = self.studied.iter().filter(is_member).map(|studied| studied.name.as_str()).collect();
+        if members.is_empty() { vec![name] } else { members }
     }
 
     pub fn tuned_names(&self) -> impl Iterator<Item = &str> {

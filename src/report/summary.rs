@@ -209,7 +209,7 @@ fn summary_text(folder: &RunFolder, snapshot: &Snapshot) -> String {
     }
     let _ = writeln!(
         text,
-        "{}\n{}\n{}",
+        "{}\nby side: {}\n{}",
         state_line(snapshot),
         sides_line(snapshot),
         adjudication_summary(folder, snapshot)

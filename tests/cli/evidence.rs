@@ -110,6 +110,7 @@ fn a_study_without_games_finds_nothing_and_says_so_first() {
     let row = status.lines().find(|line| line.starts_with("sumito")).unwrap();
     assert_has(row, "no budget left");
     assert_has(row, "% ± ");
+    assert_has(&status, "\nscPerte (with scGain) ");
 }
 
 #[test]

@@ -78,8 +78,11 @@ pub fn groups(setup: &Setup, findings: &[Finding]) -> Vec<Group> {
     for (wanted, title) in TITLES {
         let mut entries = Vec::new();
         for finding in findings {
-            let (answer, reason) =
+            let (answer, mut reason) =
                 judge(finding.effect, finding.equal_depth.elo, finding.control.map(|control| control.elo));
+            if let Some(mirror) = &finding.mirror {
+                reason += &format!(" It is judged together with {mirror}.");
+            }
             if answer == wanted {
                 let meaning = meanings.iter().rfind(|meaning| meaning.name == finding.name);
                 let meaning = meaning.map_or("", |meaning| meaning.sentence).into();

@@ -65,10 +65,15 @@ pub fn take_subjects(setup: &mut Setup, mut start: Player) -> Result<Player> {
     };
     let base = start.trimmed();
     let originals = originals(setup, &base, &subjects)?;
-    for (name, copy_of) in subjects.into_iter().zip(originals) {
-        let cost = speed_cost(game, &setup.criteria, &base, &name)?;
+    let mirrors = |one: &str, other: &str| game.catalogue().term(one).is_some_and(|term| term.mirrors == Some(other));
+    for (name, copy_of) in subjects.iter().zip(originals) {
+        let cost = speed_cost(game, &setup.criteria, &base, name)?;
+        // The original lab's ending ties no weights together.
+        let mirror = subjects.iter().find(|other| mirrors(name, other) || mirrors(other, name));
+        let mirror = if setup.settings.ending.is_real_game() { mirror.cloned() } else { None };
         setup.studied.push(Studied {
-            name,
+            name: name.clone(),
+            mirror,
             speed_cost: Some(cost.share),
             speed_cost_margin: Some(cost.margin),
             copy_of,
@@ -91,7 +96,7 @@ pub fn take_options(setup: &mut Setup, mut start: Player, profile: &Profile) -> 
         let name = profile.option(name).map_err(|cause| bad!("{} cannot be asked: {cause}", start.name))?.name;
         start.set_value(&name, 0.0);
         if !setup.studied.iter().any(|earlier| earlier.name == name) {
-            setup.studied.push(Studied { name, speed_cost: None, speed_cost_margin: None, copy_of: None });
+            setup.studied.push(Studied { name, ..Studied::default() });
         }
     }
     start.name += " without the studied criteria";

@@ -59,6 +59,8 @@ impl MeasuredPlayers {
 #[derive(Serialize)]
 pub struct Finding {
     pub name: String,
+    /// The criterion that was studied with it as one.
+    pub mirror: Option<String>,
     comparison: String,
     #[serde(rename = "finding")]
     pub effect: Effect,
@@ -136,7 +138,8 @@ fn repeated(setup: &Setup, name: &str) -> Option<String> {
 impl Finding {
     fn of(snapshot: &Snapshot, studied: &Studied) -> Finding {
         let setup = &snapshot.header.setup;
-        let name = &studied.name;
+        let members = setup.with_mirror(&studied.name);
+        let name = &members[0].to_owned();
         let last = |question: fn(String) -> Question| asked(snapshot, &question(name.clone())).next_back();
         let with_interval =
             |penta: Penta| Measured { pairs: penta.pairs(), elo: Elo::with_z(&penta, z_for(setup.studied.len())) };
@@ -176,11 +179,12 @@ impl Finding {
             _ => Some("no budget left"),
         };
         Finding {
-            name: name.clone(),
-            comparison: format!("{name} added to the base"),
+            name: studied.name.clone(),
+            mirror: studied.mirror.clone(),
+            comparison: format!("{} added to the base", members.join(" and ")),
             effect,
             weight: deciding.and_then(|phase| phase.matchup.players[0].value(name)),
-            players: deciding.map(|phase| MeasuredPlayers::of(phase, name)),
+            players: deciding.map(|phase| MeasuredPlayers::of(phase, &studied.name)),
             equal_depth,
             finalist: confirmation.is_some(),
             control,
@@ -192,7 +196,7 @@ impl Finding {
                 Effect::AddsNothing => Some(0.0),
                 _ => break_even_cost(snapshot, &equal_depth.elo),
             },
-            repeats: studied.copy_of.clone().or_else(|| repeated(setup, name)),
+            repeats: studied.copy_of.clone().or_else(|| repeated(setup, &studied.name)),
             copy_of: studied.copy_of.clone(),
             explained: overlap.map(|overlap| overlap.explained.min(1.0)),
             tuning_pairs: pairs(Question::Weigh(name.clone())) + pairs(Question::Retune(name.clone())),
@@ -215,7 +219,7 @@ impl Finding {
         }
         let played = |text: String| if pairs > 0 { text } else { String::new() };
         row![
-            self.name,
+            self.mirror.as_ref().map_or(self.name.clone(), |mirror| format!("{} (with {mirror})", self.name)),
             finding,
             played(elo.to_string()),
             played(pairs.to_string()),
@@ -339,7 +343,7 @@ pub fn players_line(folder: &RunFolder, game: GameKind, findings: &[Finding]) ->
     let [player, base] = [&best.player, &best.base].map(|name| shell_path(&folder.path().join(name)));
     Some(
         format!(
-            "Each row judges one criterion alone. Weights hold only as a set, so take all of the champion's, or all of a row's own player, as in: {} match {player} {base} --pairs 500",
+            "Weights hold only as a set, so take all of the champion's, or all of a row's own player, as in: {} match {player} {base} --pairs 500",
             crate::text::program()
         ) + &flags,
     )

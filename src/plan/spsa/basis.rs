@@ -53,7 +53,7 @@ impl Basis {
             setup.survey.index(&setup.parameters[index].name).filter(|&term| covariance[term][term] > 0.0)
         };
         let ties = Ties::among(setup, own.evaluation.weights(), tuned);
-        let probed = ties.joined(covariance);
+        let probed = ties.joined(&setup.survey);
         let deviation = |term: usize| probed[term][term].sqrt();
         let correlation = |a: usize, b: usize| probed[a][b] / (deviation(a) * deviation(b));
         let correlations = |terms: &[usize]| {
@@ -113,24 +113,31 @@ impl Basis {
         (basis, redundancies)
     }
 
-    /// Leaves one direction, which follows the first sign of each probe.
-    pub fn narrow(&mut self, slopes: &[f64]) {
+    /// Leaves one direction, which follows the first sign of each probe, and has the strength `share`.
+    ///
+    /// That counts what the slopes do to the scale of all weights. Otherwise one side of a probe could turn the
+    /// weights' signs, would always lose for that alone, and the weights would grow without end.
+    pub fn narrow(&mut self, slopes: &[f64], share: f64) {
+        let strength = self.variance(slopes).sqrt();
         for (row, &slope) in self.rows.iter_mut().zip(slopes).filter(|(row, _)| !row.is_empty()) {
-            *row = vec![slope];
+            *row = vec![share * slope / strength];
         }
+    }
+
+    /// Of the tuned terms with these weights, among sibling moves.
+    fn variance(&self, weights: &[f64]) -> f64 {
+        self.quadratic.iter().zip(weights).map(|(row, value)| value * dot(row, weights)).sum()
     }
 
     /// The standard deviation of the weighted terms among sibling moves.
     pub fn strength(&self, theta: &[f64]) -> f64 {
-        let quadratic: f64 = self.quadratic.iter().zip(theta).map(|(row, value)| value * dot(row, theta)).sum();
-        (quadratic + dot(&self.linear, theta) + self.constant).max(0.0).sqrt().max(self.least_strength)
+        (self.variance(theta) + dot(&self.linear, theta) + self.constant).max(0.0).sqrt().max(self.least_strength)
     }
 
     /// How much the scores of sibling moves differ between two points, as a share of their strength.
     pub fn change(&self, from: &[f64], to: &[f64]) -> f64 {
         let step: Vec<f64> = from.iter().zip(to).map(|(from, to)| to - from).collect();
-        let squared: f64 = self.quadratic.iter().zip(&step).map(|(row, value)| value * dot(row, &step)).sum();
-        squared.max(0.0).sqrt() / self.strength(to)
+        self.variance(&step).max(0.0).sqrt() / self.strength(to)
     }
 
     /// How far to move both sides of a probe around `centre` so that each is turned away from it by
@@ -146,8 +153,7 @@ impl Basis {
     /// Takes back the strength that a step adds merely by being a step aside, so that noise alone
     /// does not blow the weights up.
     pub fn shrinking(&self, theta: &[f64], step: &[f64], strength: f64) -> Vec<f64> {
-        let squared: f64 = self.quadratic.iter().zip(step).map(|(row, value)| value * dot(row, step)).sum();
-        let excess = squared / (2.0 * strength.powi(2));
+        let excess = self.variance(step) / (2.0 * strength.powi(2));
         (0..theta.len())
             .map(|index| if self.is_whitened(index) { -excess.min(0.5) * theta[index] } else { 0.0 })
             .collect()

@@ -152,9 +152,10 @@ impl Tuning {
     }
 
     /// From here on it probes along one line alone, which `slope` gives by each parameter's name.
-    pub fn narrow(&mut self, setup: &Setup, slope: impl Fn(&str) -> f64) {
+    /// The probes are that `share` of the usual ones.
+    pub fn narrow(&mut self, setup: &Setup, share: f64, slope: impl Fn(&str) -> f64) {
         let slopes: Vec<f64> = self.parameters(setup).map(|parameter| slope(&parameter.name)).collect();
-        self.basis.narrow(&slopes);
+        self.basis.narrow(&slopes, share);
     }
 
     pub fn in_flight(&self) -> u64 {

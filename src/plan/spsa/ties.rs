@@ -4,6 +4,7 @@
 //! Self-play rewards that by noise alone, and the result draws games that it could win. So such a
 //! pair, if it starts equal, stays equal. Runs under the original lab's ending tie nothing, as that lab does.
 
+use crate::arena::Survey;
 use crate::config::Setup;
 use crate::eval::Weights;
 
@@ -33,14 +34,11 @@ impl Ties {
     }
 
     /// The terms' covariance, with each leader standing for the sum of its pair.
-    pub fn joined(&self, covariance: &[Vec<f64>]) -> Vec<Vec<f64>> {
-        let mut joined = covariance.to_vec();
+    pub fn joined(&self, survey: &Survey) -> Vec<Vec<f64>> {
+        let mut joined = survey.clone();
         for &(leader, follower) in &self.0 {
-            for row in &mut joined {
-                row[leader] += row[follower];
-            }
-            joined[leader] = joined[leader].iter().zip(&joined[follower]).map(|(own, other)| own + other).collect();
+            joined.join(leader, follower);
         }
-        joined
+        joined.covariance
     }
 }

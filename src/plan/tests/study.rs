@@ -73,6 +73,44 @@ fn a_useless_criterion_does_not_beat_its_twin_however_the_tunings_fall() {
     assert!(beat[0] >= 4 && beat[1] <= 1, "{beat:?}");
 }
 
+/// Some criteria are nearly the material again, so their line mostly rescales the other weights.
+#[test]
+fn weighing_a_useless_criterion_never_turns_or_blows_up_the_other_weights() {
+    for name in ["scGain", "scPerte", "cases", "compac", "caseE5"] {
+        let setup = study(&[&format!("study.names={name}"), "budget.max_pairs=2000"]);
+        let mut run = Simulator::new(setup, |_: &Player| 0.0);
+        let mut probes = 0;
+        loop {
+            let is_weighing = run.plan.phase().is_some_and(|phase| matches!(phase.question, Some(Question::Weigh(_))));
+            let Some(job) = run.step() else { break };
+            if is_weighing {
+                // The centre's weight would stand in for some of the criteria, and this one's for none.
+                let [plus, minus] = job.players().map(|player| value(&player, "fortress"));
+                assert!(plus / minus > 0.5 && plus / minus < 2.0, "{name}: {plus} against {minus}");
+                probes += 1;
+            }
+        }
+        assert!(probes > 50, "{name}");
+    }
+}
+
+#[test]
+fn two_terms_that_mirror_each_other_are_studied_as_one() {
+    let setup = study(&["study.names=scPerte,sumito32,scGain", "budget.max_pairs=8000"]);
+    let elo = |player: &Player| {
+        let [gain, loss] = ["scGain", "scPerte"].map(|name| value(player, name));
+        assert_eq!(gain, loss, "{}", player.name);
+        200.0 * (gain / 100.0).tanh() + three_good_criteria(200.0)(player)
+    };
+    let run = Simulator::new(setup, elo).finish();
+    assert!(asked(&run, &Question::Screen("scGain".into())).is_empty());
+    let control = asked(&run, &Question::Control("scPerte".into()))[0];
+    assert!(control.elo().elo_low > 0.0);
+    assert_eq!(value(&control.matchup.players[1], "scGain"), 0.0);
+    assert_eq!(asked(&run, &Question::TuneSet).len(), 1);
+    assert!(value(run.plan.champion().unwrap(), "scGain") > 0.0);
+}
+
 #[test]
 fn a_studied_term_is_off_in_the_base_and_every_budget_is_kept() {
     let mut setup = study(&["study.names=compac,billesAmies", "budget.max_pairs=1"]);

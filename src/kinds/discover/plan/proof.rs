@@ -42,7 +42,7 @@ pub fn wanted_pairs(setup: &Setup, player: &Player) -> u64 {
 
 /// The setup in which one of a player's criteria is told from the rest.
 fn studying(setup: &Setup, player: &Player, survey: &Survey, name: &str) -> Option<Setup> {
-    let studied = vec![Studied { name: name.into(), speed_cost: None, speed_cost_margin: None, copy_of: None }];
+    let studied = vec![Studied { name: name.into(), ..Studied::default() }];
     Some(Setup { studied, ..setup_for(setup, player, survey.clone()).ok()? })
 }
 

@@ -104,7 +104,8 @@ impl Program for Study {
                 confirmation: Penta::default(),
             }
         };
-        let candidates: Vec<Candidate> = setup.studied.iter().map(|studied| candidate(&studied.name)).collect();
+        let names = setup.studied.iter().map(|studied| &studied.name);
+        let candidates = names.filter(|&name| setup.with_mirror(name)[0] == name).map(candidate).collect();
         Study {
             champion: start.clone(),
             base: start.named("base"),
@@ -230,7 +231,8 @@ impl Study {
             Question::Weigh(name) => {
                 let candidate = self.candidate(name)?;
                 if candidate.iterations == 0 {
-                    candidate.player = holding(setup, &base, name).named(format!("base + {name}"));
+                    let label = format!("base + {}", setup.with_mirror(name).join(" + "));
+                    candidate.player = holding(setup, &base, name).named(label);
                 }
                 let player = candidate.player.clone();
                 self.tune(context, &player, goal, HEAD_START, Tuned::Residual(name))
@@ -253,7 +255,8 @@ impl Study {
                 // One that did not beat the base has its answer already.
                 let player =
                     self.candidate(name).filter(|candidate| candidate.confirmation.score() > 0.5)?.player.clone();
-                let twin = twin(setup, &player, name).named(format!("its twin without {name}"));
+                let label = format!("its twin without {}", setup.with_mirror(name).join(" and "));
+                let twin = twin(setup, &player, name).named(label);
                 contest(Role::Match, player, twin)
             }
             Question::Time(name) => timed(self.candidate(name)?.player.clone(), retuned),
@@ -279,7 +282,7 @@ impl Study {
         let setup = context.setup;
         let residual = if let Tuned::Residual(name) = tuned { Residual::of(setup, name) } else { None };
         let is_tuned = |name: &str| match tuned {
-            Tuned::Residual(subject) | Tuned::AllWith(subject) if subject == name => true,
+            Tuned::Residual(subject) | Tuned::AllWith(subject) if setup.with_mirror(subject).contains(&name) => true,
             Tuned::Together => true,
             // Nothing is known of what it repeats, as it never varied in the survey.
             Tuned::Residual(_) if residual.is_none() => false,
@@ -289,7 +292,7 @@ impl Study {
         let tuning = Tuning { head_start, ..Tuning::new(context, player, indices.collect(), goal, None) };
         let tuning = self.tuning.insert(tuning);
         if let Some(residual) = residual {
-            tuning.narrow(setup, |name| WEIGHING_PROBE * residual.slope(player, name) / residual.deviation());
+            tuning.narrow(setup, WEIGHING_PROBE, |name| residual.slope(player, name));
         }
         let label = match tuned {
             Tuned::Residual(name) => format!("SPSA of the weight of {name}"),

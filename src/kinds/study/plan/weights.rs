@@ -4,7 +4,7 @@
 //! that mixture gains nothing, and only the rest, the criterion's *residual*, can help. Giving the
 //! criterion a weight while taking its mixture out of the other weights tests just that.
 
-use crate::arena::Overlap;
+use crate::arena::{Overlap, Survey};
 use crate::config::Setup;
 use crate::player::Player;
 use nalgebra::{DMatrix, DVector};
@@ -22,13 +22,28 @@ pub fn overlap_with_base(setup: &Setup, name: &str) -> Option<Overlap> {
 
 /// The same, for the base with some of the studied criteria added.
 pub fn overlap_with(setup: &Setup, name: &str, added: &[&str]) -> Option<Overlap> {
-    let survey = &setup.survey;
+    let survey = joined_survey(setup);
     let terms = setup.settings.game.catalogue().terms;
     let is_mirrored =
         |name: &str| terms.iter().any(|term| term.mirrors.is_some_and(|other| [other, term.name].contains(&name)));
     let base =
         setup.tuned_names().filter(|name| (added.contains(name) || !setup.is_studied(name)) && !is_mirrored(name));
-    survey.overlap(survey.index(name)?, base.filter_map(|name| survey.index(name)).chain([survey.material()]))
+    let others = base.filter_map(|name| survey.index(name)).chain([survey.material()]);
+    survey.overlap(survey.index(setup.with_mirror(name)[0])?, others)
+}
+
+/// In it, the first of two subjects that mirror each other stands for both.
+fn joined_survey(setup: &Setup) -> Survey {
+    let mut survey = setup.survey.clone();
+    for studied in &setup.studied {
+        if let [first, second] = setup.with_mirror(&studied.name)[..]
+            && first == studied.name
+            && let Some((first, second)) = survey.index(first).zip(survey.index(second))
+        {
+            survey.join(first, second);
+        }
+    }
+    survey
 }
 
 fn weight(player: &Player, name: &str) -> f64 {
@@ -70,7 +85,7 @@ impl<'a> Residual<'a> {
     }
 
     fn covariance(&self, other: &Residual) -> f64 {
-        let survey = &self.setup.survey;
+        let survey = joined_survey(self.setup);
         let terms = survey.index(self.name).zip(survey.index(other.name));
         terms.map_or(0.0, |(own, other)| survey.residual_covariance(own, &self.overlap, other))
     }
@@ -82,7 +97,7 @@ impl<'a> Residual<'a> {
 
     /// How a weight of `player` changes for each unit of the criterion's.
     pub fn slope(&self, player: &Player, name: &str) -> f64 {
-        if name == self.name {
+        if self.setup.with_mirror(self.name).contains(&name) {
             return 1.0;
         }
         self.material_factor() * weight(player, name) - self.factor(self.setup.survey.index(name))
@@ -103,7 +118,9 @@ impl<'a> Residual<'a> {
 /// What the player would be without the criterion.
 pub fn twin(setup: &Setup, player: &Player, name: &str) -> Player {
     let mut twin = Residual::of(setup, name).map_or_else(|| player.clone(), |residual| residual.taken_from(player));
-    twin.set_value(name, 0.0);
+    for name in setup.with_mirror(name) {
+        twin.set_value(name, 0.0);
+    }
     twin.trimmed()
 }
 
