@@ -115,8 +115,8 @@ impl Basis {
 
     /// Leaves one direction, which follows the first sign of each probe, and has the strength `share`.
     ///
-    /// That counts what the slopes do to the scale of all weights. Otherwise one side of a probe could turn the
-    /// weights' signs, would always lose for that alone, and the weights would grow without end.
+    /// That counts what the slopes do to the scale of all weights. Otherwise one side of a probe could shrink them to
+    /// almost nothing, would lose for that alone, and the weights would grow without end.
     pub fn narrow(&mut self, slopes: &[f64], share: f64) {
         let strength = self.variance(slopes).sqrt();
         for (row, &slope) in self.rows.iter_mut().zip(slopes).filter(|(row, _)| !row.is_empty()) {

@@ -74,10 +74,12 @@ fn a_useless_criterion_does_not_beat_its_twin_however_the_tunings_fall() {
 }
 
 /// Some criteria are nearly the material again, so their line mostly rescales the other weights.
+/// That is worst if those are large beside the material, as they are once `origin` is tuned.
 #[test]
-fn weighing_a_useless_criterion_never_turns_or_blows_up_the_other_weights() {
+fn weighing_a_criterion_probes_at_about_one_scale_of_the_other_weights() {
+    let base = "weights=origin,center=396,cohesion=441,edge=-114,mob=336,iso=-20,dng=-361,fortress=43";
     for name in ["scGain", "scPerte", "cases", "compac", "caseE5"] {
-        let setup = study(&[&format!("study.names={name}"), "budget.max_pairs=2000"]);
+        let setup = study(&[base, &format!("study.names={name}"), "budget.max_pairs=2000"]);
         let mut run = Simulator::new(setup, |_: &Player| 0.0);
         let mut probes = 0;
         loop {
