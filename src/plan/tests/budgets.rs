@@ -96,7 +96,11 @@ fn a_larger_budget_of_either_kind_is_used_and_shared_out_wherever_the_run_stood(
                 while run.plan.meter.share() < stop_at && run.step().is_some() {}
                 run.plan.decide(&run.setup, Decision::Budget(budget));
                 let run = run.finish();
-                assert!((8000..=12_020).contains(&run.plan.all_pairs), "{preset} {stop_at}: {}", run.plan.all_pairs);
+                // Under a budget of pairs, a match at equal time plays few, as each takes long.
+                let timed: u64 = run.closed.iter().filter(|phase| phase.matchup.is_timed()).map(Phase::pairs).sum();
+                let surcharge = if budget.max_pairs > 0 { timed * (phase::TIMED_PAIR_COST - 1) } else { 0 };
+                let pairs = run.plan.all_pairs;
+                assert!(pairs + surcharge >= 8000 && pairs <= 12_020, "{preset} {stop_at}: {pairs} and {surcharge}");
                 if preset == "kaah" {
                     let [all, base] = [Question::TuneAll, Question::TuneBase].map(|question| run.pairs_of(&question));
                     assert!(all == base && run.pairs_of(&Question::Fair) > 0, "{stop_at}: {all} and {base}");
