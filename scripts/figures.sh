@@ -47,6 +47,9 @@ tuning() {
 
 kaah() {
   show . kaah --for 2m --threads 1 --seed 1 --out results/kaah
+  for seed in 21 22 23; do
+    run kaah --for 2m --threads 1 --seed $seed
+  done
 }
 
 verdicts() {

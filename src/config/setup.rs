@@ -37,7 +37,7 @@ pub struct Studied {
     /// An earlier subject, or else a criterion of the library, whose term is a multiple of this one's.
     pub copy_of: Option<String>,
     /// Another subject, which counts for one side what this one counts for the other. Either alone would make the sides
-    /// disagree about a position, so the two get one weight and one finding.
+    /// disagree about a position, so the two are added together and get one finding.
     #[serde(default)]
     pub mirror: Option<String>,
 }
@@ -256,6 +256,12 @@ impl Setup {
         let is_member = |studied: &&Studied| studied.name == name || studied.mirror.as_deref() == Some(name);
         let members: Vec<&str> = self.studied.iter().filter(is_member).map(|studied| studied.name.as_str()).collect();
         if members.is_empty() { vec![name] } else { members }
+    }
+
+    /// The subjects that have matches of their own. Of two that mirror each other, that is the first.
+    pub fn leading_subjects(&self) -> impl Iterator<Item = &str> {
+        let names = self.studied.iter().map(|studied| studied.name.as_str());
+        names.filter(|&name| self.with_mirror(name)[0] == name)
     }
 
     pub fn tuned_names(&self) -> impl Iterator<Item = &str> {

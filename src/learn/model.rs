@@ -4,7 +4,7 @@ use crate::criteria::Criterion;
 use crate::eval::network::{
     Architecture, HEAD_SCALE, Layers, POINTS_PER_LOGIT, POOL_SCALE, Parameters, ROW_SCALE, SECOND_WEIGHTS, Shape,
 };
-use crate::eval::{Evaluation, MAX_WEIGHT, Network, POINT, Term};
+use crate::eval::{Evaluation, MAX_WEIGHT, Network, POINT};
 use crate::games::{GameKind, random_positions};
 use crate::lanes::FULL_ACTIVATION;
 use rand::RngExt;
@@ -146,9 +146,8 @@ pub struct Model {
 /// A term with a mirror, or a criterion for one side, depends on who searches, which a position does not
 /// tell. It gets a scale of zero. The heads' biases take the term's place, and the criterion keeps its weight.
 fn term_scales(game: GameKind, start: &Evaluation) -> Vec<f32> {
-    let terms = game.catalogue().terms;
-    let is_mirrored =
-        |term: &Term| term.mirrors.is_some() || terms.iter().any(|other| other.mirrors == Some(term.name));
+    let catalogue = game.catalogue();
+    let is_mirrored = catalogue.term_names().map(|name| catalogue.mirror(name).is_some());
     let is_one_sided = start.weights().definitions().map(|criterion| criterion.sides.signs().contains(&0));
     let terms_of = game.term_counter(start);
     let positions = random_positions(*game, SIZING_POSITIONS, 0);
@@ -157,7 +156,7 @@ fn term_scales(game: GameKind, start: &Evaluation) -> Vec<f32> {
         let mean_square = values.iter().map(|all| all[index] * all[index]).sum::<f64>() / values.len() as f64;
         if is_fixed { 0.0 } else { 1.0 / mean_square.sqrt().max(0.25) as f32 }
     };
-    terms.iter().map(is_mirrored).chain(is_one_sided).enumerate().map(scale).collect()
+    is_mirrored.chain(is_one_sided).enumerate().map(scale).collect()
 }
 
 impl Model {

@@ -46,7 +46,7 @@ pub struct Fit {
     pub mended: f64,
     /// The last step was long, or picked clearly better moves.
     pub is_travelling: bool,
-    /// In a study: the fit with none of its criteria, and then with each one alone.
+    /// In a study: the fit with none of its criteria, and then with each of the `leading_subjects` and its mirror.
     pub variants: Vec<Player>,
 }
 

@@ -73,9 +73,9 @@ impl Problem<'_> {
         self.rows.iter().map(|family| family.loss(&steps)).sum()
     }
 
-    /// The best player that has no studied criterion but the one `kept`.
-    fn variant(&self, kept: Option<&str>) -> Player {
-        let is_left_out = |name: &str| self.setup.is_studied(name) && Some(name) != kept;
+    /// The best player that has no studied criterion but those `kept`.
+    fn variant(&self, kept: &[&str]) -> Player {
+        let is_left_out = |name: &str| self.setup.is_studied(name) && !kept.contains(&name);
         let mut room = self.room(f64::INFINITY);
         for (option, name) in self.setup.tuned_names().enumerate() {
             if is_left_out(name) {
@@ -98,8 +98,8 @@ impl Problem<'_> {
             fit.pupil = self.player_after(&step.steps);
         }
         if !self.setup.studied.is_empty() {
-            fit.variants.push(self.variant(None));
-            fit.variants.extend(self.setup.studied.iter().map(|studied| self.variant(Some(&studied.name))));
+            fit.variants.push(self.variant(&[]));
+            fit.variants.extend(self.setup.leading_subjects().map(|name| self.variant(&self.setup.with_mirror(name))));
         }
         fit
     }

@@ -89,6 +89,23 @@ fn a_study_asks_an_external_engine_that_has_the_options() {
 }
 
 #[test]
+fn an_external_engines_options_that_mirror_each_other_are_studied_as_one() {
+    let lab = lab();
+    let run =
+        lab.json("study scPerte compac scGain --weights uci:$LAB~engine --depth 1 --max-pairs 160 --seed 1 --out run");
+    let finding = |name: &str| run["findings"].as_array().unwrap().iter().find(|found| found["name"] == name).unwrap();
+    assert!(finding("scGain")["pairs"].as_u64() > Some(0), "{run}");
+    for key in ["pairs", "elo"] {
+        assert_eq!(finding("scGain")[key], finding("scPerte")[key]);
+    }
+    for (name, added) in [("scGain", [true, true, false]), ("compac", [false, false, true])] {
+        let weights = lab.run(&format!("weights run/{} --format options", finding(name)["player"].as_str().unwrap()));
+        let is_added = |option: &str| !weights.contains(&format!("name {option} value 0\n"));
+        assert_eq!(["scGain", "scPerte", "compac"].map(is_added), added, "{weights}");
+    }
+}
+
+#[test]
 #[ignore = "slow"]
 fn a_study_for_abalassembly_stays_within_it_and_prices_each_gain_by_a_measured_doubling() {
     let lab = lab();

@@ -40,6 +40,13 @@ impl Catalogue {
         self.terms.iter().find(|term| term.name.eq_ignore_ascii_case(name))
     }
 
+    /// The term that counts for the other side what the named one counts for the mover.
+    pub fn mirror(&self, name: &str) -> Option<&'static str> {
+        let own = self.term(name)?;
+        let follower = self.terms.iter().find(|other| other.mirrors == Some(own.name));
+        own.mirrors.or(follower.map(|other| other.name))
+    }
+
     /// The optional terms, which the KAAH study is about.
     pub fn criteria(&self) -> impl Iterator<Item = &'static Term> + Clone {
         self.terms.iter().filter(|term| term.criterion.is_some())

@@ -65,20 +65,17 @@ pub fn take_subjects(setup: &mut Setup, mut start: Player) -> Result<Player> {
     };
     let base = start.trimmed();
     let originals = originals(setup, &base, &subjects)?;
-    let mirrors = |one: &str, other: &str| game.catalogue().term(one).is_some_and(|term| term.mirrors == Some(other));
     for (name, copy_of) in subjects.iter().zip(originals) {
         let cost = speed_cost(game, &setup.criteria, &base, name)?;
-        // The original lab's ending ties no weights together.
-        let mirror = subjects.iter().find(|other| mirrors(name, other) || mirrors(other, name));
-        let mirror = if setup.settings.ending.is_real_game() { mirror.cloned() } else { None };
         setup.studied.push(Studied {
             name: name.clone(),
-            mirror,
+            mirror: None,
             speed_cost: Some(cost.share),
             speed_cost_margin: Some(cost.margin),
             copy_of,
         });
     }
+    pair_mirrors(setup);
     Ok(base)
 }
 
@@ -104,7 +101,21 @@ pub fn take_options(setup: &mut Setup, mut start: Player, profile: &Profile) -> 
     let mut settings = setup.settings.clone();
     settings.tune.only = terms.filter(|name| !setup.is_studied(name)).collect();
     settings.tune.only.extend(setup.studied.iter().map(|studied| studied.name.clone()));
+    pair_mirrors(setup);
     Ok((start, settings))
+}
+
+fn pair_mirrors(setup: &mut Setup) {
+    // The original lab's ending ties no weights together.
+    if !setup.settings.ending.is_real_game() {
+        return;
+    }
+    let names: Vec<String> = setup.studied.iter().map(|studied| studied.name.clone()).collect();
+    for studied in &mut setup.studied {
+        if let Some(mirror) = setup.settings.game.catalogue().mirror(&studied.name) {
+            studied.mirror = names.iter().find(|name| name.eq_ignore_ascii_case(mirror)).cloned();
+        }
+    }
 }
 
 /// For each subject, what it is a copy of: an earlier subject, or else one of the library that is not studied.

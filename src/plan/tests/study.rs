@@ -86,7 +86,7 @@ fn weighing_a_criterion_probes_at_about_one_scale_of_the_other_weights() {
             let is_weighing = run.plan.phase().is_some_and(|phase| matches!(phase.question, Some(Question::Weigh(_))));
             let Some(job) = run.step() else { break };
             if is_weighing {
-                // The centre's weight would stand in for some of the criteria, and this one's for none.
+                // `fortress` has little in common with any criterion, so only a rescaling would move it far.
                 let [plus, minus] = job.players().map(|player| value(&player, "fortress"));
                 assert!(plus / minus > 0.5 && plus / minus < 2.0, "{name}: {plus} against {minus}");
                 probes += 1;

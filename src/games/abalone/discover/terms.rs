@@ -18,10 +18,10 @@ pub const FIXED: usize = FIRST_TERM + TERMS.len();
 /// It sets the scale of the weights, so it is kept within these bounds, and the others make up for that.
 const MATERIAL_RANGE: (f64, f64) = (0.4, 2.0);
 
-/// The term that counts for the other side what this one counts for the mover, or else itself.
+/// The index of a term's mirror, or else its own.
 fn mirror(term: usize) -> usize {
-    let mirrors = |one: &Term, other: &Term| one.mirrors == Some(other.name);
-    TERMS.iter().position(|other| mirrors(other, &TERMS[term]) || mirrors(&TERMS[term], other)).unwrap_or(term)
+    let name = Abalone::CATALOGUE.mirror(TERMS[term].name);
+    TERMS.iter().position(|other| Some(other.name) == name).unwrap_or(term)
 }
 
 /// A row: the teacher's score, the material and the built-in terms.

@@ -89,14 +89,19 @@ pub fn needed_pairs(setup: &Setup) -> u64 {
     PAIRS_A_QUESTION * (setup.studied.len() as u64 + 2)
 }
 
+/// The name of the base with a criterion added.
+fn label_with(setup: &Setup, name: &str) -> String {
+    format!("base + {}", setup.with_mirror(name).join(" + "))
+}
+
 impl Program for Study {
     fn new(setup: &Setup) -> Study {
         let start = &setup.players[0];
-        let candidate = |name: &String| {
+        let candidate = |name: &str| {
             let is_repeat =
                 setup.is_second_copy(name) || Residual::of(setup, name).is_some_and(|residual| residual.is_nothing());
             Candidate {
-                name: name.clone(),
+                name: name.into(),
                 player: start.clone(),
                 progress: if is_repeat { Progress::Dropped } else { Progress::Screening },
                 iterations: 0,
@@ -104,8 +109,7 @@ impl Program for Study {
                 confirmation: Penta::default(),
             }
         };
-        let names = setup.studied.iter().map(|studied| &studied.name);
-        let candidates = names.filter(|&name| setup.with_mirror(name)[0] == name).map(candidate).collect();
+        let candidates = setup.leading_subjects().map(candidate).collect();
         Study {
             champion: start.clone(),
             base: start.named("base"),
@@ -190,7 +194,7 @@ impl Study {
         let (base, with_each) = teaching.fit.variants.split_first()?;
         self.base = base.named("base");
         for (candidate, player) in self.candidates.iter_mut().zip(with_each) {
-            candidate.player = player.named(format!("base + {}", candidate.name));
+            candidate.player = player.named(label_with(context.setup, &candidate.name));
             candidate.progress = Progress::Finalist;
         }
         self.together = Some([teaching.fit.pupil.named("all criteria"), self.base.clone()]);
@@ -231,8 +235,7 @@ impl Study {
             Question::Weigh(name) => {
                 let candidate = self.candidate(name)?;
                 if candidate.iterations == 0 {
-                    let label = format!("base + {}", setup.with_mirror(name).join(" + "));
-                    candidate.player = holding(setup, &base, name).named(label);
+                    candidate.player = holding(setup, &base, name).named(label_with(setup, name));
                 }
                 let player = candidate.player.clone();
                 self.tune(context, &player, goal, HEAD_START, Tuned::Residual(name))

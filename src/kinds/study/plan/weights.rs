@@ -22,10 +22,11 @@ pub fn overlap_with_base(setup: &Setup, name: &str) -> Option<Overlap> {
 
 /// The same, for the base with some of the studied criteria added.
 pub fn overlap_with(setup: &Setup, name: &str, added: &[&str]) -> Option<Overlap> {
-    let survey = joined_survey(setup);
-    let terms = setup.settings.game.catalogue().terms;
-    let is_mirrored =
-        |name: &str| terms.iter().any(|term| term.mirrors.is_some_and(|other| [other, term.name].contains(&name)));
+    overlap_in(&joined_survey(setup), setup, name, added)
+}
+
+fn overlap_in(survey: &Survey, setup: &Setup, name: &str, added: &[&str]) -> Option<Overlap> {
+    let is_mirrored = |name: &str| setup.settings.game.catalogue().mirror(name).is_some();
     let base =
         setup.tuned_names().filter(|name| (added.contains(name) || !setup.is_studied(name)) && !is_mirrored(name));
     let others = base.filter_map(|name| survey.index(name)).chain([survey.material()]);
@@ -64,12 +65,16 @@ pub fn holding(setup: &Setup, player: &Player, name: &str) -> Player {
 pub struct Residual<'a> {
     setup: &'a Setup,
     name: &'a str,
+    /// The `joined_survey`.
+    survey: Survey,
     overlap: Overlap,
 }
 
 impl<'a> Residual<'a> {
     pub fn of(setup: &'a Setup, name: &'a str) -> Option<Residual<'a>> {
-        Some(Residual { setup, name, overlap: overlap_with_base(setup, name)? })
+        let survey = joined_survey(setup);
+        let overlap = overlap_in(&survey, setup, name, &[])?;
+        Some(Residual { setup, name, survey, overlap })
     }
 
     pub fn is_nothing(&self) -> bool {
@@ -81,13 +86,12 @@ impl<'a> Residual<'a> {
     }
 
     fn material_factor(&self) -> f64 {
-        self.factor(Some(self.setup.survey.material()))
+        self.factor(Some(self.survey.material()))
     }
 
     fn covariance(&self, other: &Residual) -> f64 {
-        let survey = joined_survey(self.setup);
-        let terms = survey.index(self.name).zip(survey.index(other.name));
-        terms.map_or(0.0, |(own, other)| survey.residual_covariance(own, &self.overlap, other))
+        let terms = self.survey.index(self.name).zip(self.survey.index(other.name));
+        terms.map_or(0.0, |(own, other)| self.survey.residual_covariance(own, &self.overlap, other))
     }
 
     /// How much it varies between sibling moves.
@@ -100,7 +104,7 @@ impl<'a> Residual<'a> {
         if self.setup.with_mirror(self.name).contains(&name) {
             return 1.0;
         }
-        self.material_factor() * weight(player, name) - self.factor(self.setup.survey.index(name))
+        self.material_factor() * weight(player, name) - self.factor(self.survey.index(name))
     }
 
     /// The player without the criterion, and as like it as the other terms can make it.
@@ -109,7 +113,7 @@ impl<'a> Residual<'a> {
         let material = (1.0 + taken * self.material_factor()).clamp(1.0 / MOST_RESCALING, MOST_RESCALING);
         let mut twin = player.clone();
         for (name, value) in player.values([]) {
-            twin.set_value(&name, (value + taken * self.factor(self.setup.survey.index(&name))) / material);
+            twin.set_value(&name, (value + taken * self.factor(self.survey.index(&name))) / material);
         }
         twin
     }
