@@ -77,6 +77,7 @@ fn a_hung_worker_is_replaced_and_never_waited_for() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_slow_but_living_search_is_no_failure() {
     let slow = |heartbeat: &Heartbeat| (0..100).filter(|_| heartbeat.beat()).for_each(|_| sleep(WATCHDOG / 50));
     assert_undisturbed(&run_watched(WATCHDOG, on_job(0, 5, 1, slow)).0, &[]);

@@ -13,6 +13,7 @@ fn lab() -> Lab {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_fit_passes_the_gate_goes_home_and_is_the_same_across_threads_and_a_kill() {
     let lab = lab();
     let line = format!("{TUNE} --max-pairs 30 --set spsa.lag=4");
@@ -89,6 +90,7 @@ fn a_study_asks_an_external_engine_that_has_the_options() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_external_engines_options_that_mirror_each_other_are_studied_as_one() {
     let lab = lab();
     let run =

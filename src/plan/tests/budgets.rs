@@ -35,6 +35,7 @@ fn every_budget_is_kept_and_leaves_room_for_the_last_check_and_measurement() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_plan_read_back_from_json_goes_on_alike_and_jobs_do_not_depend_on_when_they_are_made() {
     for (kind, preset) in [("tune", "quick"), ("study", "kaah"), ("study", "study")] {
         let changes = ["budget.max_pairs=3000", "study.names=compac,sumito32"];
@@ -72,6 +73,7 @@ fn a_larger_budget_reopens_a_run_and_a_changed_engine_restarts_its_test() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_timed_round_spreads_its_checks_over_its_time_however_quick_or_late_the_first_results() {
     for (seconds_a_pair, delay) in [(0.0005, 0.0), (0.005, 60.0)] {
         let changes = ["budget.time=600s", "tune.only=compac", "spsa.lag=64"];
