@@ -37,7 +37,7 @@ pub struct Studied {
     /// An earlier subject, or else a criterion of the library, whose term is a multiple of this one's.
     pub copy_of: Option<String>,
     /// Another subject, which counts for one side what this one counts for the other. Either alone would make the sides
-    /// disagree about a position, so the two are added together and get one finding.
+    /// disagree about a position, so the two are tested as one and get one finding.
     #[serde(default)]
     pub mirror: Option<String>,
 }

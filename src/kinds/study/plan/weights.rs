@@ -36,9 +36,8 @@ fn overlap_in(survey: &Survey, setup: &Setup, name: &str, added: &[&str]) -> Opt
 /// In it, the first of two subjects that mirror each other stands for both.
 fn joined_survey(setup: &Setup) -> Survey {
     let mut survey = setup.survey.clone();
-    for studied in &setup.studied {
-        if let [first, second] = setup.with_mirror(&studied.name)[..]
-            && first == studied.name
+    for name in setup.leading_subjects() {
+        if let [first, second] = setup.with_mirror(name)[..]
             && let Some((first, second)) = survey.index(first).zip(survey.index(second))
         {
             survey.join(first, second);
